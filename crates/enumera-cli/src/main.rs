@@ -1,0 +1,3 @@
+//! The `enumera` command.
+
+fn main() {}

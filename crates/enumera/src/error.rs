@@ -1,0 +1,70 @@
+//! The one error type of the library.
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A position is unreadable or outside the space.
+    Position,
+    /// An index is out of range, or there is nothing to sample.
+    Index,
+    /// The model or the call is wrong.
+    Model,
+    /// A symmetry does not keep the space, or an expression differs within a class.
+    Symmetry,
+    /// The index is not the one with the expected fingerprint.
+    Fingerprint,
+    /// A limit on size, memory or time was reached.
+    Limit,
+    /// The progress callback asked to stop.
+    Interrupted,
+}
+
+/// A failure, with a message that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    item: Option<usize>,
+    rule: Option<String>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), item: None, rule: None }))
+    }
+
+    pub(crate) fn at_item(mut self, item: usize) -> Self {
+        self.0.item = Some(item);
+        self
+    }
+
+    pub(crate) fn blaming(mut self, rule: impl Into<String>) -> Self {
+        self.0.rule = Some(rule.into());
+        self
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// In a batch call, the first item that failed, from 0. The items before it have their results.
+    pub fn item(&self) -> Option<usize> {
+        self.0.item
+    }
+
+    /// The rule that a position breaks, or that grew the work past a limit: its name, or the text
+    /// of a condition added with [`Model::require`](crate::Model::require).
+    pub fn rule(&self) -> Option<&str> {
+        self.0.rule.as_deref()
+    }
+}

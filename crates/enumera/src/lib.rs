@@ -1,0 +1,14 @@
+//! Count, index and sample the positions of any game, also up to symmetry.
+
+mod error;
+mod limits;
+mod model;
+mod position;
+mod space;
+
+pub use error::{Error, ErrorKind, Result};
+pub use limits::{Limits, Progress};
+pub use model::schema::{Column, Schema};
+pub use num_bigint::BigUint;
+pub use position::Position;
+pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry, Value};

@@ -1,0 +1,119 @@
+//! A model after parsing: what the evaluator, the planner and the compiler read.
+
+use std::sync::Arc;
+
+use super::schema::Schema;
+use super::term::{PlaceSet, TermId, Terms};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub name: Option<String>,
+    pub about: Option<String>,
+    pub schema: Arc<Schema>,
+    pub order: Order,
+    pub layout: u32,
+    /// One for each piece.
+    pub supplies: Vec<Supply>,
+    /// One for each of the schema's slots: the most that supplies and the pile's size allow.
+    pub slot_limits: Vec<i64>,
+    pub terms: Terms,
+    /// All that a position must obey: `on`, supplies and pile sizes, then the declared rules that
+    /// were not dropped, then the added ones.
+    pub rules: Vec<Rule>,
+    /// The expressions that were asked for beside the model, in that order.
+    pub queries: Vec<Query>,
+    pub symmetries: Vec<DeclaredSymmetry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    Auto,
+    Lex,
+}
+
+/// Where a piece may be, how many can exist, and what it attacks.
+#[derive(Clone, Debug)]
+pub(crate) struct Supply {
+    pub on: PlaceSet,
+    /// The most that `each` and `total` allow, its own and those of the piece it is a form of.
+    pub most: Option<i64>,
+    /// Already turned for the piece's owner.
+    pub captures: Vec<Capture>,
+}
+
+/// One direction in which a piece captures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Capture {
+    /// The leap, in files and ranks.
+    pub leap: (i32, i32),
+    /// How many leaps in a row it may make. `u32::MAX` is no limit.
+    pub range: u32,
+    pub gait: Gait,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Gait {
+    /// Every landing before the last must be a vacant cell.
+    Plain,
+    /// One leap, for which the cells at these offsets from the start must exist and be vacant.
+    /// A leap with one such cell has it twice.
+    Lame([(i32, i32); 2]),
+    /// Every landing before the last must be a cell, and exactly one of them occupied.
+    Hopping,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    /// A declared rule's name, an added rule's text, or a key such as `pieces.king.each`.
+    pub name: String,
+    /// What it demands, for people: the expression, or "white has exactly 1 king".
+    pub text: String,
+    pub origin: RuleOrigin,
+    pub term: TermId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RuleOrigin {
+    /// A piece's `on`.
+    Placement,
+    /// `each`, `total` or a pile's `size`.
+    Amount,
+    Declared,
+    Added,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Query {
+    pub text: String,
+    pub term: TermId,
+    pub kind: QueryKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum QueryKind {
+    Condition,
+    Number,
+    /// The term is the number of one of these names.
+    Named(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DeclaredSymmetry {
+    pub name: String,
+    /// One renaming, or those that generate an `interchange`.
+    pub generators: Vec<Renaming>,
+    /// `file:line:column` of the entry, for messages.
+    pub location: String,
+}
+
+/// Where a symmetry sends each cell, pile, piece and var. Each list is a permutation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Renaming {
+    pub cells: Vec<usize>,
+    pub piles: Vec<usize>,
+    pub pieces: Vec<usize>,
+    /// An integer var goes to one with the same range, a named var to one with as many values.
+    pub vars: Vec<usize>,
+    /// Value `v` of var `i` becomes value `values[i][v]` of var `vars[i]`. Empty for an integer var.
+    pub values: Vec<Vec<usize>>,
+}

@@ -1,0 +1,120 @@
+//! What a model's positions are made of, and how one is laid out as a row of numbers.
+
+/// The cells, pieces, piles and vars of a model. Each is numbered from 0 in its declared order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Schema {
+    pub(crate) players: Vec<String>,
+    /// In cell order.
+    pub(crate) cells: Vec<String>,
+    pub(crate) grid: Option<Grid>,
+    /// The edges of a graph board.
+    pub(crate) edges: Vec<(usize, usize)>,
+    /// Declared kinds in order, players within a kind, then the deck in rank-major order.
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) deck: Option<Deck>,
+    pub(crate) piles: Vec<String>,
+    /// Every piece that may enter a pile, sorted by pile and then piece.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) vars: Vec<Var>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    pub files: usize,
+    pub ranks: usize,
+    /// The file and rank of each cell, from 0.
+    pub coordinates: Vec<(usize, usize)>,
+    /// The cell at `rank * files + file`, if it was kept.
+    pub cell_at: Vec<Option<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    /// As JSON positions spell it: `white.king`, `queen`, `ace.spades`.
+    pub name: String,
+    /// The name without its owner.
+    pub kind: String,
+    pub owner: Option<usize>,
+    /// The declared symbol, before any change of case. A card's is its rank's, then its suit's.
+    pub symbol: Option<String>,
+    /// A card's rank and suit.
+    pub card: Option<(usize, usize)>,
+    pub promoted_from: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Deck {
+    /// Names and symbols.
+    pub ranks: Vec<(String, String)>,
+    pub suits: Vec<(String, String)>,
+}
+
+/// The count of one piece in one pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot {
+    pub pile: usize,
+    pub piece: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Var {
+    pub name: String,
+    pub values: VarValues,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum VarValues {
+    Players,
+    Names(Vec<String>),
+    Range { min: i64, max: i64 },
+}
+
+/// What one number of a position's row says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Column {
+    /// 0 if the cell is vacant, or else 1 plus the number of the piece on it.
+    Cell(usize),
+    /// How many of a piece are in a pile.
+    Count {
+        /// The pile's number.
+        pile: usize,
+        /// The piece's number.
+        piece: usize,
+    },
+    /// An integer var's value, or the number of a named value.
+    Var(usize),
+}
+
+impl Schema {
+    /// The columns of a row: the cells, then pile by pile each piece that may enter it, then the
+    /// vars.
+    pub fn columns(&self) -> impl Iterator<Item = Column> {
+        let cells = (0..self.cells.len()).map(Column::Cell);
+        let slots = self.slots.iter().map(|&Slot { pile, piece }| Column::Count { pile, piece });
+        cells.chain(slots).chain((0..self.vars.len()).map(Column::Var))
+    }
+
+    /// How many columns a row has.
+    pub fn width(&self) -> usize {
+        self.var_column(self.vars.len())
+    }
+
+    pub(crate) fn slot_column(&self, pile: usize, piece: usize) -> Option<usize> {
+        let slot = self.slots.binary_search(&Slot { pile, piece }).ok()?;
+        Some(self.cells.len() + slot)
+    }
+
+    pub(crate) fn var_column(&self, var: usize) -> usize {
+        self.cells.len() + self.slots.len() + var
+    }
+
+    /// The names of a var's values, or `None` for an integer var.
+    pub fn var_values(&self, var: usize) -> Option<&[String]> {
+        match &self.vars.get(var)?.values {
+            VarValues::Players => Some(&self.players),
+            VarValues::Names(names) => Some(names),
+            VarValues::Range { .. } => None,
+        }
+    }
+}

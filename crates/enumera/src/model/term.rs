@@ -1,0 +1,93 @@
+//! Expressions once names, lambdas and loops are gone: what is left depends on the position.
+
+use std::ops::Index;
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+/// No term is nested deeper than this, so later stages may recurse.
+pub(crate) const MAX_TERM_DEPTH: usize = 300;
+
+/// A term in a [`Terms`]. Ids depend on what else was read, so nothing may be ordered by them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TermId(u32);
+
+/// Bit `p` is piece `p`, and the bit after the last piece is `empty`.
+pub(crate) type PieceSet = FixedBitSet;
+/// The cells, then the piles.
+pub(crate) type PlaceSet = FixedBitSet;
+
+/// A number, or a condition that is 0 or 1.
+///
+/// A number is *missing* if it is a `Pos` that finds nothing, arithmetic on a missing number, or
+/// an `If` whose branch taken is missing. A condition is never missing. Plain interval arithmetic
+/// keeps every term, and every part of a sum, within `i64`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    Constant(i64),
+    Count(PieceSet, PlaceSet),
+    /// The cell of piece number `nth` of the set, in cell order.
+    Pos { pieces: PieceSet, nth: usize },
+    Attacks { attackers: PieceSet, target: Target },
+    /// An integer var's value, or the number of a named var's value.
+    Var(usize),
+    /// A constant plus weighted terms.
+    Sum(i64, Vec<(i64, TermId)>),
+    Product(TermId, TermId),
+    /// Rounded down, by a divisor other than 0.
+    Quotient(TermId, i64),
+    /// With the sign of the divisor, which is not 0.
+    Remainder(TermId, i64),
+    Min(Vec<TermId>),
+    Max(Vec<TermId>),
+    Abs(TermId),
+    If { condition: TermId, then: TermId, otherwise: TermId },
+    /// False if either side is missing.
+    Compare(Comparison, TermId, TermId),
+    Not(TermId),
+    All(Vec<TermId>),
+    Any(Vec<TermId>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Pieces(PieceSet),
+    Cells(PlaceSet),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Comparison {
+    Less,
+    LessOrEqual,
+    Equal,
+    NotEqual,
+}
+
+/// Terms with equal ones shared. A term's parts come before it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Terms(IndexSet<Term, FxBuildHasher>);
+
+impl TermId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Terms {
+    pub fn add(&mut self, term: Term) -> TermId {
+        TermId(self.0.insert_full(term).0 as u32)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Index<TermId> for Terms {
+    type Output = Term;
+
+    fn index(&self, id: TermId) -> &Term {
+        &self.0[id.index()]
+    }
+}
