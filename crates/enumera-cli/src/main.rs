@@ -1,3 +1,7 @@
-//! The `enumera` command.
+//! The `enumera` program.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(enumera_cli::run(std::env::args_os()))
+}

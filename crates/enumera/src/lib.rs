@@ -1,5 +1,6 @@
 //! Count, index and sample the positions of any game, also up to symmetry.
 
+mod audit;
 mod error;
 mod limits;
 mod model;
@@ -8,6 +9,7 @@ mod notation;
 mod position;
 mod space;
 
+pub use audit::Audit;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::{Limits, Progress};
 pub use model::schema::{Column, Schema};

@@ -1,0 +1,50 @@
+//! `canonical`: from positions to the representatives of their classes.
+
+use clap::Args;
+use enumera::{Format, Position, Space};
+
+use super::SpaceCommand;
+use crate::failure::Outcome;
+use crate::input::{Batch, Input, PositionReader};
+use crate::json::Object;
+use crate::options::{FormatOptions, SpaceOptions};
+use crate::output;
+use crate::pipeline::{self, Scratch};
+
+#[derive(Args)]
+pub struct Canonical {
+    /// Positions, or `-` to read them from standard input, one a line
+    #[arg(value_name = "POSITION", required = true, allow_negative_numbers = true)]
+    positions: Vec<String>,
+    #[command(flatten)]
+    format: FormatOptions,
+}
+
+impl SpaceCommand for Canonical {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let reader = PositionReader::new(space, &self.format)?;
+        let json = self.format.json.then(|| space.notation(Format::Json)).transpose()?;
+        let input = Input::open(&self.positions, space, Some(&reader.notation))?;
+        let answer = |position: &Position, out: &mut String| {
+            let class = space.canonical(position)?;
+            let Some(json) = &json else {
+                return output::push_position(&reader.notation, &class.position, out);
+            };
+            let object = Object::new()
+                .raw("position", output::spell(json, &class.position)?)
+                .string("class_size", class.class_size)
+                .raw("symmetry", class.symmetry.to_json());
+            *out += &format!("{object}\n");
+            Ok(())
+        };
+        let work = |batch: Outcome<Batch>, Scratch { positions, out, .. }: &mut Scratch| {
+            let batch = batch?;
+            let read = reader.read_batch(&batch, positions);
+            for (item, position) in positions.iter().enumerate() {
+                answer(position, out).map_err(|error| batch.blame(item, error))?;
+            }
+            read
+        };
+        pipeline::run(input, work, output::text)
+    }
+}

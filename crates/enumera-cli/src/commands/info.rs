@@ -1,0 +1,53 @@
+//! `info`: the facts of an index.
+
+use clap::Args;
+use enumera::Space;
+use indicatif::HumanBytes;
+
+use super::SpaceCommand;
+use crate::failure::Outcome;
+use crate::json::{self, Object};
+use crate::options::SpaceOptions;
+use crate::output;
+
+#[derive(Args)]
+pub struct Info {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl SpaceCommand for Info {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let info = space.info()?;
+        if self.json {
+            return output::line(
+                Object::new()
+                    .raw_or_null("name", space.name().map(json::string))
+                    .string("count", &info.count)
+                    .raw("bits", info.bits)
+                    .raw("group_order", info.group_order)
+                    .raw("layout", info.layout)
+                    .string("plan", &info.plan)
+                    .raw_or_null("nodes", info.nodes)
+                    .raw_or_null("memory", info.memory)
+                    .string("fingerprint", &info.fingerprint),
+            );
+        }
+        let terminal = output::is_terminal();
+        let absent = || if terminal { "- (the index passes the memory limit)" } else { "-" }.into();
+        let size = |bytes| if terminal { HumanBytes(bytes).to_string() } else { bytes.to_string() };
+        let mut facts = Vec::from_iter(space.name().map(|name| ("name", name.to_owned())));
+        facts.extend([
+            ("count", output::number(&info.count)),
+            ("bits", info.bits.to_string()),
+            ("group order", output::number(info.group_order)),
+            ("layout", info.layout.to_string()),
+            ("plan", info.plan),
+            ("nodes", info.nodes.map_or_else(absent, output::number)),
+            ("memory", info.memory.map_or_else(absent, size)),
+            ("fingerprint", info.fingerprint),
+        ]);
+        output::facts(&facts)
+    }
+}

@@ -1,0 +1,163 @@
+//! The commands, one module each, with their help.
+
+mod audit;
+mod canonical;
+mod count;
+mod info;
+mod list;
+mod models;
+mod rank;
+mod sample;
+mod show;
+mod startpos;
+mod unrank;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use enumera::{ErrorKind, Space};
+
+use crate::failure::{LIMIT, Outcome};
+use crate::options::SpaceOptions;
+use crate::output;
+
+/// Count, index and sample the positions of any game, also up to symmetry
+#[derive(Parser)]
+#[command(name = "enumera", bin_name = "enumera", version, max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  enumera count tinyhouse
+  enumera unrank chess960 440
+  enumera sample bridge -n 5 --format pbn
+
+Exit codes: 0 done; 1 a bad position or index; 2 a wrong model or call; 3 a limit was reached.")]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the exact number of positions, or of classes
+    #[command(after_help = "\
+Examples:
+  enumera count onitama-deals --up-to all
+  enumera count tinyhouse --where 'turn == white' --by 'count(pieces, board)'")]
+    Count(OnSpace<count::Count>),
+    /// Print the position at each index
+    #[command(after_help = "Example:\n  enumera unrank chess960 440")]
+    Unrank(OnSpace<unrank::Unrank>),
+    /// Print the index of each position, or of its class
+    #[command(after_help = "\
+Examples:
+  enumera rank chess960 RNBQKBNR
+  enumera sample tinyhouse -n 10 --seed 1 | enumera rank tinyhouse -")]
+    Rank(OnSpace<rank::Rank>),
+    /// Print every position in index order
+    #[command(after_help = "\
+Examples:
+  enumera list chess960 --from 440 --to 450
+  enumera list tic-tac-toe --up-to all --shard 1/4")]
+    List(OnSpace<list::List>),
+    /// Print exactly uniform positions, or classes
+    #[command(after_help = "\
+Examples:
+  enumera sample bridge -n 5 --seed 1 --format pbn
+  enumera sample tinyhouse -n 12 --distinct --svg sheet.svg")]
+    Sample(OnSpace<sample::Sample>),
+    /// Print the representative of each position's class
+    #[command(after_help = "Example:\n  enumera canonical chess960 --up-to all RNBQKBNR")]
+    Canonical(OnSpace<canonical::Canonical>),
+    /// Find the duplicates, strays and gaps in a list of positions
+    #[command(after_help = "Example:\n  enumera list chess960 --from 2 | enumera audit chess960 -")]
+    Audit(OnSpace<audit::Audit>),
+    /// Describe the index: its size, its tables and its fingerprint
+    #[command(after_help = "Example:\n  enumera info endgame --up-to all")]
+    Info(OnSpace<info::Info>),
+    /// Draw a position
+    #[command(after_help = "\
+Examples:
+  enumera show chess960 RNBQKBNR
+  enumera show tinyhouse --index 1,000,000 --svg position.svg")]
+    Show(OnSpace<show::Show>),
+    /// Print whole shuffle-chess start positions as FEN, from a one-rank model
+    #[command(after_help = "\
+Examples:
+  enumera startpos chess960 --id 518
+  enumera startpos chess960 --double --shredder -n 10 --seed 1")]
+    Startpos(OnSpace<startpos::Startpos>),
+    /// List the built-in models, or print the source of one
+    #[command(after_help = "Example:\n  enumera models tinyhouse > mine.toml")]
+    Models(models::Models),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  enumera completions bash > enumera.bash")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+impl CommandLine {
+    pub fn run(self) -> Outcome {
+        match self.command {
+            Command::Count(command) => command.run(),
+            Command::Unrank(command) => command.run(),
+            Command::Rank(command) => command.run(),
+            Command::List(command) => command.run(),
+            Command::Sample(command) => command.run(),
+            Command::Canonical(command) => command.run(),
+            Command::Audit(command) => command.run(),
+            Command::Info(command) => command.run(),
+            Command::Show(command) => command.run(),
+            Command::Startpos(command) => command.run(),
+            Command::Models(command) => command.run(),
+            Command::Completions { shell } => {
+                // The generator would panic on a closed pipe, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "enumera", &mut script);
+                output::text(&String::from_utf8_lossy(&script))
+            }
+        }
+    }
+}
+
+/// A command that takes a model.
+trait SpaceCommand: Args {
+    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome;
+
+    /// The `estimate` command to offer when compiling `rule` passed a limit.
+    fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
+        options.estimate_command(rule, None)
+    }
+}
+
+#[derive(Args)]
+struct OnSpace<C: SpaceCommand> {
+    #[command(flatten)]
+    options: SpaceOptions,
+    #[command(flatten)]
+    command: C,
+}
+
+impl<C: SpaceCommand> OnSpace<C> {
+    fn run(self) -> Outcome {
+        let Self { options, command } = self;
+        options.open().and_then(|space| command.run(&space, &options)).map_err(|mut failure| {
+            if failure.code == LIMIT
+                && let Some(rule) = &failure.rule
+                && let Some(estimate) = command.way_round(&options, rule)
+            {
+                failure.message += "\nTo estimate the count without compiling that rule:\n    ";
+                failure.message += &estimate;
+            }
+            failure
+        })
+    }
+}
+
+/// Compiles on this thread, before workers need the tables: a limit is then reported once, with no
+/// line to blame, and even if no input comes.
+fn build_index(space: &Space) -> Outcome {
+    match space.unrank(0u32) {
+        Err(error) if error.kind() != ErrorKind::Index => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,80 @@
+//! `sample`: the start of a seed's stream of uniform positions.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use enumera::{Notation, Position, Sampler, Space};
+
+use super::SpaceCommand;
+use crate::failure::Outcome;
+use crate::options::{self, FormatOptions, SpaceOptions};
+use crate::pipeline::{self, Scratch};
+use crate::{output, quantities};
+
+#[derive(Args)]
+pub struct Sample {
+    /// How many to draw
+    #[arg(short = 'n', value_name = "N", default_value = "1", value_parser = quantities::whole)]
+    samples: u64,
+    /// The same seed gives the same samples [default: a fresh one, told on standard error]
+    #[arg(long, value_name = "S", value_parser = quantities::whole)]
+    seed: Option<u64>,
+    /// Skip the repeats in the stream
+    #[arg(long)]
+    distinct: bool,
+    /// Also draw them on a sheet; `-` prints the sheet instead
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatOptions,
+}
+
+impl SpaceCommand for Sample {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let notation = self.format.writer(space)?;
+        if self.svg.is_some() {
+            super::show::check_sheet_size(self.samples)?;
+        }
+        let sampler = space.sampler(options::seed_or_fresh(self.seed))?;
+        let size = pipeline::batch_size(space.schema());
+        if let Some(path) = &self.svg {
+            return self.draw_sheet(&sampler, &notation, path);
+        }
+        if self.distinct {
+            // Finding the repeats is sequential; the workers spell the positions.
+            let mut stream = sampler.distinct(self.samples)?;
+            let jobs = std::iter::from_fn(|| {
+                Some(stream.by_ref().take(size).collect::<Vec<_>>()).filter(|job| !job.is_empty())
+            });
+            let work = |job: Vec<enumera::Result<Position>>, scratch: &mut Scratch| {
+                let push = |drawn: enumera::Result<_>| {
+                    output::push_position(&notation, &drawn?, &mut scratch.out)
+                };
+                Ok(job.into_iter().try_for_each(push)?)
+            };
+            return pipeline::run(jobs, work, output::text);
+        }
+        let work = |numbers, Scratch { positions, out, .. }: &mut Scratch| {
+            sampler.fill(numbers, positions)?;
+            output::push_positions(&notation, positions, out)
+        };
+        pipeline::run(pipeline::ranges(self.samples, size), work, output::text)
+    }
+}
+
+impl Sample {
+    fn draw_sheet(&self, sampler: &Sampler, notation: &Notation, path: &Path) -> Outcome {
+        let mut positions = Vec::new();
+        if self.distinct {
+            positions = sampler.distinct(self.samples)?.collect::<enumera::Result<_>>()?;
+        } else {
+            sampler.fill(0..self.samples, &mut positions)?;
+        }
+        let mut lines = String::new();
+        if path != Path::new("-") {
+            output::push_positions(notation, &positions, &mut lines)?;
+        }
+        output::file(path, &enumera::svg_sheet(&positions))?;
+        output::text(&lines)
+    }
+}

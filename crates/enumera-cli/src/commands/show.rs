@@ -1,0 +1,90 @@
+//! `show`: positions as diagrams or pictures.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use enumera::{Format, Position, Space};
+
+use super::SpaceCommand;
+use crate::failure::{Failure, LIMIT, Outcome};
+use crate::input::{Input, PositionReader};
+use crate::options::{FormatOptions, SpaceOptions};
+use crate::output;
+use crate::pipeline::Jobs;
+
+const MOST_ON_A_SHEET: u64 = 10_000;
+
+#[derive(Args)]
+pub struct Show {
+    /// A position, or `-` for all those on standard input
+    #[arg(
+        required_unless_present = "index",
+        conflicts_with = "index",
+        allow_negative_numbers = true
+    )]
+    position: Option<String>,
+    /// Show the position at this index
+    #[arg(long, value_name = "I", allow_negative_numbers = true)]
+    index: Option<String>,
+    /// Draw it in this file instead; `-` prints the picture
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatOptions,
+}
+
+pub fn check_sheet_size(positions: u64) -> Outcome {
+    if positions > MOST_ON_A_SHEET {
+        let most = output::grouped(MOST_ON_A_SHEET);
+        return Err(Failure::new(LIMIT, format!("a sheet holds at most {most} positions")));
+    }
+    Ok(())
+}
+
+impl SpaceCommand for Show {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        if let Some(path) = &self.svg {
+            let mut positions = Vec::new();
+            self.for_each_position(space, |position| {
+                positions.push(position.clone());
+                check_sheet_size(positions.len() as u64)
+            })?;
+            return match &positions[..] {
+                [position] => output::file(path, &position.svg()),
+                several => output::file(path, &enumera::svg_sheet(several)),
+            };
+        }
+        if self.format.json {
+            let json = space.notation(Format::Json)?;
+            return self.for_each_position(space, |one| output::line(output::spell(&json, one)?));
+        }
+        let mut gap = "";
+        self.for_each_position(space, |position| {
+            output::text(&format!("{}{}", std::mem::replace(&mut gap, "\n"), position.diagram()))
+        })
+    }
+}
+
+impl Show {
+    fn for_each_position(
+        &self,
+        space: &Space,
+        mut show: impl FnMut(&Position) -> Outcome,
+    ) -> Outcome {
+        if let Some(index) = &self.index {
+            return show(&space.unrank(enumera::parse_index(index)?)?);
+        }
+        let reader = PositionReader::new(space, &self.format)?;
+        let mut input = Input::open(self.position.as_slice(), space, Some(&reader.notation))?;
+        let mut positions = Vec::new();
+        while let Some(batch) = input.next_job(true).transpose()? {
+            let read = reader.read_batch(&batch, &mut positions);
+            for (item, position) in positions.iter().enumerate() {
+                space.check(position).map_err(|error| batch.blame(item, error))?;
+                show(position)?;
+            }
+            read?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Why a command ends early, and the exit code that says so.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use enumera::{Error, ErrorKind};
+
+use crate::{output, progress};
+
+pub const BAD_POSITION: u8 = 1;
+pub const WRONG_CALL: u8 = 2;
+pub const LIMIT: u8 = 3;
+/// What shells report for a program ended by Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub code: u8,
+    /// Empty when there is nothing to say.
+    pub message: String,
+    /// The rule that the library blamed.
+    pub rule: Option<String>,
+}
+
+impl Failure {
+    pub fn new(code: u8, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), rule: None }
+    }
+
+    pub fn wrong_call(message: impl Into<String>) -> Self {
+        Self::new(WRONG_CALL, message)
+    }
+
+    pub fn quiet(code: u8) -> Self {
+        Self::new(code, "")
+    }
+
+    /// A reader that has seen enough is no error.
+    pub fn writing(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::quiet(0),
+            _ => Self::wrong_call(format!("cannot write the output: {error}")),
+        }
+    }
+
+    pub fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Prints the message and gives the exit code.
+    pub fn report(self) -> u8 {
+        if !self.message.is_empty() {
+            let red = AnsiColor::Red.on_default().bold();
+            let style = if output::wants_colour(&io::stderr()) { red } else { Style::new() };
+            note(format_args!("{style}error:{style:#} {}", self.message.trim_end()));
+        }
+        self.code
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let code = match error.kind() {
+            ErrorKind::Position | ErrorKind::Index => BAD_POSITION,
+            ErrorKind::Limit => LIMIT,
+            ErrorKind::Interrupted => INTERRUPTED,
+            _ => WRONG_CALL,
+        };
+        Self { code, message: error.to_string(), rule: error.rule().map(str::to_owned) }
+    }
+}
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
+pub fn note(message: impl Display) {
+    progress::clear();
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}

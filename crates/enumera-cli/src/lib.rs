@@ -1,0 +1,36 @@
+//! The `enumera` command: count, index and sample the positions of any game.
+//!
+//! It is a library so that the Python package can offer the same command.
+
+mod commands;
+mod failure;
+mod input;
+mod json;
+mod options;
+mod output;
+mod pipeline;
+mod progress;
+mod quantities;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+/// Runs the command line, whose first item is the program's name, and gives the exit code.
+///
+/// It uses the process's standard streams, sizes rayon's global pool and may take over Ctrl-C, so
+/// call it once, as a program's main job.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    match commands::CommandLine::try_parse_from(args) {
+        Ok(line) => {
+            let outcome = line.run();
+            progress::clear();
+            outcome.map_or_else(failure::Failure::report, |()| 0)
+        }
+        Err(usage) => {
+            // `--help | head` is no failure.
+            let _ = usage.print();
+            if usage.use_stderr() { failure::WRONG_CALL } else { 0 }
+        }
+    }
+}

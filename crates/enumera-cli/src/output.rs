@@ -1,0 +1,150 @@
+//! Standard output: plain and tab-separated for programs, aligned and grouped on a terminal.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use enumera::{BigUint, Notation, Position};
+
+use crate::failure::{Failure, Outcome};
+use crate::progress;
+
+pub fn is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
+}
+
+/// Writes `text` through to the reader. Bulk commands call this once a batch.
+pub fn text(text: &str) -> Outcome {
+    progress::clear();
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::writing)
+}
+
+pub fn line(line: impl Display) -> Outcome {
+    text(&format!("{line}\n"))
+}
+
+/// Writes a file, or standard output for `-`.
+pub fn file(path: &Path, contents: &str) -> Outcome {
+    if path == Path::new("-") {
+        return text(contents);
+    }
+    std::fs::write(path, contents)
+        .map_err(|error| Failure::wrong_call(format!("cannot write {}: {error}", path.display())))
+}
+
+/// Rows of a name and a value.
+pub fn facts(facts: &[(&str, String)]) -> Outcome {
+    let width = facts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let terminal = is_terminal();
+    let rows = facts.iter().map(|(name, value)| match terminal {
+        true => format!("{name:width$}  {}\n", field(value)),
+        false => format!("{name}\t{}\n", field(value)),
+    });
+    text(&rows.collect::<String>())
+}
+
+/// The user's text as one field of one line: tabs, line breaks and escape codes become a space.
+pub fn field(text: &str) -> String {
+    if !text.contains(char::is_control) {
+        return text.to_owned();
+    }
+    let parts = text.split(char::is_control).map(str::trim).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" ")
+}
+
+/// A whole number: in groups of three on a terminal.
+pub fn number(number: impl Display) -> String {
+    if is_terminal() { grouped(number) } else { number.to_string() }
+}
+
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut grouped = String::new();
+    for (place, digit) in digits.chars().enumerate() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// Appends a line for each position, as far as the first that the format cannot hold.
+pub fn push_positions(notation: &Notation, positions: &[Position], out: &mut String) -> Outcome {
+    positions.iter().try_for_each(|position| Ok(push_position(notation, position, out)?))
+}
+
+pub fn push_position(
+    notation: &Notation,
+    position: &Position,
+    out: &mut String,
+) -> enumera::Result<()> {
+    notation.write(position, out).map(|()| out.push('\n'))
+}
+
+/// A position as it stands inside other output.
+pub fn spell(notation: &Notation, position: &Position) -> enumera::Result<String> {
+    let mut text = String::new();
+    notation.write(position, &mut text).map(|()| text)
+}
+
+/// Appends an index. Those that fit a machine word take no allocation.
+pub fn push_index(index: &BigUint, out: &mut String) {
+    use std::fmt::Write;
+    let _ = match u128::try_from(index) {
+        Ok(wide) => match u64::try_from(wide) {
+            Ok(narrow) => write!(out, "{narrow}"),
+            Err(_) => write!(out, "{wide}"),
+        },
+        Err(_) => write!(out, "{index}"),
+    };
+}
+
+/// `part / whole` in units of `1 / scale`, to the nearest. `part` is at most `whole`.
+pub fn share(part: &BigUint, whole: &BigUint, scale: u32) -> u32 {
+    if *whole == BigUint::ZERO {
+        return 0;
+    }
+    u32::try_from((part * scale * 2u32 + whole) / (whole * 2u32)).unwrap_or(scale)
+}
+
+/// A share that shows as 0% or 100% only when it is exactly that.
+pub fn percentage(part: &BigUint, whole: &BigUint) -> String {
+    match share(part, whole, 10_000) {
+        0 if *part != BigUint::ZERO => "<0.01%".to_owned(),
+        10_000 if part != whole => ">99.99%".to_owned(),
+        hundredths => format!("{}.{:02}%", hundredths / 100, hundredths % 100),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_group_from_the_right() {
+        assert_eq!([0, 999, 1000, 1234567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn a_field_has_no_separator_or_escape_code() {
+        assert_eq!(field("a  b"), "a  b");
+        assert_eq!(field("a\tb\r\n    c\u{1b}[0m"), "a b c [0m");
+    }
+
+    #[test]
+    fn percentages_do_not_round_to_all_or_nothing() {
+        let of_a_million = |part: u32| percentage(&part.into(), &1_000_000u32.into());
+        assert_eq!(
+            [0, 1, 123_450, 999_999, 1_000_000].map(of_a_million),
+            ["0.00%", "<0.01%", "12.35%", ">99.99%", "100.00%"]
+        );
+    }
+}

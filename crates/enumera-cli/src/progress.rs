@@ -1,0 +1,63 @@
+//! Progress bars on standard error: only on a terminal, and only once the work has proved long.
+
+use std::io::{self, IsTerminal};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use enumera::Limits;
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_millis(500);
+const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
+const SAMPLING: &str = "sampling {wide_bar} {human_pos}/{human_len}, {msg}, {eta} left";
+
+struct Showing {
+    since: Instant,
+    bar: Option<ProgressBar>,
+}
+
+/// There is one line for a bar, which every writer clears first.
+static LINE: Mutex<Option<Showing>> = Mutex::new(None);
+
+fn line() -> MutexGuard<'static, Option<Showing>> {
+    LINE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn show(template: &str, done: u64, total: u64, message: String) {
+    let mut line = line();
+    let showing = line.get_or_insert_with(|| Showing { since: Instant::now(), bar: None });
+    if showing.since.elapsed() < PATIENCE {
+        return;
+    }
+    let bar = showing.bar.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template(template).expect("the templates are constants");
+        ProgressBar::new(total).with_style(style).with_position(done).with_message(message.clone())
+    });
+    bar.set_length(total);
+    bar.set_position(done);
+    bar.set_message(message);
+}
+
+/// Takes the bar off the screen, if there is one.
+pub fn clear() {
+    if let Some(bar) = line().take().and_then(|showing| showing.bar) {
+        bar.finish_and_clear();
+    }
+}
+
+pub fn watch_compiles(limits: Limits) -> Limits {
+    if !io::stderr().is_terminal() {
+        return limits;
+    }
+    limits.on_progress(|progress| {
+        show(COMPILING, progress.done, progress.total, HumanBytes(progress.memory).to_string());
+        true
+    })
+}
+
+pub fn sampling(accepted: u64, done: u64, total: u64) {
+    if io::stderr().is_terminal() {
+        let percent = 100.0 * accepted as f64 / done.max(1) as f64;
+        show(SAMPLING, done, total, format!("{percent:.2}% pass"));
+    }
+}

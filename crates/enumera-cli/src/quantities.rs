@@ -1,0 +1,141 @@
+//! The numbers that options take. Each parser says what it wanted, and none wraps.
+
+use std::time::Duration;
+
+use enumera::BigUint;
+
+type Parsed<T> = Result<T, String>;
+
+/// A number of any size, perhaps in digit groups.
+pub fn index(text: &str) -> Parsed<BigUint> {
+    enumera::parse_index(text).map_err(|error| error.to_string())
+}
+
+pub fn whole(text: &str) -> Parsed<u64> {
+    let number = enumera::parse_index(text)
+        .map_err(|_| "expected a whole number, such as 1000000 or 1,000,000")?;
+    u64::try_from(number).map_err(|_| format!("the most is {}", u64::MAX))
+}
+
+pub fn positive(text: &str) -> Parsed<u64> {
+    Some(whole(text)?).filter(|&number| number > 0).ok_or_else(|| "the least is 1".to_owned())
+}
+
+/// `NAME=N`.
+pub fn param(text: &str) -> Parsed<(String, i64)> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=N, such as n=8")?;
+    let value = value.trim();
+    let (negative, digits) = match value.strip_prefix('-') {
+        Some(digits) => (true, digits),
+        None => (false, value.strip_prefix('+').unwrap_or(value)),
+    };
+    let size = enumera::parse_index(digits).map_err(|_| format!("`{value}` is not an integer"))?;
+    let number = i128::try_from(size)
+        .ok()
+        .and_then(|size| i64::try_from(if negative { -size } else { size }).ok())
+        .ok_or_else(|| format!("`{value}` does not fit in 64 bits"))?;
+    Ok((name.trim().to_owned(), number))
+}
+
+/// Bytes, or a number with `K`, `M`, `G` or `T`, which `B` or `iB` may follow.
+pub fn size(text: &str) -> Parsed<u64> {
+    const WANTED: &str = "expected bytes, or a number with K, M or G, such as 512M";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.trim().to_ascii_uppercase().as_str() {
+        "" | "B" => 0,
+        "K" | "KB" | "KIB" => 10,
+        "M" | "MB" | "MIB" => 20,
+        "G" | "GB" | "GIB" => 30,
+        "T" | "TB" | "TIB" => 40,
+        _ => return Err(WANTED.into()),
+    };
+    let number = number.trim();
+    let bytes = match number.split_once('.') {
+        None => enumera::parse_index(number).map_err(|_| WANTED)? << shift,
+        Some((units, fraction)) => {
+            let digits = format!("{units}{fraction}");
+            if shift == 0 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(WANTED.into());
+            }
+            let places = u32::try_from(fraction.len()).map_err(|_| WANTED)?;
+            (digits.parse::<BigUint>().map_err(|_| WANTED)? << shift)
+                / BigUint::from(10u32).pow(places)
+        }
+    };
+    match u64::try_from(bytes) {
+        Ok(0) => Err("the least is 1 byte".into()),
+        Ok(bytes) => Ok(bytes),
+        Err(_) => Err("that many bytes do not fit in 64 bits".into()),
+    }
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    // Longer than any run, and short enough to add to any clock.
+    const CENTURY: f64 = 100.0 * 365.0 * 86_400.0;
+    match text.trim().parse::<f64>() {
+        Ok(seconds) if seconds > 0.0 && seconds.is_finite() => {
+            Ok(Duration::from_secs_f64(seconds.min(CENTURY)))
+        }
+        _ => Err("expected a number of seconds above 0, such as 30 or 0.5".into()),
+    }
+}
+
+pub fn confidence(text: &str) -> Parsed<f64> {
+    match text.trim().parse::<f64>() {
+        Ok(level) if level > 0.0 && level < 1.0 => Ok(level),
+        _ => Err("expected a number between 0 and 1, such as 0.99 for 99%".into()),
+    }
+}
+
+/// One of several contiguous parts of a range.
+#[derive(Clone, Debug)]
+pub struct Shard {
+    /// From 1.
+    pub number: BigUint,
+    pub parts: BigUint,
+}
+
+pub fn shard(text: &str) -> Parsed<Shard> {
+    const WANTED: &str = "expected K/N with K from 1 to N, such as 3/8";
+    let (number, parts) = text.split_once('/').ok_or(WANTED)?;
+    match (index(number), index(parts)) {
+        (Ok(number), Ok(parts)) if number != BigUint::ZERO && number <= parts => {
+            Ok(Shard { number, parts })
+        }
+        _ => Err(WANTED.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_powers_of_1024() {
+        let cases = [("1000", 1000), ("2K", 2048), ("512m", 512 << 20), ("1.5 GiB", 3 << 29)];
+        for (text, bytes) in cases {
+            assert_eq!(size(text), Ok(bytes), "{text}");
+        }
+        for text in ["", "G", ".G", "0", "-1", "1.5", "1,5G", "4X", "4é", "1e9", "17179869184G"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn timeouts_are_positive_and_finite() {
+        assert_eq!(seconds("0.5"), Ok(Duration::from_millis(500)));
+        assert!(std::time::Instant::now().checked_add(seconds("1e300").unwrap()).is_some());
+        for text in ["", "0", "-1", "nan", "inf", "5s"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn params_cover_64_bits_and_no_more() {
+        assert_eq!(param("n = 1_000"), Ok(("n".into(), 1000)));
+        assert_eq!(param("n=-9223372036854775808"), Ok(("n".into(), i64::MIN)));
+        for text in ["n", "n=", "n=x", "n=1.5", "n=--1", "n=9223372036854775808"] {
+            assert!(param(text).is_err(), "{text}");
+        }
+    }
+}
