@@ -1,104 +1,262 @@
 //! Positions as lines of text, in and out.
+//!
+//! Each format is a [`Codec`]: tables worked out once from the schema, so that a line costs no
+//! search and, JSON input apart, no allocation. The formats share their parts: how a piece is
+//! spelled, the ranks of a board, and a pocket. docs/notations.md has the grammars.
 
-use std::fmt;
+mod board;
+mod decoding;
+mod fen;
+mod format;
+mod index;
+mod json;
+mod json_tree;
+mod lines;
+mod lookup;
+mod pbn;
+mod pbn_file;
+mod pile_list;
+mod pocket;
+mod sfen;
+mod spelling;
+mod text;
+
+use std::cell::RefCell;
+use std::fmt::{self, Write};
 use std::io::BufRead;
-use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::{BigUint, Error, Position, Result, Space};
+pub use format::Format;
+pub use index::parse_index;
+pub use lines::LineReader;
+pub(crate) use pile_list::listing_order;
+pub(crate) use spelling::Spelling;
 
-/// A way to write a position on one line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// Short, and suits every model.
-    #[default]
-    Text,
-    /// One object.
-    Json,
-    /// Six fields.
-    Fen,
-    /// Four fields.
-    Epd,
-    /// Shogi.
-    Sfen,
-    /// Bridge.
-    Pbn,
+use crate::{Error, ErrorKind, Position, Result, Schema, Space};
+
+/// The most bytes in a line.
+const MAX_LINE: usize = 1 << 20;
+
+/// One format for one schema.
+trait Codec: Send + Sync {
+    /// Reads a trimmed line into a row that is blank.
+    fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()>;
+    fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()>;
 }
-impl FromStr for Format {
-    type Err = Error;
-    fn from_str(_name: &str) -> Result<Format> { todo!() }
-}
-impl fmt::Display for Format {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result { todo!() }
-}
+
+/// Why a format cannot express a model.
+type Obstacle = String;
 
 /// Reads and writes one model's positions in one format. Cheap to clone, `Send + Sync`.
-#[derive(Clone, Debug)]
-pub struct Notation {}
+///
+/// ```
+/// use enumera::{Format, Model};
+///
+/// let space = Model::built_in("tinyhouse")?.space()?;
+/// let fen = space.notation(Format::Fen)?;
+/// let position = fen.read("k3/4/4/K3/Ww b")?;
+/// let mut line = String::new();
+/// fen.write(&position, &mut line)?;
+/// assert_eq!(line, "k3/4/4/K3[Ww] b - - 0 1");
+/// # Ok::<(), enumera::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Notation {
+    format: Format,
+    blank: Arc<Position>,
+    codec: Arc<dyn Codec>,
+}
+
 impl Notation {
-    /// The format.
-    pub fn format(&self) -> Format { todo!() }
-    /// Reads a position.
-    pub fn read(&self, _text: &str) -> Result<Position> { todo!() }
-    /// Reads without allocating.
-    pub fn read_into(&self, _text: &str, _position: &mut Position) -> Result<()> { todo!() }
-    /// Appends, with no line end. On an error `out` is as it was.
-    pub fn write(&self, _position: &Position, _out: &mut String) -> Result<()> { todo!() }
-    /// Whether a line of a list holds no position.
-    pub fn is_blank(&self, _line: &str) -> bool { todo!() }
-    /// A `LineReader` for a list of positions, which also empties PBN's many-line commentary.
-    pub fn lines<R: BufRead>(&self, input: R) -> LineReader<R> { LineReader::new(input) }
+    fn new(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
+        let codec = Self::codec(schema, format).map_err(|obstacle| {
+            let name = format.title();
+            let message = format!("{name} cannot express this model: {obstacle}; use text or json");
+            Error::new(ErrorKind::Model, message)
+        })?;
+        Ok(Notation { format, blank: Arc::new(Position::blank(schema)), codec })
+    }
+
+    fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Obstacle> {
+        Ok(match format {
+            Format::Text => match fen::Fen::new(schema, fen::Style::Text) {
+                Ok(chess_like) => Arc::new(chess_like),
+                Err(_) => Arc::new(text::Text::new(schema)),
+            },
+            Format::Json => Arc::new(json::Json::new(schema)),
+            Format::Fen => Arc::new(fen::Fen::new(schema, fen::Style::Fen)?),
+            Format::Epd => Arc::new(fen::Fen::new(schema, fen::Style::Epd)?),
+            Format::Sfen => Arc::new(sfen::Sfen::new(schema)?),
+            Format::Pbn => Arc::new(pbn::Pbn::new(schema)?),
+        })
+    }
+
+    /// Like `new`, but keeps the last few that this thread made, so that printing positions one
+    /// by one does not build the tables each time.
+    fn recent(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
+        const KEPT: usize = 4;
+        thread_local!(static RECENT: RefCell<Vec<Notation>> = const { RefCell::new(Vec::new()) });
+        let find_or_make = |recent: &RefCell<Vec<Notation>>| {
+            let mut recent = recent.borrow_mut();
+            let fits = |it: &&Notation| it.format == format && Arc::ptr_eq(it.schema(), schema);
+            if let Some(notation) = recent.iter().find(fits) {
+                return Ok(notation.clone());
+            }
+            let notation = Notation::new(schema, format)?;
+            recent.truncate(KEPT - 1);
+            recent.insert(0, notation.clone());
+            Ok(notation)
+        };
+        RECENT.try_with(find_or_make).unwrap_or_else(|_| Notation::new(schema, format))
+    }
+
+    fn schema(&self) -> &Arc<Schema> {
+        &self.blank.schema
+    }
+
+    /// The format that this reads and writes.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Reads a position. It may break rules: [`Space::check`] and [`Space::rank`] judge those.
+    pub fn read(&self, text: &str) -> Result<Position> {
+        let mut position = Position::clone(&self.blank);
+        self.read_into(text, &mut position)?;
+        Ok(position)
+    }
+
+    /// Like [`read`](Self::read), in the memory of another position. After an error that holds
+    /// whatever part was read.
+    pub fn read_into(&self, text: &str, position: &mut Position) -> Result<()> {
+        if text.len() > MAX_LINE {
+            return Err(line_too_long());
+        }
+        let text = trim(text);
+        if text.is_empty() {
+            return Err(unreadable("expected a position, but the text is empty"));
+        }
+        if !Arc::ptr_eq(&position.schema, self.schema()) {
+            position.schema = Arc::clone(self.schema());
+        }
+        position.row.clone_from(&self.blank.row);
+        let outcome = self.codec.read(self.schema(), text, &mut position.row);
+        outcome.map_err(|error| self.suggest_format(text, error))
+    }
+
+    /// A line that fails may be a good one of another format, which is then the likelier mistake.
+    #[cold]
+    fn suggest_format(&self, text: &str, error: Error) -> Error {
+        let looks_like = if text.starts_with("{\"") {
+            Format::Json
+        } else if pbn_file::is_deal(text) {
+            Format::Pbn
+        } else {
+            return error;
+        };
+        if looks_like == self.format {
+            return error;
+        }
+        unreadable(format!(
+            "{error}; the format is {}, but this looks like {looks_like}",
+            self.format
+        ))
+    }
+
+    /// Appends a position to `out`, with no line end. A position that the format cannot hold is
+    /// an error, which leaves `out` as it was.
+    pub fn write(&self, position: &Position, out: &mut String) -> Result<()> {
+        if position.schema != *self.schema() {
+            return Err(Error::new(ErrorKind::Model, "the position belongs to another model"));
+        }
+        let start = out.len();
+        self.codec.write(self.schema(), &position.row, out).inspect_err(|_| out.truncate(start))
+    }
+
+    /// Whether a line of a list holds no position: it is empty or a `#` comment or, in PBN, it is
+    /// another tag, a comment, or a line of the auction, the play or a table.
+    pub fn is_blank(&self, line: &str) -> bool {
+        let line = trim(line);
+        line.is_empty()
+            || line.starts_with('#')
+            || (self.format == Format::Pbn && pbn_file::holds_no_deal(line))
+    }
+
+    /// The lines of a list of positions. Unlike [`LineReader::new`] it knows the format, and so
+    /// passes over PBN's commentary, which may span lines.
+    pub fn lines<R: BufRead>(&self, input: R) -> LineReader<R> {
+        LineReader::of_format(input, self.format)
+    }
+}
+
+impl fmt::Debug for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Notation").field("format", &self.format).finish_non_exhaustive()
+    }
 }
 
 impl Space {
-    /// A `Model` error if the format cannot express the model.
-    pub fn notation(&self, _format: Format) -> Result<Notation> { todo!() }
-    /// Reads one position.
-    pub fn parse(&self, _text: &str, _format: Format) -> Result<Position> { todo!() }
-    /// Shuffle-chess start positions.
-    pub fn start_positions(&self, _double: bool) -> Result<StartPositions> { todo!() }
+    /// The reader and writer for a format, or an error that says why the format cannot express
+    /// this model.
+    pub fn notation(&self, format: Format) -> Result<Notation> {
+        Notation::new(&self.definition().schema, format)
+    }
+
+    /// Reads one position, without judging it by the rules.
+    pub fn parse(&self, text: &str, format: Format) -> Result<Position> {
+        Notation::recent(&self.definition().schema, format)?.read(text)
+    }
 }
+
 impl Position {
-    /// Writes one position.
-    pub fn to_notation(&self, _format: Format) -> Result<String> { todo!() }
-    /// For a terminal; every line ends in a newline.
-    pub fn diagram(&self) -> String { todo!() }
-    /// A picture.
-    pub fn svg(&self) -> String { todo!() }
+    /// This position as one line in a format.
+    pub fn to_notation(&self, format: Format) -> Result<String> {
+        let mut line = String::new();
+        Notation::recent(&self.schema, format)?.write(self, &mut line)?;
+        Ok(line)
+    }
 }
+
 impl fmt::Display for Position {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result { todo!() }
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.to_notation(Format::Text).expect("text holds every position"))
+    }
 }
+
 impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { self.row.fmt(f) }
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Position").field(&self.to_string()).finish()
+    }
 }
-/// Many pictures on one page.
-pub fn svg_sheet(_positions: &[Position]) -> String { todo!() }
 
-/// The lines of a list. For positions, get one from `Notation::lines`.
-pub struct LineReader<R>(R);
-impl<R: BufRead> LineReader<R> {
-    /// For a list of indices.
-    pub fn new(input: R) -> Self { Self(input) }
-    /// The next line's number, from 1, and its trimmed text. Blank lines come too; `#` comments
-    /// come as empty lines. An error does not name its line: see `line_number`.
-    pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> { todo!() }
-    /// The number of the line last read or refused.
-    pub fn line_number(&self) -> u64 { todo!() }
-    /// Whether `next_line` can answer without waiting for input.
-    pub fn is_ready(&self) -> bool { todo!() }
+#[cold]
+fn unreadable(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Position, message)
 }
-/// An index as people type it.
-pub fn parse_index(_text: &str) -> Result<BigUint> { todo!() }
 
-/// Whole start positions. `Send + Sync`.
-#[derive(Clone)]
-pub struct StartPositions {}
-impl StartPositions {
-    /// How many ids there are.
-    pub fn count(&self) -> BigUint { todo!() }
-    /// X-FEN or Shredder.
-    pub fn fen(&self, _id: &BigUint, _shredder: bool) -> Result<String> { todo!() }
-    /// A uniform id.
-    pub fn sample_id(&self, _seed: u64, _number: u64) -> Result<BigUint> { todo!() }
+#[cold]
+fn line_too_long() -> Error {
+    Error::new(ErrorKind::Limit, "the line is longer than the limit of 1 MiB")
+}
+
+/// Drops white space and byte-order marks, which files that were joined have on any line.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
+}
+
+/// Splits off the digits that `text` starts with, if any. A number past `i64` is an error.
+fn take_number(text: &str) -> Result<(Option<i64>, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    if digits.is_empty() {
+        return Ok((None, rest));
+    }
+    let too_large = |_| unreadable(format!("{} is too large", crate::names::quoted(digits)));
+    Ok((Some(digits.parse().map_err(too_large)?), rest))
+}
+
+fn push_number(out: &mut String, number: i64) {
+    match number {
+        0..=9 => out.push(char::from(b'0' + number as u8)),
+        _ => write!(out, "{number}").expect("a string takes any text"),
+    }
 }

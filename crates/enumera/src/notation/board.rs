@@ -1,0 +1,138 @@
+//! A board as FEN writes it: ranks from the top down with `/` between, and a number for each run
+//! of vacant squares. A hole in a grid counts as vacant, and a graph is one rank in cell order.
+
+use super::spelling::Spelling;
+use super::{push_number, unreadable};
+use crate::{Error, Result, Schema};
+
+/// Stands for a square that was not kept. No row has such a column.
+const HOLE: u32 = u32::MAX;
+
+pub(super) struct Board {
+    files: usize,
+    ranks: usize,
+    /// The cell on each square, in the order of writing.
+    squares: Vec<u32>,
+}
+
+impl Board {
+    pub fn new(schema: &Schema) -> Option<Board> {
+        let cells = schema.cells.len();
+        match &schema.grid {
+            Some(grid) => {
+                let squares = grid.cell_at.rchunks(grid.files).flatten();
+                let squares = squares.map(|cell| cell.map_or(HOLE, |cell| cell as u32)).collect();
+                Some(Board { files: grid.files, ranks: grid.ranks, squares })
+            }
+            None if cells == 0 => None,
+            None => Some(Board { files: cells, ranks: 1, squares: (0..cells as u32).collect() }),
+        }
+    }
+
+    pub fn write(&self, spelling: &Spelling, row: &[i64], out: &mut String) {
+        for (number, rank) in self.squares.chunks_exact(self.files).enumerate() {
+            if number > 0 {
+                out.push('/');
+            }
+            let mut vacant = 0;
+            for &cell in rank {
+                match row.get(cell as usize) {
+                    None | Some(0) => vacant += 1,
+                    Some(&value) => {
+                        if vacant > 0 {
+                            push_number(out, vacant);
+                            vacant = 0;
+                        }
+                        spelling.push(value as usize - 1, out);
+                    }
+                }
+            }
+            if vacant > 0 {
+                push_number(out, vacant);
+            }
+        }
+    }
+
+    /// Reads the ranks that `text` starts with, and returns what follows them.
+    pub fn read<'a>(&self, spelling: &Spelling, text: &'a str, row: &mut [i64]) -> Result<&'a str> {
+        let mut at = 0;
+        for above in 0..self.ranks {
+            if above > 0 {
+                if text.as_bytes().get(at) != Some(&b'/') {
+                    return Err(self.wrong_height(above));
+                }
+                at += 1;
+            }
+            let files = self.read_rank(spelling, text, &mut at, above, row)?;
+            if files != self.files {
+                return Err(self.wrong_width(self.ranks - above, files));
+            }
+        }
+        Ok(&text[at..])
+    }
+
+    /// Returns how many squares the text has in this rank, which may be too few or too many.
+    #[inline]
+    fn read_rank(
+        &self,
+        spelling: &Spelling,
+        text: &str,
+        at: &mut usize,
+        above: usize,
+        row: &mut [i64],
+    ) -> Result<usize> {
+        let bytes = text.as_bytes();
+        let squares = &self.squares[above * self.files..][..self.files];
+        let mut file = 0_usize;
+        loop {
+            match bytes.get(*at) {
+                Some(b'1'..=b'9') => {
+                    let mut vacant = 0_usize;
+                    while let Some(digit @ b'0'..=b'9') = bytes.get(*at) {
+                        vacant =
+                            vacant.saturating_mul(10).saturating_add(usize::from(digit - b'0'));
+                        *at += 1;
+                    }
+                    file = file.saturating_add(vacant);
+                    continue;
+                }
+                None | Some(b'/' | b'[' | b' ') => return Ok(file),
+                // Variant engines write a square that is walled off in this way.
+                Some(b'*') if squares.get(file) == Some(&HOLE) => *at += 1,
+                Some(byte)
+                    if !byte.is_ascii_graphic() && text[*at..].starts_with(char::is_whitespace) =>
+                {
+                    return Ok(file);
+                }
+                Some(_) => {
+                    let piece = spelling.take(text, at)?;
+                    match squares.get(file) {
+                        Some(&HOLE) => return Err(on_a_hole(file + 1, self.ranks - above)),
+                        Some(&cell) => row[cell as usize] = piece as i64 + 1,
+                        None => {}
+                    }
+                }
+            }
+            file = file.saturating_add(1);
+        }
+    }
+
+    #[cold]
+    fn wrong_height(&self, found: usize) -> Error {
+        unreadable(format!("the board has {} ranks, but the position gives {found}", self.ranks))
+    }
+
+    #[cold]
+    fn wrong_width(&self, rank: usize, found: usize) -> Error {
+        let part = if self.ranks == 1 { "the board".to_owned() } else { format!("rank {rank}") };
+        let found = if found == usize::MAX { "far more".to_owned() } else { found.to_string() };
+        unreadable(format!("{part} has {} squares, but the position gives {found}", self.files))
+    }
+}
+
+#[cold]
+fn on_a_hole(file: usize, rank: usize) -> Error {
+    let message =
+        format!("a piece is on file {file} of rank {rank}, which `board.keep` leaves out");
+    unreadable(message).blaming("board.keep")
+}

@@ -1,0 +1,158 @@
+//! FEN, EPD, and the `text` of chess-like models. They read alike and differ in how they end.
+
+use super::board::Board;
+use super::pocket::{Counts, Pocket};
+use super::spelling::Spelling;
+use super::{Codec, MAX_LINE, Obstacle, unreadable};
+use crate::names::quoted;
+use crate::{Result, Schema};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Text,
+    Fen,
+    Epd,
+}
+
+/// What FEN and SFEN can say: lettered pieces on a grid, one pocket and a side to move.
+pub(super) struct ChessLike {
+    pub spelling: Spelling,
+    pub board: Board,
+    pub pocket: Pocket,
+    /// The column of the var that says whose turn it is.
+    turn: Option<usize>,
+}
+
+impl ChessLike {
+    pub fn new(schema: &Schema) -> Result<ChessLike, Obstacle> {
+        let board = Board::new(schema).ok_or("it has no board")?;
+        if schema.grid.is_none() {
+            return Err("its board is a graph, not a grid".to_owned());
+        }
+        if schema.players.len() > 2 {
+            return Err(format!(
+                "it has {} players, and there are two sides",
+                schema.players.len()
+            ));
+        }
+        let is_turn = |&var: &usize| {
+            schema.players.len() == 2 && schema.var_values(var) == Some(&schema.players)
+        };
+        let turn = (0..schema.vars.len()).find(is_turn);
+        if let Some(other) = (0..schema.vars.len()).find(|&var| Some(var) != turn) {
+            return Err(format!("there is no field for var {}", schema.vars[other].name));
+        }
+        Ok(ChessLike {
+            spelling: Spelling::in_letters(schema)?,
+            board,
+            pocket: Pocket::new(schema)?,
+            turn: turn.map(|var| schema.var_column(var)),
+        })
+    }
+
+    /// The player to move, or `None` if the model does not say.
+    pub fn mover(&self, row: &[i64]) -> Option<usize> {
+        self.turn.map(|column| row[column] as usize)
+    }
+
+    /// Reads the side to move, given each player's letter.
+    pub fn read_side(&self, field: &str, letters: [&str; 2], row: &mut [i64]) -> Result<()> {
+        let Some(player) = letters.iter().position(|&letter| letter == field) else {
+            let field = quoted(field);
+            return Err(unreadable(format!("the side to move must be `w` or `b`, not {field}")));
+        };
+        if let Some(column) = self.turn {
+            row[column] = player as i64;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Fen {
+    parts: ChessLike,
+    style: Style,
+}
+
+impl Fen {
+    pub fn new(schema: &Schema, style: Style) -> Result<Fen, Obstacle> {
+        Ok(Fen { parts: ChessLike::new(schema)?, style })
+    }
+
+    fn counts(&self) -> Counts {
+        if self.style == Style::Text { Counts::Allowed } else { Counts::Refused }
+    }
+
+    /// FEN repeats a letter for each piece in the pocket, and the line must stay readable.
+    fn check_pocket_fits(&self, row: &[i64], board_length: usize) -> Result<()> {
+        let ChessLike { spelling, pocket, .. } = &self.parts;
+        let lengths = pocket.entries.iter().map(|&(piece, column)| {
+            u128::from(row[column].unsigned_abs()) * spelling.word(piece).len() as u128
+        });
+        if lengths.sum::<u128>() + (board_length + "[] w - - 0 1".len()) as u128 > MAX_LINE as u128
+        {
+            return Err(unreadable(
+                "FEN cannot hold this position: its pocket would make a line of over 1 MiB",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Codec for Fen {
+    fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
+        let ChessLike { spelling, board, pocket, .. } = &self.parts;
+        let rest = board.read(spelling, text, row)?;
+        let rest = pocket.read(schema, spelling, self.counts(), rest, row)?.trim_start();
+        if rest.is_empty() {
+            return Ok(());
+        }
+        let end = rest.find(|it: char| it.is_whitespace() || it == ';');
+        let (side, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        self.parts.read_side(side, ["w", "b"], row)?;
+        check_ignored_fields(rest)
+    }
+
+    fn write(&self, _: &Schema, row: &[i64], out: &mut String) -> Result<()> {
+        let ChessLike { spelling, board, pocket, .. } = &self.parts;
+        let start = out.len();
+        board.write(spelling, row, out);
+        if self.counts() == Counts::Refused {
+            self.check_pocket_fits(row, out.len() - start)?;
+        }
+        pocket.write(spelling, self.counts(), row, out);
+        match (self.parts.mover(row), self.style) {
+            (None, Style::Text) => {}
+            (mover, _) => out.push_str([" w", " b"][mover.unwrap_or(0)]),
+        }
+        match self.style {
+            Style::Text => {}
+            Style::Epd => out.push_str(" - -"),
+            Style::Fen => out.push_str(" - - 0 1"),
+        }
+        Ok(())
+    }
+}
+
+/// Castling, en passant, clocks, EPD operations and notes after them say nothing that a model
+/// holds. Refuses only what would mean another position than the one read.
+fn check_ignored_fields(text: &str) -> Result<()> {
+    // The usual ending needs no closer look.
+    if matches!(text, "" | " - -" | " - - 0 1") {
+        return Ok(());
+    }
+    let fields = &text[..text.find([';', '"', '#']).unwrap_or(text.len())];
+    for (number, field) in fields.split_whitespace().enumerate() {
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-\u{2013}+,".contains(it);
+        let fault = if field == "moves" {
+            "moves are not played; give the position that they lead to"
+        } else if field.contains('/') && field.contains(char::is_alphabetic) {
+            "a line holds one position"
+        } else if number < 2 && !field.chars().all(is_plain) {
+            "expected castling rights and an en passant square, or `-`"
+        } else {
+            continue;
+        };
+        return Err(unreadable(format!("unexpected {}: {fault}", quoted(field))));
+    }
+    Ok(())
+}

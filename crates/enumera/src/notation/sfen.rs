@@ -1,0 +1,96 @@
+//! SFEN: the board, `b` or `w`, the pieces in hand with counts, and a move number.
+
+use super::fen::ChessLike;
+use super::pocket::Counts;
+use super::{Codec, Obstacle, push_number, unreadable};
+use crate::names::quoted;
+use crate::{Result, Schema};
+
+const SIDES: [&str; 2] = ["b", "w"];
+/// The customary order of a hand. Other letters follow in their declared order.
+const HAND_ORDER: &str = "RBGSNLP";
+
+pub(super) struct Sfen(ChessLike);
+
+impl Sfen {
+    pub fn new(schema: &Schema) -> Result<Sfen, Obstacle> {
+        let mut parts = ChessLike::new(schema)?;
+        for (number, piece) in schema.pieces.iter().enumerate() {
+            let (name, word) = (&piece.name, parts.spelling.word(number));
+            if piece.owner.is_none() {
+                return Err(format!("{name} has no owner"));
+            }
+            if word.ends_with('~') {
+                return Err(format!("{name} is written `{word}`, and promotion is marked by `+`"));
+            }
+        }
+        parts.pocket.entries.sort_by_key(|&(piece, _)| {
+            let letter = parts.spelling.word(piece).to_ascii_uppercase();
+            (schema.pieces[piece].owner, HAND_ORDER.find(&letter).unwrap_or(usize::MAX))
+        });
+        Ok(Sfen(parts))
+    }
+}
+
+impl Codec for Sfen {
+    fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
+        let ChessLike { spelling, board, pocket, .. } = &self.0;
+        let text = without_keyword(without_keyword(text, "position"), "sfen");
+        let rest = board.read(spelling, text, row)?;
+        if rest.starts_with('/') {
+            return Err(unreadable("the position has more ranks than the board"));
+        }
+        let mut fields = rest.split_whitespace();
+        self.0.read_side(fields.next().unwrap_or(SIDES[0]), SIDES, row)?;
+        pocket.read_letters(
+            schema,
+            spelling,
+            Counts::Allowed,
+            fields.next().unwrap_or("-"),
+            row,
+        )?;
+        let mut fields = fields.peekable();
+        fields.next_if(|move_number| move_number.bytes().all(|byte| byte.is_ascii_digit()));
+        match fields.next() {
+            None => Ok(()),
+            Some(comment) if comment.starts_with('#') => Ok(()),
+            Some("moves") => Err(unreadable(
+                "unexpected `moves`: moves are not played; give the position that they lead to",
+            )),
+            Some(field) => Err(unreadable(format!(
+                "unexpected {}: only a move number may follow the hand",
+                quoted(field)
+            ))),
+        }
+    }
+
+    fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {
+        let ChessLike { spelling, board, pocket, .. } = &self.0;
+        board.write(spelling, row, out);
+        out.extend([" ", SIDES[self.0.mover(row).unwrap_or(0)], " "]);
+        let hand_start = out.len();
+        for &(piece, column) in pocket.entries.iter().filter(|&&(_, column)| row[column] > 0) {
+            if spelling.word(piece).starts_with('+') {
+                let name = &schema.pieces[piece].name;
+                return Err(unreadable(format!(
+                    "SFEN cannot hold this position: {name} is a promoted piece in hand"
+                )));
+            }
+            if row[column] > 1 {
+                push_number(out, row[column]);
+            }
+            spelling.push(piece, out);
+        }
+        if out.len() == hand_start {
+            out.push('-');
+        }
+        out.push_str(" 1");
+        Ok(())
+    }
+}
+
+/// Drops a word with which engines introduce a position. Alone, it would be a rank of pieces.
+fn without_keyword<'a>(text: &'a str, keyword: &str) -> &'a str {
+    let rest = text.strip_prefix(keyword).filter(|rest| rest.starts_with(char::is_whitespace));
+    rest.filter(|rest| rest.contains('/')).map_or(text, str::trim_start)
+}

@@ -1,0 +1,142 @@
+//! The `text` of a model that is not chess-like: the board, the piles, then `name=value` for each
+//! var. People store these lines, so what is written here never changes.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::board::Board;
+use super::lookup::{Names, missing_var};
+use super::pile_list::PileList;
+use super::pocket::{Counts, Pocket};
+use super::spelling::{Spelling, is_fit};
+use super::{Codec, json, push_number, unreadable};
+use crate::names::quoted;
+use crate::{Result, Schema};
+
+pub(super) struct Text {
+    spelling: Spelling,
+    board: Option<Board>,
+    piles: Piles,
+    vars: Names,
+    values: Vec<Option<Names>>,
+    /// Each named value as it is written.
+    written_values: Vec<Vec<String>>,
+}
+
+enum Piles {
+    Pocket(Pocket),
+    List(PileList),
+}
+
+impl Text {
+    pub fn new(schema: &Schema) -> Text {
+        let spelling = Spelling::new(schema);
+        let board = Board::new(schema);
+        let all_letters = schema.slots.iter().all(|slot| spelling.is_letter(slot.piece));
+        let piles = match Pocket::new(schema) {
+            Ok(pocket) if board.is_some() && all_letters => Piles::Pocket(pocket),
+            _ => Piles::List(PileList::new(schema)),
+        };
+        let write = |name: &String| if is_fit(name) { name.clone() } else { json::quote(name) };
+        let written_values = (0..schema.vars.len())
+            .map(|var| schema.var_values(var).unwrap_or_default().iter().map(write).collect())
+            .collect();
+        let (vars, values) = (Names::new("var", schema.vars()), Names::of_values(schema));
+        Text { spelling, board, piles, vars, values, written_values }
+    }
+
+    /// Reads the value that `text` starts with, and returns it and what follows.
+    fn take_value<'a>(&self, schema: &Schema, var: usize, text: &'a str) -> Result<(i64, &'a str)> {
+        let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+        match &self.values[var] {
+            Some(names) if text.starts_with('"') => {
+                let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+                let name = strings.next().and_then(Result::ok).ok_or_else(|| {
+                    unreadable(format!("{} is not a string as JSON writes them", quoted(text)))
+                })?;
+                Ok((names.find(&name)? as i64, &text[strings.byte_offset()..]))
+            }
+            Some(names) => Ok((names.find(word)? as i64, rest)),
+            None => {
+                let value = word.parse().map_err(|_| {
+                    let (name, word) = (self.vars.name(var), quoted(word));
+                    unreadable(format!("var {name} needs an integer of 64 bits, not {word}"))
+                })?;
+                schema.check_var(var, value)?;
+                Ok((value, rest))
+            }
+        }
+    }
+}
+
+impl Codec for Text {
+    fn read(&self, schema: &Schema, mut text: &str, row: &mut [i64]) -> Result<()> {
+        if let Some(board) = &self.board {
+            text = board.read(&self.spelling, text, row)?;
+        }
+        if let Piles::Pocket(pocket) = &self.piles {
+            text = pocket.read(schema, &self.spelling, Counts::Allowed, text, row)?;
+        } else if self.board.is_some() && text.starts_with('/') {
+            return Err(unreadable("the position has more ranks than the board"));
+        }
+
+        let mut given: SmallVec<[bool; 64]> = smallvec![false; schema.vars.len()];
+        let mut pile = 0;
+        while let Some((word, rest)) = take_word(text) {
+            text = rest;
+            if let Some(name) = word.strip_suffix('=') {
+                let var = self.vars.find(name)?;
+                if std::mem::replace(&mut given[var], true) {
+                    return Err(unreadable(format!("var {name} is given twice")));
+                }
+                (row[schema.var_column(var)], text) = self.take_value(schema, var, rest)?;
+            } else if let Piles::List(list) = &self.piles {
+                list.read_word(schema, &self.spelling, word, &mut pile, row)?;
+            } else {
+                let word = quoted(word);
+                return Err(unreadable(format!("unexpected {word}: a var is written name=value")));
+            }
+        }
+        given.iter().position(|given| !given).map_or(Ok(()), |var| Err(missing_var(schema, var)))
+    }
+
+    fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {
+        let start = out.len();
+        if let Some(board) = &self.board {
+            board.write(&self.spelling, row, out);
+            if let Piles::Pocket(pocket) = &self.piles {
+                pocket.write(&self.spelling, Counts::Allowed, row, out);
+            }
+            out.push(' ');
+        }
+        if let Piles::List(list) = &self.piles {
+            list.write(&self.spelling, row, out);
+        }
+        for (var, &value) in row[schema.var_column(0)..].iter().enumerate() {
+            out.extend([self.vars.name(var), "="]);
+            match self.values[var] {
+                Some(_) => out.push_str(&self.written_values[var][value as usize]),
+                None => push_number(out, value),
+            }
+            out.push(' ');
+        }
+        if out.len() == start {
+            out.push('.');
+        } else {
+            out.pop();
+        }
+        Ok(())
+    }
+}
+
+/// The next word and what follows. A `|` is a word of its own, and `:` and `=` end their words.
+fn take_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    let is_end = |&(_, it): &(usize, char)| matches!(it, '|' | ':' | '=') || it.is_whitespace();
+    let end = match text.char_indices().find(is_end) {
+        Some((0, '|')) => 1,
+        Some((at, ':' | '=')) => at + 1,
+        Some((at, _)) => at,
+        None => text.len(),
+    };
+    (end > 0).then(|| text.split_at(end))
+}
