@@ -2,6 +2,7 @@
 
 mod audit;
 mod error;
+mod evaluate;
 mod limits;
 mod model;
 mod names;

@@ -28,8 +28,14 @@ pub(crate) enum Term {
     Constant(i64),
     Count(PieceSet, PlaceSet),
     /// The cell of piece number `nth` of the set, in cell order.
-    Pos { pieces: PieceSet, nth: usize },
-    Attacks { attackers: PieceSet, target: Target },
+    Pos {
+        pieces: PieceSet,
+        nth: usize,
+    },
+    Attacks {
+        attackers: PieceSet,
+        target: Target,
+    },
     /// An integer var's value, or the number of a named var's value.
     Var(usize),
     /// A constant plus weighted terms.
@@ -42,7 +48,11 @@ pub(crate) enum Term {
     Min(Vec<TermId>),
     Max(Vec<TermId>),
     Abs(TermId),
-    If { condition: TermId, then: TermId, otherwise: TermId },
+    If {
+        condition: TermId,
+        then: TermId,
+        otherwise: TermId,
+    },
     /// False if either side is missing.
     Compare(Comparison, TermId, TermId),
     Not(TermId),
@@ -74,6 +84,42 @@ impl TermId {
     }
 }
 
+impl Term {
+    /// Visits the terms that this one is made of, in order.
+    pub fn for_each_part(&self, mut visit: impl FnMut(TermId)) {
+        match self {
+            Term::Constant(_)
+            | Term::Count(..)
+            | Term::Pos { .. }
+            | Term::Attacks { .. }
+            | Term::Var(_) => {}
+            Term::Sum(_, parts) => parts.iter().for_each(|&(_, part)| visit(part)),
+            Term::Quotient(part, _)
+            | Term::Remainder(part, _)
+            | Term::Abs(part)
+            | Term::Not(part) => visit(*part),
+            Term::Product(a, b) | Term::Compare(_, a, b) => [*a, *b].into_iter().for_each(visit),
+            Term::If { condition, then, otherwise } => {
+                [*condition, *then, *otherwise].into_iter().for_each(visit)
+            }
+            Term::Min(parts) | Term::Max(parts) | Term::All(parts) | Term::Any(parts) => {
+                parts.iter().copied().for_each(visit);
+            }
+        }
+    }
+}
+
+impl Comparison {
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            Comparison::Less => left < right,
+            Comparison::LessOrEqual => left <= right,
+            Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
+        }
+    }
+}
+
 impl Terms {
     pub fn add(&mut self, term: Term) -> TermId {
         TermId(self.0.insert_full(term).0 as u32)
@@ -81,6 +127,15 @@ impl Terms {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    /// In the order of [`TermId::index`].
+    pub fn iter(&self) -> indexmap::set::Iter<'_, Term> {
+        self.0.iter()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
     }
 }
 

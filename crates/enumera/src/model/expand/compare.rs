@@ -1,0 +1,176 @@
+//! Comparisons: of numbers, of a var with its values, of sets and lists, and `in`.
+
+use super::Scope;
+use super::evaluation::Operand;
+use super::fold::Number;
+use super::value::{Sort, Value};
+use crate::model::fault::{Fault, Locate, Outcome, quote};
+use crate::model::syntax::tree::Operator;
+use crate::model::term::Comparison;
+
+impl Scope<'_> {
+    pub(super) fn compare(
+        &mut self,
+        operator: Operator,
+        left: &Operand,
+        right: &Operand,
+    ) -> Outcome<Number> {
+        let (comparison, low, high) = match operator {
+            Operator::Less => (Comparison::Less, left, right),
+            Operator::LessOrEqual => (Comparison::LessOrEqual, left, right),
+            Operator::Greater => (Comparison::Less, right, left),
+            Operator::GreaterOrEqual => (Comparison::LessOrEqual, right, left),
+            Operator::In | Operator::NotIn => {
+                return self.contains(operator == Operator::In, left, right);
+            }
+            _ => {
+                let span = match (&left.value, &right.value) {
+                    (Value::Named(_), _) => right.span,
+                    (_, Value::Named(_)) => left.span,
+                    _ => left.span.to(right.span),
+                };
+                return self.equal(operator == Operator::Equal, &left.value, &right.value).at(span);
+            }
+        };
+        if left.value.is_set() && right.value.is_set() {
+            let help =
+                "`a in b` asks if one set is within another; `pos`, `x` and `y` give numbers";
+            return Err(Fault::new("sets have no order").help(help));
+        }
+        self.folder.compare(comparison, low.number()?, high.number()?)
+    }
+
+    /// `==` if `same`, or else `!=`, which is not its negation when a number is missing.
+    fn equal(&mut self, same: bool, left: &Value, right: &Value) -> Outcome<Number> {
+        let comparison = if same { Comparison::Equal } else { Comparison::NotEqual };
+        match (left, right) {
+            (Value::Number(a) | Value::Condition(a), Value::Number(b) | Value::Condition(b)) => {
+                self.folder.compare(comparison, *a, *b)
+            }
+            (&Value::Named(a), &Value::Named(b)) => self.equal_vars(comparison, a, b),
+            (&Value::Named(var), other) | (other, &Value::Named(var)) => {
+                let (value, var) = (self.value_number(var, other)?, self.var_term(var)?);
+                self.folder.compare(comparison, var, Number::Constant(value))
+            }
+            (Value::Text(a), Value::Text(b)) => Ok(((a == b) == same).into()),
+            (Value::Player(a), Value::Player(b)) => Ok(((a == b) == same).into()),
+            (Value::List(a), Value::List(b)) if a.items.len() != b.items.len() => {
+                Ok((!same).into())
+            }
+            (Value::List(a), Value::List(b)) => {
+                let pairs = a.items.iter().zip(&b.items);
+                let parts = pairs.map(|(a, b)| self.deeper(|scope| scope.equal(same, a, b)));
+                let parts = parts.collect::<Outcome<Vec<_>>>()?;
+                self.folder.join(same, &parts)
+            }
+            _ if left.is_set() && right.is_set() => {
+                let (_, a, b) = self.alike(left, right)?;
+                Ok(((a == b) == same).into())
+            }
+            _ => {
+                let (a, b) = (left.describe(), right.describe());
+                Err(Fault::new(format!("cannot compare {a} with {b}")))
+            }
+        }
+    }
+
+    fn values_of(&self, var: usize) -> &[String] {
+        self.schema.var_values(var).unwrap_or_default()
+    }
+
+    /// The number of the var's value that a player or a string names.
+    fn value_number(&mut self, var: usize, value: &Value) -> Outcome<i64> {
+        self.folder.budget.steps(self.values_of(var).len() / 4)?;
+        let player = match value {
+            Value::Player(player) => Some(*player),
+            Value::Set(Sort::Pieces, pieces) => self.owner_of_exactly(pieces),
+            _ => None,
+        };
+        let name: &str = match (value, player) {
+            (_, Some(player)) => &self.schema.players[player],
+            (Value::Text(text), _) => &self.words[*text],
+            _ => {
+                return Err(value.expected("a player or a value in quotes to compare the var with"));
+            }
+        };
+        let values = self.values_of(var);
+        values.iter().position(|known| known == name).map(|number| number as i64).ok_or_else(|| {
+            let var = quote(&self.schema.vars[var].name);
+            Fault::new(format!("{var} has no value {}", quote(name)))
+                .offer(name, &values.iter().map(String::as_str).collect::<Vec<_>>())
+        })
+    }
+
+    /// Two vars are equal when their values have the same name.
+    fn equal_vars(&mut self, comparison: Comparison, a: usize, b: usize) -> Outcome<Number> {
+        let (left, right) = (self.var_term(a)?, self.var_term(b)?);
+        self.folder.budget.steps(self.values_of(a).len())?;
+        if self.values_of(a) == self.values_of(b) {
+            return self.folder.compare(comparison, left, right);
+        }
+        self.folder.budget.steps(self.values_of(a).len() * self.values_of(b).len() / 4)?;
+        let mut cases = Vec::new();
+        for i in 0..self.values_of(a).len() {
+            if let Some(j) = self.values_of(b).iter().position(|name| *name == self.values_of(a)[i])
+            {
+                let both = [
+                    self.folder.compare(Comparison::Equal, left, Number::Constant(i as i64))?,
+                    self.folder.compare(Comparison::Equal, right, Number::Constant(j as i64))?,
+                ];
+                cases.push(self.folder.all(&both)?);
+            }
+        }
+        if cases.is_empty() {
+            let [a, b] = [a, b].map(|var| quote(&self.schema.vars[var].name));
+            return Err(Fault::new(format!("{a} and {b} have no value in common")));
+        }
+        let equal = self.folder.any(&cases)?;
+        if comparison == Comparison::Equal { Ok(equal) } else { self.folder.not(equal) }
+    }
+
+    /// `in` if `inside`, or else `not in`. Both are false of a missing number.
+    fn contains(&mut self, inside: bool, item: &Operand, whole: &Operand) -> Outcome<Number> {
+        let Value::List(list) = &whole.value else {
+            if !whole.value.is_set() {
+                return Err(whole.value.expected("a list or a set").at(whole.span));
+            }
+            let (_, part, whole) = self.alike(&item.value, &whole.value).map_err(|fault| {
+                fault.help("`in` asks if a set is within a set; `has(pieces, places)` asks where pieces are")
+            })?;
+            return Ok((part.is_subset(&whole) == inside).into());
+        };
+        self.folder.budget.steps(list.items.len())?;
+        if let Value::Number(number) = item.value {
+            if list.items.is_empty() && !inside {
+                return self.folder.compare(Comparison::Equal, number, number);
+            }
+            if let Some((low, high)) = run_of_integers(&list.items) {
+                let sides = match inside {
+                    true => [(low, number), (number, high)]
+                        .map(|(a, b)| (Comparison::LessOrEqual, a, b)),
+                    false => [(number, low), (high, number)].map(|(a, b)| (Comparison::Less, a, b)),
+                };
+                let [below, above] =
+                    sides.map(|(comparison, a, b)| self.folder.compare(comparison, a, b));
+                return self.folder.join(inside, &[below?, above?]);
+            }
+        }
+        let cases = list.items.iter().map(|member| self.equal(inside, &item.value, member));
+        let cases = cases.collect::<Outcome<Vec<_>>>()?;
+        self.folder.join(!inside, &cases)
+    }
+}
+
+/// The ends of a list of three or more consecutive integers.
+fn run_of_integers(items: &[Value]) -> Option<(Number, Number)> {
+    let integer = |item: &Value| match item {
+        Value::Number(Number::Constant(value)) => Some(*value),
+        _ => None,
+    };
+    let [first, rest @ ..] = items else { return None };
+    let low = integer(first).filter(|_| rest.len() >= 2)?;
+    let high = rest
+        .iter()
+        .try_fold(low, |last, item| integer(item).filter(|&v| Some(v) == last.checked_add(1)))?;
+    Some((Number::Constant(low), Number::Constant(high)))
+}
