@@ -1,10 +1,32 @@
-//! Pictures.
+//! Positions drawn for people: a diagram for the terminal, and SVG.
+//!
+//! Both start from the same two decisions, made once for a schema: what each piece looks like
+//! (`faces`) and where each cell goes (`layout`). Pictures may improve between releases.
+
+mod canvas;
+mod faces;
+mod graph;
+mod layout;
+mod panel;
+mod sheet;
+mod terminal;
+mod tokens;
+
 use crate::Position;
+
 impl Position {
-    /// For a terminal; every line ends in a newline.
-    pub fn diagram(&self) -> String { todo!() }
-    /// A picture.
-    pub fn svg(&self) -> String { todo!() }
+    /// A diagram in plain text, for a terminal. Every line ends in a newline.
+    pub fn diagram(&self) -> String {
+        terminal::diagram(self)
+    }
+
+    /// A picture, as a whole SVG document.
+    pub fn svg(&self) -> String {
+        svg_sheet(std::slice::from_ref(self))
+    }
 }
-/// Many pictures on one page.
-pub fn svg_sheet(_positions: &[Position]) -> String { todo!() }
+
+/// Pictures of many positions in rows, as one SVG document. They may be of several models.
+pub fn svg_sheet(positions: &[Position]) -> String {
+    sheet::draw(positions)
+}

@@ -1,0 +1,116 @@
+//! A position in plain text: the board, a line for each pile and var, and a legend.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::faces::{Face, Faces};
+use super::layout::{Squares, file_name};
+use crate::Position;
+use crate::names::printable;
+
+const LINE_WIDTH: usize = 78;
+/// A pile of more cards than this is written suit by suit.
+const MOST_LOOSE_CARDS: usize = 5;
+
+pub(super) fn diagram(position: &Position) -> String {
+    let schema = position.schema();
+    let faces = Faces::new(schema);
+    let marks: Vec<String> = (0..faces.faces.len()).map(|it| mark(position, &faces, it)).collect();
+    let on_cell = |cell: usize| position.occupant(cell).map_or(".", |piece| &marks[piece]);
+    let cells: Vec<&str> = (0..schema.cells.len()).map(on_cell).collect();
+
+    let board = match Squares::new(schema) {
+        Some(squares) => grid(&squares, &cells),
+        None => columns(schema.cells().zip(cells).map(|(name, mark)| format!("{name}: {mark}"))),
+    };
+    let piles = faces.piles(position).into_iter().map(|(pile, contents)| {
+        (schema.piles[pile].as_str(), pile_contents(position, &faces, &marks, &contents))
+    });
+    let vars =
+        schema.vars().enumerate().map(|(var, name)| (name, position.var_value(var).to_string()));
+    let legend = faces.legend(schema, std::slice::from_ref(position));
+    let legend = legend.into_iter().map(|(piece, name)| format!("{} {name}", marks[piece]));
+
+    let parts = [board, labelled(piles.chain(vars).collect()), columns(legend)];
+    let paragraph = |lines: &Vec<String>| -> String {
+        lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+    };
+    let paragraphs: Vec<String> = parts.iter().filter(|it| !it.is_empty()).map(paragraph).collect();
+    if paragraphs.is_empty() { "(nothing)\n".to_owned() } else { paragraphs.join("\n") }
+}
+
+fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
+    match &faces.faces[piece] {
+        Face::Chessman { hollow, solid, is_promoted } => {
+            let is_dark = position.schema.pieces[piece].owner == Some(faces.dark_player);
+            format!(
+                "{}{}",
+                if is_dark { solid } else { hollow },
+                if *is_promoted { "~" } else { "" }
+            )
+        }
+        Face::Card { rank, suit, .. } => printable(&format!("{rank}{suit}")),
+        Face::Token { label, .. } => label.clone(),
+    }
+}
+
+fn grid(squares: &Squares, cells: &[&str]) -> Vec<String> {
+    let files: Vec<String> = (0..squares.files).map(file_name).collect();
+    let widths = cells.iter().map(|mark| mark.width()).chain(files.iter().map(String::len));
+    let width = widths.max().unwrap_or(1) + 1;
+    let margin = squares.ranks.to_string().len();
+
+    let mut ranks = vec![vec![""; squares.files]; squares.ranks];
+    for (&(file, rank), mark) in squares.coordinates.iter().zip(cells) {
+        ranks[rank][file] = mark;
+    }
+    let line = |label: &str, marks: &[&str]| {
+        let marks: String = marks.iter().map(|mark| pad(mark, width)).collect();
+        format!("{label:>margin$}  {marks}")
+    };
+    let numbered = ranks.iter().enumerate().rev();
+    let mut lines: Vec<_> = numbered.map(|(rank, it)| line(&(rank + 1).to_string(), it)).collect();
+    lines.push(line("", &files.iter().map(String::as_str).collect::<Vec<_>>()));
+    lines
+}
+
+fn pile_contents(
+    position: &Position,
+    faces: &Faces,
+    marks: &[String],
+    contents: &[(usize, i64)],
+) -> String {
+    let mut words = Vec::new();
+    let mut last_suit = None;
+    for &(piece, count) in contents {
+        let word = match &faces.faces[piece] {
+            Face::Card { rank, suit, .. } if contents.len() > MOST_LOOSE_CARDS => {
+                if last_suit.replace(suit) != Some(suit) {
+                    words.push(if words.is_empty() { suit.clone() } else { format!(" {suit}") });
+                }
+                rank
+            }
+            Face::Token { is_made_up: true, .. } => &position.schema.pieces[piece].name,
+            _ => &marks[piece],
+        };
+        words.push(if count == 1 { word.clone() } else { format!("{word}×{count}") });
+    }
+    if words.is_empty() { "-".to_owned() } else { words.join(" ") }
+}
+
+/// Lines of `name: value` with the values aligned.
+fn labelled(entries: Vec<(&str, String)>) -> Vec<String> {
+    let width = entries.iter().map(|(name, _)| name.width() + 2).max().unwrap_or(0);
+    entries.iter().map(|(name, value)| pad(&format!("{name}:"), width) + value).collect()
+}
+
+/// As many entries to a line as fit.
+fn columns(entries: impl Iterator<Item = String>) -> Vec<String> {
+    let entries: Vec<String> = entries.collect();
+    let width = entries.iter().map(|entry| entry.width()).max().unwrap_or(0) + 3;
+    let lines = entries.chunks((LINE_WIDTH / width).max(1));
+    lines.map(|line| line.iter().map(|entry| pad(entry, width)).collect()).collect()
+}
+
+fn pad(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
