@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use rustc_hash::FxHashSet;
-use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::unreadable;
 use crate::names::quoted;
