@@ -2,7 +2,9 @@
 
 mod audit;
 mod error;
+mod estimate;
 mod evaluate;
+mod explain;
 mod limits;
 mod model;
 mod names;
@@ -14,6 +16,8 @@ mod space;
 
 pub use audit::Audit;
 pub use error::{Error, ErrorKind, Result};
+pub use estimate::{Estimate, Estimator};
+pub use explain::{Conflict, Rule, Step};
 pub use limits::{Limits, Progress};
 pub use model::schema::{Column, Schema};
 pub use notation::{Format, LineReader, Notation, parse_index};

@@ -3,6 +3,8 @@
 mod audit;
 mod canonical;
 mod count;
+mod estimate;
+mod explain;
 mod info;
 mod list;
 mod models;
@@ -66,6 +68,18 @@ Examples:
     /// Print the representative of each position's class
     #[command(after_help = "Example:\n  enumera canonical chess960 --up-to all RNBQKBNR")]
     Canonical(OnSpace<canonical::Canonical>),
+    /// Estimate from samples how many positions pass a test
+    #[command(after_help = "\
+Examples:
+  enumera estimate tinyhouse --test legal -n 100,000 --seed 1
+  enumera estimate chess960 --test-cmd 'awk \"{ print /^R/ }\"' -n 1000")]
+    Estimate(OnSpace<estimate::Estimate>),
+    /// Show what each rule removes, why a space is empty, or what a position breaks
+    #[command(after_help = "\
+Examples:
+  enumera explain chess960 --where 'has(king, a1)'
+  enumera explain chess960 KRRBBNNQ")]
+    Explain(OnSpace<explain::Explain>),
     /// Find the duplicates, strays and gaps in a list of positions
     #[command(after_help = "Example:\n  enumera list chess960 --from 2 | enumera audit chess960 -")]
     Audit(OnSpace<audit::Audit>),
@@ -104,6 +118,8 @@ impl CommandLine {
             Command::List(command) => command.run(),
             Command::Sample(command) => command.run(),
             Command::Canonical(command) => command.run(),
+            Command::Estimate(command) => command.run(),
+            Command::Explain(command) => command.run(),
             Command::Audit(command) => command.run(),
             Command::Info(command) => command.run(),
             Command::Show(command) => command.run(),
