@@ -7,6 +7,9 @@ pub(super) const MAX_CELLS: usize = 1024;
 pub(super) const MAX_GRID_CELLS: usize = 16 * MAX_CELLS;
 pub(super) const MAX_PIECES: usize = 1024;
 pub(super) const MAX_PILES: usize = 256;
+pub(super) const MAX_PLAYERS: usize = MAX_PIECES;
+/// Names are copied for each player, card and pile, and compared in loops.
+pub(super) const MAX_NAME_BYTES: usize = 1024;
 /// Brackets and lambdas within one expression.
 pub(super) const MAX_NESTING: usize = 128;
 pub(super) const MAX_TERMS: usize = 10_000_000;
@@ -16,7 +19,7 @@ const MAX_DEPTH: usize = 4096;
 /// A step is about the work of one operator. This bounds the time that a refusal takes.
 const MAX_STEPS: usize = 10 * MAX_TERMS;
 /// All that was ever allocated for lists and terms, which bounds what is held at once.
-const MAX_BYTES: usize = 512 << 20;
+const MAX_BYTES: usize = 384 << 20;
 
 /// The stack that reading runs on. Ordinary models never need a thread of their own.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +86,8 @@ fn spend(left: &mut usize, amount: usize) -> Outcome<()> {
 }
 
 pub(super) fn too_many_terms() -> Fault {
-    Fault::limit("the expressions expand past the limit of 10 million terms")
+    let message =
+        "the expressions expand past the limit of 10 million terms, 100 million steps or 384 MiB";
+    Fault::limit(message)
         .help("use shorter loops, or count a whole set at once instead of its members one by one")
 }

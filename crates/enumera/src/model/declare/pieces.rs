@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::budget::MAX_PIECES;
+use crate::model::budget::{MAX_PIECES, MAX_PLAYERS};
 use crate::model::expand::Scope;
 use crate::model::expand::names::Meaning;
 use crate::model::fault::{Fault, Outcome, Span, quote};
@@ -49,6 +49,11 @@ pub(super) struct Cards<'d> {
 pub(super) fn declare_players(scope: &mut Scope<'_>, players: Option<&Node<'_>>) -> Outcome<()> {
     let Some(players) = players else { return Ok(()) };
     for name in players.names("a list of names, such as [\"white\", \"black\"]")? {
+        if scope.schema.players.len() == MAX_PLAYERS {
+            return Err(
+                Fault::limit("the model has more players than the limit of 1,024").at(name.span)
+            );
+        }
         scope.declare(&name, Meaning::Player(scope.schema.players.len()))?;
         scope.schema.players.push(name.text.into_owned());
     }
@@ -114,7 +119,6 @@ fn declare_kind<'d>(
             || kind.clone(),
             |player| [&scope.schema.players[player], ".", &kind].concat(),
         );
-        scope.folder.budget.bytes(2 * name.len() + symbol.as_ref().map_or(0, String::len))?;
         scope.schema.pieces.push(Piece {
             name,
             kind,
@@ -175,7 +179,6 @@ pub(super) fn declare_deck<'d>(scope: &mut Scope<'_>, deck: &'d Node<'d>) -> Out
         for (suit, (suit_name, suit_symbol)) in suits.iter().enumerate() {
             let name = [rank_name, ".", suit_name].concat();
             let symbol = [&**rank_symbol, suit_symbol].concat();
-            scope.folder.budget.bytes(2 * name.len() + symbol.len())?;
             let (kind, symbol, card) = (name.clone(), Some(symbol), Some((rank, suit)));
             scope.schema.pieces.push(Piece {
                 name,

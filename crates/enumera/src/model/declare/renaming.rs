@@ -7,7 +7,7 @@ use crate::model::definition::Renaming;
 use crate::model::expand::Scope;
 use crate::model::expand::names::Meaning;
 use crate::model::fault::{Fault, Outcome, quote};
-use crate::model::schema::Schema;
+use crate::model::schema::{Piece, Schema};
 use crate::model::text::document::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -112,7 +112,7 @@ impl Draft {
 
     fn pieces(&self, schema: &Schema) -> Outcome<Vec<usize>> {
         let suits = schema.deck.as_ref().map_or(0, |deck| deck.suits.len());
-        let image = |(number, piece): (usize, &crate::model::schema::Piece)| {
+        let image = |(number, piece): (usize, &Piece)| {
             let by_parts = match (piece.card, piece.owner) {
                 (Some((rank, suit)), _) => {
                     let first_card = number - (rank * suits + suit);

@@ -1,7 +1,7 @@
 //! Where pieces may be and how many there are. `on`, `each`, `total` and pile sizes become rules
 //! like any other, and also bound the columns of a position.
 
-use fixedbitset::FixedBitSet;
+use std::ops::Range;
 
 use super::Amount;
 use super::pieces::{Cards, Kind};
@@ -155,7 +155,7 @@ impl Stock {
         scope: &Scope<'_>,
         name: String,
         mut text: String,
-        bases: std::ops::Range<usize>,
+        bases: Range<usize>,
         amount: Amount,
     ) {
         let all = &scope.schema.pieces;
@@ -236,7 +236,6 @@ impl Stock {
 impl Quota {
     fn into_rule(self, scope: &mut Scope<'_>) -> Outcome<Rule> {
         let Quota { name, text, origin, pieces, places, amount } = self;
-        scope.folder.budget.bytes(name.len() + text.len())?;
         let places =
             places.unwrap_or_else(|| scope.bits(Sort::Places, 0..scope.width(Sort::Places)));
         let count = scope.count_term(scope.bits(Sort::Pieces, pieces), places).map_err(|_| {
@@ -265,7 +264,7 @@ fn zone<'d>(scope: &mut Scope<'_>, on: &'d Node<'d>) -> Outcome<(PlaceSet, &'d s
     Ok((scope.places(on)?, on.text("places")?))
 }
 
-fn default_zone(scope: &Scope<'_>, on_board: bool) -> Outcome<(FixedBitSet, &'static str)> {
+fn default_zone(scope: &Scope<'_>, on_board: bool) -> Outcome<(PlaceSet, &'static str)> {
     let cells = scope.schema.cells.len();
     let (places, said) =
         if on_board { (0..cells, "board") } else { (cells..scope.width(Sort::Places), "piles") };

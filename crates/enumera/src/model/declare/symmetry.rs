@@ -8,7 +8,7 @@ use crate::model::expand::Scope;
 use crate::model::expand::value::Value;
 use crate::model::fault::{Fault, Locate, Outcome, quote};
 use crate::model::syntax::is_identifier;
-use crate::model::text::document::{Entry, Node};
+use crate::model::text::document::{Entry, Node, composed};
 use crate::model::text::report::Locator;
 
 /// Takes x and y, from 1, and the numbers of files and ranks.
@@ -87,7 +87,7 @@ fn generators(scope: &mut Scope<'_>, entry: &Node<'_>) -> Outcome<Vec<Renaming>>
 /// Where a symmetry's `board` sends each cell.
 fn map_cells(scope: &mut Scope<'_>, node: &Node<'_>) -> Outcome<Vec<usize>> {
     const WANTED: &str = "a map such as \"mirror\", or \"lambda x, y: [X, Y]\"";
-    let name = node.name(WANTED)?.text;
+    let name = composed(node.text(WANTED)?);
     let grid = scope.grid().map_err(|fault| fault.help("on a graph, give the cells' `cycles`"))?;
     let (files, ranks) = (grid.files as i64, grid.ranks as i64);
     let starts = grid.coordinates.iter().map(|&(file, rank)| [file as i64 + 1, rank as i64 + 1]);

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::model::budget::Budget;
 use crate::model::fault::{Fault, Outcome};
-use crate::model::term::{Comparison, MAX_TERM_DEPTH, Target, Term, TermId, Terms};
+use crate::model::term::{MAX_TERM_DEPTH, Target, Term, TermId, Terms};
 
 /// A number, or a condition that is 0 or 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ fn narrow(wide: i128) -> Outcome<i64> {
     i64::try_from(wide).map_err(|_| Fault::overflow())
 }
 
-fn hull(values: impl IntoIterator<Item = i128>) -> Interval {
+pub(super) fn hull(values: impl IntoIterator<Item = i128>) -> Interval {
     values.into_iter().fold((i128::MAX, i128::MIN), |(low, high), v| (low.min(v), high.max(v)))
 }
 
@@ -101,7 +101,7 @@ impl Folder {
         Ok(id)
     }
 
-    fn make(&mut self, term: Term, interval: Interval) -> Outcome<Number> {
+    pub(super) fn make(&mut self, term: Term, interval: Interval) -> Outcome<Number> {
         self.add(term, interval).map(Number::Term)
     }
 
@@ -114,12 +114,12 @@ impl Folder {
         }
     }
 
-    fn interval(&self, id: TermId) -> Interval {
+    pub(super) fn interval(&self, id: TermId) -> Interval {
         let Facts { low, high, .. } = self.facts[id.index()];
         (low.into(), high.into())
     }
 
-    fn may_be_missing(&self, id: TermId) -> bool {
+    pub(super) fn may_be_missing(&self, id: TermId) -> bool {
         self.facts[id.index()].may_be_missing
     }
 
@@ -198,7 +198,16 @@ impl Folder {
             Number::Term(_) if divisor.unsigned_abs() == 1 => self.sum([(divisor, dividend)]),
             Number::Term(id) => {
                 let (low, high) = self.interval(id);
-                self.make(Term::Quotient(id, divisor), hull([low, high].map(divide)))
+                let term = match self.terms[id] {
+                    Term::Quotient(inner, first) if divisor > 0 => {
+                        first.checked_mul(divisor).map(|both| Term::Quotient(inner, both))
+                    }
+                    _ => None,
+                };
+                self.make(
+                    term.unwrap_or(Term::Quotient(id, divisor)),
+                    hull([low, high].map(divide)),
+                )
             }
         }
     }
@@ -208,6 +217,9 @@ impl Folder {
         match dividend {
             _ if divisor.unsigned_abs() == 1 => self.sum([(0, dividend)]),
             Number::Constant(value) => Ok(Number::Constant(value.mod_floor(&divisor))),
+            Number::Term(id) if matches!(self.terms[id], Term::Remainder(_, d) if d == divisor) => {
+                Ok(dividend)
+            }
             Number::Term(id) => self
                 .make(Term::Remainder(id, divisor), hull([0, (divisor - divisor.signum()).into()])),
         }
@@ -223,17 +235,30 @@ impl Folder {
         }
     }
 
-    /// The `greatest`, or else the least, of at least one number.
+    /// The `greatest`, or else the least, of at least one number. A constant part comes last.
     pub fn extreme(&mut self, greatest: bool, numbers: &[Number]) -> Outcome<Number> {
         let pick = if greatest { i128::max } else { i128::min };
         let mut constant = None;
+        let mut meet =
+            |new: i64| constant = Some(constant.map_or(new.into(), |old| pick(old, new.into())));
         let mut parts = IndexSet::<TermId, FxBuildHasher>::default();
-        for &number in numbers {
-            match number {
-                Number::Constant(new) => {
-                    constant = Some(constant.map_or(new.into(), |old| pick(old, new.into())));
+        for number in numbers {
+            let inner = match number {
+                Number::Constant(value) => {
+                    meet(*value);
+                    continue;
                 }
-                Number::Term(id) => _ = parts.insert(id),
+                Number::Term(id) => match (&self.terms[*id], greatest) {
+                    (Term::Max(inner), true) | (Term::Min(inner), false) => inner,
+                    _ => std::slice::from_ref(id),
+                },
+            };
+            self.budget.steps(inner.len())?;
+            for &part in inner {
+                match self.terms[part] {
+                    Term::Constant(value) => meet(value),
+                    _ => _ = parts.insert(part),
+                }
             }
         }
         if let Some(constant) = constant {
@@ -251,84 +276,5 @@ impl Folder {
         let interval =
             intervals.reduce(|(a, b), (c, d)| (pick(a, c), pick(b, d))).unwrap_or((0, 0));
         self.make(if greatest { Term::Max(parts) } else { Term::Min(parts) }, interval)
-    }
-
-    /// The number `then if condition else otherwise`.
-    pub fn choose(
-        &mut self,
-        condition: Number,
-        then: Number,
-        otherwise: Number,
-    ) -> Outcome<Number> {
-        match condition {
-            Number::Constant(truth) => Ok(if truth != 0 { then } else { otherwise }),
-            Number::Term(_) if then == otherwise => Ok(then),
-            Number::Term(condition) => {
-                let (then, otherwise) = (self.id(then)?, self.id(otherwise)?);
-                let ((a, b), (c, d)) = (self.interval(then), self.interval(otherwise));
-                self.make(Term::If { condition, then, otherwise }, hull([a, b, c, d]))
-            }
-        }
-    }
-
-    pub fn compare(
-        &mut self,
-        comparison: Comparison,
-        left: Number,
-        right: Number,
-    ) -> Outcome<Number> {
-        match (left, right) {
-            (Number::Constant(a), Number::Constant(b)) => Ok(comparison.holds(a, b).into()),
-            (Number::Term(a), Number::Term(b)) if a == b && !self.may_be_missing(a) => {
-                Ok(comparison.holds(0, 0).into())
-            }
-            _ => {
-                let term = Term::Compare(comparison, self.id(left)?, self.id(right)?);
-                self.make(term, (0, 1))
-            }
-        }
-    }
-
-    pub fn not(&mut self, condition: Number) -> Outcome<Number> {
-        match condition {
-            Number::Constant(truth) => Ok((truth == 0).into()),
-            Number::Term(id) => match self.terms[id] {
-                Term::Not(inner) => Ok(Number::Term(inner)),
-                _ => self.make(Term::Not(id), (0, 1)),
-            },
-        }
-    }
-
-    pub fn all(&mut self, conditions: &[Number]) -> Outcome<Number> {
-        self.join(true, conditions)
-    }
-
-    pub fn any(&mut self, conditions: &[Number]) -> Outcome<Number> {
-        self.join(false, conditions)
-    }
-
-    /// Whether `all` of the conditions hold, or else any.
-    pub fn join(&mut self, all: bool, conditions: &[Number]) -> Outcome<Number> {
-        let mut parts = IndexSet::<TermId, FxBuildHasher>::default();
-        self.budget.steps(conditions.len())?;
-        for &condition in conditions {
-            match condition {
-                Number::Constant(truth) if (truth != 0) == all => {}
-                Number::Constant(_) => return Ok(condition),
-                Number::Term(id) => match (&self.terms[id], all) {
-                    (Term::All(inner), true) | (Term::Any(inner), false) => {
-                        self.budget.steps(inner.len())?;
-                        parts.extend(inner);
-                    }
-                    _ => _ = parts.insert(id),
-                },
-            }
-        }
-        let parts: Vec<TermId> = parts.into_iter().collect();
-        match parts[..] {
-            [] => Ok(all.into()),
-            [only] => Ok(Number::Term(only)),
-            _ => self.make(if all { Term::All(parts) } else { Term::Any(parts) }, (0, 1)),
-        }
     }
 }

@@ -6,6 +6,7 @@ mod compare;
 mod evaluation;
 pub(super) mod fold;
 mod geometry;
+mod logic;
 pub(super) mod names;
 mod operators;
 mod sets;

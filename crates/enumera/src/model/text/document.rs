@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::source::{Source, Syntax};
+use crate::model::budget::MAX_NAME_BYTES;
 use crate::model::fault::{Fault, Outcome, Span, quote};
 
 /// No key of the language lies nearly this deep.
@@ -66,6 +67,16 @@ pub(super) fn table(entries: Vec<Entry<'_>>) -> Outcome<Content<'_>> {
     }
 }
 
+impl<'a> Name<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>, span: Span) -> Outcome<Name<'a>> {
+        let text = composed(text);
+        if text.len() > MAX_NAME_BYTES {
+            return Err(Fault::limit("this name is longer than the limit of 1,024 bytes").at(span));
+        }
+        Ok(Name { text, span })
+    }
+}
+
 impl<'a> Node<'a> {
     /// The fault for a value that is not `wanted`.
     pub fn expected(&self, wanted: &str) -> Fault {
@@ -88,7 +99,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn name(&self, wanted: &str) -> Outcome<Name<'_>> {
-        Ok(Name { text: composed(self.text(wanted)?), span: self.span })
+        Name::new(self.text(wanted)?, self.span)
     }
 
     pub fn list(&self, wanted: &str) -> Outcome<&[Node<'a>]> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_core::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, composed, table, too_deep};
+use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, table, too_deep};
 use crate::model::fault::{Fault, Outcome, Span};
 
 pub(super) fn parse(text: &str) -> Outcome<Node<'_>> {
@@ -23,7 +23,7 @@ fn convert<'a>(file: &'a str, raw: &'a RawValue, depth: usize) -> Outcome<Node<'
             let mut entries = Vec::new();
             for (key, value) in decode::<Pairs<'a>>(file, text)?.0 {
                 let name: String = decode(file, key.get())?;
-                let key = Name { text: composed(name), span: span_of(file, key.get()) };
+                let key = Name::new(name, span_of(file, key.get()))?;
                 entries.push(Entry { key, value: convert(file, value, depth + 1)? });
             }
             table(entries)?

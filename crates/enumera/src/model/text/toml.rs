@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, composed, table, too_deep};
+use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, table, too_deep};
 use crate::model::fault::{Fault, Outcome, Span};
 
 pub(super) fn parse(text: &str) -> Outcome<Node<'_>> {
@@ -55,8 +55,8 @@ fn convert(value: Spanned<DeValue<'_>>, depth: usize) -> Outcome<Node<'_>> {
         DeValue::Table(pairs) => {
             let mut entries = Vec::with_capacity(pairs.len());
             for (key, value) in pairs {
-                let key =
-                    Name { span: Span::in_file(key.span()), text: composed(key.into_inner()) };
+                let span = Span::in_file(key.span());
+                let key = Name::new(key.into_inner(), span)?;
                 entries.push(Entry { key, value: convert(value, depth + 1)? });
             }
             // The index order hangs on this, so it is taken from the text itself.
