@@ -65,7 +65,7 @@ fn letters(schema: &Schema) -> Result<Vec<u8>, String> {
     if schema.players.len() > 1 {
         return Err("this one has both sides' pieces".to_owned());
     }
-    let spelling = Spelling::in_letters(schema)?;
+    let spelling = Spelling::new(schema).in_letters()?;
     let mut letters = vec![VACANT];
     for (piece, name) in schema.pieces().enumerate() {
         match spelling.word(piece).to_ascii_uppercase().as_bytes() {

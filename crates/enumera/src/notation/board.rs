@@ -1,35 +1,40 @@
 //! A board as FEN writes it: ranks from the top down with `/` between, and a number for each run
 //! of vacant squares. A hole in a grid counts as vacant, and a graph is one rank in cell order.
 
+use super::small_board::SmallBoard;
 use super::spelling::Spelling;
 use super::{push_number, unreadable};
 use crate::{Error, Result, Schema};
 
 /// Stands for a square that was not kept. No row has such a column.
-const HOLE: u32 = u32::MAX;
+pub(super) const HOLE: u32 = u32::MAX;
 
 pub(super) struct Board {
     files: usize,
     ranks: usize,
     /// The cell on each square, in the order of writing.
     squares: Vec<u32>,
+    small: Option<SmallBoard>,
 }
 
 impl Board {
-    pub fn new(schema: &Schema) -> Option<Board> {
-        let cells = schema.cells.len();
-        match &schema.grid {
+    pub fn new(schema: &Schema, spelling: &Spelling) -> Option<Board> {
+        let (files, squares): (usize, Vec<u32>) = match &schema.grid {
             Some(grid) => {
                 let squares = grid.cell_at.rchunks(grid.files).flatten();
-                let squares = squares.map(|cell| cell.map_or(HOLE, |cell| cell as u32)).collect();
-                Some(Board { files: grid.files, ranks: grid.ranks, squares })
+                (grid.files, squares.map(|cell| cell.map_or(HOLE, |cell| cell as u32)).collect())
             }
-            None if cells == 0 => None,
-            None => Some(Board { files: cells, ranks: 1, squares: (0..cells as u32).collect() }),
-        }
+            None if schema.cells.is_empty() => return None,
+            None => (schema.cells.len(), (0..schema.cells.len() as u32).collect()),
+        };
+        let small = SmallBoard::new(files, &squares, spelling);
+        Some(Board { files, ranks: squares.len() / files, squares, small })
     }
 
     pub fn write(&self, spelling: &Spelling, row: &[i64], out: &mut String) {
+        if let Some(small) = &self.small {
+            return small.write(row, out);
+        }
         for (number, rank) in self.squares.chunks_exact(self.files).enumerate() {
             if number > 0 {
                 out.push('/');
@@ -55,6 +60,9 @@ impl Board {
 
     /// Reads the ranks that `text` starts with, and returns what follows them.
     pub fn read<'a>(&self, spelling: &Spelling, text: &'a str, row: &mut [i64]) -> Result<&'a str> {
+        if let Some(length) = self.small.as_ref().and_then(|it| it.read(text.as_bytes(), row)) {
+            return Ok(&text[length..]);
+        }
         let mut at = 0;
         for above in 0..self.ranks {
             if above > 0 {
@@ -135,4 +143,43 @@ fn on_a_hole(file: usize, rank: usize) -> Error {
     let message =
         format!("a piece is on file {file} of rank {rank}, which `board.keep` leaves out");
     unreadable(message).blaming("board.keep")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Model;
+
+    /// Every text of up to six characters, on boards with and without a hole.
+    #[test]
+    fn the_fast_path_agrees_with_the_general_code() {
+        const ALPHABET: &[u8] = b"12/Ab+~ ";
+        for keep in ["board", "board - a2"] {
+            let source = format!(
+                "board = {{ files = 2, ranks = 2, keep = '{keep}' }}
+                pieces = {{ p.symbol = 'A', q.symbol = '+A', r.symbol = 'A~', s.symbol = '+b~' }}"
+            );
+            let space = Model::from_toml(&source).space().unwrap();
+            let spelling = Spelling::new(space.schema());
+            let general = Board { small: None, ..Board::new(space.schema(), &spelling).unwrap() };
+            let small = SmallBoard::new(2, &general.squares, &spelling).unwrap();
+            let mut accepted = 0;
+            for number in 0..ALPHABET.len().pow(6) {
+                let character =
+                    |place| ALPHABET[number / ALPHABET.len().pow(place) % ALPHABET.len()];
+                let text: String = (0..6).map(character).map(char::from).collect();
+                let width = space.schema().width();
+                let (mut row, mut expected) = (vec![0; width], vec![0; width]);
+                let Some(length) = small.read(text.as_bytes(), &mut row) else { continue };
+                assert_eq!(general.read(&spelling, &text, &mut expected), Ok(&text[length..]));
+                assert_eq!(row, expected, "{text}");
+                let (mut fast, mut slow) = (String::new(), String::new());
+                small.write(&row, &mut fast);
+                general.write(&spelling, &row, &mut slow);
+                assert_eq!((fast.as_str(), slow.as_str()), (&text[..length], &text[..length]));
+                accepted += 1;
+            }
+            assert!(accepted > 100);
+        }
+    }
 }

@@ -25,7 +25,8 @@ pub(super) struct ChessLike {
 
 impl ChessLike {
     pub fn new(schema: &Schema) -> Result<ChessLike, Obstacle> {
-        let board = Board::new(schema).ok_or("it has no board")?;
+        let spelling = Spelling::new(schema);
+        let board = Board::new(schema, &spelling).ok_or("it has no board")?;
         if schema.grid.is_none() {
             return Err("its board is a graph, not a grid".to_owned());
         }
@@ -43,7 +44,7 @@ impl ChessLike {
             return Err(format!("there is no field for var {}", schema.vars[other].name));
         }
         Ok(ChessLike {
-            spelling: Spelling::in_letters(schema)?,
+            spelling: spelling.in_letters()?,
             board,
             pocket: Pocket::new(schema)?,
             turn: turn.map(|var| schema.var_column(var)),

@@ -3,7 +3,7 @@
 use super::json_tree::{Entry, Tree};
 use super::lookup::{Names, barred, missing_var};
 use super::{Codec, push_number, unreadable};
-use crate::names::{is_invisible, printable, unknown};
+use crate::names::{printable, unknown};
 use crate::{Result, Schema};
 
 const SECTIONS: [&str; 3] = ["board", "piles", "vars"];
@@ -24,21 +24,9 @@ struct Keys {
 
 impl Keys {
     fn new(names: Names) -> Keys {
+        let quote = |name| serde_json::Value::from(name).to_string();
         Keys { written: names.iter().map(quote).collect(), names }
     }
-}
-
-/// A JSON string that stays on one line and hides nothing.
-pub(super) fn quote(text: &str) -> String {
-    let mut written = String::new();
-    for character in serde_json::Value::from(text).to_string().chars() {
-        if is_invisible(character) {
-            written += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            written.push(character);
-        }
-    }
-    written
 }
 
 impl Json {

@@ -42,6 +42,26 @@ impl Names {
     }
 }
 
+/// Calls `visit` with each piece of `entries` that a row has any of, and its count. Finding them
+/// in a mask first spares a branch for each column that cannot be predicted.
+#[inline]
+pub(super) fn for_each_held(
+    entries: &[(usize, usize)],
+    row: &[i64],
+    mut visit: impl FnMut(usize, i64),
+) {
+    for entries in entries.chunks(64) {
+        let mark =
+            |held: u64, &(_, column): &(usize, usize)| held << 1 | u64::from(row[column] > 0);
+        let mut held = entries.iter().rev().fold(0, mark);
+        while held != 0 {
+            let (piece, column) = entries[held.trailing_zeros() as usize];
+            visit(piece, row[column]);
+            held &= held - 1;
+        }
+    }
+}
+
 /// Puts `count` more of a piece in a pile.
 pub(super) fn add_to_pile(total: &mut i64, count: i64) -> Result<()> {
     *total = total.checked_add(count).ok_or_else(|| unreadable("a pile's count is too large"))?;

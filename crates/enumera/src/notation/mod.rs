@@ -18,6 +18,7 @@ mod pbn_file;
 mod pile_list;
 mod pocket;
 mod sfen;
+mod small_board;
 mod spelling;
 mod text;
 
@@ -25,6 +26,8 @@ use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::io::BufRead;
 use std::sync::Arc;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use format::Format;
 pub use index::parse_index;
@@ -139,9 +142,18 @@ impl Notation {
         if !Arc::ptr_eq(&position.schema, self.schema()) {
             position.schema = Arc::clone(self.schema());
         }
-        position.row.clone_from(&self.blank.row);
-        let outcome = self.codec.read(self.schema(), text, &mut position.row);
-        outcome.map_err(|error| self.suggest_format(text, error))
+        let mut read = |text: &str| {
+            position.row.clone_from(&self.blank.row);
+            self.codec.read(self.schema(), text, &mut position.row)
+        };
+        // A model's names have their accents composed, but some systems save them apart.
+        read(text)
+            .or_else(
+                |error| {
+                    if is_nfc(text) { Err(error) } else { read(&String::from_iter(text.nfc())) }
+                },
+            )
+            .map_err(|error| self.suggest_format(text, error))
     }
 
     /// A line that fails may be a good one of another format, which is then the likelier mistake.

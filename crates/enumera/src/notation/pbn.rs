@@ -1,7 +1,7 @@
 //! A bridge deal as PBN writes it: the first seat, then four hands clockwise, each as spades,
 //! hearts, diamonds and clubs with dots between.
 
-use super::lookup::barred;
+use super::lookup::{barred, for_each_held};
 use super::{Codec, Obstacle, pbn_file, unreadable};
 use crate::names::quoted;
 use crate::{Result, Schema};
@@ -13,6 +13,8 @@ const RANKS: &str = "AKQJT98765432";
 pub(super) struct Pbn {
     /// By suit and rank, in the order of writing.
     cards: [[Option<Card>; RANKS.len()]; SUITS.len()],
+    /// By seat and suit, the rank and column of each card that may be there.
+    holdings: [[Vec<(usize, usize)>; SUITS.len()]; SEATS.len()],
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +52,12 @@ impl Pbn {
                 return Err(format!("two card ranks have the symbol {}", quoted(symbol)));
             }
         }
-        Ok(Pbn { cards })
+        let holding = |seat: usize, cards: &[Option<Card>]| {
+            let column = |rank: usize| Some((rank, cards[rank]?.columns[seat]?));
+            (0..RANKS.len()).filter_map(column).collect()
+        };
+        let holdings = std::array::from_fn(|seat| cards.each_ref().map(|suit| holding(seat, suit)));
+        Ok(Pbn { cards, holdings })
     }
 
     fn read_hand(&self, schema: &Schema, seat: usize, hand: &str, row: &mut [i64]) -> Result<()> {
@@ -121,17 +128,13 @@ impl Codec for Pbn {
                 "PBN cannot hold this position: {name} is dealt twice"
             )));
         }
-        for seat in 0..SEATS.len() {
+        for (seat, suits) in self.holdings.iter().enumerate() {
             out.push_str(if seat == 0 { "N:" } else { " " });
-            for (suit, cards) in self.cards.iter().enumerate() {
+            for (suit, holding) in suits.iter().enumerate() {
                 if suit > 0 {
                     out.push('.');
                 }
-                for (symbol, card) in RANKS.chars().zip(cards) {
-                    if card.and_then(|card| card.columns[seat]).is_some_and(|it| row[it] > 0) {
-                        out.push(symbol);
-                    }
-                }
+                for_each_held(holding, row, |rank, _| out.push(char::from(RANKS.as_bytes()[rank])));
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::lookup::{Names, add_to_pile, barred};
+use super::lookup::{Names, add_to_pile, barred, for_each_held};
 use super::spelling::Spelling;
 use super::{push_number, take_number, unreadable};
 use crate::names::quoted;
@@ -47,18 +47,18 @@ impl PileList {
     pub fn write(&self, spelling: &Spelling, row: &[i64], out: &mut String) {
         let mut piles_written = 0;
         for (pile, entries) in self.entries.iter().enumerate() {
-            for &(piece, column) in entries.iter().filter(|&&(_, column)| row[column] > 0) {
+            for_each_held(entries, row, |piece, count| {
                 if piles_written <= pile {
                     self.open(piles_written, pile, out);
                     piles_written = pile + 1;
                 }
-                if row[column] > 1 {
-                    push_number(out, row[column]);
+                if count > 1 {
+                    push_number(out, count);
                     out.push('*');
                 }
                 out.push_str(spelling.word(piece));
                 out.push(' ');
-            }
+            });
         }
     }
 

@@ -1,7 +1,7 @@
 //! Piles as one row of letters, as in crazyhouse FEN and in SFEN. That says everything as long as
 //! no piece has a choice of piles.
 
-use super::lookup::{add_to_pile, barred};
+use super::lookup::{add_to_pile, barred, for_each_held};
 use super::spelling::Spelling;
 use super::{Obstacle, push_number, take_number, unreadable};
 use crate::model::schema::Slot;
@@ -46,8 +46,7 @@ impl Pocket {
             return;
         }
         out.push('[');
-        for &(piece, column) in &self.entries {
-            let mut repeats = row[column];
+        for_each_held(&self.entries, row, |piece, mut repeats| {
             if repeats > LONGEST_RUN && counts == Counts::Allowed {
                 push_number(out, repeats);
                 repeats = 1;
@@ -55,7 +54,7 @@ impl Pocket {
             for _ in 0..repeats {
                 spelling.push(piece, out);
             }
-        }
+        });
         out.push(']');
     }
 

@@ -98,10 +98,9 @@ impl Spelling {
         Spelling { words: Names::new("piece", words.into_iter()), tokens, by_letter, flaw }
     }
 
-    /// The spelling for FEN and SFEN, in which each piece has an ASCII letter of its own.
-    pub fn in_letters(schema: &Schema) -> Result<Spelling, Obstacle> {
-        let mut spelling = Spelling::new(schema);
-        spelling.flaw.take().map_or(Ok(spelling), Err)
+    /// Refuses unless each piece has an ASCII letter of its own, as FEN and SFEN need.
+    pub fn in_letters(mut self) -> Result<Spelling, Obstacle> {
+        self.flaw.take().map_or(Ok(self), Err)
     }
 
     pub fn word(&self, piece: usize) -> &str {
@@ -110,6 +109,10 @@ impl Spelling {
 
     pub fn is_letter(&self, piece: usize) -> bool {
         !self.tokens[piece].starts_with('(')
+    }
+
+    pub(super) fn tokens(&self) -> &[String] {
+        &self.tokens
     }
 
     pub(super) fn find(&self, word: &str) -> Result<usize> {
@@ -174,7 +177,7 @@ fn cased_symbol(piece: &Piece) -> Option<String> {
 }
 
 /// Whether text can stand as a word in a line without being taken for something else.
-pub(super) fn is_fit(text: &str) -> bool {
+fn is_fit(text: &str) -> bool {
     let is_unfit = |it: char| it.is_whitespace() || is_invisible(it) || RESERVED.contains(it);
     !text.is_empty() && !text.contains(is_unfit)
 }

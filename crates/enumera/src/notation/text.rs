@@ -7,8 +7,8 @@ use super::board::Board;
 use super::lookup::{Names, missing_var};
 use super::pile_list::PileList;
 use super::pocket::{Counts, Pocket};
-use super::spelling::{Spelling, is_fit};
-use super::{Codec, json, push_number, unreadable};
+use super::spelling::Spelling;
+use super::{Codec, push_number, unreadable};
 use crate::names::quoted;
 use crate::{Result, Schema};
 
@@ -18,8 +18,6 @@ pub(super) struct Text {
     piles: Piles,
     vars: Names,
     values: Vec<Option<Names>>,
-    /// Each named value as it is written.
-    written_values: Vec<Vec<String>>,
 }
 
 enum Piles {
@@ -30,31 +28,20 @@ enum Piles {
 impl Text {
     pub fn new(schema: &Schema) -> Text {
         let spelling = Spelling::new(schema);
-        let board = Board::new(schema);
+        let board = Board::new(schema, &spelling);
         let all_letters = schema.slots.iter().all(|slot| spelling.is_letter(slot.piece));
         let piles = match Pocket::new(schema) {
             Ok(pocket) if board.is_some() && all_letters => Piles::Pocket(pocket),
             _ => Piles::List(PileList::new(schema)),
         };
-        let write = |name: &String| if is_fit(name) { name.clone() } else { json::quote(name) };
-        let written_values = (0..schema.vars.len())
-            .map(|var| schema.var_values(var).unwrap_or_default().iter().map(write).collect())
-            .collect();
         let (vars, values) = (Names::new("var", schema.vars()), Names::of_values(schema));
-        Text { spelling, board, piles, vars, values, written_values }
+        Text { spelling, board, piles, vars, values }
     }
 
     /// Reads the value that `text` starts with, and returns it and what follows.
     fn take_value<'a>(&self, schema: &Schema, var: usize, text: &'a str) -> Result<(i64, &'a str)> {
         let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
         match &self.values[var] {
-            Some(names) if text.starts_with('"') => {
-                let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-                let name = strings.next().and_then(Result::ok).ok_or_else(|| {
-                    unreadable(format!("{} is not a string as JSON writes them", quoted(text)))
-                })?;
-                Ok((names.find(&name)? as i64, &text[strings.byte_offset()..]))
-            }
             Some(names) => Ok((names.find(word)? as i64, rest)),
             None => {
                 let value = word.parse().map_err(|_| {
@@ -113,8 +100,8 @@ impl Codec for Text {
         }
         for (var, &value) in row[schema.var_column(0)..].iter().enumerate() {
             out.extend([self.vars.name(var), "="]);
-            match self.values[var] {
-                Some(_) => out.push_str(&self.written_values[var][value as usize]),
+            match &self.values[var] {
+                Some(names) => out.push_str(names.name(value as usize)),
                 None => push_number(out, value),
             }
             out.push(' ');
