@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::schema::Piece;
 use crate::notation::{Spelling, listing_order};
@@ -25,6 +25,8 @@ const SUITS: [(&str, &str, bool); 4] = [
 ];
 /// The most characters on a token.
 const LONGEST_LABEL: usize = 3;
+/// A pile of more cards than this is sorted by suit.
+pub(super) const MOST_LOOSE_CARDS: usize = 5;
 /// Where a model has more piles than this, the empty ones are left out.
 const MOST_EMPTY_PILES: usize = 6;
 
@@ -39,7 +41,7 @@ pub(super) enum Face {
         suit: String,
         is_red: bool,
     },
-    /// `is_made_up` says that the label is not the model's symbol, so a legend must explain it.
+    /// `is_made_up` says that the label is not the model's symbol.
     Token {
         label: String,
         is_made_up: bool,
@@ -69,38 +71,38 @@ impl Faces {
             && symbols().all(|symbol| CHESSMEN.iter().any(|man| man.0 == symbol));
         let spelling = Spelling::new(schema);
 
+        let symbol_of = |piece: usize| {
+            let (word, Piece { name, symbol, .. }) = (spelling.word(piece), &schema.pieces[piece]);
+            let is_symbol = word != name || symbol.as_ref() == Some(name);
+            Some(word).filter(|_| is_symbol && word.chars().count() <= LONGEST_LABEL)
+        };
         let known_face = |(number, piece): (usize, &Piece)| {
-            let word = spelling.word(number);
             if let Some(card) = card(schema, piece) {
                 return Some(card);
             }
-            if word == piece.name && piece.symbol.as_ref() != Some(&piece.name) {
-                return None;
+            if piece.owner > Some(1) {
+                // Later players' labels go on from the first one's symbol.
+                let first = number - piece.owner?;
+                let label = format!("{}{}", symbol_of(first)?, piece.owner? + 1);
+                return Some(Face::Token { label, is_made_up: false });
             }
+            let word = symbol_of(number)?;
             let may_be_chess = !is_shogi_like && schema.players.len() <= 2;
-            chessman(schema, piece, has_chess_symbols).filter(|_| may_be_chess).or_else(|| {
-                let fits = word.chars().count() <= LONGEST_LABEL;
-                fits.then(|| Face::Token { label: word.to_owned(), is_made_up: false })
-            })
+            let chessman = chessman(schema, piece, has_chess_symbols).filter(|_| may_be_chess);
+            Some(chessman.unwrap_or(Face::Token { label: word.to_owned(), is_made_up: false }))
         };
         let known: Vec<Option<Face>> = schema.pieces.iter().enumerate().map(known_face).collect();
-        let mut taken = (0..known.len())
-            .filter(|&piece| known[piece].is_some())
-            .map(|piece| spelling.word(piece).to_owned())
-            .collect();
-        let faces = known.into_iter().zip(&schema.pieces).map(|(face, piece)| {
-            face.unwrap_or_else(|| Face::Token {
-                label: make_up(piece, &mut taken),
-                is_made_up: true,
-            })
-        });
+        let with_face = (0..known.len()).filter(|&piece| known[piece].is_some());
+        let mut labels = Labels {
+            taken: with_face.map(|piece| spelling.word(piece).to_uppercase()).collect(),
+            stems: FxHashMap::default(),
+        };
+        let faces = known.into_iter().zip(&schema.pieces);
+        let faces = faces.map(|(face, piece)| face.unwrap_or_else(|| labels.token(piece)));
 
         let mut piles = listing_order(schema);
         for entries in &mut piles {
-            entries.sort_by_key(|&(piece, _)| {
-                let Piece { owner, card, .. } = schema.pieces[piece];
-                (card.map(|(_, suit)| Reverse(suit)), owner)
-            });
+            entries.sort_by_key(|&(piece, _)| schema.pieces[piece].owner.unwrap_or(usize::MAX));
         }
         let first_is_dark =
             schema.players().next() == Some("black") || schema.players().nth(1) == Some("white");
@@ -112,34 +114,49 @@ impl Faces {
         }
     }
 
+    pub fn has_chessmen(&self) -> bool {
+        self.faces.iter().any(|face| matches!(face, Face::Chessman { .. }))
+    }
+
     pub fn piles(&self, position: &Position) -> Vec<Pile> {
-        let contents = |entries: &Vec<(usize, usize)>| -> Vec<(usize, i64)> {
+        let contents = |entries: &Vec<(usize, usize)>| {
             let counts = entries.iter().map(|&(piece, column)| (piece, position.row[column]));
-            counts.filter(|&(_, count)| count > 0).collect()
+            let mut contents: Vec<(usize, i64)> = counts.filter(|&(_, count)| count > 0).collect();
+            if contents.len() > MOST_LOOSE_CARDS {
+                let suit =
+                    |piece: usize| position.schema.pieces[piece].card.map(|it| Reverse(it.1));
+                contents.sort_by_key(|&(piece, _)| suit(piece));
+            }
+            contents
         };
         let piles = self.piles.iter().map(contents).enumerate();
         piles.filter(|(_, it)| !it.is_empty() || self.piles.len() <= MOST_EMPTY_PILES).collect()
     }
 
-    /// The pieces that a legend explains, and what it calls them: one of each player's, and each
-    /// one on a board whose label is made up.
+    /// The pieces that a legend explains, and what it calls them: one of each player's, then one
+    /// of each kind that shows as a letter.
     pub fn legend<'a>(&self, schema: &'a Schema, shown: &[Position]) -> Vec<(usize, &'a str)> {
-        let mut is_on_board = vec![false; schema.pieces.len()];
+        let mut is_lettered = vec![false; schema.pieces.len()];
         for position in shown {
             for piece in (0..schema.cells.len()).filter_map(|cell| position.occupant(cell)) {
-                is_on_board[piece] = true;
+                is_lettered[piece] |= matches!(self.faces[piece], Face::Token { .. });
+            }
+            for (piece, _) in self.piles(position).into_iter().flat_map(|(_, contents)| contents) {
+                is_lettered[piece] |=
+                    matches!(self.faces[piece], Face::Token { is_made_up: false, .. });
             }
         }
-        let is_made_up =
-            |piece: usize| matches!(self.faces[piece], Face::Token { is_made_up: true, .. });
-        let pieces = || 0..schema.pieces.len();
+        let pieces = || schema.pieces.iter().enumerate();
         let owners = schema.players().enumerate().filter_map(|(player, name)| {
-            let is_theirs =
-                |&it: &usize| schema.pieces[it].owner == Some(player) && !is_made_up(it);
-            Some((pieces().find(is_theirs)?, name))
+            Some((schema.pieces.iter().position(|piece| piece.owner == Some(player))?, name))
         });
-        let made_up = pieces().filter(|&piece| is_on_board[piece] && is_made_up(piece));
-        owners.chain(made_up.map(|piece| (piece, schema.pieces[piece].name.as_str()))).collect()
+        let has_choice = pieces().any(|(_, piece)| piece.kind != schema.pieces[0].kind);
+        let mut kinds: Vec<(usize, &str)> = pieces()
+            .filter(|&(number, _)| has_choice && is_lettered[number])
+            .map(|(number, piece)| (number - piece.owner.unwrap_or(0), piece.kind.as_str()))
+            .collect();
+        kinds.dedup();
+        owners.chain(kinds).collect()
     }
 }
 
@@ -174,19 +191,27 @@ fn card(schema: &Schema, piece: &Piece) -> Option<Face> {
     Some(Face::Card { rank: shown(&deck.ranks[rank], &deck.ranks), suit, is_red })
 }
 
-/// A short label that no other piece has, from the piece's symbol or name and its owner.
-fn make_up(piece: &Piece, taken: &mut FxHashSet<String>) -> String {
-    let symbol = piece.symbol.as_deref().filter(|it| it.chars().all(char::is_alphanumeric));
-    let source = symbol.filter(|symbol| !symbol.is_empty()).unwrap_or(&piece.kind);
-    let prefix = |length: usize| {
-        let letters: String = source.chars().take(length).collect();
-        match piece.owner {
-            None | Some(0) => letters.to_uppercase(),
-            Some(1) => letters.to_lowercase(),
-            Some(player) => format!("{}{}", letters.to_uppercase(), player + 1),
-        }
-    };
-    let numbered = (2..).map(|number: usize| format!("{}{number}", prefix(1)));
-    let mut labels = (1..LONGEST_LABEL).map(prefix).chain(numbered);
-    labels.find(|label| taken.insert(label.clone())).expect("the numbers do not run out")
+/// Makes up labels for the pieces that have no symbol to show.
+struct Labels<'a> {
+    /// In capitals.
+    taken: FxHashSet<String>,
+    /// What the labels of each kind start with.
+    stems: FxHashMap<&'a str, String>,
+}
+
+impl<'a> Labels<'a> {
+    fn token(&mut self, piece: &'a Piece) -> Face {
+        let stem = self.stems.entry(&piece.kind).or_insert_with(|| {
+            let prefix = |length| String::from_iter(piece.kind.chars().take(length)).to_uppercase();
+            let numbered = (1..).map(|number: usize| format!("{number}{}", prefix(1)));
+            let mut stems = (1..=LONGEST_LABEL).map(prefix).chain(numbered);
+            stems.find(|stem| self.taken.insert(stem.clone())).expect("numbers do not run out")
+        });
+        let label = match piece.owner {
+            None | Some(0) => stem.clone(),
+            Some(1) if stem.to_lowercase() != *stem => stem.to_lowercase(),
+            Some(player) => format!("{stem}{}", player + 1),
+        };
+        Face::Token { label, is_made_up: true }
+    }
 }

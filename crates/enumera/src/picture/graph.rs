@@ -29,7 +29,7 @@ pub(super) fn place(cells: usize, edges: &[(usize, usize)]) -> Vec<Point> {
     points.iter().map(|(x, y)| ((x - left) / scale, (y - top) / scale)).collect()
 }
 
-/// The number of edges between each two cells. Separate parts are just beyond the farthest.
+/// The number of edges between each two cells. Separate parts count as fairly far.
 fn hops(cells: usize, edges: &[(usize, usize)]) -> Vec<Vec<f64>> {
     let mut neighbours = vec![Vec::new(); cells];
     for &(a, b) in edges {
@@ -51,7 +51,7 @@ fn hops(cells: usize, edges: &[(usize, usize)]) -> Vec<Vec<f64>> {
         hops
     };
     let table: Vec<Vec<Option<u32>>> = (0..cells).map(from).collect();
-    let apart = table.iter().flatten().flatten().max().map_or(1, |farthest| farthest + 1);
+    let apart = table.iter().flatten().flatten().max().map_or(1, |farthest| farthest / 2 + 1);
     table.iter().map(|row| row.iter().map(|it| f64::from(it.unwrap_or(apart))).collect()).collect()
 }
 

@@ -1,7 +1,7 @@
 //! One position as SVG: its board, then its piles, then its vars.
 
 use super::canvas::{Canvas, FAINT_INK, INK, escape, round, text_width};
-use super::faces::{Face, Faces, Pile};
+use super::faces::{Faces, Pile};
 use super::graph::{self, Point};
 use super::layout::{Squares, file_name};
 use super::tokens::{self, SQUARE};
@@ -26,9 +26,8 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn new(schema: &'a Schema) -> Painter<'a> {
         let faces = Faces::new(schema);
-        let is_checkered = faces.faces.iter().any(|face| matches!(face, Face::Chessman { .. }));
         let (empty_board, corners) = match Squares::new(schema) {
-            Some(squares) => grid(schema, &squares, is_checkered),
+            Some(squares) => grid(schema, &squares, faces.has_chessmen()),
             None => network(schema),
         };
         Painter { schema, faces, empty_board, corners }
@@ -61,10 +60,9 @@ impl<'a> Painter<'a> {
         let item = |&(piece, count): &(usize, i64)| {
             let mut item = tokens::in_pile(self.schema, &self.faces, piece);
             if count > 1 {
-                item.place(
-                    (item.width - 2.0, 18.0),
-                    &Canvas::label(&format!("×{count}"), 13.0, INK),
-                );
+                let times = Canvas::label(&format!("×{count}"), 13.0, INK);
+                item.place((item.width - 2.0, 18.0), &times);
+                item.width += 4.0;
             }
             item
         };
@@ -79,7 +77,7 @@ impl<'a> Painter<'a> {
         Canvas::stack([name, Canvas::flow(&items, width, (0.0, 2.0))], 1.0)
     }
 
-    /// Says whose pieces are whose, and what made-up labels stand for.
+    /// Says whose pieces are whose, and what the letters stand for.
     pub fn legend(&self, shown: &[Position], width: f64) -> Canvas {
         let entry = |(piece, name)| {
             let token = tokens::on_board(self.schema, &self.faces, piece);

@@ -2,14 +2,12 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::faces::{Face, Faces};
+use super::faces::{Face, Faces, MOST_LOOSE_CARDS};
 use super::layout::{Squares, file_name};
 use crate::Position;
 use crate::names::printable;
 
 const LINE_WIDTH: usize = 78;
-/// A pile of more cards than this is written suit by suit.
-const MOST_LOOSE_CARDS: usize = 5;
 
 pub(super) fn diagram(position: &Position) -> String {
     let schema = position.schema();

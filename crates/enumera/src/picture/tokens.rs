@@ -6,6 +6,7 @@ use super::canvas::{Canvas, INK, text_width};
 use super::faces::{Face, Faces};
 use super::graph::Point;
 use crate::Schema;
+use crate::model::schema::Piece;
 
 /// The side of a square, which any piece fits.
 pub(super) const SQUARE: f64 = 40.0;
@@ -14,7 +15,7 @@ const GLYPH_FONTS: &str = "font-family=\"'DejaVu Sans','Segoe UI Symbol','Apple 
     'Noto Sans Symbols 2','Noto Sans Symbols2',sans-serif\"";
 const WHITE: &str = "#ffffff";
 
-/// A name, a fill, and the ink that shows on it. Players take the colour that they are named for.
+/// A name, a fill, and the ink that shows on it. Players and pieces take the colour that they are named for.
 const COLOURS: [(&str, &str, &str); 8] = [
     ("white", WHITE, INK),
     ("black", "#30343a", WHITE),
@@ -72,8 +73,8 @@ pub(super) fn in_pile(schema: &Schema, faces: &Faces, piece: usize) -> Canvas {
     match &faces.faces[piece] {
         Face::Card { rank, suit, is_red } => {
             let width = text_width(rank, 14.0).max(text_width(suit, 14.0)).max(22.0) + 6.0;
-            let mut canvas = Canvas::new(width + 2.0, SQUARE + 2.0);
-            card(&mut canvas, (0.5, 1.0), (width, SQUARE), [rank, suit], *is_red);
+            let mut canvas = Canvas::new(width + 2.0, SQUARE);
+            card(&mut canvas, (0.5, 0.5), (width, SQUARE - 1.0), [rank, suit], *is_red);
             canvas
         }
         Face::Token { is_made_up: true, .. } => {
@@ -107,12 +108,26 @@ fn edged(fill: &str) -> String {
 }
 
 fn colours(schema: &Schema, faces: &Faces, piece: usize) -> (&'static str, &'static str) {
-    let Some(player) = schema.pieces[piece].owner else { return (TINTS[piece % TINTS.len()], INK) };
-    let named = |name: &str| COLOURS.iter().position(|colour| colour.0 == name);
-    let colour = match schema.players().map(named).collect::<Option<Vec<usize>>>() {
-        Some(named) => named[player],
-        None if player < 2 => usize::from(player == faces.dark_player),
-        None => player % COLOURS.len(),
+    let named = |name: &str| {
+        name.split('_').find_map(|word| {
+            let word = match word {
+                "light" => "white",
+                "dark" => "black",
+                word => word,
+            };
+            COLOURS.iter().position(|colour| colour.0 == word)
+        })
+    };
+    let Piece { owner, kind, .. } = &schema.pieces[piece];
+    let colour = match (*owner, schema.players().map(named).collect::<Option<Vec<usize>>>()) {
+        (Some(player), Some(named)) => named[player],
+        (Some(player @ 0..2), None) => usize::from(player == faces.dark_player),
+        (Some(player), None) => player % COLOURS.len(),
+        (None, _) => match named(kind) {
+            Some(colour) => colour,
+            None if faces.has_chessmen() && schema.players.is_empty() => 0,
+            None => return (TINTS[piece % TINTS.len()], INK),
+        },
     };
     (COLOURS[colour].1, COLOURS[colour].2)
 }
