@@ -95,9 +95,9 @@ impl<'a> Writer<'a> {
         Self { rng, game, piece_names, attackers, uses_order, uses_geometry }
     }
 
-    /// A condition: as often as not, one of a sort that real games have.
+    /// A condition: more often than not, one of a sort that real games have.
     pub fn rule(&mut self) -> String {
-        let familiar = self.rng.percent(50).then(|| (0..4).find_map(|_| self.familiar_rule()));
+        let familiar = self.rng.percent(60).then(|| (0..4).find_map(|_| self.familiar_rule()));
         let depth = self.rng.between(0, 2);
         familiar.flatten().unwrap_or_else(|| self.condition(depth))
     }
@@ -109,12 +109,15 @@ impl<'a> Writer<'a> {
         let attacks = self.uses_geometry && !self.attackers.is_empty();
         let has_turn = material.each_var().any(|(name, _)| name == "turn");
         let has_army = material.kinds.iter().any(|kind| kind.is_owned && kind.moves.is_some());
-        Some(match self.rng.below(12) {
+        let sorts = if attacks && self.rng.percent(50) { 5 } else { 14 };
+        Some(match self.rng.below(sorts) {
             0 | 1 if attacks && has_army && has_turn => {
                 "all(turn != p or not attacks(p, king - p) for p in players)".into()
             }
             2 | 3 if attacks => format!("not attacks({}, {p})", self.rng.pick(&self.attackers)),
-            4 => format!("all(count({p}, line) <= {n} for line in {})", self.list_of_places()?),
+            4 | 12 | 13 => {
+                format!("all(count({p}, line) <= {n} for line in {})", self.list_of_places()?)
+            }
             5 if self.uses_geometry => {
                 let near = if material.board.is_grid && n == 1 { "around" } else { "beside" };
                 format!("all(not has({p}, c) or not has({q}, {near}(c)) for c in board)")

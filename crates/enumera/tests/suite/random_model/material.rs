@@ -71,8 +71,8 @@ const KINDS: [[&str; 3]; 4] = [
     ["stone", "gem", "bead"],
 ];
 const EVEN_MOVES: [&str; 20] = [
-    "K", "K", "W", "F", "N", "R", "B", "Q", "D", "A", "WH", "CZG", "NN", "R2", "nN", "nAnD", "nZF",
-    "pR", "mRcpQ", "pBW",
+    "K", "nN", "W", "F", "N", "R", "B", "Q", "D", "A", "WH", "CZG", "NN", "R2", "nN", "nAnD",
+    "nZF", "pR", "mRcpQ", "pBW",
 ];
 const DIRECTED_MOVES: [&str; 10] =
     ["fmWfcF", "fN", "fR", "WfF", "fsN", "fhN", "lWbF", "rR", "vRsW", "bB2"];

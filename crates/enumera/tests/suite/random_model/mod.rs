@@ -89,8 +89,12 @@ pub fn generate(seed: u64) -> Case {
 
 fn small_game(rng: &mut Rng, is_careless: bool) -> (Game, Recipe, Vec<Column>, Candidates) {
     use Theme::*;
-    let themes = [SmallBoard, FewPiecesOnALargeBoard, BoardAndHands, Cards];
-    let theme = if rng.percent(10) { Heaps } else { rng.pick(&themes) };
+    let themes = [SmallBoard, FewPiecesOnALargeBoard, BoardAndHands];
+    let theme = match rng.below(100) {
+        0..10 => Heaps,
+        10..28 => Cards,
+        _ => rng.pick(&themes),
+    };
     let budget = rng.pick(&[300, 1000, 1000, 3000, 3000, 3000, 8000, 25_000]);
     let least = if rng.percent(4) { 0 } else { budget / 40 };
     loop {
