@@ -13,6 +13,7 @@ mod picture;
 mod position;
 mod shuffle;
 mod space;
+pub mod startpos;
 
 pub use audit::Audit;
 pub use error::{Error, ErrorKind, Result};
