@@ -34,12 +34,53 @@ struct Details {
     message: String,
     item: Option<usize>,
     rule: Option<String>,
+    is_timeout: bool,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), item: None, rule: None }))
+        Self(Box::new(Details { kind, message: message.into(), item: None, rule: None, is_timeout: false }))
+    }
+
+    /// Two routes to one result have disagreed. Stopping is better than a wrong number.
+    #[cold]
+    pub(crate) fn internal(fault: &str) -> Self {
+        let message = format!("internal error: {fault}. Please report this, with the model");
+        Self::new(ErrorKind::Model, message)
+    }
+
+    pub(crate) fn timeout(message: String) -> Self {
+        let mut error = Self::new(ErrorKind::Limit, message);
+        error.0.is_timeout = true;
+        error
+    }
+
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        self.0.kind == ErrorKind::Limit && !self.0.is_timeout
+    }
+
+    /// Says what running out of memory has prevented, and what still works.
+    pub(crate) fn within(mut self, failure: &str, advice: &str) -> Self {
+        if self.is_out_of_memory() {
+            self.0.message = format!("{failure}: {}.\n{advice}", self.0.message);
+        }
+        self
+    }
+
+    /// The error of a batch of one, as that of a single call.
+    #[cold]
+    pub(crate) fn alone(mut self) -> Self {
+        self.0.item = None;
+        self
+    }
+
+    /// Adds to the message of a limit that was reached; other errors are complete as they are.
+    pub(crate) fn continued(mut self, more: &str) -> Self {
+        if self.0.kind == ErrorKind::Limit {
+            self.0.message.push_str(more);
+        }
+        self
     }
 
     pub(crate) fn at_item(mut self, item: usize) -> Self {

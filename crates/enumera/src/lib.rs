@@ -1,24 +1,36 @@
 //! Count, index and sample the positions of any game, also up to symmetry.
 
 mod audit;
+mod budget;
+mod compiler;
+mod diagram;
 mod error;
 mod estimate;
 mod evaluate;
 mod explain;
+mod group;
+mod integer;
 mod limits;
 mod model;
 mod names;
 mod notation;
 mod picture;
+mod plan;
 mod position;
+mod problem;
 mod shuffle;
 mod space;
 pub mod startpos;
+mod symmetry;
+mod tables;
+mod value;
 
 pub use audit::Audit;
+pub use compiler::Tuning;
 pub use error::{Error, ErrorKind, Result};
 pub use estimate::{Estimate, Estimator};
 pub use explain::{Conflict, Rule, Step};
+pub use integer::{Integer, Word};
 pub use limits::{Limits, Progress};
 pub use model::schema::{Column, Schema};
 pub use notation::{Format, LineReader, Notation, parse_index};
@@ -26,4 +38,5 @@ pub use num_bigint::BigUint;
 pub use picture::svg_sheet;
 pub use position::Position;
 pub use shuffle::StartPositions;
-pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry, Value};
+pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry};
+pub use value::Value;

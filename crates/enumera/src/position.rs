@@ -81,6 +81,16 @@ impl Position {
         Ok(self.var_value(self.schema.var_number(name)?))
     }
 
+    /// The row, if the position is made of the things in `schema`.
+    #[inline]
+    pub(crate) fn row_in(&self, schema: &Arc<Schema>) -> Result<&[i64]> {
+        if Arc::ptr_eq(&self.schema, schema) || self.schema == *schema {
+            return Ok(&self.row);
+        }
+        let message = "the position belongs to a model with other cells, pieces, piles or vars";
+        Err(Error::new(ErrorKind::Position, message))
+    }
+
     /// The number of the piece on a cell.
     pub(crate) fn occupant(&self, cell: usize) -> Option<usize> {
         (self.row[cell] as usize).checked_sub(1)

@@ -100,7 +100,7 @@ impl Space {
     /// For an estimate in parts, to show progress or to share out the work. Add up the parts and
     /// give them to [`Estimate::new`].
     pub fn estimator(&self, test: &str, seed: u64) -> Result<Estimator> {
-        let definition = self.with_queries(&[test], true)?;
+        let definition = self.with_test(test)?;
         if definition.queries[0].kind != QueryKind::Condition {
             let message = format!("the test `{test}` is not a condition; compare it with a value");
             return Err(Error::new(ErrorKind::Model, message));

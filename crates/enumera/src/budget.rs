@@ -1,0 +1,90 @@
+//! Enforces [`Limits`] during one call that compiles.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use crate::{Error, ErrorKind, Limits, Progress, Result};
+
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+/// Reading the clock costs about as much as the work between two checks.
+const CHECKS_PER_CLOCK_READ: u32 = 16;
+
+pub(crate) struct Budget {
+    limits: Limits,
+    started: Instant,
+    reported: Cell<Instant>,
+    checks: Cell<u32>,
+    steps: Cell<(u64, u64)>,
+    /// Bytes that earlier stages keep while later ones run.
+    held: Cell<usize>,
+}
+
+/// Counts some bytes against the budget until it is dropped.
+pub(crate) struct Hold<'a>(&'a Budget, usize);
+
+impl Budget {
+    pub fn new(limits: &Limits) -> Self {
+        let started = Instant::now();
+        Self {
+            limits: limits.clone(),
+            started,
+            reported: Cell::new(started),
+            checks: Cell::new(0),
+            steps: Cell::new((0, 0)),
+            held: Cell::new(0),
+        }
+    }
+
+    pub fn hold(&self, bytes: usize) -> Hold<'_> {
+        self.held.set(self.held.get() + bytes);
+        Hold(self, bytes)
+    }
+
+    pub fn set_steps(&self, done: usize, total: usize) {
+        self.steps.set((done as u64, total as u64));
+    }
+
+    /// Fails if `bytes` more than is held would pass the limit, time is up, or the watcher objects.
+    pub fn check(&self, bytes: usize) -> Result<()> {
+        let memory = (bytes as u64).saturating_add(self.held.get() as u64);
+        if memory > self.limits.max_memory {
+            let limit = spell_bytes(self.limits.max_memory);
+            let message = format!("the memory limit of {limit} (--max-memory) was reached");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let checks = self.checks.replace(self.checks.get().wrapping_add(1));
+        if checks.is_multiple_of(CHECKS_PER_CLOCK_READ) { self.check_clock(memory) } else { Ok(()) }
+    }
+
+    fn check_clock(&self, memory: u64) -> Result<()> {
+        let now = Instant::now();
+        if let Some(timeout) = self.limits.timeout.filter(|&timeout| now - self.started > timeout) {
+            let message = format!("the time limit of {timeout:?} (--timeout) was reached");
+            return Err(Error::timeout(message));
+        }
+        if let Some(watcher) = &self.limits.watcher
+            && now - self.reported.get() >= REPORT_EVERY
+        {
+            self.reported.set(now);
+            let (done, total) = self.steps.get();
+            if !watcher(&Progress { done, total, memory }) {
+                return Err(Error::new(ErrorKind::Interrupted, "the compile was interrupted"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        self.0.held.set(self.0.held.get() - self.1);
+    }
+}
+
+fn spell_bytes(bytes: u64) -> String {
+    let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+    match units.iter().find(|(shift, _)| bytes > 0 && bytes.trailing_zeros() >= *shift) {
+        Some((shift, unit)) => format!("{} {unit}", bytes >> shift),
+        None => format!("{bytes} bytes"),
+    }
+}

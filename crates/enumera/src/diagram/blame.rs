@@ -1,0 +1,81 @@
+//! Names the rule that grew the states, when a limit is reached.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::level::Level;
+use super::transition::Transitions;
+use crate::model::definition::{Definition, RuleOrigin};
+use crate::plan::Stage;
+use crate::problem::formula::Node;
+use crate::problem::{Origin, Problem};
+use crate::{Error, ErrorKind};
+
+const STATES_SAMPLED: usize = 256;
+
+/// The culprit is the rule with the most different residuals, weighed by how many tallies it has:
+/// a rule that tells all cells apart does its harm by ruling out pools.
+pub(super) fn explain<M>(
+    error: Error,
+    stage: &Stage,
+    level: &Level<M>,
+    rules: &Transitions,
+    problem: &Problem,
+    definition: &Definition,
+) -> Error {
+    if error.kind() != ErrorKind::Limit {
+        return error;
+    }
+    let header = match stage {
+        Stage::Block(..) => return error.continued(" while telling the classes apart"),
+        Stage::Leg(leg) => leg.pools.len(),
+        Stage::Fork(_) | Stage::End => 0,
+    };
+    let mut variety = BTreeMap::<usize, FxHashSet<_>>::new();
+    for number in (0..level.len()).step_by(level.len() / STATES_SAMPLED + 1) {
+        let mut parts = BTreeMap::<usize, Vec<_>>::new();
+        match level.state(number).split_first() {
+            Some((&bundle, rest)) => {
+                for residual in rules.residuals_of(bundle, &rest[header..]) {
+                    if let Some(constraint) = rules.constraint_of(residual) {
+                        parts.entry(constraint).or_default().push(residual);
+                    }
+                }
+            }
+            None => parts.extend((0..problem.rules.len()).map(|constraint| (constraint, Vec::new()))),
+        }
+        parts.into_iter().for_each(|(constraint, parts)| _ = variety.entry(constraint).or_default().insert(parts));
+    }
+    let suspects = variety.into_iter().filter(|(constraint, _)| {
+        matches!(problem.rules[*constraint].origin, Origin::Rule(_) | Origin::Query(_))
+    });
+    let culprit = suspects.max_by_key(|(constraint, seen)| seen.len() * tallies(problem, *constraint));
+    match culprit.map(|(constraint, _)| problem.rules[constraint].origin) {
+        Some(Origin::Rule(rule)) => {
+            let rule = &definition.rules[rule];
+            let error = error.continued(&format!("; the rule `{}` grew the states most", rule.name));
+            let can_be_dropped = matches!(rule.origin, RuleOrigin::Declared | RuleOrigin::Added);
+            if can_be_dropped {
+                error.continued(". Raise the limit, or leave the rule out and estimate how many positions pass it")
+            } else {
+                error.continued(". Raise the limit, or try fewer pieces or fewer rules that tell cells apart")
+            }
+            .blaming(&rule.name)
+        }
+        Some(Origin::Query(query)) => error.continued(&format!(
+            "; the expression `{}` grew the states most. Raise the limit, or count by something coarser",
+            definition.queries[query].text
+        )),
+        _ => error.continued(". Raise the limit, or try a smaller model"),
+    }
+}
+
+fn tallies(problem: &Problem, constraint: usize) -> usize {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![problem.rules[constraint].formula];
+    while let Some(formula) = pending.pop() {
+        pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
+    }
+    seen.into_iter().filter(|&formula| matches!(problem.formulas[formula], Node::Tally(_))).count()
+}

@@ -1,0 +1,261 @@
+//! Expands the stages of a plan in order, each once all its states have arrived.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::level::Level;
+use super::residual::Change;
+use super::transition::Transitions;
+use super::{Collector, blame};
+use crate::Result;
+use crate::budget::Budget;
+use crate::model::definition::Definition;
+use crate::plan::{Block, Branch, Decision, END, Fork, Leg, Plan, Stage, StageId, Step, Target};
+
+const EDGES_PER_CHECK: usize = 256;
+
+struct Builder<'a, C: Collector> {
+    plan: Plan<'a>,
+    budget: &'a Budget,
+    collector: C,
+    rules: Transitions<'a>,
+    levels: Vec<Level<C::Mark>>,
+    waiting: BTreeSet<((u8, usize), StageId)>,
+    level_bytes: usize,
+    unchecked_edges: usize,
+    /// The successor being put together.
+    state: Vec<u32>,
+}
+
+pub(super) fn build<C: Collector>(plan: Plan, collector: C, definition: &Definition, budget: &Budget) -> Result<C> {
+    let (levels, waiting, state) = Default::default();
+    let rules = Transitions::new(plan.problem);
+    let mut builder = Builder { plan, budget, collector, rules, levels, waiting, level_bytes: 0, unchecked_edges: 0, state };
+    if let Some(root) = builder.plan.root()?
+        && builder.start(&root)
+    {
+        builder.arrive(root.target.stage, C::root);
+    }
+    let mut total = 0;
+    while let Some((_, id)) = builder.waiting.pop_first() {
+        let stage = builder.plan.stage(id).clone();
+        let remaining = stage.remaining(builder.plan.problem);
+        total = total.max(remaining);
+        budget.set_steps(total - remaining, total);
+        let mut level = std::mem::take(&mut builder.levels[id]);
+        builder.expand(id, &stage, &mut level).map_err(|error| {
+            blame::explain(error, &stage, &level, &builder.rules, builder.plan.problem, definition)
+        })?;
+        builder.level_bytes -= level.bytes();
+    }
+    Ok(builder.collector)
+}
+
+impl<C: Collector> Builder<'_, C> {
+    fn expand(&mut self, id: StageId, stage: &Stage, level: &mut Level<C::Mark>) -> Result<()> {
+        let decision = stage.decision(self.plan.problem);
+        self.collector.stage(decision.clone());
+        match (stage, decision) {
+            (Stage::Fork(fork), _) => self.expand_fork(fork, level),
+            (Stage::Block(block, at), _) => self.expand_block(block, *at, level),
+            (Stage::Leg(leg), Decision::OneMore(site)) => self.expand_chain(id, leg, site, level),
+            (Stage::Leg(leg), _) => self.expand_leg(leg, level),
+            (Stage::End, _) => self.finish(level),
+        }?;
+        self.check(EDGES_PER_CHECK)
+    }
+
+    fn expand_fork(&mut self, fork: &Fork, level: &mut Level<C::Mark>) -> Result<()> {
+        self.collector.node(std::mem::take(&mut level.marks[0]), None);
+        for &answer in &fork.answers {
+            if let Some(branch) = self.plan.follow_fork(fork, answer)?
+                && self.start(&branch)
+            {
+                self.connect(answer, branch.target.stage);
+            }
+            self.check(EDGES_PER_CHECK)?;
+        }
+        Ok(())
+    }
+
+    fn expand_block(&mut self, block: &Block, at: usize, level: &mut Level<C::Mark>) -> Result<()> {
+        let site = block.sites[at];
+        let mut decided = block.decided.clone();
+        decided.extend(block.sites[..=at].iter().copied());
+        self.rules.residuals.outlook.set_sites(&block.knowledge, &decided);
+        self.rules.begin(self.plan.problem.sites[site].size);
+        let mut targets = FxHashMap::<(u32, u32), Option<Target>>::default();
+        for number in 0..level.len() {
+            let state = level.state(number);
+            let (form, bundle) = (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
+            self.collector.node(std::mem::take(&mut level.marks[number]), None);
+            for &value in block.knowledge.values[site].iter() {
+                if !self.rules.decide(Change::Site(site), value) {
+                    continue;
+                }
+                let target = targets.entry((form, value));
+                if let Some(target) = target.or_insert_with(|| self.plan.follow_block(block, at, form, value)) {
+                    self.begin_state(bundle, &target.header);
+                    self.rules.write(&mut self.state);
+                    self.connect(value, target.stage);
+                }
+            }
+            let _targets = self.budget.hold(targets.capacity() * 80);
+            self.check(block.knowledge.values[site].len() * block.work())?;
+        }
+        Ok(())
+    }
+
+    fn expand_leg(&mut self, leg: &Leg, level: &mut Level<C::Mark>) -> Result<()> {
+        self.rules.residuals.outlook.set_route(&self.plan, leg.next);
+        let change = match &leg.step {
+            Step::Site { site, .. } => Change::Site(*site),
+            Step::Pool(pool) => Change::Pool(pool),
+        };
+        self.rules.begin(match &leg.step {
+            Step::Site { site, .. } => self.plan.problem.sites[*site].size,
+            step => step.choices(),
+        });
+        for number in 0..level.len() {
+            let mark = std::mem::take(&mut level.marks[number]);
+            let state = level.state(number);
+            let (free, residuals) = state[1..].split_at(leg.pools.len());
+            let bundle = self.rules.load(change, state[0], residuals);
+            match &leg.step {
+                Step::Site { values, .. } => {
+                    self.collector.node(mark, None);
+                    for &value in values.iter() {
+                        if self.rules.decide(change, value) {
+                            self.begin_state(bundle, free);
+                            self.rules.write(&mut self.state);
+                            self.connect(value, leg.next);
+                        }
+                    }
+                }
+                Step::Pool(pool) => {
+                    let room = free[leg.own_pool];
+                    self.collector.node(mark, Some(room));
+                    for placed in if pool.fills { room } else { 0 }..=room.min(pool.most) {
+                        if self.rules.decide(change, placed) {
+                            self.begin_state(bundle, free);
+                            leg.take(&mut self.state[1..], placed);
+                            self.state.truncate(1 + leg.next_pools);
+                            self.rules.write(&mut self.state);
+                            self.connect(placed, leg.next);
+                        }
+                    }
+                }
+            }
+            self.check(leg.step.choices())?;
+        }
+        Ok(())
+    }
+
+    /// "One more" leads to a state of the same stage, so the stage must find all its states, and
+    /// their order, before it hands any on.
+    fn expand_chain(&mut self, id: StageId, leg: &Leg, site: usize, level: &mut Level<C::Mark>) -> Result<()> {
+        let (change, header) = (Change::Site(site), 1..1 + leg.pools.len());
+        self.rules.residuals.outlook.set_route(&self.plan, id);
+        self.rules.begin(2);
+        let mut more = Vec::new();
+        while more.len() < level.len() {
+            let state = level.state(more.len());
+            let bundle = self.rules.load(change, state[0], &state[header.end..]);
+            self.begin_state(bundle, &state[header.clone()]);
+            let before = level.bytes();
+            more.push(self.rules.decide(change, 1).then(|| {
+                self.rules.write(&mut self.state);
+                level.insert(&self.state, || self.collector.mark())
+            }));
+            self.level_bytes += level.bytes() - before;
+            self.check(1)?;
+        }
+        let mut awaited = vec![0u32; level.len()];
+        more.iter().flatten().for_each(|&next| awaited[next] += 1);
+        let mut ready: Vec<_> = (0..level.len()).filter(|&number| awaited[number] == 0).collect();
+
+        self.rules.residuals.outlook.set_route(&self.plan, leg.next);
+        self.rules.begin(1);
+        while let Some(number) = ready.pop() {
+            self.collector.node(std::mem::take(&mut level.marks[number]), None);
+            let state = level.state(number);
+            let bundle = self.rules.load(change, state[0], &state[header.end..]);
+            if self.rules.decide(change, 0) {
+                self.begin_state(bundle, &state[header.clone()]);
+                self.rules.write(&mut self.state);
+                self.connect(0, leg.next);
+            }
+            if let Some(next) = more[number] {
+                self.collector.edge(1, &mut level.marks[next]);
+                awaited[next] -= 1;
+                ready.extend((awaited[next] == 0).then_some(next));
+            }
+            self.check(2)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, level: &mut Level<C::Mark>) -> Result<()> {
+        self.rules.residuals.outlook.set_route(&self.plan, END);
+        self.rules.begin(0);
+        for number in 0..level.len() {
+            self.collector.node(std::mem::take(&mut level.marks[number]), None);
+            let state = level.state(number);
+            if let Some(answers) = self.rules.finish(state[0], &state[1..]) {
+                self.collector.accept(answers);
+            }
+            self.check(1)?;
+        }
+        Ok(())
+    }
+
+    /// Puts together the first state of a branch. False if it breaks a rule.
+    fn start(&mut self, branch: &Branch) -> bool {
+        self.state.clear();
+        if let Stage::Fork(_) = self.plan.stage(branch.target.stage) {
+            return true;
+        }
+        let bundle = self.rules.start(&branch.knowledge);
+        bundle.map(|bundle| self.begin_state(bundle, &branch.target.header)).is_some()
+    }
+
+    #[inline]
+    fn begin_state(&mut self, bundle: u32, header: &[u32]) {
+        self.state.clear();
+        self.state.push(bundle);
+        self.state.extend_from_slice(header);
+    }
+
+    #[inline]
+    fn connect(&mut self, label: u32, stage: StageId) {
+        let number = self.arrive(stage, C::mark);
+        self.collector.edge(label, &mut self.levels[stage].marks[number]);
+    }
+
+    #[inline]
+    fn arrive(&mut self, stage: StageId, mark: impl FnOnce(&mut C) -> C::Mark) -> usize {
+        if self.levels.len() <= stage {
+            self.levels.resize_with(stage + 1, Level::default);
+        }
+        let level = &mut self.levels[stage];
+        if level.len() == 0 {
+            self.waiting.insert((self.plan.stage(stage).progress(), stage));
+        }
+        let before = level.bytes();
+        let number = level.insert(&self.state, || mark(&mut self.collector));
+        self.level_bytes += level.bytes() - before;
+        number
+    }
+
+    #[inline]
+    fn check(&mut self, edges: usize) -> Result<()> {
+        self.unchecked_edges += edges;
+        if self.unchecked_edges < EDGES_PER_CHECK {
+            return Ok(());
+        }
+        self.unchecked_edges = 0;
+        let fixed = self.plan.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
+        self.budget.check(fixed + self.level_bytes + self.plan.bytes() + self.rules.bytes() + self.collector.bytes())
+    }
+}

@@ -1,0 +1,192 @@
+//! What is left of a rule after a decision.
+//!
+//! In a residual, a tally stands for what the undecided sites will still add to it. A decision
+//! moves its share into the constants, and whatever the bounds of the rest then settle is folded.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::outlook::Outlook;
+use crate::plan::PoolStep;
+use crate::plan::knowledge::Knowledge;
+use crate::problem::Problem;
+use crate::problem::bounds::Bounds;
+use crate::problem::formula::{Formula, Formulas, INFINITY, Int, Node};
+use crate::problem::tally::TallyId;
+
+/// The decision that residuals are taken after.
+#[derive(Clone, Copy)]
+pub(super) enum Change<'a> {
+    /// All that the forks have decided, at once.
+    Known(&'a Knowledge),
+    /// The label is the site's value.
+    Site(usize),
+    /// The label is the number of pieces.
+    Pool(&'a PoolStep),
+    /// Nothing is decided, but every rule is read again.
+    Review,
+}
+
+pub(super) struct Residuals<'a> {
+    problem: &'a Problem,
+    pub formulas: Formulas,
+    pub outlook: Outlook,
+    /// For each formula, bit `site % 128` of each site that it reads.
+    sites_read: Vec<u128>,
+    /// These hold for one change and one outlook.
+    bounds: FxHashMap<TallyId, Bounds>,
+    touched: FxHashMap<Formula, bool>,
+    results: FxHashMap<(Formula, u32), (Formula, Bounds)>,
+}
+
+impl<'a> Residuals<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let (sites_read, bounds, touched, results) = Default::default();
+        let (formulas, outlook) = (problem.formulas.clone(), Outlook::new(problem));
+        Self { problem, formulas, outlook, sites_read, bounds, touched, results }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.formulas.bytes()
+            + self.sites_read.capacity() * 16
+            + self.touched.capacity() * 10
+            + self.results.capacity() * 64
+    }
+
+    /// Call when the change or the outlook is a new one.
+    pub fn forget(&mut self) {
+        empty(&mut self.bounds);
+        empty(&mut self.touched);
+        empty(&mut self.results);
+    }
+
+    pub fn touches(&mut self, change: Change, formula: Formula) -> bool {
+        match (change, &self.formulas[formula]) {
+            (Change::Known(_) | Change::Review, _) => return true,
+            (Change::Site(site), &Node::Tally(tally)) => return self.problem.tallies.weights(tally, site).is_some(),
+            (Change::Pool(pool), &Node::Tally(tally)) => return pool.weight(tally) != 0,
+            (_, &Node::Within(operand, ..)) => return self.touches(change, operand),
+            _ => {}
+        }
+        if let Change::Site(site) = change && self.sites_read(formula) >> (site % 128) & 1 == 0 {
+            return false;
+        }
+        if let Some(&touched) = self.touched.get(&formula) {
+            return touched;
+        }
+        let parts: SmallVec<[Formula; 16]> = self.formulas[formula].parts().collect();
+        let touched = parts.into_iter().any(|part| self.touches(change, part));
+        self.touched.insert(formula, touched);
+        touched
+    }
+
+    fn sites_read(&mut self, formula: Formula) -> u128 {
+        while self.sites_read.len() <= formula.index() {
+            let node = &self.formulas[Formula(self.sites_read.len() as u32)];
+            self.sites_read.push(match *node {
+                Node::Tally(tally) => self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128)),
+                _ => node.parts().fold(0, |all, part| all | self.sites_read[part.index()]),
+            });
+        }
+        self.sites_read[formula.index()]
+    }
+
+    /// What is left of `formula` after `change` with this label, and its bounds.
+    pub fn after(&mut self, change: Change, label: u32, formula: Formula) -> (Formula, Bounds) {
+        match self.formulas[formula] {
+            Node::Constant(value) => return (formula, Bounds::exactly(value)),
+            Node::Tally(tally) => {
+                let added = self.added(change, label, tally);
+                let bounds = self.rest(tally).plus(Bounds::exactly(added));
+                return self.unless_settled(bounds, |formulas| formulas.sum(added, [(1, formula)]));
+            }
+            _ => {}
+        }
+        if self.formulas[formula].is_condition() && !self.touches(change, formula) {
+            return (formula, Bounds::CONDITION);
+        }
+        if let Node::Within(operand, low, high) = self.formulas[formula]
+            && let Node::Tally(tally) = self.formulas[operand]
+        {
+            let (added, rest) = (self.added(change, label, tally), self.rest(tally));
+            let shift = |end: Int| if end.abs() >= INFINITY { end } else { end.saturating_sub(added) };
+            return self.within(operand, rest, shift(low), shift(high));
+        }
+        if let Some(&result) = self.results.get(&(formula, label)) {
+            return result;
+        }
+        let result = self.compound_after(change, label, formula);
+        self.results.insert((formula, label), result);
+        result
+    }
+
+    fn compound_after(&mut self, change: Change, label: u32, formula: Formula) -> (Formula, Bounds) {
+        let node = self.formulas[formula].clone();
+        let (mut parts, mut bounds) = (Vec::new(), Vec::new());
+        for part in node.parts() {
+            let (part, part_bounds) = self.after(change, label, part);
+            if part_bounds.settles(&node) {
+                return (part, part_bounds);
+            }
+            parts.push(part);
+            bounds.push(part_bounds);
+        }
+        let whole = Bounds::of(&node, &bounds);
+        match node {
+            Node::Within(_, low, high) => return self.within(parts[0], bounds[0], low, high),
+            Node::Max(_) => drop_outdone(&mut parts, &bounds, |part| (part.low, part.high)),
+            Node::Min(_) => drop_outdone(&mut parts, &bounds, |part| (!part.high, !part.low)),
+            _ => {}
+        }
+        self.unless_settled(whole, |formulas| formulas.rebuild(&node, &parts))
+    }
+
+    /// An end that cannot be passed is dropped, so that states which differ only there merge.
+    fn within(&mut self, operand: Formula, bounds: Bounds, low: Int, high: Int) -> (Formula, Bounds) {
+        let low = if low <= bounds.low { -INFINITY } else { low };
+        let high = if high >= bounds.high { INFINITY } else { high };
+        self.unless_settled(bounds.within(low, high), |formulas| formulas.within(operand, low, high))
+    }
+
+    fn unless_settled(&mut self, bounds: Bounds, build: impl FnOnce(&mut Formulas) -> Formula) -> (Formula, Bounds) {
+        let formula = match bounds.value() {
+            Some(value) => self.formulas.constant(value),
+            None => build(&mut self.formulas),
+        };
+        (formula, self.formulas.value(formula).map_or(bounds, Bounds::exactly))
+    }
+
+    fn rest(&mut self, tally: TallyId) -> Bounds {
+        *self.bounds.entry(tally).or_insert_with(|| self.outlook.bounds(self.problem, tally))
+    }
+
+    fn added(&self, change: Change, label: u32, tally: TallyId) -> Int {
+        let tallies = &self.problem.tallies;
+        match change {
+            Change::Known(knowledge) => {
+                let weights = knowledge.known.ones().filter_map(|site| {
+                    Some(tallies.weights(tally, site)?[knowledge.values[site][0] as usize])
+                });
+                weights.fold(0, Int::saturating_add)
+            }
+            Change::Site(site) => tallies.weights(tally, site).map_or(0, |weights| weights[label as usize]),
+            Change::Pool(pool) => pool.weight(tally).saturating_mul(label.into()),
+            Change::Review => 0,
+        }
+    }
+}
+
+/// Keeps the parts that can still be the greatest. `ends` gives a part's least and greatest.
+fn drop_outdone(parts: &mut Vec<Formula>, bounds: &[Bounds], ends: impl Fn(&Bounds) -> (Int, Int)) {
+    let Some((leader, floor)) = bounds.iter().map(&ends).enumerate().max_by_key(|part| part.1) else { return };
+    let mut keep = bounds.iter().enumerate().map(|(at, part)| at == leader || ends(part).1 > floor.0);
+    parts.retain(|_| keep.next() == Some(true));
+}
+
+/// Clearing a table costs as much as its capacity, which one large stage would leave to all.
+fn empty<K, V>(table: &mut FxHashMap<K, V>) {
+    if table.capacity() > 8 * table.len() + 256 {
+        *table = FxHashMap::default();
+    }
+    table.clear();
+}

@@ -1,0 +1,240 @@
+//! A rough guess at how many edges a route needs, good enough to choose between routes.
+//!
+//! Between two steps the state holds the tallies that are begun but not finished, what unfinished
+//! rules remember, and how much of each pool is taken. The guess multiplies their ranges. It works
+//! in whole numbers, so that every machine makes the same choice.
+
+use fixedbitset::FixedBitSet;
+
+use super::knowledge::Knowledge;
+use super::{PoolStep, Step};
+use crate::problem::Problem;
+use crate::problem::bounds::Bounds;
+use crate::problem::formula::Int;
+
+/// Logarithms to base 2, in sixteenths.
+type Bits = u64;
+
+/// Above this many steps times tallies, the guess itself would take too long.
+const MOST_WORK: usize = 1 << 25;
+/// Above this many steps, tallies that the pools give away are not looked for.
+const MOST_STEPS_TO_COMPARE: usize = 400;
+
+pub(super) fn edges(problem: &Problem, knowledge: &Knowledge, steps: &[Step]) -> u128 {
+    if steps.len().saturating_mul(knowledge.tallies.len() + knowledge.demands.len()) > MOST_WORK {
+        return u128::MAX;
+    }
+    let reads: Vec<_> = steps.iter().map(|step| reads(problem, knowledge, step)).collect();
+    let mut tallies = vec![TallyUse::default(); knowledge.tallies.len()];
+    for (turn, reads) in reads.iter().enumerate() {
+        for read in reads {
+            tallies[read.live].turns.push(turn);
+            tallies[read.live].remaining = tallies[read.live].remaining.saturating_add(read.span);
+        }
+    }
+    let (memories, needed_until) = survey_rules(knowledge, steps.len(), &mut tallies);
+    let taken = pool_bits(steps);
+
+    let (mut total, mut width, mut decided) = (0u128, 0, 0);
+    let mut frontier = Some(Vec::new());
+    let mut active = Vec::new();
+    for (turn, step) in steps.iter().enumerate() {
+        let choices = log(step.choices() as u128);
+        total = total.saturating_add(exp(width + choices));
+        decided += choices;
+        for read in &reads[turn] {
+            let tally = &mut tallies[read.live];
+            if tally.turns[0] == turn && tally.is_demanded {
+                active.push(read.live);
+            }
+            tally.advance(turn, read, choices);
+        }
+        active.retain(|&live| tallies[live].turns.last() > Some(&turn));
+
+        // Tallies that have counted the same things so far hold one number between them.
+        let mut held: Vec<_> = (active.iter())
+            .filter(|&&live| !taken[turn].reveals(steps, knowledge, live, &tallies[live], turn))
+            .map(|&live| (tallies[live].history, tallies[live].bits(knowledge, live), tallies[live].is_wide))
+            .collect();
+        held.sort_unstable_by(|a, b| b.cmp(a));
+        held.dedup_by_key(|tally| tally.0);
+        let remembered = memories.iter().filter(|memory| memory.turns.contains(&turn));
+        let mut bits = [0, 0];
+        for (size, is_wide) in held.iter().map(|t| (t.1, t.2)).chain(remembered.map(|m| (m.bits, m.is_wide))) {
+            bits[usize::from(is_wide)] += size;
+        }
+
+        // Narrow rules cannot remember more than the decided sites that they read.
+        frontier = frontier.filter(|_| matches!(step, Step::Site { .. }));
+        if let Some(frontier) = &mut frontier {
+            frontier.push((needed_until[turn], choices));
+            frontier.retain(|&(until, _)| until > turn);
+            bits[0] = bits[0].min(frontier.iter().map(|site| site.1).sum());
+        }
+        width = decided.min(bits[0] + bits[1] + taken[turn].bits);
+    }
+    total
+}
+
+struct Read {
+    live: usize,
+    span: Int,
+    digest: u64,
+}
+
+fn reads(problem: &Problem, knowledge: &Knowledge, step: &Step) -> Vec<Read> {
+    match step {
+        Step::Site { site, values } => (knowledge.readers[*site].iter())
+            .filter_map(|&live| {
+                let weights = problem.tallies.weights(knowledge.tallies[live].id, *site)?;
+                let weights = values.iter().map(|&value| weights[value as usize]);
+                let bounds = Bounds::spanning(weights.clone());
+                let digest = weights.fold(0, |digest, weight| mix(digest, weight as u64));
+                let span = bounds.high.saturating_sub(bounds.low);
+                (span > 0).then_some(Read { live, span, digest })
+            })
+            .collect(),
+        Step::Pool(pool) => (pool.weights.iter())
+            .map(|&(id, weight)| Read {
+                live: knowledge.tallies.partition_point(|tally| tally.id < id),
+                span: weight.saturating_abs().saturating_mul(pool.most.into()),
+                digest: weight as u64,
+            })
+            .collect(),
+    }
+}
+
+#[derive(Clone, Default)]
+struct TallyUse {
+    turns: Vec<usize>,
+    done: Int,
+    remaining: Int,
+    choices: Bits,
+    history: u64,
+    is_demanded: bool,
+    is_compound: bool,
+    is_wide: bool,
+}
+
+impl TallyUse {
+    fn advance(&mut self, turn: usize, read: &Read, choices: Bits) {
+        self.done = self.done.saturating_add(read.span);
+        self.remaining -= read.span.min(self.remaining);
+        self.choices += choices;
+        self.history = mix(mix(self.history, turn as u64), read.digest);
+    }
+
+    fn bits(&self, knowledge: &Knowledge, live: usize) -> Bits {
+        let range = self.done.min(knowledge.tallies[live].reach);
+        let range = if self.is_compound { range } else { range.min(self.remaining) };
+        log(range.max(0) as u128 + 1).min(self.choices)
+    }
+}
+
+/// What a rule keeps of its finished tallies until its last one is finished.
+struct Memory {
+    turns: std::ops::Range<usize>,
+    bits: Bits,
+    is_wide: bool,
+}
+
+/// The rules' memories, and for each step the last turn of a narrow rule that reads it.
+fn survey_rules(knowledge: &Knowledge, steps: usize, tallies: &mut [TallyUse]) -> (Vec<Memory>, Vec<usize>) {
+    let mut memories = Vec::new();
+    let mut needed_until = vec![0; steps];
+    for demand in knowledge.demands.iter().filter(|demand| !demand.is_implied) {
+        let mut turns = FixedBitSet::with_capacity(steps);
+        demand.tallies.iter().for_each(|&live| turns.extend(tallies[live].turns.iter().copied()));
+        let Some(last) = turns.maximum() else { continue };
+        let is_wide = 3 * turns.count_ones(..) > steps;
+        for &live in &demand.tallies {
+            tallies[live].is_demanded = true;
+            tallies[live].is_compound |= !demand.is_linear;
+            tallies[live].is_wide |= is_wide;
+        }
+        if !is_wide {
+            turns.ones().for_each(|turn| needed_until[turn] = needed_until[turn].max(last));
+        }
+        let first_finished = demand.tallies.iter().filter_map(|&live| tallies[live].turns.last()).min();
+        if let Some(&first) = first_finished.filter(|&&first| first < last) {
+            memories.push(Memory { turns: first..last, bits: log(demand.tallies.len().min(8) as u128), is_wide });
+        }
+    }
+    (memories, needed_until)
+}
+
+/// The pools after a step.
+#[derive(Default)]
+struct Taken {
+    bits: Bits,
+    /// For each pool step so far, its turn and the turn of the next step into its pool.
+    placed: Vec<(usize, Option<usize>)>,
+}
+
+fn pool(step: &Step) -> Option<&PoolStep> {
+    if let Step::Pool(pool) = step { Some(pool) } else { None }
+}
+
+fn pool_bits(steps: &[Step]) -> Vec<Taken> {
+    let pools: Vec<_> = steps.iter().enumerate().filter_map(|(turn, s)| Some((turn, pool(s)?))).collect();
+    let mut successor = vec![None; steps.len()];
+    let mut next_on_site = rustc_hash::FxHashMap::default();
+    for &(turn, pool) in pools.iter().rev() {
+        successor[turn] = pool.sites.minimum().and_then(|site| next_on_site.get(&site).copied());
+        next_on_site.extend(pool.sites.ones().map(|site| (site, turn)));
+    }
+    // Pools that wait to merge count as one: only their total matters to the step that follows.
+    let mut taken = std::collections::BTreeMap::<usize, (usize, usize)>::new();
+    let mut placed = Vec::new();
+    let after_each = steps.iter().enumerate().map(|(turn, step)| {
+        if let Some(pool) = pool(step) {
+            let size = pool.sites.count_ones(..);
+            let most = size.min(taken.remove(&turn).map_or(0, |own| own.0) + pool.most as usize);
+            if let Some(next) = successor[turn] {
+                let merged = taken.entry(next).or_default();
+                *merged = (merged.0 + most, merged.1 + size);
+            }
+            if steps.len() <= MOST_STEPS_TO_COMPARE {
+                placed.push((turn, Some(turn)));
+                placed.iter_mut().filter(|p| p.1 == Some(turn)).for_each(|p| p.1 = successor[turn]);
+            }
+        }
+        let bits = taken.values().map(|&(most, size)| log(most.min(size) as u128 + 1)).sum();
+        Taken { bits, placed: placed.clone() }
+    });
+    after_each.collect()
+}
+
+impl Taken {
+    /// Whether a tally so far follows from how much of each pool is taken.
+    fn reveals(&self, steps: &[Step], knowledge: &Knowledge, live: usize, tally: &TallyUse, turn: usize) -> bool {
+        let mut done = tally.turns.iter().take_while(|&&other| other <= turn);
+        if self.placed.is_empty() || done.any(|&turn| pool(&steps[turn]).is_none()) {
+            return false;
+        }
+        let id = knowledge.tallies[live].id;
+        let mut weight_in = rustc_hash::FxHashMap::from_iter([(None, 0)]);
+        self.placed.iter().all(|&(turn, pool_now)| {
+            let weight = pool(&steps[turn]).map_or(0, |pool| pool.weight(id));
+            *weight_in.entry(pool_now).or_insert(weight) == weight
+        })
+    }
+}
+
+fn mix(digest: u64, word: u64) -> u64 {
+    (digest.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Linear between powers of two, which is close enough.
+fn log(number: u128) -> Bits {
+    let whole = number.max(1).ilog2();
+    let sixteenths = (number.max(1) << (127 - whole) >> 123) as u64 - 16;
+    16 * u64::from(whole) + sixteenths
+}
+
+fn exp(bits: Bits) -> u128 {
+    // Hopeless routes stay comparable, so that the least hopeless one is tried.
+    const HOPELESS: Bits = 16 * 80;
+    let power = u128::from(16 + bits.min(HOPELESS) % 16) << (bits.min(HOPELESS) / 16) >> 4;
+    power.saturating_mul(u128::from(bits.saturating_sub(HOPELESS)) + 1)
+}

@@ -1,0 +1,99 @@
+//! Decides whether a branch should fork: on a var that switches rules, or on the cell of a single
+//! piece that rules hang on, such as a king that may not be in check.
+
+use super::classes::Classes;
+use super::knowledge::Knowledge;
+use super::route::{Route, Router};
+use super::{Question, Strategy};
+use crate::Result;
+use crate::budget::Budget;
+use crate::problem::{Problem, SiteKind};
+
+pub(super) const MOST_VAR_BRANCHES: usize = 64;
+pub(super) const MOST_BRANCHES: usize = 1 << 14;
+const MOST_GATE_VALUES: usize = 16;
+/// A route below this cost is not worth a fork.
+const AFFORDABLE: u128 = 1 << 16;
+/// What planning and starting a branch costs, in edges.
+const BRANCH_COST: u128 = 1 << 10;
+const MOST_PIECES_TRIED: usize = 6;
+
+pub(super) enum Choice {
+    Fork(Question),
+    Route(Route),
+}
+
+pub(super) struct Forker<'a> {
+    pub problem: &'a Problem,
+    pub strategy: Strategy,
+    pub budget: &'a Budget,
+}
+
+impl Forker<'_> {
+    /// `branches` is the product of the numbers of answers at the forks on the way here.
+    pub fn choose(&self, knowledge: &Knowledge, branches: usize) -> Result<Choice> {
+        let is_gate = |&site: &usize| {
+            let values = knowledge.values[site].len();
+            (2..=MOST_GATE_VALUES).contains(&values)
+                && branches * values <= MOST_VAR_BRANCHES
+                && knowledge.is_gate(self.problem, site)
+        };
+        match self.problem.spots(SiteKind::Var).find(is_gate) {
+            Some(site) if self.strategy != Strategy::Sites => Ok(Choice::Fork(Question::Value(site))),
+            _ => Ok(self.weigh(knowledge, branches)?.0),
+        }
+    }
+
+    fn weigh(&self, knowledge: &Knowledge, branches: usize) -> Result<(Choice, u128)> {
+        let router = Router { problem: self.problem, knowledge, decided: &knowledge.known };
+        let route = router.choose(self.strategy);
+        let is_forced = self.strategy == Strategy::Locate;
+        if (is_forced || (self.strategy == Strategy::Best && route.cost > AFFORDABLE))
+            && let Some((question, answers, typical)) = self.best_piece(knowledge, branches)?
+        {
+            let each = self.weigh(&typical, branches * answers)?.1.saturating_add(BRANCH_COST);
+            let cost = each.saturating_mul(answers as u128);
+            if is_forced || cost < route.cost {
+                return Ok((Choice::Fork(question), cost));
+            }
+        }
+        let cost = route.cost;
+        Ok((Choice::Route(route), cost))
+    }
+
+    /// The piece whose place settles the most tallies, how many places it has, and what is known
+    /// on a typical one of them.
+    fn best_piece(&self, knowledge: &Knowledge, branches: usize) -> Result<Option<(Question, usize, Knowledge)>> {
+        let mut best: Option<(Question, usize, Knowledge)> = None;
+        let singles = singles(self.problem, knowledge).into_iter();
+        let wanted = singles.filter(|&(_, rules_hang_on_it)| rules_hang_on_it || self.strategy == Strategy::Locate);
+        for (question, _) in wanted.take(MOST_PIECES_TRIED) {
+            let answers = question.answers(knowledge);
+            if branches * answers.len() > MOST_BRANCHES {
+                continue;
+            }
+            // A little past the middle, which on a board with even sides is not an edge.
+            let typical = answers.len() / 2 + answers.len().isqrt() / 2;
+            for &answer in answers.iter().cycle().skip(typical).take(answers.len()) {
+                let Some(learnt) = knowledge.learn(self.problem, question, answer, self.budget)? else { continue };
+                if best.as_ref().is_none_or(|best| learnt.tallies.len() < best.2.tallies.len()) {
+                    best = Some((question, answers.len(), learnt));
+                }
+                break;
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// The pieces that stand on at most one place, and whether rules hang on each.
+pub(super) fn singles(problem: &Problem, knowledge: &Knowledge) -> Vec<(Question, bool)> {
+    let classes = Classes::new(problem, knowledge, &knowledge.known);
+    let singles = classes.by_piece().filter_map(|regions| {
+        let (kind, value) = regions[0].piece;
+        let sites = problem.spots(kind);
+        let question = Question::Place { value, first: sites.start, end: sites.end };
+        knowledge.is_single(problem, sites, value).then(|| (question, classes.hangs_on(regions)))
+    });
+    singles.collect()
+}

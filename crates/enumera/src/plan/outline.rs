@@ -1,0 +1,93 @@
+//! A plan written out, for the fingerprint and for people.
+
+use std::fmt;
+
+use super::{Goal, Plan, Question, Stage, Step};
+use crate::Result;
+
+/// The plan up to its first blocks. Those follow from the order of the ties, which is included.
+#[derive(Default)]
+pub(crate) struct Outline {
+    /// Every fork and step, in an encoding that is part of the layout.
+    pub words: Vec<u64>,
+    branches: usize,
+    has_blocks: bool,
+    /// The most site steps and pool steps on one route.
+    site_steps: usize,
+    pool_steps: usize,
+}
+
+impl Plan<'_> {
+    pub fn outline(mut self) -> Result<Outline> {
+        let mut outline = Outline::default();
+        if let Goal::Classes(ties) = self.goal {
+            outline.words.extend([ties.questions.len(), ties.openers, ties.is_sweep.into()].map(|n| n as u64));
+            ties.questions.iter().for_each(|&question| outline.write_question(question));
+        }
+        let mut pending = Vec::from_iter(self.root()?.map(|root| root.target.stage));
+        while let Some(id) = pending.pop() {
+            match self.stages[id].clone() {
+                Stage::Fork(fork) => {
+                    outline.write_question(fork.question);
+                    for &answer in &fork.answers {
+                        if let Some(branch) = self.follow_fork(&fork, answer)? {
+                            outline.words.push(answer.into());
+                            pending.push(branch.target.stage);
+                        }
+                    }
+                    self.budget.check(self.bytes() + size_of_val(&outline.words[..]))?;
+                }
+                first => {
+                    outline.branches += 1;
+                    outline.has_blocks |= matches!(first, Stage::Block(..));
+                    outline.write_route(&self, &first);
+                }
+            }
+            outline.words.push(u64::MAX);
+        }
+        Ok(outline)
+    }
+}
+
+impl Outline {
+    fn write_question(&mut self, question: Question) {
+        self.words.extend(match question {
+            Question::Value(site) => [0, site as u64, 0],
+            Question::Place { value, first, .. } => [1, first as u64, value.into()],
+        });
+    }
+
+    fn write_route<'a>(&mut self, plan: &'a Plan, mut stage: &'a Stage) {
+        let (mut site_steps, mut pool_steps) = (0, 0);
+        while let Stage::Leg(leg) = stage {
+            match &leg.step {
+                Step::Site { site, .. } => {
+                    self.words.extend([2, *site as u64]);
+                    site_steps += 1;
+                }
+                Step::Pool(pool) => {
+                    self.words.extend([3, pool.value.into(), pool.sites.count_ones(..) as u64]);
+                    self.words.extend(pool.sites.ones().map(|site| site as u64));
+                    pool_steps += 1;
+                }
+            }
+            stage = plan.stage(leg.next);
+        }
+        self.site_steps = self.site_steps.max(site_steps);
+        self.pool_steps = self.pool_steps.max(pool_steps);
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = Vec::new();
+        parts.extend((self.branches > 1).then(|| format!("{} branches", self.branches)));
+        parts.extend(self.has_blocks.then(|| "orbit by orbit while a symmetry is tied".to_owned()));
+        let at_most = if self.branches > 1 { "up to " } else { "" };
+        for (steps, sort) in [(self.site_steps, "site"), (self.pool_steps, "pool")] {
+            let plural = if steps == 1 { "" } else { "s" };
+            parts.extend((steps > 0).then(|| format!("{at_most}{steps} {sort} step{plural}")));
+        }
+        if parts.is_empty() { f.write_str("nothing to decide") } else { f.write_str(&parts.join(", ")) }
+    }
+}

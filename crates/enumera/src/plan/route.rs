@@ -1,0 +1,200 @@
+//! Chooses the route of a branch: the steps that decide all that is left, with no more forks.
+
+use fixedbitset::FixedBitSet;
+
+use super::classes::Classes;
+use super::knowledge::Knowledge;
+use super::{Step, Strategy, cost, pools};
+use crate::problem::{Problem, SiteKind};
+
+/// Pool steps rank and unrank faster than site steps, so they win unless they need this many
+/// times the edges.
+const POOL_PREFERENCE: u128 = 4;
+/// A route this cheap is not worth improving.
+const CHEAP: u128 = 1 << 12;
+const MOST_POOL_STEPS: usize = 1 << 12;
+/// Sites tied together by a rule over more than this many are not a cluster.
+const LARGEST_CLUSTER_RULE: usize = 32;
+
+pub(super) struct Route {
+    pub steps: Vec<Step>,
+    pub cost: u128,
+}
+
+pub(super) struct Router<'a> {
+    pub problem: &'a Problem,
+    pub knowledge: &'a Knowledge,
+    pub decided: &'a FixedBitSet,
+}
+
+impl Router<'_> {
+    pub fn choose(&self, strategy: Strategy) -> Route {
+        let classes = Classes::new(self.problem, self.knowledge, self.decided);
+        let spots: Vec<_> = self.undecided(SiteKind::is_spot).collect();
+        let lone = classes.classes.iter().filter(|class| class.undecided.len() == 1);
+        let lone: Vec<_> = lone.map(|class| class.undecided[0]).collect();
+        let mut best = None;
+        match strategy {
+            Strategy::Sites => self.try_routes(&spots, Together::No, &mut best),
+            Strategy::PoolsByPiece => self.try_routes(&[], Together::No, &mut best),
+            Strategy::PoolsByRegion => self.try_routes(&[], Together::Only, &mut best),
+            Strategy::SitesThenPools => self.try_routes(&lone, Together::Maybe, &mut best),
+            Strategy::Best | Strategy::Locate => {
+                self.try_routes(&[], Together::Maybe, &mut best);
+                if !lone.is_empty() && lone.len() < spots.len() {
+                    self.try_routes(&lone, Together::Maybe, &mut best);
+                }
+                self.try_routes(&spots, Together::No, &mut best);
+            }
+        }
+        best.unwrap_or_else(|| self.site_by_site(0..self.problem.sites.len()))
+    }
+
+    /// The undecided ones of `sites`, one at a time in that order.
+    pub fn site_by_site(&self, sites: impl Iterator<Item = usize>) -> Route {
+        let steps = sites.filter(|&site| !self.decided[site]).map(|site| self.site_step(site));
+        Route { steps: steps.collect(), cost: u128::MAX }
+    }
+
+    /// Tries the orders in which `single` spots are decided one at a time and the others pooled.
+    fn try_routes(&self, single: &[usize], together: Together, best: &mut Option<Route>) {
+        let is_cheap = |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= CHEAP);
+        if is_cheap(best) {
+            return;
+        }
+        let mut decided = self.decided.clone();
+        decided.extend(single.iter().copied());
+        let classes = Classes::new(self.problem, self.knowledge, &decided);
+        if classes.regions.iter().map(|region| region.classes.len()).sum::<usize>() > 4 * MOST_POOL_STEPS {
+            return;
+        }
+        let divided = classes.by_piece().filter(|regions| regions.len() > 1).count();
+        let mut groupings = match together {
+            Together::No => vec![0],
+            Together::Maybe if divided < 2 => vec![0],
+            Together::Maybe => vec![0, 2, divided],
+            Together::Only => vec![divided.max(2)],
+        };
+        groupings.dedup();
+        for (sweep, clustered) in [(0, false), (1, false), (0, true)] {
+            if clustered && single.len() < 3 {
+                continue;
+            }
+            let mut single = single.to_vec();
+            self.sort(&mut single, sweep);
+            if clustered {
+                self.cluster(&mut single);
+            }
+            for &grouping in &groupings {
+                let mut steps: Vec<_> = single.iter().map(|&site| self.site_step(site)).collect();
+                steps.extend(pools::steps(self.knowledge, &classes, grouping, sweep));
+                if steps.len() > single.len() + MOST_POOL_STEPS {
+                    continue;
+                }
+                for steps in self.with_numbers(&steps) {
+                    let factor = if classes.regions.is_empty() { POOL_PREFERENCE } else { 1 };
+                    let cost = cost::edges(self.problem, self.knowledge, &steps).saturating_mul(factor);
+                    if best.as_ref().is_none_or(|best| cost < best.cost) {
+                        *best = Some(Route { steps, cost });
+                    }
+                    if is_cheap(best) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    fn undecided(&self, is_wanted: fn(SiteKind) -> bool) -> impl Iterator<Item = usize> {
+        self.decided.zeroes().filter(move |&site| is_wanted(self.problem.sites[site].kind))
+    }
+
+    fn site_step(&self, site: usize) -> Step {
+        Step::Site { site, values: self.knowledge.values[site].clone() }
+    }
+
+    fn sort(&self, spots: &mut [usize], sweep: usize) {
+        let sites = &self.problem.sites;
+        spots.sort_by_key(|&site| (sites[site].kind, sites[site].sweeps[sweep]));
+    }
+
+    /// Puts sites that share a small rule side by side, the most read first: for a check rule,
+    /// that is each line outward from the king.
+    fn cluster(&self, spots: &mut [usize]) {
+        let mut leader: Vec<_> = (0..self.problem.sites.len()).collect();
+        let find = |leader: &mut [usize], mut site: usize| {
+            while leader[site] != site {
+                leader[site] = leader[leader[site]];
+                site = leader[site];
+            }
+            site
+        };
+        let mut is_single = FixedBitSet::with_capacity(leader.len());
+        is_single.extend(spots.iter().copied());
+        let mut reads = vec![0; leader.len()];
+        for demand in &self.knowledge.demands {
+            let tallies = demand.tallies.iter().map(|&live| self.knowledge.tallies[live].id);
+            let parts = tallies.flat_map(|tally| self.problem.tallies.parts(tally));
+            let sites: Vec<_> = parts.map(|part| part.0).take(LARGEST_CLUSTER_RULE + 1).collect();
+            if sites.len() > LARGEST_CLUSTER_RULE.min(spots.len() / 2 + 1) {
+                continue;
+            }
+            let sites: Vec<_> = sites.into_iter().filter(|&site| is_single[site]).collect();
+            for &site in &sites {
+                reads[site] += 1;
+                let (a, b) = (find(&mut leader, sites[0]), find(&mut leader, site));
+                leader[a.max(b)] = a.min(b);
+            }
+        }
+        spots.sort_by_cached_key(|&site| (find(&mut leader, site), std::cmp::Reverse(reads[site])));
+    }
+
+    /// `steps` with the vars first, and each pile count right after the spots that share its
+    /// supply. Counts go pile by pile in one result and piece by piece in the other.
+    fn with_numbers(&self, steps: &[Step]) -> Vec<Vec<Step>> {
+        // For each tally: how many sites and pools it has, and the last step that adds to it.
+        let mut extent = vec![(0, None); self.knowledge.tallies.len()];
+        for (turn, step) in steps.iter().enumerate() {
+            let mut note = |live: usize| extent[live] = (extent[live].0 + 1, Some(turn));
+            match step {
+                Step::Site { site, .. } => self.knowledge.readers[*site].iter().copied().for_each(note),
+                Step::Pool(pool) => pool.weights.iter().for_each(|&(id, _)| {
+                    note(self.knowledge.tallies.partition_point(|tally| tally.id < id));
+                }),
+            }
+        }
+        let anchor = |site: usize| {
+            let shared = self.knowledge.readers[site].iter().map(|&live| extent[live]);
+            shared.filter(|tally| tally.0 > 0).min().and_then(|tally| tally.1).unwrap_or(steps.len())
+        };
+        let counts = self.undecided(|kind| matches!(kind, SiteKind::Count | SiteKind::Chain));
+        let counts: Vec<_> = counts.map(|site| (anchor(site), site)).collect();
+        let mut orders = Vec::from([0, 1].map(|sweep| {
+            let mut counts = counts.clone();
+            counts.sort_by_key(|&(anchor, site)| (anchor, self.problem.sites[site].sweeps[sweep]));
+            counts
+        }));
+        orders.dedup();
+        let woven = orders.into_iter().map(|counts| {
+            let vars = self.undecided(|kind| kind == SiteKind::Var);
+            let mut woven: Vec<_> = vars.map(|site| self.site_step(site)).collect();
+            let mut counts = counts.into_iter().peekable();
+            for turn in 0..=steps.len() {
+                woven.extend(steps.get(turn).cloned());
+                while let Some((_, site)) = counts.next_if(|count| count.0 == turn) {
+                    woven.push(self.site_step(site));
+                }
+            }
+            woven
+        });
+        woven.collect()
+    }
+}
+
+/// Whether pieces with several regions go through them side by side.
+#[derive(Clone, Copy)]
+enum Together {
+    No,
+    Maybe,
+    Only,
+}

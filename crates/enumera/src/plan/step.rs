@@ -1,0 +1,91 @@
+//! The plain data that a plan is made of.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::knowledge::Knowledge;
+use crate::problem::Values;
+use crate::problem::formula::Int;
+use crate::problem::tally::TallyId;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    /// Decides one site, which may take only these values.
+    Site { site: usize, values: Values },
+    Pool(Arc<PoolStep>),
+}
+
+/// Decides how many of a piece stand on a pool: sites that nothing later tells apart. Which of
+/// the free ones they take is a digit of the index, and never part of the state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PoolStep {
+    pub value: u32,
+    pub sites: FixedBitSet,
+    pub most: u32,
+    /// The last step into a pool that may have no vacancy takes all that is free.
+    pub fills: bool,
+    /// What one piece adds to each live tally, sorted by tally.
+    pub weights: Vec<(TallyId, Int)>,
+}
+
+/// What a plan can fork on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Question {
+    /// The value of a site.
+    Value(usize),
+    /// Which of the sites `first..end` has a value that at most one may have: 0 for none, and
+    /// otherwise its number from 1.
+    Place { value: u32, first: usize, end: usize },
+}
+
+/// What a stage decides, as far as rank and unrank need to know.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Decision {
+    Ask(Question),
+    /// Adds one to a site, or stops.
+    OneMore(usize),
+    Pool(Arc<PoolStep>),
+    End,
+}
+
+impl Step {
+    pub fn choices(&self) -> usize {
+        match self {
+            Step::Site { values, .. } => values.len(),
+            Step::Pool(pool) => pool.most as usize + 1,
+        }
+    }
+}
+
+impl PoolStep {
+    pub fn weight(&self, tally: TallyId) -> Int {
+        self.weights.binary_search_by_key(&tally, |entry| entry.0).map_or(0, |at| self.weights[at].1)
+    }
+}
+
+impl Question {
+    pub fn site(self) -> Option<usize> {
+        if let Question::Value(site) = self { Some(site) } else { None }
+    }
+
+    pub fn answers(self, knowledge: &Knowledge) -> Vec<u32> {
+        match self {
+            Question::Value(site) => knowledge.values[site].to_vec(),
+            Question::Place { value, first, end } => {
+                let sites = (first..end).filter(|&site| knowledge.values[site].contains(&value));
+                std::iter::once(0).chain(sites.map(|site| (site - first) as u32 + 1)).collect()
+            }
+        }
+    }
+
+    #[inline]
+    pub fn answer(self, values: &[u32]) -> u32 {
+        match self {
+            Question::Value(site) => values[site],
+            Question::Place { value, first, end } => {
+                values[first..end].iter().position(|&other| other == value).map_or(0, |at| at as u32 + 1)
+            }
+        }
+    }
+}

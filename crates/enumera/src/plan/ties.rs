@@ -1,0 +1,267 @@
+//! The order in which ties between a position and its images are broken.
+//!
+//! The representative of a class is its least member, read question by question. While a subgroup
+//! still fixes all that has been read, the next questions are one orbit of that subgroup: a block.
+//! The plan keeps only the least forms of each block, and is a plain plan once the ties are gone.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use super::forks::{self, MOST_BRANCHES, MOST_VAR_BRANCHES};
+use super::knowledge::Knowledge;
+use super::route::Router;
+use super::{Question, Strategy, cost};
+use crate::group::action::Action;
+use crate::problem::{Problem, SiteKind};
+
+/// A space this cheap, with blocks this small, is swept site by site to the end.
+const MOST_SWEEP_COST: u128 = 1 << 18;
+const MOST_SWEEP_FORMS: usize = 1 << 13;
+const MOST_PIECES_LOCATED: usize = 2;
+
+#[derive(Debug)]
+pub(crate) struct Ties {
+    pub action: Arc<Action>,
+    /// The openers, then every other site. The group maps each run of `orbits` to itself.
+    pub questions: Vec<Question>,
+    /// How many questions are forks, whose answers the planner learns from.
+    pub(super) openers: usize,
+    /// Whether the sites keep this order after the ties are gone.
+    pub is_sweep: bool,
+    /// Where each site is among the questions.
+    turns: Vec<usize>,
+}
+
+/// How to get from a position to its representative.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Least {
+    pub member: u32,
+    /// How many members fix the position.
+    pub fixing: usize,
+}
+
+impl Ties {
+    pub fn new(problem: &Problem, knowledge: &Knowledge, action: Arc<Action>, strategy: Strategy) -> Self {
+        let router = Router { problem, knowledge, decided: &knowledge.known };
+        let sweeps = [0, 1].map(|sweep| {
+            let orbits = site_orbits(problem, &action, sweep);
+            let steps = router.site_by_site(orbits.iter().flatten().copied()).steps;
+            (cost::edges(problem, knowledge, &steps), orbits)
+        });
+        let [first, second] = sweeps;
+        let (cost, orbits) = if second.0 < first.0 { second } else { first };
+        let forms = |orbit: &Vec<usize>| {
+            orbit.iter().fold(1usize, |forms, &site| forms.saturating_mul(knowledge.values[site].len()))
+        };
+        let is_small = cost <= MOST_SWEEP_COST && orbits.iter().all(|o| forms(o) <= MOST_SWEEP_FORMS);
+        let is_sweep = strategy == Strategy::Sites || (strategy == Strategy::Best && is_small);
+
+        let mut questions = if is_sweep { Vec::new() } else { openers(problem, knowledge, &action, &orbits) };
+        let openers = questions.len();
+        for question in orbits.into_iter().flatten().map(Question::Value) {
+            if !questions[..openers].contains(&question) {
+                questions.push(question);
+            }
+        }
+        let mut turns = vec![0; problem.sites.len()];
+        for (turn, question) in questions.iter().enumerate() {
+            if let Question::Value(site) = *question {
+                turns[site] = turn;
+            }
+        }
+        Self { action, questions, openers, is_sweep, turns }
+    }
+
+    /// The question whose answer `member` carries to question `turn`.
+    fn source(&self, member: u32, turn: usize) -> usize {
+        match self.questions[turn] {
+            Question::Value(site) => self.turns[self.action.source(member, site)],
+            Question::Place { value, first, end } => {
+                let value = self.action.renamed(self.action.inverse(member), first, value);
+                let source = Question::Place { value, first, end };
+                self.questions.iter().position(|&other| other == source).unwrap_or(turn)
+            }
+        }
+    }
+
+    /// What the answer to question `turn` has become when `member` has carried it.
+    fn carried(&self, member: u32, turn: usize, answer: u32) -> u32 {
+        match self.questions[turn] {
+            Question::Value(site) => self.action.renamed(member, site, answer),
+            Question::Place { .. } if answer == 0 => 0,
+            Question::Place { first, .. } => {
+                (self.action.target(member, first + answer as usize - 1) - first) as u32 + 1
+            }
+        }
+    }
+
+    /// The orbit of a question under the subgroup `members`, in order.
+    pub(super) fn block(&self, members: &[u32], turn: usize) -> Vec<usize> {
+        let mut block = FixedBitSet::with_capacity(self.questions.len());
+        block.extend(members.iter().map(|&member| self.source(member, turn)));
+        block.ones().collect()
+    }
+
+    /// The next block of sites, unless `members` move nothing that is undecided.
+    pub(super) fn next_block(&self, members: &[u32], knowledge: &Knowledge, decided: &FixedBitSet) -> Option<Vec<usize>> {
+        let action = &self.action;
+        let mut undecided = self.questions.iter().enumerate().filter_map(|(turn, question)| match *question {
+            Question::Value(site) if !decided[site] => Some((turn, site)),
+            _ => None,
+        });
+        let first = undecided.clone().next()?;
+        let moved = undecided.find(|&(_, site)| {
+            members[1..].iter().any(|&member| {
+                action.target(member, site) != site
+                    || knowledge.values[site].iter().any(|&v| action.renamed(member, site, v) != v)
+            })
+        })?;
+        Some(self.block(members, if self.is_sweep { first.0 } else { moved.0 }))
+    }
+
+    /// The members that do not yet make `answers`, the start of a block, greater. `None` if one
+    /// makes it less.
+    pub(super) fn still_tied(&self, members: &[u32], block: &[usize], answers: &[u32]) -> Option<Vec<u32>> {
+        let mut tied = Vec::new();
+        for &member in members {
+            let images = block.iter().map_while(|&turn| {
+                let source = self.source(member, turn);
+                Some(self.carried(member, source, *answers.get(block.binary_search(&source).ok()?)?))
+            });
+            match images.zip(answers).map(|(image, own)| image.cmp(own)).find(|order| order.is_ne()) {
+                Some(Ordering::Less) => return None,
+                Some(_) => {}
+                None => tied.push(member),
+            }
+        }
+        Some(tied)
+    }
+
+    /// The first member that takes the position with these site values to its representative.
+    pub fn least(&self, values: &[u32]) -> Least {
+        let mut best: SmallVec<[u32; 64]> = (0..self.action.order() as u32).collect();
+        let mut asked: SmallVec<[bool; 256]> = SmallVec::from_elem(false, self.questions.len());
+        let places: SmallVec<[u32; 16]> = self.questions[..self.openers].iter().map(|q| q.answer(values)).collect();
+        let answer = |turn: usize| match self.questions[turn] {
+            Question::Value(site) => values[site],
+            Question::Place { .. } => places[turn],
+        };
+        let mut block = SmallVec::<[usize; 64]>::new();
+        for first in 0..self.questions.len() {
+            if best.len() == 1 {
+                break;
+            }
+            if asked[first] {
+                continue;
+            }
+            // The best members are a coset of the subgroup that fixes the answers so far.
+            let origin = self.source(best[0], first);
+            block.clear();
+            for &member in &best {
+                let turn = self.source(self.action.inverse(member), origin);
+                if !std::mem::replace(&mut asked[turn], true) {
+                    block.push(turn);
+                }
+            }
+            block.sort_unstable();
+            for &turn in &block {
+                let (mut least, mut kept) = (u32::MAX, 0);
+                for index in 0..best.len() {
+                    let member = best[index];
+                    let source = self.source(member, turn);
+                    let image = self.carried(member, source, answer(source));
+                    if image < least {
+                        (least, kept) = (image, 0);
+                    }
+                    best[kept] = member;
+                    kept += usize::from(image == least);
+                }
+                best.truncate(kept);
+            }
+        }
+        Least { member: best[0], fixing: best.len() }
+    }
+
+    /// The sites that are decided first, if those are a block that the group moves.
+    pub fn first_block(&self) -> Option<Vec<usize>> {
+        self.orbits().into_iter().next().filter(|orbit| self.openers == 0 && orbit.len() > 1)
+    }
+
+    /// The sites in order, in runs that the group maps to themselves.
+    pub fn orbits(&self) -> Vec<Vec<usize>> {
+        let members: Vec<_> = (0..self.action.order() as u32).collect();
+        let mut orbits = Vec::new();
+        let mut turn = self.openers;
+        while turn < self.questions.len() {
+            let block = self.block(&members, turn);
+            turn += block.len();
+            orbits.push(block.iter().filter_map(|&turn| self.questions[turn].site()).collect());
+        }
+        orbits
+    }
+}
+
+/// The group's orbits on sites: vars first, since a turn settles a swap of colours at once.
+fn site_orbits(problem: &Problem, action: &Action, sweep: usize) -> Vec<Vec<usize>> {
+    let stage = |kind| match kind {
+        SiteKind::Var => 0,
+        SiteKind::Cell => 1,
+        SiteKind::Card => 2,
+        SiteKind::Count | SiteKind::Chain => 3,
+    };
+    let turn = |&site: &usize| (stage(problem.sites[site].kind), problem.sites[site].sweeps[sweep], site);
+    let mut sites: Vec<_> = (0..problem.sites.len()).collect();
+    sites.sort_by_key(turn);
+    let mut seen = FixedBitSet::with_capacity(sites.len());
+    let mut orbits = Vec::new();
+    for site in sites {
+        if !seen[site] {
+            let images = (0..action.order() as u32).map(|member| action.target(member, site));
+            let mut orbit: Vec<_> = images.filter(|&image| !seen.put(image)).collect();
+            orbit.sort_by_key(turn);
+            orbits.push(orbit);
+        }
+    }
+    orbits
+}
+
+/// The vars that the group moves or that switch rules, then one or two single pieces.
+fn openers(problem: &Problem, knowledge: &Knowledge, action: &Action, orbits: &[Vec<usize>]) -> Vec<Question> {
+    let members = 0..action.order() as u32;
+    let mut openers = Vec::new();
+    let mut branches = 1;
+    let mut try_to_add = |orbit: Vec<Question>, most: usize, openers: &mut Vec<Question>| {
+        let product = orbit.iter().fold(branches, |n: usize, q| n.saturating_mul(q.answers(knowledge).len()));
+        if product <= most {
+            branches = product;
+            openers.extend(orbit);
+        }
+    };
+    for orbit in orbits.iter().filter(|orbit| problem.sites[orbit[0]].kind == SiteKind::Var) {
+        let site = orbit[0];
+        let is_renamed = |&v: &u32| members.clone().any(|member| action.renamed(member, site, v) != v);
+        if orbit.len() > 1 || knowledge.values[site].iter().any(is_renamed) || knowledge.is_gate(problem, site) {
+            try_to_add(orbit.iter().copied().map(Question::Value).collect(), MOST_VAR_BRANCHES, &mut openers);
+        }
+    }
+    let vars = openers.len();
+    let mut singles = forks::singles(problem, knowledge);
+    singles.sort_by_key(|&(_, rules_hang_on_it)| !rules_hang_on_it);
+    for &(question, _) in &singles {
+        let Question::Place { value, first, end } = question else { continue };
+        if openers.len() - vars >= MOST_PIECES_LOCATED || openers.contains(&question) {
+            continue;
+        }
+        let mut values: Vec<_> = members.clone().map(|member| action.renamed(member, first, value)).collect();
+        values.sort_unstable();
+        values.dedup();
+        let orbit: Vec<_> = values.into_iter().map(|value| Question::Place { value, first, end }).collect();
+        if orbit.iter().all(|question| singles.iter().any(|single| single.0 == *question)) {
+            try_to_add(orbit, 4 * MOST_BRANCHES, &mut openers);
+        }
+    }
+    openers
+}

@@ -1,0 +1,99 @@
+//! Counts, which need no tables and may follow any plan.
+
+use crate::budget::Budget;
+use crate::compiler::Compiler;
+use crate::model::definition::{Definition, RuleOrigin};
+use crate::problem::encoding::Encoding;
+use crate::problem::lower::{Lowering, lower};
+use crate::symmetry::burnside::Burnside;
+use crate::symmetry::choose::check_queries;
+use crate::{BigUint, Result, Space, Value};
+
+/// A test is estimated because it is too hard to compile, so the proof that it is the same
+/// throughout a class gets only this much. A limit on memory gives one answer on every machine.
+const MEMORY_FOR_A_TEST: u64 = 64 << 20;
+
+impl Space {
+    /// How many positions, or classes, there are.
+    pub fn count(&self) -> Result<BigUint> {
+        match self.0.index.peek() {
+            Some(index) => Ok(index.tables.count.clone()),
+            None => self.compile(|compiler| self.count_with(compiler)).cloned(),
+        }
+    }
+
+    pub(super) fn count_with(&self, compiler: Compiler) -> Result<&BigUint> {
+        self.0.count.get(|| {
+            if self.has_classes() {
+                return Ok(self.burnside(compiler)?.classes.values().sum());
+            }
+            let encoding = Encoding::new(compiler.definition, true, &[]);
+            compiler.count(&lower(compiler.definition, &encoding, compiler.budget)?)
+        })
+    }
+
+    pub(super) fn burnside(&self, compiler: Compiler) -> Result<&Burnside> {
+        self.0.burnside.get(|| {
+            let classes = self.classes(compiler)?;
+            Burnside::new(compiler, &classes.problem, &self.0.group, &classes.action)
+        })
+    }
+
+    /// The count for each combination of values that `expressions` take, in one pass. The rows
+    /// are sorted, and none has a count of 0. Under a symmetry, an expression that differs within
+    /// a class is an error.
+    ///
+    /// ```
+    /// let rows = enumera::Model::load("chess960")?.space()?.count_by(&["pos(king)"])?;
+    /// assert_eq!(rows[0], (vec![enumera::Value::Number(1)], 108u32.into()));
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
+        let definition = &self.read_with(expressions)?;
+        let counts = self.compile(|plain| {
+            let compiler = Compiler { definition, ..plain };
+            check_queries(compiler, &self.0.group)?;
+            let encoding = Encoding::new(definition, true, &self.0.group.generators);
+            let problem = lower(definition, &encoding, compiler.budget)?;
+            if !self.has_classes() {
+                return compiler.count_by(&problem);
+            }
+            Ok(Burnside::new(compiler, &problem, &self.0.group, &self.classes(plain)?.action)?.classes)
+        })?;
+        let rows = counts.into_iter().map(|(answers, count)| {
+            let answers = definition.queries.iter().zip(answers);
+            (answers.map(|(query, answer)| query.value(answer.try_into().ok())).collect(), count)
+        });
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort();
+        Ok(rows)
+    }
+
+    /// The model read again with `test` as its query. Under a symmetry, refuses a test that is
+    /// quickly shown to differ within a class.
+    pub(crate) fn with_test(&self, test: &str) -> Result<Definition> {
+        let definition = self.read_with(&[test])?;
+        let limits = &self.0.model.limits;
+        let budget = Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)));
+        let compiler = Compiler { definition: &definition, budget: &budget, tuning: self.0.model.tuning };
+        match check_queries(compiler, &self.0.group) {
+            Err(error) if !error.is_out_of_memory() => Err(error),
+            _ => Ok(definition),
+        }
+    }
+
+    /// How many positions, whatever the symmetry, obey the rules for which `keep` is true. Pieces
+    /// still keep to their `on`, a card to one copy, and pile counts to their slot limits.
+    pub(crate) fn count_under(&self, keep: &[bool]) -> Result<BigUint> {
+        self.compile(|compiler| {
+            let Compiler { definition, budget, .. } = compiler;
+            let encoding = Encoding::new(definition, true, &[]);
+            let is_kept = |rule: usize| keep[rule] && definition.rules[rule].origin != RuleOrigin::Placement;
+            compiler.count(&Lowering::with_rules(definition, &encoding, budget, is_kept)?.problem)
+        })
+    }
+
+    fn read_with(&self, queries: &[&str]) -> Result<Definition> {
+        crate::model::read(&self.0.model.source, &self.0.model.changes, queries)
+    }
+}

@@ -1,0 +1,110 @@
+//! A model file, and the options that choose a space from it.
+
+use std::path::Path;
+
+use crate::model::{self, Changes, Source, Syntax};
+use crate::{Limits, Result, Space, Tuning};
+
+/// A model file, and the options that choose a space from it.
+///
+/// Nothing is parsed until [`space`](Model::space), which reports any mistake.
+///
+/// ```
+/// let queens = enumera::Model::load("queens")?.set("n", 6).up_to("all").space()?;
+/// assert_eq!(queens.count()?, 1u32.into());
+/// # Ok::<(), enumera::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Model {
+    pub(crate) source: Source,
+    pub(crate) changes: Changes,
+    pub(crate) up_to: Vec<String>,
+    pub(crate) limits: Limits,
+    pub(crate) expected: Option<String>,
+    pub(crate) tuning: Tuning,
+}
+
+impl Model {
+    fn new(source: Source) -> Model {
+        let (changes, up_to, limits, expected, tuning) = Default::default();
+        Model { source, changes, up_to, limits, expected, tuning }
+    }
+
+    /// A TOML or JSON file or, if there is no such file, a built-in model.
+    pub fn load(name: impl AsRef<Path>) -> Result<Model> {
+        Source::load(name).map(Model::new)
+    }
+
+    /// A built-in model, whatever files exist.
+    pub fn built_in(name: &str) -> Result<Model> {
+        Source::built_in(name).map(Model::new)
+    }
+
+    /// The names of the built-in models.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        model::built_in_names()
+    }
+
+    /// A model from TOML text.
+    pub fn from_toml(text: &str) -> Model {
+        Model::new(Source::from_text(text, Syntax::Toml))
+    }
+
+    /// A model from JSON text.
+    pub fn from_json(text: &str) -> Model {
+        Model::new(Source::from_text(text, Syntax::Json))
+    }
+
+    /// The text of the model file.
+    pub fn source(&self) -> &str {
+        &self.source.text
+    }
+
+    /// Overrides a param, as `--set` does.
+    pub fn set(mut self, param: &str, value: i64) -> Model {
+        self.changes.params.push((param.into(), value));
+        self
+    }
+
+    /// Adds a rule, as `--where` does.
+    pub fn require(mut self, condition: &str) -> Model {
+        self.changes.added_rules.push(condition.into());
+        self
+    }
+
+    /// Drops a declared rule, as `--without` does. Its name stays usable as a condition.
+    pub fn without(mut self, rule: &str) -> Model {
+        self.changes.dropped_rules.push(rule.into());
+        self
+    }
+
+    /// Works with classes of positions, as `--up-to` does: under the symmetries with these names,
+    /// with commas between, or under `all` or `preserved`. Repeated calls add up.
+    pub fn up_to(mut self, symmetries: &str) -> Model {
+        self.up_to.push(symmetries.into());
+        self
+    }
+
+    /// Bounds the memory and time of compiling, and watches its progress.
+    pub fn limits(self, limits: Limits) -> Model {
+        Model { limits, ..self }
+    }
+
+    /// Makes [`space`](Model::space) fail unless the index has this
+    /// [fingerprint](Space::fingerprint), as `--expect` does.
+    pub fn expect_fingerprint(self, fingerprint: &str) -> Model {
+        Model { expected: Some(fingerprint.into()), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn tuning(self, tuning: Tuning) -> Model {
+        Model { tuning, ..self }
+    }
+
+    /// Reads the model, and checks that the symmetries hold and the fingerprint is as expected.
+    /// The count and the tables are compiled when they are first needed.
+    pub fn space(&self) -> Result<Space> {
+        Space::new(self.clone())
+    }
+}

@@ -1,0 +1,188 @@
+//! Exactly uniform samples.
+//!
+//! A sample of positions is the position at a uniform index. A sample of classes needs no index of
+//! classes: every class owns equally many pairs of a member and a position that it fixes (that is
+//! Burnside's lemma), so it is the class of a uniform pair, the method of Dixon and Wilf.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use smallvec::smallvec;
+
+use super::index::SiteValues;
+use super::lazy::Lazy;
+use super::random::Dice;
+use crate::budget::Budget;
+use crate::plan::Goal;
+use crate::symmetry::fixed::Fixed;
+use crate::tables::Tables;
+use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
+
+const BATCH: u64 = 256;
+
+/// For each term of Burnside's sum, the positions that its member fixes. Most are never drawn.
+pub(super) type Urns = Vec<Lazy<(Fixed, Tables)>>;
+
+/// The endless stream of samples for one seed. See [`Space::sampler`].
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    space: Space,
+    dice: Dice,
+}
+
+impl Space {
+    /// The stream of exactly uniform, independent samples for a seed. Sample number `i` depends on
+    /// the seed and `i` alone. Under a symmetry the classes are equally likely, and each comes as
+    /// its representative. An empty space is an error.
+    pub fn sampler(&self, seed: u64) -> Result<Sampler> {
+        let bound = if self.has_classes() {
+            self.compile(|compiler| self.count_with(compiler))? * self.0.group.order()
+        } else {
+            self.index()?.tables.count.clone()
+        };
+        if bound == BigUint::ZERO {
+            return Err(Error::new(ErrorKind::Index, "there is nothing to sample: the space is empty"));
+        }
+        if self.has_classes() {
+            self.urn(0)?;
+        }
+        Ok(Sampler { space: self.clone(), dice: Dice::new(seed, bound) })
+    }
+
+    /// The first `n` samples for a seed.
+    ///
+    /// ```
+    /// let space = enumera::Model::load("tinyhouse")?.space()?;
+    /// assert_eq!(space.sample(10, 1)?[..3], space.sample(3, 1)?);
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn sample(&self, n: usize, seed: u64) -> Result<Vec<Position>> {
+        let mut positions = Vec::new();
+        self.sampler(seed)?.fill(0..n as u64, &mut positions)?;
+        Ok(positions)
+    }
+
+    fn urn(&self, term: usize) -> Result<&(Fixed, Tables)> {
+        if let Some(urn) = self.0.urns.peek().and_then(|urns| urns[term].peek()) {
+            return Ok(urn);
+        }
+        self.compile(|compiler| {
+            let (classes, terms) = (self.classes(compiler)?, &self.burnside(compiler)?.terms);
+            let urns = self.0.urns.get(|| Ok(terms.iter().map(|_| Lazy::default()).collect()))?;
+            let _others = compiler.budget.hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());
+            urns[term].get(|| {
+                let (fixed, problem) = Fixed::new(&classes.problem, &classes.action, terms[term].member, compiler.budget)?;
+                Ok((fixed, compiler.tables(&problem, Goal::Positions)?))
+            })
+        })
+    }
+
+    /// The representative of the class of pair number `pair`.
+    fn class_of_pair(&self, pair: BigUint, row: &mut [i64]) -> Result<()> {
+        let (Some(classes), Some(burnside)) = (self.0.classes.peek(), self.0.burnside.peek()) else {
+            return Err(Error::internal("a sampler exists before the count"));
+        };
+        let (fixed, tables) = self.urn(burnside.terms.partition_point(|term| term.running_total <= pair))?;
+        let mut cycles: SiteValues = smallvec![0; tables.sites];
+        let mut values: SiteValues = smallvec![0; classes.encoding.sites.len()];
+        let mut image = values.clone();
+        // A term's pairs are consecutive, and a whole number of rounds of its count.
+        tables.unrank(&(pair % &tables.count), &mut cycles);
+        fixed.expand(&cycles, &mut values);
+        let member = classes.ties.as_ref().map_or(0, |ties| ties.least(&values).member);
+        classes.action.apply(member, &values, &mut image);
+        classes.encoding.decode(&image, row);
+        Ok(())
+    }
+
+    /// Fails if `items` things of `bytes` each would pass the memory limit.
+    fn afford(&self, items: u64, bytes: usize, advice: &str) -> Result<()> {
+        let bytes = usize::try_from(items).unwrap_or(usize::MAX).saturating_mul(bytes);
+        Budget::new(&self.0.model.limits).check(bytes).map_err(|error| error.continued(advice))
+    }
+}
+
+impl Sampler {
+    /// Sample number `number`, from 0.
+    pub fn get(&self, number: u64) -> Result<Position> {
+        let mut position = self.space.blank();
+        self.draw(number, std::slice::from_mut(&mut position))?;
+        Ok(position)
+    }
+
+    /// Replaces the contents of `positions` with these samples, reusing their memory.
+    pub fn fill(&self, numbers: Range<u64>, positions: &mut Vec<Position>) -> Result<()> {
+        let n = numbers.end.saturating_sub(numbers.start);
+        if n > 1 << 16 {
+            let bytes = size_of::<Position>() + 8 * self.space.schema().width();
+            self.space.afford(n, bytes, &format!(" by {n} samples at once; take them in batches"))?;
+        }
+        self.space.make_room(positions, n as usize);
+        self.draw(numbers.start, positions).inspect_err(|_| positions.clear())
+    }
+
+    fn draw(&self, first: u64, positions: &mut [Position]) -> Result<()> {
+        let mut draws = self.dice.draws(first);
+        if self.space.has_classes() {
+            return positions.iter_mut().try_for_each(|position| self.space.class_of_pair(draws.next(), &mut position.row));
+        }
+        let index = self.space.index()?;
+        let mut values = index.scratch();
+        let narrow = u64::try_from(&index.tables.count).ok();
+        for position in positions {
+            match narrow {
+                Some(count) => index.tables.unrank_limbs(&mut [draws.next_narrow(count)], &mut values),
+                None => index.tables.unrank(&draws.next(), &mut values),
+            }
+            index.encoding.decode(&values, &mut position.row);
+        }
+        Ok(())
+    }
+
+    /// The first `n` different samples of the stream: the stream with its repeats skipped. It is
+    /// an error if the space has fewer, or if remembering them would pass the memory limit.
+    pub fn distinct(&self, n: u64) -> Result<impl Iterator<Item = Result<Position>> + Send + use<>> {
+        let count = self.space.count()?;
+        if count < n.into() {
+            let message = format!("cannot draw {n} different samples from a space of only {count}");
+            return Err(Error::new(ErrorKind::Index, message));
+        }
+        let key_bytes = 64 + key(&self.get(0)?).len();
+        self.space.afford(n, key_bytes, &format!(" by remembering {n} samples; raise it, or draw fewer"))?;
+        let (sampler, mut seen) = (self.clone(), FxHashSet::default());
+        let (mut batch, mut used, mut drawn, mut left) = (Vec::new(), 0, 0, n);
+        Ok(std::iter::from_fn(move || {
+            left = left.checked_sub(1)?;
+            loop {
+                if used == batch.len() {
+                    if let Err(error) = sampler.fill(drawn..drawn + BATCH, &mut batch) {
+                        left = 0;
+                        return Some(Err(error));
+                    }
+                    (used, drawn) = (0, drawn + BATCH);
+                }
+                used += 1;
+                if seen.insert(key(&batch[used - 1])) {
+                    return Some(Ok(batch[used - 1].clone()));
+                }
+            }
+        }))
+    }
+}
+
+/// A short string of bytes that only this position has: each number other than 0, after the
+/// distance from the last one, both in base 128.
+fn key(position: &Position) -> Box<[u8]> {
+    let mut key = smallvec::SmallVec::<[u8; 256]>::new();
+    let mut last = 0;
+    for (column, &number) in position.row.iter().enumerate().filter(|(_, number)| **number != 0) {
+        for mut rest in [(column - std::mem::replace(&mut last, column)) as u64, number as u64] {
+            while rest >= 0x80 {
+                key.push(rest as u8 | 0x80);
+                rest >>= 7;
+            }
+            key.push(rest as u8);
+        }
+    }
+    key[..].into()
+}

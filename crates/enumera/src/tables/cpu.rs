@@ -1,0 +1,121 @@
+//! Instructions that not every processor has, chosen at run time. Results never depend on them.
+
+/// Which instructions may be used. Only detection makes one that allows any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cpu {
+    has_bit_instructions: bool,
+}
+
+/// Code that is compiled once for each set of instructions. `run` and all that it calls on its
+/// hot path must be `#[inline(always)]`, or they are compiled without them.
+pub(super) trait Job {
+    type Output;
+
+    fn run<B: Bits>(self, bits: B) -> Self::Output;
+}
+
+pub(super) trait Bits: Copy {
+    /// Spreads the low bits of `bits` over the set bits of `mask`.
+    fn deposit(self, bits: u64, mask: u64) -> u64;
+    /// Gathers the bits of `bits` that lie under `mask`.
+    fn extract(self, bits: u64, mask: u64) -> u64;
+}
+
+impl Cpu {
+    pub const PORTABLE: Cpu = Cpu { has_bit_instructions: false };
+
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        return Self {
+            has_bit_instructions: is_x86_feature_detected!("popcnt")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("avx2"),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::PORTABLE
+    }
+
+    #[inline(always)]
+    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        #[cfg(target_arch = "x86_64")]
+        if self.has_bit_instructions {
+            // SAFETY: `detect` found every feature that the function enables.
+            return unsafe { x86::run(job) };
+        }
+        run_portably(job)
+    }
+}
+
+#[inline(never)]
+fn run_portably<J: Job>(job: J) -> J::Output {
+    job.run(Portable)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Bits for Portable {
+    #[inline(always)]
+    fn deposit(self, mut bits: u64, mut mask: u64) -> u64 {
+        let mut spread = 0;
+        while bits != 0 && mask != 0 {
+            spread |= mask & mask.wrapping_neg() & (bits & 1).wrapping_neg();
+            (bits, mask) = (bits >> 1, mask & (mask - 1));
+        }
+        spread
+    }
+
+    #[inline(always)]
+    fn extract(self, bits: u64, mask: u64) -> u64 {
+        let (mut rest, mut gathered) = (bits & mask, 0);
+        while rest != 0 {
+            gathered |= 1 << (mask & (rest - 1) & !rest).count_ones();
+            rest &= rest - 1;
+        }
+        gathered
+    }
+}
+
+/// Asks for the cache line of `item` ahead of its use.
+#[inline(always)]
+pub(super) fn prefetch<T>(item: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(item.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{_pdep_u64, _pext_u64};
+
+    use super::{Bits, Job};
+
+    /// Exists only inside `run`.
+    #[derive(Clone, Copy)]
+    struct Bmi2;
+
+    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+    pub(super) fn run<J: Job>(job: J) -> J::Output {
+        job.run(Bmi2)
+    }
+
+    impl Bits for Bmi2 {
+        #[inline(always)]
+        fn deposit(self, bits: u64, mask: u64) -> u64 {
+            // SAFETY: a `Bmi2` exists only where the processor has BMI2.
+            unsafe { _pdep_u64(bits, mask) }
+        }
+
+        #[inline(always)]
+        fn extract(self, bits: u64, mask: u64) -> u64 {
+            // SAFETY: a `Bmi2` exists only where the processor has BMI2.
+            unsafe { _pext_u64(bits, mask) }
+        }
+    }
+}

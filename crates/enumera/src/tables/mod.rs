@@ -1,0 +1,135 @@
+//! The fifth stage: the diagram as flat tables, and rank and unrank over them.
+//!
+//! A node's edges divide its indices among them. An edge of a pool step stands for every way to
+//! place its pieces on the free sites, and that placement is the lowest digit of what is left:
+//!
+//! ```text
+//! index at a node = offset of the edge + placement + ways * index at the child
+//! ```
+
+mod cpu;
+pub(crate) mod cursor;
+mod flatten;
+pub(crate) mod limbs;
+mod rank;
+mod subsets;
+mod unrank;
+
+use num_bigint::BigUint;
+
+use crate::plan::Question;
+pub(crate) use cpu::Cpu;
+use subsets::Subsets;
+
+/// Where a node starts in the words.
+type Address = u32;
+const DEAD: Address = Address::MAX;
+const HEADER_WORDS: usize = 2;
+
+/// Immutable, and so shared freely between threads.
+#[derive(Debug)]
+pub(crate) struct Tables {
+    /// Each node: its header, an offset for each label from its first to its last, and then the
+    /// children, two to a word. A label without an edge has no width and a dead child.
+    words: Vec<u64>,
+    actions: Vec<Action>,
+    root: Address,
+    pub count: BigUint,
+    pub nodes: usize,
+    pub sites: usize,
+    /// Cells and cards come first among the sites, and each has a bit in a mask.
+    spots: usize,
+    /// One more than the largest value of a spot.
+    spot_values: usize,
+    subsets: Subsets,
+    cpu: Cpu,
+}
+
+#[derive(Debug)]
+enum Action {
+    Ask(Question),
+    OneMore(usize),
+    Pool { value: u32, mask: Box<[u64]> },
+    End,
+}
+
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    action: &'a Action,
+    first_label: u32,
+    labels: usize,
+    /// The length of each offset, and of any index at this node.
+    limbs: usize,
+    /// The offsets, then the children, then other nodes.
+    body: &'a [u64],
+}
+
+impl Tables {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+            + self.actions.len() * (size_of::<Action>() + 8 * self.mask_words())
+            + self.subsets.bytes()
+    }
+
+    fn mask_words(&self) -> usize {
+        self.spots.div_ceil(64)
+    }
+
+    #[inline(always)]
+    fn node(&self, address: Address) -> Node<'_> {
+        let (header, body) = self.words[address as usize..].split_at(HEADER_WORDS);
+        Node {
+            action: &self.actions[header[0] as u32 as usize],
+            limbs: (header[0] >> 32) as usize,
+            first_label: header[1] as u32,
+            labels: (header[1] >> 32) as usize,
+            body,
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    fn offset(self, edge: usize) -> &'a [u64] {
+        &self.body[edge * self.limbs..][..self.limbs]
+    }
+
+    #[inline(always)]
+    fn child(self, edge: usize) -> Address {
+        (self.body[self.labels * self.limbs + edge / 2] >> (edge % 2 * 32)) as Address
+    }
+
+    #[inline(always)]
+    fn label(self, edge: usize) -> u32 {
+        self.first_label + edge as u32
+    }
+
+    #[inline(always)]
+    fn edge(self, label: u32) -> Option<usize> {
+        let edge = label.wrapping_sub(self.first_label) as usize;
+        (edge < self.labels && self.child(edge) != DEAD).then_some(edge)
+    }
+
+    fn edges(self) -> impl Iterator<Item = usize> {
+        (0..self.labels).filter(move |&edge| self.child(edge) != DEAD)
+    }
+}
+
+impl Question {
+    /// The site and the value that an answer gives it.
+    #[inline(always)]
+    fn assignment(self, answer: u32) -> Option<(usize, u32)> {
+        match self {
+            Question::Value(site) => Some((site, answer)),
+            Question::Place { value, first, .. } => Some((first + answer.checked_sub(1)? as usize, value)),
+        }
+    }
+}
+
+/// Marks a site as taken. Sites other than spots are in no pool, so it does no harm to mark them.
+#[inline(always)]
+fn take(taken: &mut [u64], site: usize) {
+    if let Some(word) = taken.get_mut(site / 64) {
+        *word |= 1 << (site % 64);
+    }
+}
