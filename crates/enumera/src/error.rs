@@ -40,7 +40,13 @@ struct Details {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), item: None, rule: None, is_timeout: false }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            item: None,
+            rule: None,
+            is_timeout: false,
+        }))
     }
 
     /// Two routes to one result have disagreed. Stopping is better than a wrong number.

@@ -43,14 +43,19 @@ pub(super) fn explain<M>(
                     }
                 }
             }
-            None => parts.extend((0..problem.rules.len()).map(|constraint| (constraint, Vec::new()))),
+            None => {
+                parts.extend((0..problem.rules.len()).map(|constraint| (constraint, Vec::new())))
+            }
         }
-        parts.into_iter().for_each(|(constraint, parts)| _ = variety.entry(constraint).or_default().insert(parts));
+        parts.into_iter().for_each(|(constraint, parts)| {
+            _ = variety.entry(constraint).or_default().insert(parts)
+        });
     }
     let suspects = variety.into_iter().filter(|(constraint, _)| {
         matches!(problem.rules[*constraint].origin, Origin::Rule(_) | Origin::Query(_))
     });
-    let culprit = suspects.max_by_key(|(constraint, seen)| seen.len() * tallies(problem, *constraint));
+    let culprit =
+        suspects.max_by_key(|(constraint, seen)| seen.len() * tallies(problem, *constraint));
     match culprit.map(|(constraint, _)| problem.rules[constraint].origin) {
         Some(Origin::Rule(rule)) => {
             let rule = &definition.rules[rule];

@@ -28,10 +28,25 @@ struct Builder<'a, C: Collector> {
     state: Vec<u32>,
 }
 
-pub(super) fn build<C: Collector>(plan: Plan, collector: C, definition: &Definition, budget: &Budget) -> Result<C> {
+pub(super) fn build<C: Collector>(
+    plan: Plan,
+    collector: C,
+    definition: &Definition,
+    budget: &Budget,
+) -> Result<C> {
     let (levels, waiting, state) = Default::default();
     let rules = Transitions::new(plan.problem);
-    let mut builder = Builder { plan, budget, collector, rules, levels, waiting, level_bytes: 0, unchecked_edges: 0, state };
+    let mut builder = Builder {
+        plan,
+        budget,
+        collector,
+        rules,
+        levels,
+        waiting,
+        level_bytes: 0,
+        unchecked_edges: 0,
+        state,
+    };
     if let Some(root) = builder.plan.root()?
         && builder.start(&root)
     {
@@ -88,14 +103,17 @@ impl<C: Collector> Builder<'_, C> {
         let mut targets = FxHashMap::<(u32, u32), Option<Target>>::default();
         for number in 0..level.len() {
             let state = level.state(number);
-            let (form, bundle) = (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
+            let (form, bundle) =
+                (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
             self.collector.node(std::mem::take(&mut level.marks[number]), None);
             for &value in block.knowledge.values[site].iter() {
                 if !self.rules.decide(Change::Site(site), value) {
                     continue;
                 }
                 let target = targets.entry((form, value));
-                if let Some(target) = target.or_insert_with(|| self.plan.follow_block(block, at, form, value)) {
+                if let Some(target) =
+                    target.or_insert_with(|| self.plan.follow_block(block, at, form, value))
+                {
                     self.begin_state(bundle, &target.header);
                     self.rules.write(&mut self.state);
                     self.connect(value, target.stage);
@@ -154,7 +172,13 @@ impl<C: Collector> Builder<'_, C> {
 
     /// "One more" leads to a state of the same stage, so the stage must find all its states, and
     /// their order, before it hands any on.
-    fn expand_chain(&mut self, id: StageId, leg: &Leg, site: usize, level: &mut Level<C::Mark>) -> Result<()> {
+    fn expand_chain(
+        &mut self,
+        id: StageId,
+        leg: &Leg,
+        site: usize,
+        level: &mut Level<C::Mark>,
+    ) -> Result<()> {
         let (change, header) = (Change::Site(site), 1..1 + leg.pools.len());
         self.rules.residuals.outlook.set_route(&self.plan, id);
         self.rules.begin(2);
@@ -255,7 +279,14 @@ impl<C: Collector> Builder<'_, C> {
             return Ok(());
         }
         self.unchecked_edges = 0;
-        let fixed = self.plan.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
-        self.budget.check(fixed + self.level_bytes + self.plan.bytes() + self.rules.bytes() + self.collector.bytes())
+        let fixed =
+            self.plan.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
+        self.budget.check(
+            fixed
+                + self.level_bytes
+                + self.plan.bytes()
+                + self.rules.bytes()
+                + self.collector.bytes(),
+        )
     }
 }

@@ -33,7 +33,9 @@ impl Count {
         let mut sum = BigUint::from(std::mem::take(self));
         match (a, b) {
             (Count::Big(big), Count::Small(1)) | (Count::Small(1), Count::Big(big)) => sum += big,
-            (Count::Big(big), Count::Small(small)) | (Count::Small(small), Count::Big(big)) => sum += big * small,
+            (Count::Big(big), Count::Small(small)) | (Count::Small(small), Count::Big(big)) => {
+                sum += big * small
+            }
             (Count::Big(a), Count::Big(b)) => sum += a * b,
             (Count::Small(a), Count::Small(b)) => sum += BigUint::from(*a) * b,
         }

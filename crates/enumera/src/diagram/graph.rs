@@ -62,7 +62,13 @@ impl Collector for Graph {
 
     fn node(&mut self, number: u32, free: Option<u32>) {
         let free = free.map(|free| free as u16);
-        self.nodes.push(GraphNode { number, decision: self.decision, free, edges: 0, is_accepted: false });
+        self.nodes.push(GraphNode {
+            number,
+            decision: self.decision,
+            free,
+            edges: 0,
+            is_accepted: false,
+        });
     }
 
     #[inline]

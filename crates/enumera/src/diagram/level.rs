@@ -42,7 +42,9 @@ impl<M> Level<M> {
     pub fn insert(&mut self, new: &[u32], mark: impl FnOnce() -> M) -> usize {
         let hash = FxBuildHasher.hash_one(new) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let is_same = |old: &(u32, u32)| old.0 == hash && state(&self.words, &self.ends, old.1 as usize) == new;
+        let is_same = |old: &(u32, u32)| {
+            old.0 == hash && state(&self.words, &self.ends, old.1 as usize) == new
+        };
         match self.table.entry(spread(hash), is_same, |old| spread(old.0)) {
             Entry::Occupied(old) => old.get().1 as usize,
             Entry::Vacant(vacant) => {

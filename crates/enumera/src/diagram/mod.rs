@@ -39,7 +39,11 @@ pub(crate) trait Collector {
 }
 
 /// The number of positions for each combination of values of the problem's queries.
-pub(crate) fn count_by(plan: Plan, definition: &Definition, budget: &Budget) -> Result<BTreeMap<Vec<Int>, BigUint>> {
+pub(crate) fn count_by(
+    plan: Plan,
+    definition: &Definition,
+    budget: &Budget,
+) -> Result<BTreeMap<Vec<Int>, BigUint>> {
     Ok(build::build(plan, Counter::default(), definition, budget)?.totals)
 }
 

@@ -59,7 +59,8 @@ impl Outlook {
             Step::Pool(pool) => {
                 for &(tally, weight) in &pool.weights {
                     let own = Bounds::spanning([0, weight]).times(pool.most.into());
-                    let change = if is_open { own } else { Bounds { low: -own.low, high: -own.high } };
+                    let change =
+                        if is_open { own } else { Bounds { low: -own.low, high: -own.high } };
                     let total = self.pooled.entry(tally).or_default();
                     *total = total.plus(change);
                 }

@@ -63,12 +63,16 @@ impl<'a> Residuals<'a> {
     pub fn touches(&mut self, change: Change, formula: Formula) -> bool {
         match (change, &self.formulas[formula]) {
             (Change::Known(_) | Change::Review, _) => return true,
-            (Change::Site(site), &Node::Tally(tally)) => return self.problem.tallies.weights(tally, site).is_some(),
+            (Change::Site(site), &Node::Tally(tally)) => {
+                return self.problem.tallies.weights(tally, site).is_some();
+            }
             (Change::Pool(pool), &Node::Tally(tally)) => return pool.weight(tally) != 0,
             (_, &Node::Within(operand, ..)) => return self.touches(change, operand),
             _ => {}
         }
-        if let Change::Site(site) = change && self.sites_read(formula) >> (site % 128) & 1 == 0 {
+        if let Change::Site(site) = change
+            && self.sites_read(formula) >> (site % 128) & 1 == 0
+        {
             return false;
         }
         if let Some(&touched) = self.touched.get(&formula) {
@@ -84,7 +88,9 @@ impl<'a> Residuals<'a> {
         while self.sites_read.len() <= formula.index() {
             let node = &self.formulas[Formula(self.sites_read.len() as u32)];
             self.sites_read.push(match *node {
-                Node::Tally(tally) => self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128)),
+                Node::Tally(tally) => {
+                    self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128))
+                }
                 _ => node.parts().fold(0, |all, part| all | self.sites_read[part.index()]),
             });
         }
@@ -109,7 +115,8 @@ impl<'a> Residuals<'a> {
             && let Node::Tally(tally) = self.formulas[operand]
         {
             let (added, rest) = (self.added(change, label, tally), self.rest(tally));
-            let shift = |end: Int| if end.abs() >= INFINITY { end } else { end.saturating_sub(added) };
+            let shift =
+                |end: Int| if end.abs() >= INFINITY { end } else { end.saturating_sub(added) };
             return self.within(operand, rest, shift(low), shift(high));
         }
         if let Some(&result) = self.results.get(&(formula, label)) {
@@ -120,7 +127,12 @@ impl<'a> Residuals<'a> {
         result
     }
 
-    fn compound_after(&mut self, change: Change, label: u32, formula: Formula) -> (Formula, Bounds) {
+    fn compound_after(
+        &mut self,
+        change: Change,
+        label: u32,
+        formula: Formula,
+    ) -> (Formula, Bounds) {
         let node = self.formulas[formula].clone();
         let (mut parts, mut bounds) = (Vec::new(), Vec::new());
         for part in node.parts() {
@@ -142,13 +154,25 @@ impl<'a> Residuals<'a> {
     }
 
     /// An end that cannot be passed is dropped, so that states which differ only there merge.
-    fn within(&mut self, operand: Formula, bounds: Bounds, low: Int, high: Int) -> (Formula, Bounds) {
+    fn within(
+        &mut self,
+        operand: Formula,
+        bounds: Bounds,
+        low: Int,
+        high: Int,
+    ) -> (Formula, Bounds) {
         let low = if low <= bounds.low { -INFINITY } else { low };
         let high = if high >= bounds.high { INFINITY } else { high };
-        self.unless_settled(bounds.within(low, high), |formulas| formulas.within(operand, low, high))
+        self.unless_settled(bounds.within(low, high), |formulas| {
+            formulas.within(operand, low, high)
+        })
     }
 
-    fn unless_settled(&mut self, bounds: Bounds, build: impl FnOnce(&mut Formulas) -> Formula) -> (Formula, Bounds) {
+    fn unless_settled(
+        &mut self,
+        bounds: Bounds,
+        build: impl FnOnce(&mut Formulas) -> Formula,
+    ) -> (Formula, Bounds) {
         let formula = match bounds.value() {
             Some(value) => self.formulas.constant(value),
             None => build(&mut self.formulas),
@@ -169,7 +193,9 @@ impl<'a> Residuals<'a> {
                 });
                 weights.fold(0, Int::saturating_add)
             }
-            Change::Site(site) => tallies.weights(tally, site).map_or(0, |weights| weights[label as usize]),
+            Change::Site(site) => {
+                tallies.weights(tally, site).map_or(0, |weights| weights[label as usize])
+            }
             Change::Pool(pool) => pool.weight(tally).saturating_mul(label.into()),
             Change::Review => 0,
         }
@@ -178,8 +204,12 @@ impl<'a> Residuals<'a> {
 
 /// Keeps the parts that can still be the greatest. `ends` gives a part's least and greatest.
 fn drop_outdone(parts: &mut Vec<Formula>, bounds: &[Bounds], ends: impl Fn(&Bounds) -> (Int, Int)) {
-    let Some((leader, floor)) = bounds.iter().map(&ends).enumerate().max_by_key(|part| part.1) else { return };
-    let mut keep = bounds.iter().enumerate().map(|(at, part)| at == leader || ends(part).1 > floor.0);
+    let Some((leader, floor)) = bounds.iter().map(&ends).enumerate().max_by_key(|part| part.1)
+    else {
+        return;
+    };
+    let mut keep =
+        bounds.iter().enumerate().map(|(at, part)| at == leader || ends(part).1 > floor.0);
     parts.retain(|_| keep.next() == Some(true));
 }
 

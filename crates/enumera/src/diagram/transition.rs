@@ -48,11 +48,23 @@ enum Outcome {
 
 impl<'a> Transitions<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let (bundles, notes, opened, outcomes, results, untouched, touched, fresh) = Default::default();
+        let (bundles, notes, opened, outcomes, results, untouched, touched, fresh) =
+            Default::default();
         let residuals = Residuals::new(problem);
         Self {
-            problem, residuals, bundles, bundle_bytes: 0, notes, round: 0, labels: 0,
-            opened, outcomes, results, untouched, touched, fresh,
+            problem,
+            residuals,
+            bundles,
+            bundle_bytes: 0,
+            notes,
+            round: 0,
+            labels: 0,
+            opened,
+            outcomes,
+            results,
+            untouched,
+            touched,
+            fresh,
         }
     }
 
@@ -73,7 +85,9 @@ impl<'a> Transitions<'a> {
             let (residual, _) = self.residuals.after(Change::Known(knowledge), 0, rule.formula);
             let first = rules.len();
             self.residuals.formulas.conjuncts(residual, &mut rules);
-            rules[first..].iter().for_each(|&part| _ = self.note(part).constraint.get_or_insert(index as u32));
+            rules[first..]
+                .iter()
+                .for_each(|&part| _ = self.note(part).constraint.get_or_insert(index as u32));
         }
         rules.sort_unstable();
         rules.dedup();
@@ -96,7 +110,8 @@ impl<'a> Transitions<'a> {
         self.touched.clear();
         if !self.opened.contains_key(&bundle) {
             let rules = self.bundles[bundle as usize].iter();
-            let (released, rest): (Vec<_>, _) = rules.partition(|&&rule| self.residuals.touches(change, rule));
+            let (released, rest): (Vec<_>, _) =
+                rules.partition(|&&rule| self.residuals.touches(change, rule));
             let rest = if released.is_empty() { bundle } else { self.bundle(rest) };
             self.opened.insert(bundle, (rest, released));
         }
@@ -151,7 +166,8 @@ impl<'a> Transitions<'a> {
         self.fresh.dedup();
         let mut old = &self.untouched[..];
         for &fresh in &self.fresh {
-            while let Some((first, rest)) = old.split_first().filter(|(first, _)| **first <= fresh) {
+            while let Some((first, rest)) = old.split_first().filter(|(first, _)| **first <= fresh)
+            {
                 state.extend((*first != fresh).then_some(first.0));
                 old = rest;
             }
@@ -183,7 +199,9 @@ impl<'a> Transitions<'a> {
         for rule in self.residuals_of(bundle, residuals).collect::<Vec<_>>() {
             let (left, _) = self.residuals.after(Change::Review, 0, rule);
             match self.residuals.formulas[left] {
-                Node::Query(query, value) => answers.push((query, self.residuals.formulas.value(value)?)),
+                Node::Query(query, value) => {
+                    answers.push((query, self.residuals.formulas.value(value)?))
+                }
                 Node::Constant(1) => {}
                 _ => return None,
             }

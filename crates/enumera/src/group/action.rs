@@ -24,7 +24,12 @@ pub(crate) struct Action {
 
 impl Action {
     /// `encoding` must have been made for this group.
-    pub fn new(group: &Group, schema: &Schema, encoding: &Encoding, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        group: &Group,
+        schema: &Schema,
+        encoding: &Encoding,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut first_value = vec![0; encoding.cells];
         first_value.resize(encoding.cells + encoding.cards.len(), schema.pieces.len() as u32 + 1);
         first_value.resize(encoding.sites.len(), UNRENAMED);
@@ -56,8 +61,12 @@ impl Action {
         }));
         for number in &encoding.numbers {
             let column = match schema.slots.get(number.column - encoding.cells) {
-                Some(slot) => schema.slot_column(renaming.piles[slot.pile], renaming.pieces[slot.piece]),
-                None => Some(schema.var_column(renaming.vars[number.column - schema.var_column(0)])),
+                Some(slot) => {
+                    schema.slot_column(renaming.piles[slot.pile], renaming.pieces[slot.piece])
+                }
+                None => {
+                    Some(schema.var_column(renaming.vars[number.column - schema.var_column(0)]))
+                }
             };
             let Some(Holder::Number(image)) = column.map(|column| encoding.holders[column]) else {
                 unreachable!("the encoding keeps only the counts whose images it keeps");
@@ -101,7 +110,9 @@ impl Action {
     pub fn renamed(&self, member: u32, site: usize, value: u32) -> u32 {
         match self.first_value[site] {
             UNRENAMED => value,
-            first => self.values[member as usize * self.values_per_member + (first + value) as usize],
+            first => {
+                self.values[member as usize * self.values_per_member + (first + value) as usize]
+            }
         }
     }
 

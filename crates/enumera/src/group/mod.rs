@@ -43,7 +43,9 @@ impl Group {
         let hash = |points: &[u32]| FxBuildHasher.hash_one(points);
         let mut known = HashTable::new();
         for member in 0..self.order {
-            known.insert_unique(hash(self.points(member)), member, |&other| hash(self.points(other)));
+            known.insert_unique(hash(self.points(member)), member, |&other| {
+                hash(self.points(other))
+            });
         }
         let mut product = Vec::new();
         let mut member = 0;
@@ -53,7 +55,9 @@ impl Group {
                 product.extend(self.points(member).iter().map(|&point| generator[point as usize]));
                 if known.find(hash(&product), |&other| self.points(other) == product).is_none() {
                     self.points.extend_from_slice(&product);
-                    known.insert_unique(hash(&product), self.order, |&other| hash(self.points(other)));
+                    known.insert_unique(hash(&product), self.order, |&other| {
+                        hash(self.points(other))
+                    });
                     self.order += 1;
                 }
             }

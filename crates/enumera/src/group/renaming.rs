@@ -35,7 +35,8 @@ impl Renaming {
     /// The image of a row, or the pile and piece of a count that has no column.
     pub fn apply(&self, schema: &Schema, row: &[i64]) -> Result<Vec<i64>, (usize, usize)> {
         let mut image = vec![0; row.len()];
-        for (cell, &value) in row[..self.cells.len()].iter().enumerate().filter(|cell| *cell.1 != 0) {
+        for (cell, &value) in row[..self.cells.len()].iter().enumerate().filter(|cell| *cell.1 != 0)
+        {
             image[self.cells[cell]] = self.pieces[value as usize - 1] as i64 + 1;
         }
         for (slot, &count) in schema.slots.iter().zip(&row[self.cells.len()..]) {
@@ -72,10 +73,11 @@ impl Renaming {
             points[at..at + length].iter().map(|&point| point as usize - first).collect::<Vec<_>>()
         };
         let mut at = 0;
-        let [cells, piles, pieces, vars] = [&self.cells, &self.piles, &self.pieces, &self.vars].map(|list| {
-            at += list.len();
-            read(at - list.len(), list.len(), at - list.len())
-        });
+        let [cells, piles, pieces, vars] = [&self.cells, &self.piles, &self.pieces, &self.vars]
+            .map(|list| {
+                at += list.len();
+                read(at - list.len(), list.len(), at - list.len())
+            });
         let firsts = self.first_values(at);
         let values = self.values.iter().enumerate();
         let values = values.map(|(var, list)| read(firsts[var], list.len(), firsts[vars[var]]));

@@ -53,16 +53,21 @@ impl Classes {
         let mut members = IndexMap::<Signature, Vec<usize>, FxBuildHasher>::default();
         for site in 0..spots {
             let kind = problem.sites[site].kind;
-            let values = if decided[site] { &problem.sites[site].values } else { &knowledge.values[site] };
+            let values =
+                if decided[site] { &problem.sites[site].values } else { &knowledge.values[site] };
             let reads: Vec<_> = (knowledge.readers[site].iter().filter(|&&live| matters[live]))
-                .filter_map(|&live| Some((live, problem.tallies.weights(knowledge.tallies[live].id, site)?)))
+                .filter_map(|&live| {
+                    Some((live, problem.tallies.weights(knowledge.tallies[live].id, site)?))
+                })
                 .collect();
             // Weights are shared, so their address stands for them.
-            let likeness: Vec<_> = reads.iter().map(|(live, weights)| (*live, weights.as_ptr())).collect();
+            let likeness: Vec<_> =
+                reads.iter().map(|(live, weights)| (*live, weights.as_ptr())).collect();
             let signature = signatures.entry((kind, values, likeness)).or_insert_with(|| {
                 let pieces = values.iter().filter(|&&v| v != 0 && is_open.contains(&(kind, v)));
                 let own_regions = pieces.map(|&value| {
-                    let weights = reads.iter().map(|(live, weights)| (*live, weights[value as usize]));
+                    let weights =
+                        reads.iter().map(|(live, weights)| (*live, weights[value as usize]));
                     regions.insert_full(((kind, value), weights.filter(|w| w.1 != 0).collect())).0
                 });
                 (kind, values[0] != 0, own_regions.collect())
@@ -80,7 +85,8 @@ impl Classes {
                 continue;
             }
             own_regions.iter().for_each(|&region| regions[region].classes.push(classes.len()));
-            let first_turn = |sweep: usize| sites.iter().map(|&s| problem.sites[s].sweeps[sweep]).min();
+            let first_turn =
+                |sweep: usize| sites.iter().map(|&s| problem.sites[s].sweeps[sweep]).min();
             let sweeps = [0, 1].map(|sweep| first_turn(sweep).unwrap_or(0));
             let mut mask = FixedBitSet::with_capacity(spots);
             mask.extend(sites);

@@ -54,13 +54,17 @@ pub(super) fn edges(problem: &Problem, knowledge: &Knowledge, steps: &[Step]) ->
         // Tallies that have counted the same things so far hold one number between them.
         let mut held: Vec<_> = (active.iter())
             .filter(|&&live| !taken[turn].reveals(steps, knowledge, live, &tallies[live], turn))
-            .map(|&live| (tallies[live].history, tallies[live].bits(knowledge, live), tallies[live].is_wide))
+            .map(|&live| {
+                (tallies[live].history, tallies[live].bits(knowledge, live), tallies[live].is_wide)
+            })
             .collect();
         held.sort_unstable_by(|a, b| b.cmp(a));
         held.dedup_by_key(|tally| tally.0);
         let remembered = memories.iter().filter(|memory| memory.turns.contains(&turn));
         let mut bits = [0, 0];
-        for (size, is_wide) in held.iter().map(|t| (t.1, t.2)).chain(remembered.map(|m| (m.bits, m.is_wide))) {
+        for (size, is_wide) in
+            held.iter().map(|t| (t.1, t.2)).chain(remembered.map(|m| (m.bits, m.is_wide)))
+        {
             bits[usize::from(is_wide)] += size;
         }
 
@@ -139,7 +143,11 @@ struct Memory {
 }
 
 /// The rules' memories, and for each step the last turn of a narrow rule that reads it.
-fn survey_rules(knowledge: &Knowledge, steps: usize, tallies: &mut [TallyUse]) -> (Vec<Memory>, Vec<usize>) {
+fn survey_rules(
+    knowledge: &Knowledge,
+    steps: usize,
+    tallies: &mut [TallyUse],
+) -> (Vec<Memory>, Vec<usize>) {
     let mut memories = Vec::new();
     let mut needed_until = vec![0; steps];
     for demand in knowledge.demands.iter().filter(|demand| !demand.is_implied) {
@@ -155,9 +163,14 @@ fn survey_rules(knowledge: &Knowledge, steps: usize, tallies: &mut [TallyUse]) -
         if !is_wide {
             turns.ones().for_each(|turn| needed_until[turn] = needed_until[turn].max(last));
         }
-        let first_finished = demand.tallies.iter().filter_map(|&live| tallies[live].turns.last()).min();
+        let first_finished =
+            demand.tallies.iter().filter_map(|&live| tallies[live].turns.last()).min();
         if let Some(&first) = first_finished.filter(|&&first| first < last) {
-            memories.push(Memory { turns: first..last, bits: log(demand.tallies.len().min(8) as u128), is_wide });
+            memories.push(Memory {
+                turns: first..last,
+                bits: log(demand.tallies.len().min(8) as u128),
+                is_wide,
+            });
         }
     }
     (memories, needed_until)
@@ -176,7 +189,8 @@ fn pool(step: &Step) -> Option<&PoolStep> {
 }
 
 fn pool_bits(steps: &[Step]) -> Vec<Taken> {
-    let pools: Vec<_> = steps.iter().enumerate().filter_map(|(turn, s)| Some((turn, pool(s)?))).collect();
+    let pools: Vec<_> =
+        steps.iter().enumerate().filter_map(|(turn, s)| Some((turn, pool(s)?))).collect();
     let mut successor = vec![None; steps.len()];
     let mut next_on_site = rustc_hash::FxHashMap::default();
     for &(turn, pool) in pools.iter().rev() {
@@ -207,7 +221,14 @@ fn pool_bits(steps: &[Step]) -> Vec<Taken> {
 
 impl Taken {
     /// Whether a tally so far follows from how much of each pool is taken.
-    fn reveals(&self, steps: &[Step], knowledge: &Knowledge, live: usize, tally: &TallyUse, turn: usize) -> bool {
+    fn reveals(
+        &self,
+        steps: &[Step],
+        knowledge: &Knowledge,
+        live: usize,
+        tally: &TallyUse,
+        turn: usize,
+    ) -> bool {
         let mut done = tally.turns.iter().take_while(|&&other| other <= turn);
         if self.placed.is_empty() || done.any(|&turn| pool(&steps[turn]).is_none()) {
             return false;

@@ -39,7 +39,9 @@ impl Forker<'_> {
                 && knowledge.is_gate(self.problem, site)
         };
         match self.problem.spots(SiteKind::Var).find(is_gate) {
-            Some(site) if self.strategy != Strategy::Sites => Ok(Choice::Fork(Question::Value(site))),
+            Some(site) if self.strategy != Strategy::Sites => {
+                Ok(Choice::Fork(Question::Value(site)))
+            }
             _ => Ok(self.weigh(knowledge, branches)?.0),
         }
     }
@@ -63,10 +65,15 @@ impl Forker<'_> {
 
     /// The piece whose place settles the most tallies, how many places it has, and what is known
     /// on a typical one of them.
-    fn best_piece(&self, knowledge: &Knowledge, branches: usize) -> Result<Option<(Question, usize, Knowledge)>> {
+    fn best_piece(
+        &self,
+        knowledge: &Knowledge,
+        branches: usize,
+    ) -> Result<Option<(Question, usize, Knowledge)>> {
         let mut best: Option<(Question, usize, Knowledge)> = None;
         let singles = singles(self.problem, knowledge).into_iter();
-        let wanted = singles.filter(|&(_, rules_hang_on_it)| rules_hang_on_it || self.strategy == Strategy::Locate);
+        let wanted = singles
+            .filter(|&(_, rules_hang_on_it)| rules_hang_on_it || self.strategy == Strategy::Locate);
         for (question, _) in wanted.take(MOST_PIECES_TRIED) {
             let answers = question.answers(knowledge);
             if branches * answers.len() > MOST_BRANCHES {
@@ -75,7 +82,10 @@ impl Forker<'_> {
             // A little past the middle, which on a board with even sides is not an edge.
             let typical = answers.len() / 2 + answers.len().isqrt() / 2;
             for &answer in answers.iter().cycle().skip(typical).take(answers.len()) {
-                let Some(learnt) = knowledge.learn(self.problem, question, answer, self.budget)? else { continue };
+                let Some(learnt) = knowledge.learn(self.problem, question, answer, self.budget)?
+                else {
+                    continue;
+                };
                 if best.as_ref().is_none_or(|best| learnt.tallies.len() < best.2.tallies.len()) {
                     best = Some((question, answers.len(), learnt));
                 }

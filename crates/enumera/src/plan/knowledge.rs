@@ -68,7 +68,8 @@ impl Knowledge {
                         let rest = values[other].iter().copied().filter(|&v| v != value).collect();
                         last = Some((values[other].clone(), rest));
                     }
-                    values[other] = last.as_ref().map_or_else(Values::default, |last| last.1.clone());
+                    values[other] =
+                        last.as_ref().map_or_else(Values::default, |last| last.1.clone());
                 }
                 site.map(|site| (site, value))
             }
@@ -118,7 +119,12 @@ impl Knowledge {
     }
 
     /// Whether the rules allow `value` on at most one of `sites`, of which several could hold it.
-    pub(super) fn is_single(&self, problem: &Problem, sites: std::ops::Range<usize>, value: u32) -> bool {
+    pub(super) fn is_single(
+        &self,
+        problem: &Problem,
+        sites: std::ops::Range<usize>,
+        value: u32,
+    ) -> bool {
         let holders: Vec<_> = sites.filter(|&site| self.values[site].contains(&value)).collect();
         let [first, _, ..] = holders[..] else { return false };
         self.readers[first].iter().map(|&live| &self.tallies[live]).any(|tally| {
@@ -182,7 +188,8 @@ impl Limit {
                 let sum = others.plus(Bounds::exactly(weights[*value as usize]));
                 sum.within(self.range.0, self.range.1).value() != Some((!self.inside).into())
             };
-            if problem.sites[site].kind != SiteKind::Chain && !values[site].iter().all(is_possible) {
+            if problem.sites[site].kind != SiteKind::Chain && !values[site].iter().all(is_possible)
+            {
                 values[site] = values[site].iter().copied().filter(is_possible).collect();
                 changed = true;
             }
@@ -251,20 +258,30 @@ impl Reading<'_> {
                 let parts = self.open_parts(formula);
                 match (&self.problem.formulas[formula], holds, parts.len()) {
                     (Node::Not(_), ..) => pending.push((parts[0], !holds)),
-                    (Node::All(_), true, _) | (Node::Any(_), false, _) | (Node::All(_) | Node::Any(_), _, 1) => {
+                    (Node::All(_), true, _)
+                    | (Node::Any(_), false, _)
+                    | (Node::All(_) | Node::Any(_), _, 1) => {
                         pending.extend(parts.into_iter().map(|part| (part, holds)));
                     }
                     (&Node::If([condition, ..]), _, 1) if parts[0] != condition => {
                         pending.push((parts[0], holds));
                     }
-                    _ => conditions.push(Condition { formula, holds, is_implied: rule.origin == Origin::Implied }),
+                    _ => conditions.push(Condition {
+                        formula,
+                        holds,
+                        is_implied: rule.origin == Origin::Implied,
+                    }),
                 }
             }
         }
         Some(conditions)
     }
 
-    fn demands(&mut self, conditions: &[Condition], known: &FixedBitSet) -> (Vec<Demand>, Vec<LiveTally>) {
+    fn demands(
+        &mut self,
+        conditions: &[Condition],
+        known: &FixedBitSet,
+    ) -> (Vec<Demand>, Vec<LiveTally>) {
         let mut live = std::collections::BTreeMap::<TallyId, LiveTally>::new();
         let mut reads = Vec::new();
         for condition in conditions {
@@ -275,7 +292,8 @@ impl Reading<'_> {
                 for part in self.open_parts(parent) {
                     if let Node::Tally(id) = self.problem.formulas[part] {
                         let reach = self.reach(parent, part);
-                        let tally = live.entry(id).or_insert(LiveTally { id, reach, headroom: None });
+                        let tally =
+                            live.entry(id).or_insert(LiveTally { id, reach, headroom: None });
                         tally.reach = tally.reach.max(reach);
                         tallies.push(id);
                     } else if seen.insert(part) {
@@ -294,7 +312,8 @@ impl Reading<'_> {
         }
         let live: Vec<_> = live.into_values().collect();
         let demands = reads.into_iter().map(|(ids, is_linear, is_implied)| {
-            let mut tallies: Vec<_> = ids.iter().map(|&id| live.partition_point(|t| t.id < id)).collect();
+            let mut tallies: Vec<_> =
+                ids.iter().map(|&id| live.partition_point(|t| t.id < id)).collect();
             tallies.sort_unstable();
             tallies.dedup();
             Demand { tallies, is_linear, is_implied }

@@ -76,7 +76,12 @@ pub(crate) struct Branch {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(problem: &'a Problem, goal: Goal<'a>, strategy: Strategy, budget: &'a Budget) -> Self {
+    pub fn new(
+        problem: &'a Problem,
+        goal: Goal<'a>,
+        strategy: Strategy,
+        budget: &'a Budget,
+    ) -> Self {
         Self {
             problem,
             goal,
@@ -112,7 +117,9 @@ impl<'a> Plan<'a> {
         let mut tied = fork.tied.to_vec();
         if let (Goal::Classes(ties), Some(block)) = (self.goal, &mut block) {
             block.answers.push(answer);
-            let Some(still) = ties.still_tied(&tied, &block.turns, &block.answers) else { return Ok(None) };
+            let Some(still) = ties.still_tied(&tied, &block.turns, &block.answers) else {
+                return Ok(None);
+            };
             tied = still;
         }
         let learnt = fork.knowledge.learn(self.problem, fork.question, answer, self.budget)?;
@@ -151,7 +158,8 @@ impl<'a> Plan<'a> {
             let target = self.sequel(ties, &knowledge, knowledge.known.clone(), tied);
             return Ok(Branch { knowledge, target });
         }
-        let router = Router { problem: self.problem, knowledge: &knowledge, decided: &knowledge.known };
+        let router =
+            Router { problem: self.problem, knowledge: &knowledge, decided: &knowledge.known };
         let forker = Forker { problem: self.problem, strategy: self.strategy, budget: self.budget };
         let route = match self.goal {
             Goal::Lex => router.site_by_site(0..self.problem.sites.len()),
@@ -181,7 +189,13 @@ impl<'a> Plan<'a> {
 
     /// Where a block goes on when its site `at` takes `value` after the start `form`, unless
     /// that is not the least form.
-    pub fn follow_block(&mut self, block: &Block, at: usize, form: u32, value: u32) -> Option<Target> {
+    pub fn follow_block(
+        &mut self,
+        block: &Block,
+        at: usize,
+        form: u32,
+        value: u32,
+    ) -> Option<Target> {
         let Goal::Classes(ties) = self.goal else { return None };
         let mut answers = vec![value; at + 1];
         let mut earlier = form;
@@ -199,7 +213,13 @@ impl<'a> Plan<'a> {
         Some(self.sequel(ties, &block.knowledge, decided, tied.into()))
     }
 
-    fn sequel(&mut self, ties: &Ties, knowledge: &Rc<Knowledge>, decided: FixedBitSet, tied: Subgroup) -> Target {
+    fn sequel(
+        &mut self,
+        ties: &Ties,
+        knowledge: &Rc<Knowledge>,
+        decided: FixedBitSet,
+        tied: Subgroup,
+    ) -> Target {
         let (subgroup, is_new) = self.subgroups.insert_full(tied);
         let tied = self.subgroups[subgroup].clone();
         self.bytes += if is_new { size_of_val(&*tied) } else { 0 };
@@ -223,7 +243,11 @@ impl<'a> Plan<'a> {
         } else {
             let router = Router { problem: self.problem, knowledge, decided };
             let in_order = ties.questions.iter().filter_map(|question| question.site());
-            let route = if ties.is_sweep { router.site_by_site(in_order) } else { router.choose(self.strategy) };
+            let route = if ties.is_sweep {
+                router.site_by_site(in_order)
+            } else {
+                router.choose(self.strategy)
+            };
             self.add_route(route.steps, decided)
         };
         self.bytes += 200 + decided.len() / 4;

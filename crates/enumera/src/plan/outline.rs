@@ -21,7 +21,9 @@ impl Plan<'_> {
     pub fn outline(mut self) -> Result<Outline> {
         let mut outline = Outline::default();
         if let Goal::Classes(ties) = self.goal {
-            outline.words.extend([ties.questions.len(), ties.openers, ties.is_sweep.into()].map(|n| n as u64));
+            outline.words.extend(
+                [ties.questions.len(), ties.openers, ties.is_sweep.into()].map(|n| n as u64),
+            );
             ties.questions.iter().for_each(|&question| outline.write_question(question));
         }
         let mut pending = Vec::from_iter(self.root()?.map(|root| root.target.stage));
@@ -88,6 +90,10 @@ impl fmt::Display for Outline {
             let plural = if steps == 1 { "" } else { "s" };
             parts.extend((steps > 0).then(|| format!("{at_most}{steps} {sort} step{plural}")));
         }
-        if parts.is_empty() { f.write_str("nothing to decide") } else { f.write_str(&parts.join(", ")) }
+        if parts.is_empty() {
+            f.write_str("nothing to decide")
+        } else {
+            f.write_str(&parts.join(", "))
+        }
     }
 }

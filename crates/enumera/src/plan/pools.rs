@@ -13,7 +13,12 @@ type Task<'a> = (&'a Region, Vec<usize>);
 
 /// Pool steps for all the classes. The first `together` pieces go side by side, class by class;
 /// the others go one after another.
-pub(super) fn steps(knowledge: &Knowledge, classes: &Classes, together: usize, sweep: usize) -> Vec<Step> {
+pub(super) fn steps(
+    knowledge: &Knowledge,
+    classes: &Classes,
+    together: usize,
+    sweep: usize,
+) -> Vec<Step> {
     let pieces = order_pieces(knowledge, classes);
     let turn = |(region, members): &Task| {
         (region.piece.0, members.iter().map(|&class| classes.classes[class].sweeps[sweep]).min())
@@ -44,7 +49,8 @@ fn order_pieces<'a>(knowledge: &Knowledge, classes: &'a Classes) -> Vec<&'a [Reg
     let mut rules_of = vec![Vec::new(); pieces.len()];
     let mut companions = Vec::new();
     for demand in knowledge.demands.iter().filter(|demand| !demand.is_implied) {
-        let mut read: Vec<_> = demand.tallies.iter().flat_map(|&live| &counted_by[live]).copied().collect();
+        let mut read: Vec<_> =
+            demand.tallies.iter().flat_map(|&live| &counted_by[live]).copied().collect();
         read.sort_unstable();
         read.dedup();
         read.iter().for_each(|&piece| rules_of[piece].push(companions.len()));
@@ -91,13 +97,18 @@ fn split_into_pools(knowledge: &Knowledge, classes: &Classes, tasks: &[Task]) ->
 }
 
 fn pool_step(knowledge: &Knowledge, region: &Region, sites: FixedBitSet, fills: bool) -> PoolStep {
-    let limits = region.weights.iter().filter(|(_, weight)| *weight > 0).filter_map(|&(live, weight)| {
-        usize::try_from(knowledge.tallies[live].headroom?.max(0) / weight).ok()
-    });
+    let limits =
+        region.weights.iter().filter(|(_, weight)| *weight > 0).filter_map(|&(live, weight)| {
+            usize::try_from(knowledge.tallies[live].headroom?.max(0) / weight).ok()
+        });
     PoolStep {
         value: region.piece.1,
         most: limits.fold(sites.count_ones(..), usize::min) as u32,
-        weights: region.weights.iter().map(|&(live, weight)| (knowledge.tallies[live].id, weight)).collect(),
+        weights: region
+            .weights
+            .iter()
+            .map(|&(live, weight)| (knowledge.tallies[live].id, weight))
+            .collect(),
         sites,
         fills,
     }

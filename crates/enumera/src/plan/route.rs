@@ -58,14 +58,17 @@ impl Router<'_> {
 
     /// Tries the orders in which `single` spots are decided one at a time and the others pooled.
     fn try_routes(&self, single: &[usize], together: Together, best: &mut Option<Route>) {
-        let is_cheap = |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= CHEAP);
+        let is_cheap =
+            |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= CHEAP);
         if is_cheap(best) {
             return;
         }
         let mut decided = self.decided.clone();
         decided.extend(single.iter().copied());
         let classes = Classes::new(self.problem, self.knowledge, &decided);
-        if classes.regions.iter().map(|region| region.classes.len()).sum::<usize>() > 4 * MOST_POOL_STEPS {
+        if classes.regions.iter().map(|region| region.classes.len()).sum::<usize>()
+            > 4 * MOST_POOL_STEPS
+        {
             return;
         }
         let divided = classes.by_piece().filter(|regions| regions.len() > 1).count();
@@ -93,7 +96,8 @@ impl Router<'_> {
                 }
                 for steps in self.with_numbers(&steps) {
                     let factor = if classes.regions.is_empty() { POOL_PREFERENCE } else { 1 };
-                    let cost = cost::edges(self.problem, self.knowledge, &steps).saturating_mul(factor);
+                    let cost =
+                        cost::edges(self.problem, self.knowledge, &steps).saturating_mul(factor);
                     if best.as_ref().is_none_or(|best| cost < best.cost) {
                         *best = Some(Route { steps, cost });
                     }
@@ -157,7 +161,9 @@ impl Router<'_> {
         for (turn, step) in steps.iter().enumerate() {
             let mut note = |live: usize| extent[live] = (extent[live].0 + 1, Some(turn));
             match step {
-                Step::Site { site, .. } => self.knowledge.readers[*site].iter().copied().for_each(note),
+                Step::Site { site, .. } => {
+                    self.knowledge.readers[*site].iter().copied().for_each(note)
+                }
                 Step::Pool(pool) => pool.weights.iter().for_each(|&(id, _)| {
                     note(self.knowledge.tallies.partition_point(|tally| tally.id < id));
                 }),
@@ -165,7 +171,11 @@ impl Router<'_> {
         }
         let anchor = |site: usize| {
             let shared = self.knowledge.readers[site].iter().map(|&live| extent[live]);
-            shared.filter(|tally| tally.0 > 0).min().and_then(|tally| tally.1).unwrap_or(steps.len())
+            shared
+                .filter(|tally| tally.0 > 0)
+                .min()
+                .and_then(|tally| tally.1)
+                .unwrap_or(steps.len())
         };
         let counts = self.undecided(|kind| matches!(kind, SiteKind::Count | SiteKind::Chain));
         let counts: Vec<_> = counts.map(|site| (anchor(site), site)).collect();

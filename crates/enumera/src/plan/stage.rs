@@ -84,7 +84,16 @@ impl Fork {
         asked: Vec<Question>,
     ) -> Self {
         let answers = question.answers(&knowledge);
-        Self { knowledge: Rc::new(knowledge), question, answers, branches, depth, tied, asked, block: None }
+        Self {
+            knowledge: Rc::new(knowledge),
+            question,
+            answers,
+            branches,
+            depth,
+            tied,
+            asked,
+            block: None,
+        }
     }
 }
 
@@ -105,7 +114,8 @@ impl Leg {
         let (mut own_pool, mut merges_into) = (next_pools, None);
         if let Step::Pool(step) = &step {
             merges_into = pools.iter().position(|pool| step.sites.is_subset(pool));
-            if let Some(same) = merges_into.take_if(|&mut pool| pools[pool].is_subset(&step.sites)) {
+            if let Some(same) = merges_into.take_if(|&mut pool| pools[pool].is_subset(&step.sites))
+            {
                 own_pool = same;
             } else {
                 let mut finer = pools.to_vec();
@@ -157,7 +167,9 @@ impl Stage {
             Stage::Block(block, at) => Decision::Ask(Question::Value(block.sites[*at])),
             Stage::Leg(leg) => match &leg.step {
                 Step::Pool(pool) => Decision::Pool(pool.clone()),
-                &Step::Site { site, .. } if problem.sites[site].kind == SiteKind::Chain => Decision::OneMore(site),
+                &Step::Site { site, .. } if problem.sites[site].kind == SiteKind::Chain => {
+                    Decision::OneMore(site)
+                }
                 &Step::Site { site, .. } => Decision::Ask(Question::Value(site)),
             },
             Stage::End => Decision::End,

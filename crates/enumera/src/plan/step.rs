@@ -12,7 +12,10 @@ use crate::problem::tally::TallyId;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     /// Decides one site, which may take only these values.
-    Site { site: usize, values: Values },
+    Site {
+        site: usize,
+        values: Values,
+    },
     Pool(Arc<PoolStep>),
 }
 
@@ -60,7 +63,9 @@ impl Step {
 
 impl PoolStep {
     pub fn weight(&self, tally: TallyId) -> Int {
-        self.weights.binary_search_by_key(&tally, |entry| entry.0).map_or(0, |at| self.weights[at].1)
+        self.weights
+            .binary_search_by_key(&tally, |entry| entry.0)
+            .map_or(0, |at| self.weights[at].1)
     }
 }
 
@@ -83,9 +88,10 @@ impl Question {
     pub fn answer(self, values: &[u32]) -> u32 {
         match self {
             Question::Value(site) => values[site],
-            Question::Place { value, first, end } => {
-                values[first..end].iter().position(|&other| other == value).map_or(0, |at| at as u32 + 1)
-            }
+            Question::Place { value, first, end } => values[first..end]
+                .iter()
+                .position(|&other| other == value)
+                .map_or(0, |at| at as u32 + 1),
         }
     }
 }

@@ -44,7 +44,12 @@ pub(crate) struct Least {
 }
 
 impl Ties {
-    pub fn new(problem: &Problem, knowledge: &Knowledge, action: Arc<Action>, strategy: Strategy) -> Self {
+    pub fn new(
+        problem: &Problem,
+        knowledge: &Knowledge,
+        action: Arc<Action>,
+        strategy: Strategy,
+    ) -> Self {
         let router = Router { problem, knowledge, decided: &knowledge.known };
         let sweeps = [0, 1].map(|sweep| {
             let orbits = site_orbits(problem, &action, sweep);
@@ -54,12 +59,16 @@ impl Ties {
         let [first, second] = sweeps;
         let (cost, orbits) = if second.0 < first.0 { second } else { first };
         let forms = |orbit: &Vec<usize>| {
-            orbit.iter().fold(1usize, |forms, &site| forms.saturating_mul(knowledge.values[site].len()))
+            orbit
+                .iter()
+                .fold(1usize, |forms, &site| forms.saturating_mul(knowledge.values[site].len()))
         };
-        let is_small = cost <= MOST_SWEEP_COST && orbits.iter().all(|o| forms(o) <= MOST_SWEEP_FORMS);
+        let is_small =
+            cost <= MOST_SWEEP_COST && orbits.iter().all(|o| forms(o) <= MOST_SWEEP_FORMS);
         let is_sweep = strategy == Strategy::Sites || (strategy == Strategy::Best && is_small);
 
-        let mut questions = if is_sweep { Vec::new() } else { openers(problem, knowledge, &action, &orbits) };
+        let mut questions =
+            if is_sweep { Vec::new() } else { openers(problem, knowledge, &action, &orbits) };
         let openers = questions.len();
         for question in orbits.into_iter().flatten().map(Question::Value) {
             if !questions[..openers].contains(&question) {
@@ -106,12 +115,18 @@ impl Ties {
     }
 
     /// The next block of sites, unless `members` move nothing that is undecided.
-    pub(super) fn next_block(&self, members: &[u32], knowledge: &Knowledge, decided: &FixedBitSet) -> Option<Vec<usize>> {
+    pub(super) fn next_block(
+        &self,
+        members: &[u32],
+        knowledge: &Knowledge,
+        decided: &FixedBitSet,
+    ) -> Option<Vec<usize>> {
         let action = &self.action;
-        let mut undecided = self.questions.iter().enumerate().filter_map(|(turn, question)| match *question {
-            Question::Value(site) if !decided[site] => Some((turn, site)),
-            _ => None,
-        });
+        let mut undecided =
+            self.questions.iter().enumerate().filter_map(|(turn, question)| match *question {
+                Question::Value(site) if !decided[site] => Some((turn, site)),
+                _ => None,
+            });
         let first = undecided.clone().next()?;
         let moved = undecided.find(|&(_, site)| {
             members[1..].iter().any(|&member| {
@@ -124,14 +139,24 @@ impl Ties {
 
     /// The members that do not yet make `answers`, the start of a block, greater. `None` if one
     /// makes it less.
-    pub(super) fn still_tied(&self, members: &[u32], block: &[usize], answers: &[u32]) -> Option<Vec<u32>> {
+    pub(super) fn still_tied(
+        &self,
+        members: &[u32],
+        block: &[usize],
+        answers: &[u32],
+    ) -> Option<Vec<u32>> {
         let mut tied = Vec::new();
         for &member in members {
             let images = block.iter().map_while(|&turn| {
                 let source = self.source(member, turn);
-                Some(self.carried(member, source, *answers.get(block.binary_search(&source).ok()?)?))
+                Some(self.carried(
+                    member,
+                    source,
+                    *answers.get(block.binary_search(&source).ok()?)?,
+                ))
             });
-            match images.zip(answers).map(|(image, own)| image.cmp(own)).find(|order| order.is_ne()) {
+            match images.zip(answers).map(|(image, own)| image.cmp(own)).find(|order| order.is_ne())
+            {
                 Some(Ordering::Less) => return None,
                 Some(_) => {}
                 None => tied.push(member),
@@ -144,7 +169,8 @@ impl Ties {
     pub fn least(&self, values: &[u32]) -> Least {
         let mut best: SmallVec<[u32; 64]> = (0..self.action.order() as u32).collect();
         let mut asked: SmallVec<[bool; 256]> = SmallVec::from_elem(false, self.questions.len());
-        let places: SmallVec<[u32; 16]> = self.questions[..self.openers].iter().map(|q| q.answer(values)).collect();
+        let places: SmallVec<[u32; 16]> =
+            self.questions[..self.openers].iter().map(|q| q.answer(values)).collect();
         let answer = |turn: usize| match self.questions[turn] {
             Question::Value(site) => values[site],
             Question::Place { .. } => places[turn],
@@ -212,7 +238,8 @@ fn site_orbits(problem: &Problem, action: &Action, sweep: usize) -> Vec<Vec<usiz
         SiteKind::Card => 2,
         SiteKind::Count | SiteKind::Chain => 3,
     };
-    let turn = |&site: &usize| (stage(problem.sites[site].kind), problem.sites[site].sweeps[sweep], site);
+    let turn =
+        |&site: &usize| (stage(problem.sites[site].kind), problem.sites[site].sweeps[sweep], site);
     let mut sites: Vec<_> = (0..problem.sites.len()).collect();
     sites.sort_by_key(turn);
     let mut seen = FixedBitSet::with_capacity(sites.len());
@@ -229,12 +256,18 @@ fn site_orbits(problem: &Problem, action: &Action, sweep: usize) -> Vec<Vec<usiz
 }
 
 /// The vars that the group moves or that switch rules, then one or two single pieces.
-fn openers(problem: &Problem, knowledge: &Knowledge, action: &Action, orbits: &[Vec<usize>]) -> Vec<Question> {
+fn openers(
+    problem: &Problem,
+    knowledge: &Knowledge,
+    action: &Action,
+    orbits: &[Vec<usize>],
+) -> Vec<Question> {
     let members = 0..action.order() as u32;
     let mut openers = Vec::new();
     let mut branches = 1;
     let mut try_to_add = |orbit: Vec<Question>, most: usize, openers: &mut Vec<Question>| {
-        let product = orbit.iter().fold(branches, |n: usize, q| n.saturating_mul(q.answers(knowledge).len()));
+        let product =
+            orbit.iter().fold(branches, |n: usize, q| n.saturating_mul(q.answers(knowledge).len()));
         if product <= most {
             branches = product;
             openers.extend(orbit);
@@ -242,9 +275,17 @@ fn openers(problem: &Problem, knowledge: &Knowledge, action: &Action, orbits: &[
     };
     for orbit in orbits.iter().filter(|orbit| problem.sites[orbit[0]].kind == SiteKind::Var) {
         let site = orbit[0];
-        let is_renamed = |&v: &u32| members.clone().any(|member| action.renamed(member, site, v) != v);
-        if orbit.len() > 1 || knowledge.values[site].iter().any(is_renamed) || knowledge.is_gate(problem, site) {
-            try_to_add(orbit.iter().copied().map(Question::Value).collect(), MOST_VAR_BRANCHES, &mut openers);
+        let is_renamed =
+            |&v: &u32| members.clone().any(|member| action.renamed(member, site, v) != v);
+        if orbit.len() > 1
+            || knowledge.values[site].iter().any(is_renamed)
+            || knowledge.is_gate(problem, site)
+        {
+            try_to_add(
+                orbit.iter().copied().map(Question::Value).collect(),
+                MOST_VAR_BRANCHES,
+                &mut openers,
+            );
         }
     }
     let vars = openers.len();
@@ -255,10 +296,12 @@ fn openers(problem: &Problem, knowledge: &Knowledge, action: &Action, orbits: &[
         if openers.len() - vars >= MOST_PIECES_LOCATED || openers.contains(&question) {
             continue;
         }
-        let mut values: Vec<_> = members.clone().map(|member| action.renamed(member, first, value)).collect();
+        let mut values: Vec<_> =
+            members.clone().map(|member| action.renamed(member, first, value)).collect();
         values.sort_unstable();
         values.dedup();
-        let orbit: Vec<_> = values.into_iter().map(|value| Question::Place { value, first, end }).collect();
+        let orbit: Vec<_> =
+            values.into_iter().map(|value| Question::Place { value, first, end }).collect();
         if orbit.iter().all(|question| singles.iter().any(|single| single.0 == *question)) {
             try_to_add(orbit, 4 * MOST_BRANCHES, &mut openers);
         }

@@ -27,7 +27,8 @@ impl Lowering<'_> {
         }
         anything.insert_range(..schema.pieces.len());
 
-        let mut approaches = vec![BTreeMap::<Between, BTreeMap<usize, PieceSet>>::new(); schema.cells.len()];
+        let mut approaches =
+            vec![BTreeMap::<Between, BTreeMap<usize, PieceSet>>::new(); schema.cells.len()];
         let mut bytes = 0;
         for (capture, pieces) in &by_capture {
             for from in 0..schema.cells.len() {
@@ -64,7 +65,8 @@ impl Lowering<'_> {
                 let in_the_way = self.count(&anything, between.into_iter());
                 let formulas = &mut self.problem.formulas;
                 let (low, high) = if hops { (1, 1) } else { (-INFINITY, 0) };
-                let way = [formulas.within(ready, 1, INFINITY), formulas.within(in_the_way, low, high)];
+                let way =
+                    [formulas.within(ready, 1, INFINITY), formulas.within(in_the_way, low, high)];
                 ways.push(formulas.all(&way));
             }
             let is_reached = self.problem.formulas.any(&ways);

@@ -47,7 +47,8 @@ impl Bounds {
     /// The bounds of a node other than a tally, from those of its parts in order.
     pub fn of(node: &Node, parts: &[Bounds]) -> Self {
         let each_end = |pick: fn(Int, Int) -> Int| {
-            let both = |a: Self, b: Self| Self { low: pick(a.low, b.low), high: pick(a.high, b.high) };
+            let both =
+                |a: Self, b: Self| Self { low: pick(a.low, b.low), high: pick(a.high, b.high) };
             parts.iter().copied().reduce(both).unwrap_or_default()
         };
         match node {
@@ -57,11 +58,12 @@ impl Bounds {
             Node::Sum(constant, weighted) => (weighted.iter().zip(parts))
                 .fold(Self::exactly(*constant), |sum, (old, part)| sum.plus(part.times(old.0))),
             Node::Product(_) => parts[0].times(parts[1].low).hull(parts[0].times(parts[1].high)),
-            Node::Quotient(_, divisor) => {
-                Self::spanning([parts[0].low, parts[0].high].map(|end| floor_quotient(end, *divisor)))
-            }
+            Node::Quotient(_, divisor) => Self::spanning(
+                [parts[0].low, parts[0].high].map(|end| floor_quotient(end, *divisor)),
+            ),
             Node::Remainder(_, divisor) => {
-                let [low, high] = [parts[0].low, parts[0].high].map(|end| floor_quotient(end, *divisor));
+                let [low, high] =
+                    [parts[0].low, parts[0].high].map(|end| floor_quotient(end, *divisor));
                 if low == high {
                     parts[0].plus(Self::exactly(low.saturating_mul(-divisor)))
                 } else {

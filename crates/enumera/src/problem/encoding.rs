@@ -46,7 +46,10 @@ pub(crate) struct Number {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Holder {
     Cell,
-    Card { site: usize, value: u32 },
+    Card {
+        site: usize,
+        value: u32,
+    },
     Number(usize),
     /// A count that a symmetry shows to be always 0.
     Nothing,
@@ -97,7 +100,12 @@ impl Encoding {
         encoding
     }
 
-    fn add_spot(&mut self, kind: SiteKind, allowed: impl Iterator<Item = bool>, sweeps: [usize; 2]) {
+    fn add_spot(
+        &mut self,
+        kind: SiteKind,
+        allowed: impl Iterator<Item = bool>,
+        sweeps: [usize; 2],
+    ) {
         let allowed: Vec<_> = std::iter::once(true).chain(allowed).collect();
         let values = (0..allowed.len() as u32).filter(|&value| allowed[value as usize]).collect();
         self.add_site(Site { kind, values, size: allowed.len(), sweeps });
@@ -163,7 +171,8 @@ impl Encoding {
         values[self.cells..self.cells + self.cards.len()].fill(0);
         for (&holder, number) in self.holders[self.cells..].iter().zip(&row[self.cells..]) {
             let number = number.widen();
-            fits &= (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE) && self.put(holder, number, values);
+            fits &=
+                (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE) && self.put(holder, number, values);
         }
         fits
     }
@@ -174,7 +183,9 @@ impl Encoding {
         match holder {
             Holder::Number(index) => self.numbers[index].encode(number, values),
             _ if number == 0 => true,
-            Holder::Card { site, value } => std::mem::replace(&mut values[site], value) == 0 && number == 1,
+            Holder::Card { site, value } => {
+                std::mem::replace(&mut values[site], value) == 0 && number == 1
+            }
             Holder::Cell | Holder::Nothing => false,
         }
     }
@@ -185,13 +196,18 @@ impl Encoding {
         cells.iter_mut().zip(values).for_each(|(cell, &value)| *cell = T::narrow(value.into()));
         rest.fill(T::narrow(0));
         self.dealt(values).for_each(|column| row[column] = T::narrow(1));
-        self.numbers.iter().for_each(|number| row[number.column] = T::narrow(number.decode(values)));
+        self.numbers
+            .iter()
+            .for_each(|number| row[number.column] = T::narrow(number.decode(values)));
     }
 
     /// The column of each card that is in a pile.
     #[inline]
     pub fn dealt(&self, values: &[u32]) -> impl Iterator<Item = usize> {
-        self.cards.iter().zip(&values[self.cells..]).filter_map(|(card, &value)| card.columns[value as usize])
+        self.cards
+            .iter()
+            .zip(&values[self.cells..])
+            .filter_map(|(card, &value)| card.columns[value as usize])
     }
 
     /// Brings `row` up to date with one site that held `old`, and may since have changed again.
@@ -203,7 +219,8 @@ impl Encoding {
             card.columns[old as usize].inspect(|&column| row[column] = 0);
             card.columns[values[site] as usize].inspect(|&column| row[column] = 1);
         } else {
-            let number = &self.numbers[self.numbers.partition_point(|number| number.sites.end <= site)];
+            let number =
+                &self.numbers[self.numbers.partition_point(|number| number.sites.end <= site)];
             row[number.column] = number.decode(values);
         }
     }

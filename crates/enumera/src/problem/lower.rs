@@ -28,7 +28,11 @@ struct Lowered {
 }
 
 /// The problem of all the rules and queries of a model.
-pub(crate) fn lower(definition: &Definition, encoding: &Encoding, budget: &Budget) -> Result<Problem> {
+pub(crate) fn lower(
+    definition: &Definition,
+    encoding: &Encoding,
+    budget: &Budget,
+) -> Result<Problem> {
     let mut lowering = Lowering::with_rules(definition, encoding, budget, |_| true)?;
     for query in 0..definition.queries.len() {
         let value = lowering.query(query)?;
@@ -91,7 +95,9 @@ impl<'a> Lowering<'a> {
             Term::Sum(_, parts) => parts.iter().map(|part| part.1).collect(),
             Term::Product(a, b) | Term::Compare(_, a, b) => vec![*a, *b],
             Term::Quotient(a, _) | Term::Remainder(a, _) | Term::Abs(a) | Term::Not(a) => vec![*a],
-            Term::Min(parts) | Term::Max(parts) | Term::All(parts) | Term::Any(parts) => parts.clone(),
+            Term::Min(parts) | Term::Max(parts) | Term::All(parts) | Term::Any(parts) => {
+                parts.clone()
+            }
             Term::If { condition, then, otherwise } => vec![*condition, *then, *otherwise],
             _ => Vec::new(),
         };
@@ -106,7 +112,8 @@ impl<'a> Lowering<'a> {
 
     #[inline(never)]
     fn combine(&mut self, term: &Term, parts: &[Lowered]) -> Result<Lowered> {
-        let (values, present): (Vec<_>, Vec<_>) = parts.iter().map(|p| (p.value, p.present)).unzip();
+        let (values, present): (Vec<_>, Vec<_>) =
+            parts.iter().map(|p| (p.value, p.present)).unzip();
         let formulas = &mut self.problem.formulas;
         let mut all_present = formulas.all(&present);
         let value = match term {
@@ -159,7 +166,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// How many of `pieces` are in `places`.
-    pub(super) fn count(&mut self, pieces: &PieceSet, places: impl Iterator<Item = usize>) -> Formula {
+    pub(super) fn count(
+        &mut self,
+        pieces: &PieceSet,
+        places: impl Iterator<Item = usize>,
+    ) -> Formula {
         let (cells, empty) = (self.encoding.cells, self.definition.schema.pieces.len());
         let counts_empty = pieces.contains(empty);
         let back = self.back.as_ref();
@@ -169,7 +180,9 @@ impl<'a> Lowering<'a> {
         }
         let (mut on_board, mut piles): (Vec<_>, Vec<_>) = places.partition(|&place| place < cells);
         on_board.iter_mut().for_each(|cell| *cell = back.map_or(*cell, |back| back.cells[*cell]));
-        piles.iter_mut().for_each(|pile| *pile = back.map_or(*pile - cells, |b| b.piles[*pile - cells]));
+        piles
+            .iter_mut()
+            .for_each(|pile| *pile = back.map_or(*pile - cells, |b| b.piles[*pile - cells]));
         on_board.sort_unstable();
 
         // Counting `empty` is counting the cells, less those with a piece that is not counted.
@@ -184,7 +197,9 @@ impl<'a> Lowering<'a> {
                         let values = 0..self.encoding.sites[site].size as u32;
                         draft.add(site, values.map(|other| Int::from(other == value)));
                     }
-                    Some(Holder::Number(index)) => self.add_number(&self.encoding.numbers[index], &mut draft),
+                    Some(Holder::Number(index)) => {
+                        self.add_number(&self.encoding.numbers[index], &mut draft)
+                    }
                     _ => {}
                 }
             }
@@ -272,7 +287,8 @@ impl<'a> Lowering<'a> {
     fn demand_room(&mut self, kind: SiteKind, amounts: &[Amount]) {
         let spots = self.problem.spots(kind);
         let lies_within = |tally| self.problem.tallies.parts(tally).all(|p| spots.contains(&p.0));
-        let exact: Vec<_> = amounts.iter().filter(|a| a.low == a.high && lies_within(a.tally)).collect();
+        let exact: Vec<_> =
+            amounts.iter().filter(|a| a.low == a.high && lies_within(a.tally)).collect();
         let needed: Int = exact.iter().map(|amount| amount.low).sum();
         if exact.len() > 1 && 2 * needed > spots.len() as Int {
             let total = self.problem.sum(0, exact.iter().map(|amount| (1, amount.operand)));

@@ -105,7 +105,11 @@ impl Problem {
     }
 
     /// A sum in which all the tallies have become one.
-    pub fn sum(&mut self, constant: Int, parts: impl IntoIterator<Item = (Int, Formula)>) -> Formula {
+    pub fn sum(
+        &mut self,
+        constant: Int,
+        parts: impl IntoIterator<Item = (Int, Formula)>,
+    ) -> Formula {
         let (constant, mut parts) = self.formulas.flatten(constant, parts);
         let is_tally = |part: &&(Int, Formula)| matches!(self.formulas[part.1], Node::Tally(_));
         if parts.iter().filter(is_tally).count() > 1 {

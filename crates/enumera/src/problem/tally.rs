@@ -49,7 +49,9 @@ impl Draft {
         for weights in self.0.values_mut() {
             let base = weights[0];
             constant = constant.saturating_add(base);
-            weights.iter_mut().for_each(|weight| *weight = weight.saturating_sub(base).max(-Int::MAX));
+            weights
+                .iter_mut()
+                .for_each(|weight| *weight = weight.saturating_sub(base).max(-Int::MAX));
         }
         let mut weights = self.0.values().flatten().filter(|&&weight| weight != 0).peekable();
         let sign = weights.peek().map_or(1, |first| first.signum());

@@ -17,10 +17,18 @@ pub(super) struct Bitboards {
 
 pub(super) enum Meaning {
     /// A bit for each cell that has this value.
-    Board { value: u32 },
+    Board {
+        value: u32,
+    },
     /// A bit for each card that is in this pile. The columns are those of the bits.
-    Cards { pile: usize, columns: Vec<Option<usize>> },
-    Number { column: usize, min: i64 },
+    Cards {
+        pile: usize,
+        columns: Vec<Option<usize>>,
+    },
+    Number {
+        column: usize,
+        min: i64,
+    },
 }
 
 impl Bitboards {
@@ -61,12 +69,16 @@ impl Bitboards {
     #[inline]
     pub fn read<W: Word>(&self, words: &[W], mut put: impl FnMut(usize, i64) -> bool) -> bool {
         self.words.iter().zip(words).all(|(meaning, word)| match meaning {
-            Meaning::Board { value } => ones(word.widen()).all(|cell| cell < self.cells && put(cell, (*value).into())),
-            Meaning::Cards { columns, .. } => {
-                ones(word.widen()).all(|card| columns.get(card).copied().flatten().is_some_and(|column| put(column, 1)))
+            Meaning::Board { value } => {
+                ones(word.widen()).all(|cell| cell < self.cells && put(cell, (*value).into()))
             }
+            Meaning::Cards { columns, .. } => ones(word.widen()).all(|card| {
+                columns.get(card).copied().flatten().is_some_and(|column| put(column, 1))
+            }),
             Meaning::Number { column, min } => {
-                let number = u64::try_from(word.widen()).ok().and_then(|word| min.checked_add_unsigned(word));
+                let number = u64::try_from(word.widen())
+                    .ok()
+                    .and_then(|word| min.checked_add_unsigned(word));
                 number.is_some_and(|number| put(*column, number))
             }
         })

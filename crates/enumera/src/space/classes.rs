@@ -50,9 +50,11 @@ impl Space {
             let Compiler { definition, budget, tuning } = compiler;
             let encoding = Arc::new(Encoding::new(definition, true, &self.0.group.generators));
             let problem = lower(definition, &encoding, budget)?;
-            let action = Arc::new(Action::new(&self.0.group, &definition.schema, &encoding, budget)?);
-            let ties = Knowledge::new(&problem, budget)?
-                .map(|knowledge| Arc::new(Ties::new(&problem, &knowledge, action.clone(), tuning.strategy())));
+            let action =
+                Arc::new(Action::new(&self.0.group, &definition.schema, &encoding, budget)?);
+            let ties = Knowledge::new(&problem, budget)?.map(|knowledge| {
+                Arc::new(Ties::new(&problem, &knowledge, action.clone(), tuning.strategy()))
+            });
             Ok(Classes { encoding, problem, action, ties })
         })
     }
@@ -77,9 +79,13 @@ impl Space {
                 None => self.compile(|compiler| self.classes(compiler))?,
             };
             let mut values: SiteValues = smallvec![0; classes.encoding.sites.len()];
-            let ties = classes.ties.as_ref().filter(|_| classes.encoding.encode(&position.row, &mut values));
+            let ties = classes
+                .ties
+                .as_ref()
+                .filter(|_| classes.encoding.encode(&position.row, &mut values));
             let least = ties.ok_or_else(|| self.refusal(&position.row))?.least(&values);
-            (member, class_size) = (least.member as usize, (self.0.group.order() / least.fixing) as u64);
+            (member, class_size) =
+                (least.member as usize, (self.0.group.order() / least.fixing) as u64);
         }
         let symmetry = self.symmetry(member);
         Ok(Canonical { position: symmetry.apply(position)?, symmetry, class_size })
@@ -119,10 +125,14 @@ impl Symmetry {
     /// The image of a position. That of a position outside the space may not exist.
     pub fn apply(&self, position: &Position) -> Result<Position> {
         let schema = &self.schema;
-        let row = self.renaming.apply(schema, position.row_in(schema)?).map_err(|(pile, piece)| {
-            let (pile, piece) = (&schema.piles[pile], &schema.pieces[piece].name);
-            Error::new(ErrorKind::Position, format!("the image would have {piece} in {pile}, where it may not be"))
-        })?;
+        let row =
+            self.renaming.apply(schema, position.row_in(schema)?).map_err(|(pile, piece)| {
+                let (pile, piece) = (&schema.piles[pile], &schema.pieces[piece].name);
+                Error::new(
+                    ErrorKind::Position,
+                    format!("the image would have {piece} in {pile}, where it may not be"),
+                )
+            })?;
         Ok(Position { schema: schema.clone(), row })
     }
 
@@ -131,8 +141,12 @@ impl Symmetry {
     pub fn to_json(&self) -> String {
         let Self { schema, renaming } = self;
         let values = schema.vars().enumerate().filter_map(|(var, name)| {
-            let [from, to] = [var, renaming.vars[var]].map(|var| schema.var_values(var).unwrap_or_default());
-            let pairs = from.iter().zip(&renaming.values[var]).map(|(old, &new)| (old.as_str(), to[new].as_str()));
+            let [from, to] =
+                [var, renaming.vars[var]].map(|var| schema.var_values(var).unwrap_or_default());
+            let pairs = from
+                .iter()
+                .zip(&renaming.values[var])
+                .map(|(old, &new)| (old.as_str(), to[new].as_str()));
             section(name, changes(pairs))
         });
         let sections = [

@@ -58,7 +58,8 @@ impl Space {
             if !self.has_classes() {
                 return compiler.count_by(&problem);
             }
-            Ok(Burnside::new(compiler, &problem, &self.0.group, &self.classes(plain)?.action)?.classes)
+            Ok(Burnside::new(compiler, &problem, &self.0.group, &self.classes(plain)?.action)?
+                .classes)
         })?;
         let rows = counts.into_iter().map(|(answers, count)| {
             let answers = definition.queries.iter().zip(answers);
@@ -74,8 +75,10 @@ impl Space {
     pub(crate) fn with_test(&self, test: &str) -> Result<Definition> {
         let definition = self.read_with(&[test])?;
         let limits = &self.0.model.limits;
-        let budget = Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)));
-        let compiler = Compiler { definition: &definition, budget: &budget, tuning: self.0.model.tuning };
+        let budget =
+            Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)));
+        let compiler =
+            Compiler { definition: &definition, budget: &budget, tuning: self.0.model.tuning };
         match check_queries(compiler, &self.0.group) {
             Err(error) if !error.is_out_of_memory() => Err(error),
             _ => Ok(definition),
@@ -88,7 +91,8 @@ impl Space {
         self.compile(|compiler| {
             let Compiler { definition, budget, .. } = compiler;
             let encoding = Encoding::new(definition, true, &[]);
-            let is_kept = |rule: usize| keep[rule] && definition.rules[rule].origin != RuleOrigin::Placement;
+            let is_kept =
+                |rule: usize| keep[rule] && definition.rules[rule].origin != RuleOrigin::Placement;
             compiler.count(&Lowering::with_rules(definition, &encoding, budget, is_kept)?.problem)
         })
     }

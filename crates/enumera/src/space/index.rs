@@ -35,12 +35,17 @@ impl Space {
     fn index_with(&self, compiler: Compiler) -> Result<Index> {
         if !self.has_classes() {
             let (encoding, problem, goal) = plain_problem(compiler)?;
-            return Ok(Index { encoding: Arc::new(encoding), tables: compiler.tables(&problem, goal)?, ties: None });
+            return Ok(Index {
+                encoding: Arc::new(encoding),
+                tables: compiler.tables(&problem, goal)?,
+                ties: None,
+            });
         }
         let classes = self.classes(compiler)?;
         let count = self.count_with(compiler)?;
         let _group = compiler.budget.hold(self.0.group.bytes() + classes.action.bytes());
-        let least_bytes = classes.ties.as_ref().map_or(0, |ties| least_bytes(&classes.problem, ties, count));
+        let least_bytes =
+            classes.ties.as_ref().map_or(0, |ties| least_bytes(&classes.problem, ties, count));
         let tables = (compiler.budget.check(least_bytes))
             .and_then(|()| compiler.tables(&classes.problem, classes.goal()))
             .map_err(|error| {
@@ -50,7 +55,9 @@ impl Space {
                 )
             })?;
         if tables.count != *count {
-            return Err(Error::internal("the index and Burnside's lemma disagree on the number of classes"));
+            return Err(Error::internal(
+                "the index and Burnside's lemma disagree on the number of classes",
+            ));
         }
         Ok(Index { encoding: classes.encoding.clone(), tables, ties: classes.ties.clone() })
     }
@@ -86,7 +93,11 @@ impl Index {
 
     /// Calls `rank` with the site values of the representative of the position with `values`.
     #[inline]
-    pub fn with_representative<T>(&self, values: &[u32], rank: impl FnOnce(&Tables, &[u32]) -> T) -> T {
+    pub fn with_representative<T>(
+        &self,
+        values: &[u32],
+        rank: impl FnOnce(&Tables, &[u32]) -> T,
+    ) -> T {
         match &self.ties {
             Some(ties) => {
                 let mut image = self.scratch();

@@ -59,8 +59,13 @@ impl Space {
             Error::new(ErrorKind::Model, message)
         })?;
         let pieces = if index.encoding.cells == 0 { 1 } else { self.schema().pieces.len() as i128 };
-        let ranges = index.encoding.numbers.iter().map(|n| (n.min.into(), i128::from(n.min) + i128::from(n.span)));
-        let (least, greatest) = ranges.fold((0, pieces), |all, one| (all.0.min(one.0), all.1.max(one.1)));
+        let ranges = index
+            .encoding
+            .numbers
+            .iter()
+            .map(|n| (n.min.into(), i128::from(n.min) + i128::from(n.span)));
+        let (least, greatest) =
+            ranges.fold((0, pieces), |all, one| (all.0.min(one.0), all.1.max(one.1)));
         let bitboards = Arc::new(Bitboards::new(self.definition()));
         Ok(Indexer { space: self.clone(), index, bitboards, count, numbers: least..=greatest })
     }
@@ -118,7 +123,9 @@ impl Indexer {
         for (item, index) in indices.iter_mut().enumerate() {
             let row = &rows[item * width..][..width];
             let fits = self.index.encoding.encode(row, &mut values);
-            *index = self.rank_values(fits, &values).ok_or_else(|| self.refuse_row(row).at_item(item))?;
+            *index = self
+                .rank_values(fits, &values)
+                .ok_or_else(|| self.refuse_row(row).at_item(item))?;
         }
         Ok(())
     }
@@ -128,7 +135,11 @@ impl Indexer {
         let width = self.width();
         check_length(rows.len(), indices.len(), width, "numbers")?;
         if self.numbers.start() < T::RANGE.start() || self.numbers.end() > T::RANGE.end() {
-            return Err(too_narrow::<T>(format!("numbers from {} to {}", self.numbers.start(), self.numbers.end())));
+            return Err(too_narrow::<T>(format!(
+                "numbers from {} to {}",
+                self.numbers.start(),
+                self.numbers.end()
+            )));
         }
         let mut values = self.index.scratch();
         for (item, &index) in self.valid(indices).iter().enumerate() {
@@ -145,7 +156,9 @@ impl Indexer {
         for (item, index) in indices.iter_mut().enumerate() {
             let words = &words[item * width..][..width];
             let fits = self.bitboards.encode(&self.index.encoding, words, &mut values);
-            *index = self.rank_values(fits, &values).ok_or_else(|| self.refuse_words(words).at_item(item))?;
+            *index = self
+                .rank_values(fits, &values)
+                .ok_or_else(|| self.refuse_words(words).at_item(item))?;
         }
         Ok(())
     }
@@ -156,7 +169,11 @@ impl Indexer {
         let mut values = self.index.scratch();
         for (item, &index) in self.valid(indices).iter().enumerate() {
             self.index.tables.unrank_limbs(&mut [index], &mut values);
-            self.bitboards.decode(&self.index.encoding, &values, &mut words[item * width..][..width]);
+            self.bitboards.decode(
+                &self.index.encoding,
+                &values,
+                &mut words[item * width..][..width],
+            );
         }
         self.check_indices(indices)
     }
@@ -175,7 +192,9 @@ impl Indexer {
     #[inline]
     fn check_indices(&self, indices: &[u64]) -> Result<()> {
         let item = self.valid(indices).len();
-        indices.get(item).map_or(Ok(()), |&index| Err(out_of_range(&index.into(), &self.count.into()).at_item(item)))
+        indices.get(item).map_or(Ok(()), |&index| {
+            Err(out_of_range(&index.into(), &self.count.into()).at_item(item))
+        })
     }
 
     #[inline]
@@ -190,7 +209,10 @@ impl Indexer {
     fn refuse_row<T: Integer>(&self, row: &[T]) -> Error {
         let row: Vec<_> = row.iter().map(|number| number.widen()).collect();
         match row.iter().position(|&number| T::CAN_BE_TOO_WIDE && number == T::TOO_WIDE) {
-            Some(column) => Error::new(ErrorKind::Position, format!("column {column} holds a number above 2^63 - 1")),
+            Some(column) => Error::new(
+                ErrorKind::Position,
+                format!("column {column} holds a number above 2^63 - 1"),
+            ),
             None => self.space.refusal(&row),
         }
     }
@@ -198,7 +220,10 @@ impl Indexer {
     #[cold]
     fn refuse_words<W: Word>(&self, words: &[W]) -> Error {
         let mut row = vec![0; self.width()];
-        if self.bitboards.read(words, |column, number| std::mem::replace(&mut row[column], number) == 0) {
+        if self
+            .bitboards
+            .read(words, |column, number| std::mem::replace(&mut row[column], number) == 0)
+        {
             return self.space.refusal(&row);
         }
         let message = "the bitboards are not a position: two pieces share a cell, or a word has a \
@@ -211,10 +236,15 @@ impl Indexer {
 fn check_length(length: usize, positions: usize, width: usize, unit: &str) -> Result<()> {
     #[cold]
     fn wrong(length: usize, positions: usize, width: usize, unit: &str) -> Error {
-        let message = format!("a position has {width} {unit}, but the buffer for {positions} has {length}");
+        let message =
+            format!("a position has {width} {unit}, but the buffer for {positions} has {length}");
         Error::new(ErrorKind::Model, message)
     }
-    if positions.checked_mul(width) == Some(length) { Ok(()) } else { Err(wrong(length, positions, width, unit)) }
+    if positions.checked_mul(width) == Some(length) {
+        Ok(())
+    } else {
+        Err(wrong(length, positions, width, unit))
+    }
 }
 
 #[cold]
@@ -225,6 +255,9 @@ fn too_narrow<T>(needed: String) -> Error {
 
 impl fmt::Debug for Indexer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Indexer").field("space", &self.space).field("count", &self.count).finish_non_exhaustive()
+        f.debug_struct("Indexer")
+            .field("space", &self.space)
+            .field("count", &self.count)
+            .finish_non_exhaustive()
     }
 }

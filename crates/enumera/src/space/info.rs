@@ -94,7 +94,8 @@ impl Space {
         let group = &self.0.group;
         let mut hash = Sha256::new();
         hash.update(self.0.definition.digest());
-        let sizes = [self.0.definition.layout.into(), group.order() as u64, outline.words.len() as u64];
+        let sizes =
+            [self.0.definition.layout.into(), group.order() as u64, outline.words.len() as u64];
         sizes.iter().chain(&outline.words).for_each(|word| hash.update(word.to_le_bytes()));
         let points = (0..group.order()).flat_map(|member| group.points(member));
         points.for_each(|point| hash.update(point.to_le_bytes()));

@@ -32,8 +32,8 @@ pub use info::Info;
 use lazy::Lazy;
 pub use list::Positions;
 pub use model::Model;
-use sampler::Urns;
 pub use sampler::Sampler;
+use sampler::Urns;
 
 /// The positions of a model or, under [`Model::up_to`], their classes.
 ///
@@ -63,7 +63,17 @@ impl Space {
         let compiler = Compiler { definition: &definition, budget: &budget, tuning: model.tuning };
         let group = choose::group(compiler, &evaluator, &model.up_to)?;
         let (count, index, classes, burnside, urns) = Default::default();
-        let space = Space(Arc::new(Parts { model, definition, evaluator, group, count, index, classes, burnside, urns }));
+        let space = Space(Arc::new(Parts {
+            model,
+            definition,
+            evaluator,
+            group,
+            count,
+            index,
+            classes,
+            burnside,
+            urns,
+        }));
         space.check_fingerprint()?;
         Ok(space)
     }
@@ -96,11 +106,16 @@ impl Space {
     /// Fails, naming the first rule that it breaks, unless the position is in the space. This
     /// compiles nothing.
     pub fn check(&self, position: &Position) -> Result<()> {
-        let Some(rule) = self.0.evaluator.first_broken(self.row_of(position)?) else { return Ok(()) };
+        let Some(rule) = self.0.evaluator.first_broken(self.row_of(position)?) else {
+            return Ok(());
+        };
         let rule = &self.0.definition.rules[rule];
         let text = rule.text.split_whitespace().collect::<Vec<_>>().join(" ");
         let demand = if rule.name == rule.text { String::new() } else { format!(" ({text})") };
-        let message = format!("the position is outside the space: it breaks the rule `{}`{demand}", rule.name);
+        let message = format!(
+            "the position is outside the space: it breaks the rule `{}`{demand}",
+            rule.name
+        );
         Err(Error::new(ErrorKind::Position, message).blaming(&rule.name))
     }
 
@@ -117,7 +132,9 @@ impl Space {
     #[cold]
     fn refusal(&self, row: &[i64]) -> Error {
         let verdict = self.position(row).and_then(|position| self.check(&position));
-        verdict.err().unwrap_or_else(|| Error::internal("the index refuses a position that obeys the rules"))
+        verdict
+            .err()
+            .unwrap_or_else(|| Error::internal("the index refuses a position that obeys the rules"))
     }
 
     fn blank(&self) -> Position {
@@ -137,7 +154,11 @@ impl Space {
     /// Runs `work` within one allowance of the model's limits.
     fn compile<T>(&self, work: impl FnOnce(Compiler) -> Result<T>) -> Result<T> {
         let budget = Budget::new(&self.0.model.limits);
-        work(Compiler { definition: &self.0.definition, budget: &budget, tuning: self.0.model.tuning })
+        work(Compiler {
+            definition: &self.0.definition,
+            budget: &budget,
+            tuning: self.0.model.tuning,
+        })
     }
 }
 

@@ -31,7 +31,9 @@ impl Space {
         let index = self.index()?;
         let mut values = index.scratch();
         for (item, position) in positions.iter().enumerate() {
-            indices.push(self.rank_in(index, position, &mut values).map_err(|error| error.at_item(item))?);
+            indices.push(
+                self.rank_in(index, position, &mut values).map_err(|error| error.at_item(item))?,
+            );
         }
         Ok(())
     }
@@ -55,14 +57,20 @@ impl Space {
     fn rank_in(&self, index: &Index, position: &Position, values: &mut [u32]) -> Result<BigUint> {
         let row = self.row_of(position)?;
         let fits = index.encoding.encode(row, values);
-        fits.then(|| index.with_representative(values, Tables::rank)).flatten().ok_or_else(|| self.refusal(row))
+        fits.then(|| index.with_representative(values, Tables::rank))
+            .flatten()
+            .ok_or_else(|| self.refusal(row))
     }
 }
 
 #[cold]
 pub(super) fn out_of_range(index: &BigUint, count: &BigUint) -> Error {
     // An index may be a megabyte long.
-    let index = if index.bits() > count.bits() + 256 { "the index".into() } else { format!("index {index}") };
+    let index = if index.bits() > count.bits() + 256 {
+        "the index".into()
+    } else {
+        format!("index {index}")
+    };
     let message = if *count == BigUint::ZERO {
         format!("{index} is out of range: the space is empty")
     } else {

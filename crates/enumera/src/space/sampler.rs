@@ -41,7 +41,10 @@ impl Space {
             self.index()?.tables.count.clone()
         };
         if bound == BigUint::ZERO {
-            return Err(Error::new(ErrorKind::Index, "there is nothing to sample: the space is empty"));
+            return Err(Error::new(
+                ErrorKind::Index,
+                "there is nothing to sample: the space is empty",
+            ));
         }
         if self.has_classes() {
             self.urn(0)?;
@@ -69,9 +72,16 @@ impl Space {
         self.compile(|compiler| {
             let (classes, terms) = (self.classes(compiler)?, &self.burnside(compiler)?.terms);
             let urns = self.0.urns.get(|| Ok(terms.iter().map(|_| Lazy::default()).collect()))?;
-            let _others = compiler.budget.hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());
+            let _others = compiler
+                .budget
+                .hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());
             urns[term].get(|| {
-                let (fixed, problem) = Fixed::new(&classes.problem, &classes.action, terms[term].member, compiler.budget)?;
+                let (fixed, problem) = Fixed::new(
+                    &classes.problem,
+                    &classes.action,
+                    terms[term].member,
+                    compiler.budget,
+                )?;
                 Ok((fixed, compiler.tables(&problem, Goal::Positions)?))
             })
         })
@@ -79,10 +89,12 @@ impl Space {
 
     /// The representative of the class of pair number `pair`.
     fn class_of_pair(&self, pair: BigUint, row: &mut [i64]) -> Result<()> {
-        let (Some(classes), Some(burnside)) = (self.0.classes.peek(), self.0.burnside.peek()) else {
+        let (Some(classes), Some(burnside)) = (self.0.classes.peek(), self.0.burnside.peek())
+        else {
             return Err(Error::internal("a sampler exists before the count"));
         };
-        let (fixed, tables) = self.urn(burnside.terms.partition_point(|term| term.running_total <= pair))?;
+        let (fixed, tables) =
+            self.urn(burnside.terms.partition_point(|term| term.running_total <= pair))?;
         let mut cycles: SiteValues = smallvec![0; tables.sites];
         let mut values: SiteValues = smallvec![0; classes.encoding.sites.len()];
         let mut image = values.clone();
@@ -115,7 +127,11 @@ impl Sampler {
         let n = numbers.end.saturating_sub(numbers.start);
         if n > 1 << 16 {
             let bytes = size_of::<Position>() + 8 * self.space.schema().width();
-            self.space.afford(n, bytes, &format!(" by {n} samples at once; take them in batches"))?;
+            self.space.afford(
+                n,
+                bytes,
+                &format!(" by {n} samples at once; take them in batches"),
+            )?;
         }
         self.space.make_room(positions, n as usize);
         self.draw(numbers.start, positions).inspect_err(|_| positions.clear())
@@ -124,14 +140,18 @@ impl Sampler {
     fn draw(&self, first: u64, positions: &mut [Position]) -> Result<()> {
         let mut draws = self.dice.draws(first);
         if self.space.has_classes() {
-            return positions.iter_mut().try_for_each(|position| self.space.class_of_pair(draws.next(), &mut position.row));
+            return positions.iter_mut().try_for_each(|position| {
+                self.space.class_of_pair(draws.next(), &mut position.row)
+            });
         }
         let index = self.space.index()?;
         let mut values = index.scratch();
         let narrow = u64::try_from(&index.tables.count).ok();
         for position in positions {
             match narrow {
-                Some(count) => index.tables.unrank_limbs(&mut [draws.next_narrow(count)], &mut values),
+                Some(count) => {
+                    index.tables.unrank_limbs(&mut [draws.next_narrow(count)], &mut values)
+                }
                 None => index.tables.unrank(&draws.next(), &mut values),
             }
             index.encoding.decode(&values, &mut position.row);
@@ -141,14 +161,21 @@ impl Sampler {
 
     /// The first `n` different samples of the stream: the stream with its repeats skipped. It is
     /// an error if the space has fewer, or if remembering them would pass the memory limit.
-    pub fn distinct(&self, n: u64) -> Result<impl Iterator<Item = Result<Position>> + Send + use<>> {
+    pub fn distinct(
+        &self,
+        n: u64,
+    ) -> Result<impl Iterator<Item = Result<Position>> + Send + use<>> {
         let count = self.space.count()?;
         if count < n.into() {
             let message = format!("cannot draw {n} different samples from a space of only {count}");
             return Err(Error::new(ErrorKind::Index, message));
         }
         let key_bytes = 64 + key(&self.get(0)?).len();
-        self.space.afford(n, key_bytes, &format!(" by remembering {n} samples; raise it, or draw fewer"))?;
+        self.space.afford(
+            n,
+            key_bytes,
+            &format!(" by remembering {n} samples; raise it, or draw fewer"),
+        )?;
         let (sampler, mut seen) = (self.clone(), FxHashSet::default());
         let (mut batch, mut used, mut drawn, mut left) = (Vec::new(), 0, 0, n);
         Ok(std::iter::from_fn(move || {

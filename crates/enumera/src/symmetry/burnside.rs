@@ -28,14 +28,20 @@ pub(crate) struct Term {
 }
 
 impl Burnside {
-    pub fn new(compiler: Compiler, problem: &Problem, group: &Group, action: &Action) -> Result<Self> {
+    pub fn new(
+        compiler: Compiler,
+        problem: &Problem,
+        group: &Group,
+        action: &Action,
+    ) -> Result<Self> {
         let _tables = compiler.budget.hold(group.bytes() + action.bytes());
         let mut terms = Vec::new();
         let mut sums = BTreeMap::<_, BigUint>::new();
         let mut running_total = BigUint::ZERO;
         for (member, conjugates) in group.conjugacy_classes(compiler.budget)? {
             let member = member as u32;
-            let counts = compiler.count_by(&Fixed::new(problem, action, member, compiler.budget)?.1)?;
+            let counts =
+                compiler.count_by(&Fixed::new(problem, action, member, compiler.budget)?.1)?;
             if counts.is_empty() {
                 continue;
             }
@@ -45,10 +51,11 @@ impl Burnside {
             }
             terms.push(Term { member, running_total: running_total.clone() });
         }
-        let classes = sums.into_iter().map(|(answers, sum)| match sum.div_rem(&group.order().into()) {
-            (classes, rest) if rest == BigUint::ZERO => Ok((answers, classes)),
-            _ => Err(Error::internal("Burnside's sum is not a multiple of the group's order")),
-        });
+        let classes =
+            sums.into_iter().map(|(answers, sum)| match sum.div_rem(&group.order().into()) {
+                (classes, rest) if rest == BigUint::ZERO => Ok((answers, classes)),
+                _ => Err(Error::internal("Burnside's sum is not a multiple of the group's order")),
+            });
         Ok(Self { terms, classes: classes.collect::<Result<_>>()? })
     }
 }

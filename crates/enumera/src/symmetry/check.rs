@@ -27,7 +27,8 @@ pub(crate) struct Checker<'a> {
 impl<'a> Checker<'a> {
     /// `encoding` must hold every position that the model allows.
     pub fn new(compiler: Compiler<'a>, encoding: &'a Encoding) -> Result<Self> {
-        let mut lowering = Lowering::with_rules(compiler.definition, encoding, compiler.budget, |_| true)?;
+        let mut lowering =
+            Lowering::with_rules(compiler.definition, encoding, compiler.budget, |_| true)?;
         let queries = (0..compiler.definition.queries.len()).map(|query| lowering.query(query));
         let queries = queries.collect::<Result<_>>()?;
         let Problem { formulas, rules, .. } = &mut lowering.problem;

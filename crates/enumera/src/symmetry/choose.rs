@@ -49,20 +49,29 @@ fn named<'a>(definition: &'a Definition, names: &[&str]) -> Result<Vec<&'a Decla
     let known = declared.chain(["all", "preserved"]);
     let names: Vec<_> = names.iter().map(|name| name.nfc().collect::<String>()).collect();
     if let Some(name) = names.iter().find(|&name| !known.clone().any(|known| known == name)) {
-        return Err(Error::new(ErrorKind::Model, format!("--up-to: {}", unknown("symmetry", name, known))));
+        return Err(Error::new(
+            ErrorKind::Model,
+            format!("--up-to: {}", unknown("symmetry", name, known)),
+        ));
     }
     let has = |wanted: &str| names.iter().any(|name| name == wanted);
     if has("preserved") && names.iter().any(|name| name != "preserved") {
         let message = "--up-to: `preserved` stands alone, as it chooses among all the symmetries";
         return Err(Error::new(ErrorKind::Model, message));
     }
-    let is_wanted = |symmetry: &&DeclaredSymmetry| has("all") || has("preserved") || has(&symmetry.name);
+    let is_wanted =
+        |symmetry: &&DeclaredSymmetry| has("all") || has("preserved") || has(&symmetry.name);
     Ok(definition.symmetries.iter().filter(is_wanted).collect())
 }
 
 /// The members of `whole` that keep the space. They are a group, and a member that fails takes
 /// its whole coset with it.
-fn preserved(compiler: Compiler, evaluator: &Evaluator, checker: &mut Checker, whole: &Group) -> Result<Group> {
+fn preserved(
+    compiler: Compiler,
+    evaluator: &Evaluator,
+    checker: &mut Checker,
+    whole: &Group,
+) -> Result<Group> {
     let schema = &compiler.definition.schema;
     let mut kept = Group::trivial(schema);
     let mut tests = checker.examples(None, QUICK_TESTS)?;
@@ -102,12 +111,17 @@ fn broken(
     let fault = match renaming.apply(schema, &row) {
         Ok(image) => {
             let Some(rule) = evaluator.first_broken(&image) else {
-                return Error::internal("the evaluator accepts a position that the diagram refuses");
+                return Error::internal(
+                    "the evaluator accepts a position that the diagram refuses",
+                );
             };
             format!("{}, which breaks the rule `{}`", position(image), definition.rules[rule].name)
         }
         Err((pile, piece)) => {
-            format!("one with {} in {}, where it may not be", schema.pieces[piece].name, schema.piles[pile])
+            format!(
+                "one with {} in {}, where it may not be",
+                schema.pieces[piece].name, schema.piles[pile]
+            )
         }
     };
     let message = format!(

@@ -16,7 +16,12 @@ pub(crate) struct Fixed {
 }
 
 impl Fixed {
-    pub fn new(whole: &Problem, action: &Action, member: u32, budget: &Budget) -> Result<(Self, Problem)> {
+    pub fn new(
+        whole: &Problem,
+        action: &Action,
+        member: u32,
+        budget: &Budget,
+    ) -> Result<(Self, Problem)> {
         let mut followers = vec![(usize::MAX, Vec::new()); whole.sites.len()];
         let mut problem = Problem::default();
         for (first, site) in whole.sites.iter().enumerate() {
@@ -27,14 +32,16 @@ impl Fixed {
                 at = action.target(member, at);
             }
             if followers[first].0 == problem.sites.len() {
-                let returns = site.values.iter().copied().filter(|&value| values[value as usize] == value);
+                let returns =
+                    site.values.iter().copied().filter(|&value| values[value as usize] == value);
                 problem.sites.push(Site { values: returns.collect(), ..site.clone() });
             }
         }
         let fixed = Self { followers };
         let mut rewritten = vec![None; whole.formulas.len()];
         for &rule in &whole.rules {
-            let formula = fixed.rewrite(whole, rule.formula, &mut problem, &mut rewritten, budget)?;
+            let formula =
+                fixed.rewrite(whole, rule.formula, &mut problem, &mut rewritten, budget)?;
             problem.rules.push(Constraint { formula, ..rule });
         }
         Ok((fixed, problem))

@@ -49,7 +49,16 @@ impl Cursor {
         tables.unrank(index, &mut values);
         let (changes, path, placements, chosen, sites, taken) = Default::default();
         let asked = vec![0; tables.mask_words()];
-        let mut cursor = Self { values: vec![0; tables.sites], changes, path, placements, chosen, sites, asked, taken };
+        let mut cursor = Self {
+            values: vec![0; tables.sites],
+            changes,
+            path,
+            placements,
+            chosen,
+            sites,
+            asked,
+            taken,
+        };
         tables.cpu.run(Trace { tables, values: &values, follower: &mut cursor });
         for at in 0..cursor.path.len() {
             cursor.write(tables, cursor.path[at], true);
@@ -86,7 +95,9 @@ impl Cursor {
                     }
                 }
             }
-            Action::OneMore(site) if is_made => self.set(site, self.values[site] + node.label(edge)),
+            Action::OneMore(site) if is_made => {
+                self.set(site, self.values[site] + node.label(edge))
+            }
             Action::OneMore(site) => self.set(site, self.values[site] - node.label(edge)),
             Action::Pool { .. } | Action::End => {}
         }
@@ -105,8 +116,12 @@ impl Cursor {
         self.taken.clone_from(&self.asked);
         self.sites.resize(self.chosen.len(), 0);
         for at in 0..self.placements.len() {
-            let Action::Pool { value, mask } = tables.node(self.placements[at].address).action else { continue };
-            let free = mask.iter().zip(&self.taken).map(|(mask, taken)| (mask & !taken).count_ones());
+            let Action::Pool { value, mask } = tables.node(self.placements[at].address).action
+            else {
+                continue;
+            };
+            let free =
+                mask.iter().zip(&self.taken).map(|(mask, taken)| (mask & !taken).count_ones());
             self.placements[at].free = free.sum();
             for piece in self.placements[at].pieces.clone().rev() {
                 let site = nth_free(bits, mask, &self.taken, self.chosen[piece]);
@@ -125,7 +140,9 @@ impl Cursor {
         let limit = if first.pieces.len() > 1 { self.chosen[1] } else { first.free };
         let (from, to) = (self.sites[0], self.sites[0] + 1);
         let Action::Pool { value, mask } = tables.node(first.address).action else { return false };
-        if self.chosen[0] + 1 >= limit || (mask[to / 64] & !self.asked[to / 64]) >> (to % 64) & 1 == 0 {
+        if self.chosen[0] + 1 >= limit
+            || (mask[to / 64] & !self.asked[to / 64]) >> (to % 64) & 1 == 0
+        {
             return false;
         }
         if self.values[to] != 0 {
@@ -146,7 +163,9 @@ impl Cursor {
                 self.chosen.truncate(last.pieces.start);
             }
             let node = tables.node(address);
-            if let Some(next) = (edge + 1..node.labels).find(|&edge| node.child(edge) != super::DEAD) {
+            if let Some(next) =
+                (edge + 1..node.labels).find(|&edge| node.child(edge) != super::DEAD)
+            {
                 return self.descend(tables, address, next);
             }
         }
@@ -162,7 +181,11 @@ impl Cursor {
                 Action::Pool { .. } if node.label(edge) > 0 => {
                     let first = self.chosen.len();
                     self.chosen.extend(0..node.label(edge));
-                    self.placements.push(Placement { address, pieces: first..self.chosen.len(), free: 0 });
+                    self.placements.push(Placement {
+                        address,
+                        pieces: first..self.chosen.len(),
+                        free: 0,
+                    });
                 }
                 _ => self.write(tables, (address, edge), true),
             }

@@ -28,7 +28,11 @@ impl Tables {
         while let Some(node) = graph.nodes.pop() {
             if graph.nodes.len() % 1024 == 0 {
                 // Addresses have 32 bits: near the end of those, no limit is large enough.
-                let table_bytes = if words.len() > DEAD as usize / 2 { usize::MAX / 2 } else { words.capacity() * 8 };
+                let table_bytes = if words.len() > DEAD as usize / 2 {
+                    usize::MAX / 2
+                } else {
+                    words.capacity() * 8
+                };
                 budget.set_steps(total - graph.nodes.len(), total);
                 budget.check(graph.bytes() + heap_bytes + table_bytes + known.capacity() * 11)?;
             }
@@ -42,7 +46,8 @@ impl Tables {
                     offsets.resize(edge + 1, count.clone());
                     children.resize(edge, DEAD);
                     children.push(addresses[child as usize]);
-                    let ways = node.free.map_or(&Count::ONE, |free| binomials.get(free.into(), label));
+                    let ways =
+                        node.free.map_or(&Count::ONE, |free| binomials.get(free.into(), label));
                     count.add_product(&completions[child as usize], ways);
                 }
             }
@@ -55,10 +60,13 @@ impl Tables {
             words.push(pair(node.decision, count.limbs() as u32));
             words.push(pair(first_label.unwrap_or(0), children.len() as u32));
             offsets.iter().for_each(|offset| offset.write(count.limbs(), &mut words));
-            words.extend(children.chunks(2).map(|two| pair(two[0], two.get(1).copied().unwrap_or(DEAD))));
+            words.extend(
+                children.chunks(2).map(|two| pair(two[0], two.get(1).copied().unwrap_or(DEAD))),
+            );
             let new = &words[start..];
             let hash = FxBuildHasher.hash_one(new) as u32;
-            let is_same = |old: &(u32, Address)| old.0 == hash && words[old.1 as usize..].starts_with(new);
+            let is_same =
+                |old: &(u32, Address)| old.0 == hash && words[old.1 as usize..].starts_with(new);
             let entry = known.entry(pair(hash, hash), is_same, |old| pair(old.0, old.0));
             let address = entry.or_insert((hash, start as Address)).get().1;
             if address as usize != start {

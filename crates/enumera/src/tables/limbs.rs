@@ -6,7 +6,9 @@ use num_bigint::BigUint;
 pub(crate) fn to_big(limbs: &[u64]) -> BigUint {
     match *limbs {
         [low] => low.into(),
-        _ => BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect()),
+        _ => BigUint::new(
+            limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect(),
+        ),
     }
 }
 

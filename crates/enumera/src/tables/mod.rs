@@ -121,7 +121,9 @@ impl Question {
     fn assignment(self, answer: u32) -> Option<(usize, u32)> {
         match self {
             Question::Value(site) => Some((site, answer)),
-            Question::Place { value, first, .. } => Some((first + answer.checked_sub(1)? as usize, value)),
+            Question::Place { value, first, .. } => {
+                Some((first + answer.checked_sub(1)? as usize, value))
+            }
         }
     }
 }

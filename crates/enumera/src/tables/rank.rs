@@ -107,7 +107,9 @@ impl<'a> Follower<'a> for Wide<'a> {
         let placement = match self.subsets.ways(free, chosen.len()) {
             Some(1) if edge == 0 => return,
             Some(ways) => Placement::Small { number: self.subsets.rank(chosen), ways },
-            None => Placement::Big(Box::new((big_rank(free, chosen), big_ways(free, chosen.len())))),
+            None => {
+                Placement::Big(Box::new((big_rank(free, chosen), big_ways(free, chosen.len()))))
+            }
         };
         self.digits.push((node.offset(edge), placement));
     }
@@ -132,9 +134,14 @@ impl Tables {
         for (offset, placement) in digits.into_iter().rev() {
             let index = &mut index[..offset.len()];
             match placement {
-                Placement::Small { number, ways } => limbs::multiply_add(index, ways, number, offset),
+                Placement::Small { number, ways } => {
+                    limbs::multiply_add(index, ways, number, offset)
+                }
                 Placement::Big(big) => {
-                    limbs::from_big(&(limbs::to_big(index) * big.1 + big.0 + limbs::to_big(offset)), index);
+                    limbs::from_big(
+                        &(limbs::to_big(index) * big.1 + big.0 + limbs::to_big(offset)),
+                        index,
+                    );
                 }
             }
         }

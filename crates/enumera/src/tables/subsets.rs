@@ -42,7 +42,10 @@ impl Subsets {
     /// For a choice whose `ways` fit.
     #[inline(always)]
     pub fn rank(&self, chosen: &[u32]) -> u64 {
-        (1..).zip(chosen).map(|(nth, &site)| self.binomials[nth * self.stride + site as usize]).sum()
+        (1..)
+            .zip(chosen)
+            .map(|(nth, &site)| self.binomials[nth * self.stride + site as usize])
+            .sum()
     }
 
     /// Calls `choose` for each chosen site, from the highest down.
@@ -59,7 +62,8 @@ impl Subsets {
 }
 
 pub(super) fn big_ways(free: u32, chosen: usize) -> BigUint {
-    (0..chosen as u32).fold(1u32.into(), |ways: BigUint, done| ways * free.saturating_sub(done) / (done + 1))
+    (0..chosen as u32)
+        .fold(1u32.into(), |ways: BigUint, done| ways * free.saturating_sub(done) / (done + 1))
 }
 
 /// Goes down the free sites, offering each with the number of choices that leave it out.
@@ -84,7 +88,12 @@ pub(super) fn big_rank(free: u32, chosen: &[u32]) -> BigUint {
     number
 }
 
-pub(super) fn big_unrank(mut number: BigUint, free: u32, chosen: usize, mut choose: impl FnMut(u32)) {
+pub(super) fn big_unrank(
+    mut number: BigUint,
+    free: u32,
+    chosen: usize,
+    mut choose: impl FnMut(u32),
+) {
     descend(free, chosen, |site, without| {
         let is_chosen = number >= *without;
         if is_chosen {

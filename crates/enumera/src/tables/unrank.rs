@@ -67,7 +67,11 @@ impl Descent<'_> {
             }
             Action::OneMore(site) => self.values[*site] += label,
             Action::Pool { value, mask } if label > 0 => {
-                let free = mask.iter().zip(&*taken).map(|(mask, taken)| (mask & !taken).count_ones()).sum();
+                let free = mask
+                    .iter()
+                    .zip(&*taken)
+                    .map(|(mask, taken)| (mask & !taken).count_ones())
+                    .sum();
                 // Sites come from the highest down, so taking one renumbers none of the others.
                 let place = |nth: u32| {
                     let site = nth_free(bits, mask, taken, nth);
@@ -75,9 +79,15 @@ impl Descent<'_> {
                     take(taken, site);
                 };
                 if let Some(ways) = self.tables.subsets.ways(free, label as usize) {
-                    self.tables.subsets.unrank(limbs::divide(index, ways), free, label as usize, place);
+                    self.tables.subsets.unrank(
+                        limbs::divide(index, ways),
+                        free,
+                        label as usize,
+                        place,
+                    );
                 } else {
-                    let (rest, number) = limbs::to_big(index).div_rem(&big_ways(free, label as usize));
+                    let (rest, number) =
+                        limbs::to_big(index).div_rem(&big_ways(free, label as usize));
                     limbs::from_big(&rest, index);
                     big_unrank(number, free, label as usize, place);
                 }
@@ -95,7 +105,11 @@ impl Node<'_> {
         let (mut first, mut length) = (0, self.labels);
         while length > 1 {
             let middle = first + length / 2;
-            first = std::hint::select_unpredictable(limbs::is_at_least(index, self.offset(middle)), middle, first);
+            first = std::hint::select_unpredictable(
+                limbs::is_at_least(index, self.offset(middle)),
+                middle,
+                first,
+            );
             length -= length / 2;
         }
         first
