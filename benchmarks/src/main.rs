@@ -1,0 +1,103 @@
+//! Enumera's speed beside its peers'.
+//!
+//! `cargo run --release --manifest-path benchmarks/Cargo.toml -- [--json] [NAME...]` runs the rows
+//! and reports whose names contain a `NAME`, or all. `--json` prints the rows alone.
+
+mod back_ranks;
+mod by_hand;
+mod counts;
+mod holdem;
+mod large_games;
+mod memory;
+mod reports;
+mod timing;
+mod tinyhouse;
+
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use timing::Calls::{Batched, Single};
+use timing::{Race, duration};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A name, the most that our time may be over the peer's, and how to measure both.
+type Row = (&'static str, f64, fn() -> Result<Race>);
+type Report = (&'static str, fn() -> Result<()>);
+
+const ROWS: [Row; 14] = [
+    ("tinyhouse_rank", 1.0, || tinyhouse::rank(Batched)),
+    ("tinyhouse_unrank", 1.5, || tinyhouse::unrank(Batched)),
+    ("tinyhouse_rank_single", 2.0, || tinyhouse::rank(Single)),
+    ("tinyhouse_unrank_single", 3.0, || tinyhouse::unrank(Single)),
+    ("holdem_rank", 0.33, || holdem::rank(Batched)),
+    ("holdem_unrank", 1.0, holdem::unrank),
+    ("holdem_rank_single", 0.7, || holdem::rank(Single)),
+    ("chess960_at", 0.001, back_ranks::chess960_at),
+    ("backrank12_count", 0.001, back_ranks::count_12_wide),
+    ("tinyhouse_count", 0.2, counts::tinyhouse),
+    ("kings16_count", 1.0, counts::kings),
+    ("queens10_count", 1.0, counts::queens),
+    ("chess_unrank", 40.0, || large_games::unrank("chess")),
+    ("shogi_unrank", 80.0, || large_games::unrank("shogi")),
+];
+
+const REPORTS: [Report; 5] = [
+    ("models", reports::models),
+    ("list", reports::list),
+    ("threads", reports::threads),
+    ("command_line", reports::command_line),
+    ("growth", reports::growth),
+];
+
+fn main() -> ExitCode {
+    if std::env::var_os(reports::ACT_AS_COMMAND_LINE).is_some() {
+        return enumera_cli::run(std::env::args_os()).into();
+    }
+    run().map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run() -> Result<()> {
+    let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|a| a == "--json");
+    let as_json = !flags.is_empty();
+    let known: Vec<_> =
+        ROWS.iter().map(|row| row.0).chain(REPORTS.map(|report| report.0)).collect();
+    if let Some(name) = names.iter().find(|name| !known.iter().any(|k| k.contains(*name))) {
+        return Err(format!("`{name}` is not part of any of {}", known.join(", ")).into());
+    }
+    let is_wanted = |name: &str| names.is_empty() || names.iter().any(|part| name.contains(part));
+
+    // Batch calls must not win by using more threads than the peers.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+
+    let mut results = Vec::new();
+    for (name, target, measure) in ROWS.into_iter().filter(|row| is_wanted(row.0)) {
+        let Race { ours, peer } = measure().map_err(|error| format!("{name}: {error}"))?;
+        if !as_json {
+            if results.is_empty() {
+                println!("{:24}{:>11}{:>11}{:>11}{:>9}", "", "ours", "peer", "ratio", "target");
+            }
+            let (ratio, ours, peer) = (ours / peer, duration(ours), duration(peer));
+            let digits = if target < 0.01 { 5 } else { 2 };
+            let verdict = if ratio <= target { "" } else { "  missed" };
+            println!("{name:24}{ours:>11}{peer:>11}{ratio:>11.digits$}{target:>9}{verdict}");
+        }
+        results.push(json!({ "name": name, "ours_ns": ours, "peer_ns": peer }));
+    }
+    if as_json {
+        println!("{}", serde_json::to_string_pretty(&results)?);
+        return Ok(());
+    }
+    for (name, report) in REPORTS.into_iter().filter(|report| is_wanted(report.0)) {
+        println!();
+        report().map_err(|error| format!("{name}: {error}"))?;
+    }
+    Ok(())
+}
