@@ -2,6 +2,11 @@
 
 mod agreement;
 mod brute_force;
+mod lists;
+mod notations;
+mod pictures;
 mod random_model;
 mod random_models;
+mod real_chess;
+mod round_trips;
 mod startpos;
