@@ -1,0 +1,146 @@
+//! The library's batch calls, straight on the memory of contiguous numpy arrays.
+
+use std::hint::black_box;
+use std::ops::Range;
+use std::time::Instant;
+
+use enumera::Integer;
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::failure::{Listener, OrRaise, RangeError, exception};
+
+/// Rows between two looks at the clock.
+const BLOCK: usize = 4096;
+
+/// Evaluates `$work` with `$rows` cast to the array of integers that it is.
+macro_rules! with_element_type {
+    ($rows:ident => $work:expr) => {
+        with_element_type!($rows => $work, i8 u8 i16 u16 i32 u32 i64 u64)
+    };
+    ($rows:ident => $work:expr, $($type:ty)*) => {
+        $(if let Ok($rows) = $rows.cast::<PyArray2<$type>>() { $work } else)* {
+            Err(PyTypeError::new_err("expected a matrix of integers in native byte order"))
+        }
+    };
+}
+
+#[pyclass(frozen, module = "enumera._native")]
+pub struct Indexer(pub enumera::Indexer);
+
+#[pymethods]
+impl Indexer {
+    /// The bytes in the smallest signed type that holds every row.
+    fn item_size(&self) -> usize {
+        let sizes = [self.size_of::<i8>(), self.size_of::<i16>(), self.size_of::<i32>()];
+        sizes.into_iter().flatten().next().unwrap_or(size_of::<i64>())
+    }
+
+    /// Fills `indices`. The rows are numbered from `first` in an error.
+    fn rank(
+        &self,
+        rows: &Bound<'_, PyAny>,
+        mut indices: PyReadwriteArray1<'_, u64>,
+        first: usize,
+    ) -> PyResult<()> {
+        with_element_type!(rows => self.rank_rows(rows, indices.as_slice_mut()?, first))
+    }
+
+    /// Fills `rows`. If the indices were `signed`, those from 2^63 on stand for negative ones.
+    fn unrank(
+        &self,
+        indices: PyReadonlyArray1<'_, u64>,
+        rows: &Bound<'_, PyAny>,
+        first: usize,
+        signed: bool,
+    ) -> PyResult<()> {
+        with_element_type!(rows => self.unrank_rows(indices.as_slice()?, rows, first, signed))
+    }
+
+    /// For the benchmark: the seconds that the library alone takes to unrank and to rank.
+    fn time_batches(&self, indices: &Bound<'_, PyArray1<u64>>) -> PyResult<(f64, f64)> {
+        let mut indices = indices.to_vec()?;
+        // Not zeros, so that the pages are there before the clock starts.
+        let mut rows = black_box(vec![1i8; indices.len() * self.0.width()]);
+        let start = Instant::now();
+        self.0.unrank_batch(&indices, &mut rows).or_raise()?;
+        let middle = Instant::now();
+        self.0.rank_batch(&rows, &mut indices).or_raise()?;
+        black_box(&indices);
+        Ok(((middle - start).as_secs_f64(), middle.elapsed().as_secs_f64()))
+    }
+}
+
+impl Indexer {
+    /// `None` if `T` is too narrow.
+    fn size_of<T: Integer>(&self) -> Option<usize> {
+        self.0.unrank_batch::<T>(&[], &mut []).is_ok().then_some(size_of::<T>())
+    }
+
+    fn numbers_of(&self, rows: &Range<usize>) -> Range<usize> {
+        rows.start * self.0.width()..rows.end * self.0.width()
+    }
+
+    fn rank_rows<T: Integer + Element>(
+        &self,
+        rows: &Bound<'_, PyArray2<T>>,
+        indices: &mut [u64],
+        first: usize,
+    ) -> PyResult<()> {
+        let (py, rows) = (rows.py(), rows.try_readonly()?);
+        let rows = rows.as_slice()?;
+        in_blocks(py, indices.len(), |block| {
+            let result =
+                self.0.rank_batch(&rows[self.numbers_of(&block)], &mut indices[block.clone()]);
+            numbered_from(first + block.start, result)
+        })
+    }
+
+    fn unrank_rows<T: Integer + Element>(
+        &self,
+        indices: &[u64],
+        rows: &Bound<'_, PyArray2<T>>,
+        first: usize,
+        signed: bool,
+    ) -> PyResult<()> {
+        let (py, mut rows) = (rows.py(), rows.try_readwrite()?);
+        let rows = rows.as_slice_mut()?;
+        in_blocks(py, indices.len(), |block| {
+            let negative = block.clone().find(|&row| signed && indices[row].cast_signed() < 0);
+            // An index before the negative one may be bad too, and is then the one to name.
+            let block = block.start..negative.unwrap_or(block.end);
+            let result =
+                self.0.unrank_batch(&indices[block.clone()], &mut rows[self.numbers_of(&block)]);
+            numbered_from(first + block.start, result)?;
+            negative.map_or(Ok(()), |row| Err(negative_index(indices[row], first + row)))
+        })
+    }
+}
+
+/// Runs `work` without the GIL on each block of `0..length`: at least one, so that an empty array
+/// has its type checked like any other.
+fn in_blocks(
+    py: Python<'_>,
+    length: usize,
+    mut work: impl FnMut(Range<usize>) -> PyResult<()> + Send,
+) -> PyResult<()> {
+    py.detach(|| {
+        let mut listener = Listener::start();
+        (0..length.max(1)).step_by(BLOCK).try_for_each(|start| {
+            listener.listen()?;
+            work(start..length.min(start + BLOCK))
+        })
+    })
+}
+
+fn numbered_from(first: usize, result: enumera::Result<()>) -> PyResult<()> {
+    result.map_err(|error| exception(&error, error.item().map(|item| first + item)))
+}
+
+#[cold]
+fn negative_index(index: u64, row: usize) -> PyErr {
+    let index = index.cast_signed();
+    let message = format!("row {row}: index {index} is out of range: indices start at 0");
+    RangeError::new_err((message, None::<String>, row))
+}

@@ -1,0 +1,206 @@
+//! A space.
+//!
+//! Whatever may compile runs without the GIL. That is more than a courtesy: a compile on another
+//! thread takes the GIL to look for signals, so waiting for it with the GIL would be a deadlock.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use enumera::{BigUint, Column, Limits, Model, Space, Value};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::arrays::Indexer;
+use crate::failure::{OrRaise, may_go_on};
+use crate::position::{Position, Positions};
+use crate::sampling::{self, Estimator};
+
+/// The attributes of `enumera._recipe.Recipe`.
+#[derive(FromPyObject)]
+struct Recipe {
+    text: String,
+    params: Vec<(String, i64)>,
+    conditions: Vec<String>,
+    without: Vec<String>,
+    up_to: Vec<String>,
+    fingerprint: Option<String>,
+    max_memory: u64,
+    timeout: Option<f64>,
+}
+
+impl Recipe {
+    fn model(&self, path: Option<PathBuf>) -> enumera::Result<Model> {
+        let is_json = self.text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
+        let model = match path {
+            Some(path) => Model::load(path)?,
+            None if is_json => Model::from_json(&self.text),
+            None => Model::from_toml(&self.text),
+        };
+        let model = self.params.iter().fold(model, |model, (name, value)| model.set(name, *value));
+        let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
+        let model = self.without.iter().fold(model, |model, rule| model.without(rule));
+        let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
+        let model = self.fingerprint.iter().fold(model, |model, it| model.expect_fingerprint(it));
+        let limits = Limits::default().max_memory(self.max_memory).on_progress(may_go_on);
+        // A time too long for a `Duration` is no limit.
+        let timeout = self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        Ok(model.limits(timeout.into_iter().fold(limits, Limits::timeout)))
+    }
+}
+
+#[pyclass(frozen, module = "enumera._native")]
+pub struct Engine {
+    space: Space,
+    /// The model's text and params, which is all that a pickled position needs.
+    origin: Py<PyTuple>,
+    is_indexed: AtomicBool,
+}
+
+impl Engine {
+    fn wrap(&self, py: Python<'_>, position: enumera::Position) -> Position {
+        Position::new(position, self.origin.clone_ref(py))
+    }
+
+    /// Once the index is there, `work` is too short to be worth releasing the GIL for.
+    fn with_index<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce() -> enumera::Result<T> + Send,
+    ) -> PyResult<T> {
+        if self.is_indexed.load(Ordering::Acquire) {
+            return work().or_raise();
+        }
+        py.detach(work).inspect(|_| self.is_indexed.store(true, Ordering::Release)).or_raise()
+    }
+}
+
+#[pymethods]
+impl Engine {
+    /// A `path`, or the name of a built-in model, takes the place of the recipe's text.
+    #[new]
+    #[pyo3(signature = (recipe, path = None))]
+    fn new(py: Python<'_>, recipe: Recipe, path: Option<PathBuf>) -> PyResult<Self> {
+        let space = py.detach(|| recipe.model(path)?.space()).or_raise()?;
+        let origin = (space.model().source(), PyTuple::new(py, recipe.params)?);
+        let origin = origin.into_pyobject(py)?.unbind();
+        Ok(Self { space, origin, is_indexed: AtomicBool::new(false) })
+    }
+
+    fn text(&self) -> &str {
+        self.space.model().source()
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.space.name()
+    }
+
+    fn pieces(&self) -> Vec<&str> {
+        self.space.schema().pieces().collect()
+    }
+
+    fn var_values(&self) -> Vec<(&str, Vec<String>)> {
+        let schema = self.space.schema();
+        let named = |(var, name)| Some((name, schema.var_values(var)?.to_vec()));
+        schema.vars().enumerate().filter_map(named).collect()
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let schema = self.space.schema();
+        let (cells, piles) = (Vec::from_iter(schema.cells()), Vec::from_iter(schema.piles()));
+        let (pieces, vars) = (Vec::from_iter(schema.pieces()), Vec::from_iter(schema.vars()));
+        let name = |column| match column {
+            Column::Cell(cell) => format!("board.{}", cells[cell]),
+            Column::Count { pile, piece } => format!("piles.{}.{}", piles[pile], pieces[piece]),
+            Column::Var(var) => format!("vars.{}", vars[var]),
+            other => format!("{other:?}"),
+        };
+        schema.columns().map(name).collect()
+    }
+
+    fn count(&self, py: Python<'_>) -> PyResult<BigUint> {
+        py.detach(|| self.space.count()).or_raise()
+    }
+
+    fn fingerprint(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| self.space.fingerprint()).or_raise()
+    }
+
+    fn count_by<'py>(
+        &self,
+        py: Python<'py>,
+        expressions: Vec<String>,
+    ) -> PyResult<Vec<(Bound<'py, PyTuple>, BigUint)>> {
+        let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
+        let rows = py.detach(|| self.space.count_by(&expressions)).or_raise()?;
+        let object = |value| match value {
+            Value::Missing => Ok(py.None()),
+            Value::Number(number) => number.into_py_any(py),
+            named => named.to_string().into_py_any(py),
+        };
+        let row = |(values, count): (Vec<Value>, BigUint)| {
+            let values = values.into_iter().map(object).collect::<PyResult<Vec<_>>>()?;
+            Ok((PyTuple::new(py, values)?, count))
+        };
+        rows.into_iter().map(row).collect()
+    }
+
+    fn parse(&self, py: Python<'_>, text: &str, format: &str) -> PyResult<Position> {
+        let position = self.space.parse(text, format.parse().or_raise()?).or_raise()?;
+        Ok(self.wrap(py, position))
+    }
+
+    fn position(&self, py: Python<'_>, row: Vec<i64>) -> PyResult<Position> {
+        Ok(self.wrap(py, self.space.position(&row).or_raise()?))
+    }
+
+    fn check(&self, position: &Position) -> PyResult<()> {
+        self.space.check(&position.inner).or_raise()
+    }
+
+    fn rank(&self, py: Python<'_>, position: &Position) -> PyResult<Index> {
+        let index = self.with_index(py, || self.space.rank(&position.inner))?;
+        Ok(u64::try_from(&index).map_or(Index::Wide(index), Index::Narrow))
+    }
+
+    fn unrank(&self, py: Python<'_>, index: BigUint) -> PyResult<Position> {
+        Ok(self.wrap(py, self.with_index(py, || self.space.unrank(index))?))
+    }
+
+    fn positions(&self, py: Python<'_>, start: BigUint, stop: BigUint) -> PyResult<Positions> {
+        let positions = self.with_index(py, || self.space.list(start..stop))?;
+        Ok(Positions::new(positions, self.origin.clone_ref(py)))
+    }
+
+    /// The representative, and the size of the class.
+    fn canonical(&self, py: Python<'_>, position: &Position) -> PyResult<(Position, u64)> {
+        let class = py.detach(|| self.space.canonical(&position.inner)).or_raise()?;
+        Ok((self.wrap(py, class.position), class.class_size))
+    }
+
+    fn sample(&self, py: Python<'_>, seed: u64, start: u64, stop: u64) -> PyResult<Vec<Position>> {
+        let positions = py.detach(|| sampling::draw(&self.space, seed, start..stop))?;
+        Ok(positions.into_iter().map(|position| self.wrap(py, position)).collect())
+    }
+
+    fn sample_distinct(&self, py: Python<'_>, seed: u64, n: u64) -> PyResult<Vec<Position>> {
+        let positions = py.detach(|| sampling::draw_distinct(&self.space, seed, n))?;
+        Ok(positions.into_iter().map(|position| self.wrap(py, position)).collect())
+    }
+
+    fn estimator(&self, py: Python<'_>, test: &str, seed: u64) -> PyResult<Estimator> {
+        py.detach(|| self.space.estimator(test, seed)).map(Estimator).or_raise()
+    }
+
+    fn indexer(&self, py: Python<'_>) -> PyResult<Indexer> {
+        py.detach(|| self.space.indexer()).map(Indexer).or_raise()
+    }
+}
+
+/// Under the stable ABI a big integer is converted by way of bytes, which takes longer than a rank.
+#[derive(IntoPyObject)]
+enum Index {
+    Narrow(u64),
+    Wide(BigUint),
+}

@@ -1,0 +1,79 @@
+//! The library's errors as Python's exceptions, and Ctrl-C while the GIL is released.
+//!
+//! Python only notes a signal until somebody asks it to run the handlers. Long work therefore takes
+//! the GIL now and then to ask, and ends with whatever a handler raises.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use enumera::{Error, ErrorKind};
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+import_exception!(enumera._errors, FingerprintError);
+import_exception!(enumera._errors, LimitError);
+import_exception!(enumera._errors, ModelError);
+import_exception!(enumera._errors, PositionError);
+import_exception!(enumera._errors, RangeError);
+import_exception!(enumera._errors, SymmetryError);
+
+/// Taking the GIL from a busy thread costs 5 ms, so it is not done more often than this.
+const LISTEN_EVERY: Duration = Duration::from_millis(100);
+
+thread_local! {
+    /// What a handler raised during a compile, kept while the library unwinds.
+    static RAISED: Cell<Option<PyErr>> = const { Cell::new(None) };
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for enumera::Result<T> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| exception(&error, None))
+    }
+}
+
+/// `row` is the item of an array that failed.
+#[cold]
+pub fn exception(error: &Error, row: Option<usize>) -> PyErr {
+    let message = row.map_or_else(|| error.to_string(), |row| format!("row {row}: {error}"));
+    let details = (message.trim_end().to_owned(), error.rule().map(str::to_owned), row);
+    match error.kind() {
+        ErrorKind::Position => PositionError::new_err(details),
+        ErrorKind::Index => RangeError::new_err(details),
+        ErrorKind::Symmetry => SymmetryError::new_err(details),
+        ErrorKind::Fingerprint => FingerprintError::new_err(details),
+        ErrorKind::Limit => LimitError::new_err(details),
+        ErrorKind::Interrupted => RAISED.take().unwrap_or_else(|| PyKeyboardInterrupt::new_err(())),
+        _ => ModelError::new_err(details),
+    }
+}
+
+fn run_signal_handlers() -> PyResult<()> {
+    Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))
+}
+
+/// The watcher of every compile.
+pub fn may_go_on(_: &enumera::Progress) -> bool {
+    run_signal_handlers().map_err(|raised| RAISED.set(Some(raised))).is_ok()
+}
+
+/// Lets Ctrl-C into a loop that runs without the GIL.
+pub struct Listener(Instant);
+
+impl Listener {
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn listen(&mut self) -> PyResult<()> {
+        if self.0.elapsed() >= LISTEN_EVERY {
+            run_signal_handlers()?;
+            self.0 = Instant::now();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+"""Count, index and sample the positions of any game, also up to symmetry.
+
+>>> import enumera
+>>> space = enumera.load("chess960")
+>>> space.count, str(space[440])
+(960, 'RNBQKBNR')
+"""
+
+from . import _native
+from ._errors import (
+    Error,
+    FingerprintError,
+    LimitError,
+    ModelError,
+    PositionError,
+    RangeError,
+    SymmetryError,
+)
+from ._estimate import Estimate
+from ._native import Position
+from ._slice import Slice
+from ._space import Space, load, models
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Error",
+    "Estimate",
+    "FingerprintError",
+    "LimitError",
+    "ModelError",
+    "Position",
+    "PositionError",
+    "RangeError",
+    "Slice",
+    "Space",
+    "SymmetryError",
+    "load",
+    "models",
+]
+
+# Tracebacks, `help` and pickles then use the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,302 @@
+"""A space: the positions of a model, or their classes under symmetry."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
+
+from . import _arguments as check
+from ._errors import LimitError, ModelError, PositionError, RangeError
+from ._estimate import Estimate, estimate
+from ._native import Engine, Position, built_in_names
+from ._recipe import DEFAULT_MAX_MEMORY, Recipe, shared_engine
+from ._slice import Slice
+
+if TYPE_CHECKING:
+    import numpy as np
+    from distributed import Client
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+    from ._arrays import Arrays
+
+T = TypeVar("T")
+PositionLike = Position | str | Mapping[str, Any]
+
+# What a position in a list takes, apart from 8 bytes for each column.
+_POSITION_BYTES = 128
+
+
+def models() -> list[str]:
+    """The names of the built-in models."""
+    return built_in_names()
+
+
+def load(
+    model: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    set: Mapping[str, SupportsIndex] | None = None,
+    where: str | Iterable[str] | None = None,
+    without: str | Iterable[str] | None = None,
+    up_to: str | Iterable[str] | None = None,
+    expect: str | None = None,
+    max_memory: int | str = DEFAULT_MAX_MEMORY,
+    timeout: float | None = None,
+) -> Space:
+    """The space of a model: a file, a built-in name, a dict, or a string of several lines.
+
+    The options are the command line's. `set` overrides params, `where` adds rules, `without` drops
+    rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
+    that the index must have. `max_memory` and `timeout` bound each compile.
+    """
+    text, path = "", None
+    if isinstance(model, Mapping):
+        text = check.json_text(model, "model", ModelError, indent=1)
+    elif isinstance(model, str) and "\n" in model:
+        text = model
+    elif isinstance(model, str | os.PathLike):
+        path = os.fsdecode(model)
+    else:
+        raise TypeError(f"model must be a name, a path or a dict, not {type(model).__name__}")
+    if not isinstance(expect, str | None):
+        raise TypeError(f"expect must be a string, not {type(expect).__name__}")
+    recipe = Recipe(
+        text=text,
+        params=check.params(set),
+        conditions=check.strings("where", where),
+        without=check.strings("without", without),
+        up_to=check.strings("up_to", up_to),
+        fingerprint=expect,
+        max_memory=check.size("max_memory", max_memory),
+        timeout=check.seconds("timeout", timeout),
+    )
+    engine = Engine(recipe, path)
+    return Space(engine, recipe._replace(text=engine.text()))
+
+
+class Space:
+    """The positions of a model or, under `up_to`, their classes. `load` makes one.
+
+    It is indexed, sliced and iterated like a `range` of positions, and threads may share it. The
+    count and the index are compiled when first needed. A method that takes a position also takes
+    its `text` format or its dict.
+    """
+
+    def __init__(self, engine: Engine, recipe: Recipe) -> None:
+        self._engine = engine
+        self._recipe = recipe
+
+    @property
+    def name(self) -> str | None:
+        """The model's `name`."""
+        return self._engine.name()
+
+    @property
+    def count(self) -> int:
+        """How many positions, or classes, there are. Unlike `len`, it has no limit."""
+        return self._engine.count()
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for the mapping from index to position. Store it with a table, for `expect`."""
+        return self._engine.fingerprint()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """What each number of a row is: `board.a1`, `piles.hand.white.pawn`, `vars.turn`."""
+        return self._columns
+
+    @property
+    def pieces(self) -> tuple[str, ...]:
+        """The pieces. A cell's column holds 0 if it is vacant, or 1 plus a place in this tuple."""
+        return tuple(self._engine.pieces())
+
+    @property
+    def var_values(self) -> dict[str, tuple[str, ...]]:
+        """The values of each var that has named ones. Its column holds a place in the tuple."""
+        return {var: tuple(values) for var, values in self._engine.var_values()}
+
+    def parse(self, text: str, format: str = "text") -> Position:
+        """Reads `text`, `json`, `fen`, `epd`, `sfen` or `pbn`. The rules are not judged."""
+        return self._engine.parse(text, format)
+
+    def from_dict(self, position: Mapping[str, Any]) -> Position:
+        """The reverse of `Position.to_dict`. The rules are not judged."""
+        return self.parse(check.json_text(position, "position", PositionError, None), "json")
+
+    def from_row(self, row: Iterable[SupportsIndex]) -> Position:
+        """The position with this number in each of `columns`. The rules are not judged."""
+        numbers = [check.integer("each number of a row", number) for number in row]
+        if any(number not in check.INT64 for number in numbers):
+            raise PositionError("a number of the row does not fit in 64 bits")
+        return self._engine.position(numbers)
+
+    def rank(self, position: PositionLike) -> int:
+        """The index of a position, or of its class."""
+        return self._engine.rank(self._position(position))
+
+    def unrank(self, index: SupportsIndex) -> Position:
+        """The position at an index, or the representative of the class there."""
+        number = check.integer("an index", index)
+        if number < 0:
+            raise RangeError("the index is out of range: indices start at 0")
+        return self._engine.unrank(number)
+
+    def rank_array(self, rows: ArrayLike) -> NDArray[np.uint64]:
+        """The index of each row. The last axis is `columns`; any integer dtype and strides do."""
+        return self._arrays.rank(rows)
+
+    def unrank_array(self, indices: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
+        """The row at each index, by default in the smallest signed dtype that holds every row."""
+        return self._arrays.unrank(indices, dtype)
+
+    def canonical(self, position: PositionLike) -> Position:
+        """The representative of a position's class. It needs no index."""
+        return self._engine.canonical(self._position(position))[0]
+
+    def class_size(self, position: PositionLike) -> int:
+        """How many positions are in a position's class."""
+        return self._engine.canonical(self._position(position))[1]
+
+    def sample(self, n: int, seed: int | None = None, *, distinct: bool = False) -> list[Position]:
+        """The first `n` exactly uniform samples of a seed. `distinct` skips the repeats."""
+        n, seed = check.whole("n", n), check.seed_or_fresh(seed)
+        if n * (_POSITION_BYTES + 8 * len(self._columns)) > self._recipe.max_memory:
+            raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
+        return self._engine.sample_distinct(seed, n) if distinct else self._engine.sample(seed, 0, n)
+
+    def count_by(self, expression: str, *more: str) -> dict[Any, int]:
+        """The count for each value of an expression, or each tuple of values of several, sorted.
+
+        A condition is 0 or 1, a var's value is its name, and a missing value is None.
+        """
+        rows = self._engine.count_by(check.strings("count_by", [expression, *more]))
+        return {values if more else values[0]: count for values, count in rows}
+
+    def estimate(
+        self,
+        test: str | Callable[[Position], object],
+        n: int = 100_000,
+        seed: int | None = None,
+        *,
+        confidence: float = 0.95,
+        client: Client | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> Estimate:
+        """About how many positions pass a test, from `n` samples.
+
+        The test is an expression, or a function from a position to True or False. It runs on
+        `threads` threads (default: all cores), or on the cluster of a Dask `client`.
+        """
+        n, seed = check.whole("n", n), check.seed_or_fresh(seed)
+        return estimate(self, test, n, seed, confidence, client, threads, progress)
+
+    def sweep(
+        self,
+        function: Callable[..., T],
+        reduce: Callable[[T, T], T],
+        *,
+        with_indices: bool = False,
+        chunk_size: int | None = None,
+        client: Client | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> T:
+        """Calls `function(rows)` on every chunk of positions, and folds the results with `reduce`.
+
+        `with_indices` makes the call `function(rows, indices)`. The function runs on `threads`
+        threads (default: all cores), or on the cluster of a Dask `client`. `reduce` runs on the
+        calling thread and in index order, so the result is the same either way.
+        """
+        return self[:].sweep(
+            function,
+            reduce,
+            with_indices=with_indices,
+            chunk_size=chunk_size,
+            client=client,
+            threads=threads,
+            progress=progress,
+        )
+
+    def __len__(self) -> int:
+        return len(self[:])
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    @overload
+    def __getitem__(self, key: SupportsIndex) -> Position: ...
+    @overload
+    def __getitem__(self, key: slice) -> Slice: ...
+    def __getitem__(self, key: SupportsIndex | slice) -> Position | Slice:
+        if isinstance(key, slice):
+            return Slice(self, range(self.count)[key])
+        index = check.integer("an index", key)
+        return self._engine.unrank(index) if index >= 0 else self[:][index]
+
+    def __iter__(self) -> Iterator[Position]:
+        return iter(self[:])
+
+    def __reversed__(self) -> Iterator[Position]:
+        return reversed(self[:])
+
+    def __contains__(self, position: object) -> bool:
+        return self._member(position) is not None
+
+    def __repr__(self) -> str:
+        recipe = self._recipe
+        options = {
+            "set": dict(recipe.params),
+            "where": list(recipe.conditions),
+            "without": list(recipe.without),
+            "up_to": list(recipe.up_to),
+        }
+        words = [f"{option}={value}" for option, value in options.items() if value]
+        return f"<{' '.join(['Space', *([repr(self.name)] if self.name else []), *words])}>"
+
+    def __getstate__(self) -> Recipe:
+        if self._recipe.fingerprint is None:
+            self._recipe = self._recipe._replace(fingerprint=self.fingerprint)
+        return self._recipe
+
+    def __setstate__(self, recipe: Recipe) -> None:
+        self._engine = shared_engine(recipe)
+        self._recipe = recipe
+
+    def __copy__(self) -> Space:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Space:
+        return self
+
+    @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        return tuple(self._engine.columns())
+
+    @cached_property
+    def _arrays(self) -> Arrays:
+        # numpy takes longer to import than most commands take to run.
+        from ._arrays import Arrays
+
+        return Arrays(self._engine.indexer(), len(self._columns))
+
+    def _position(self, position: PositionLike) -> Position:
+        if isinstance(position, Position):
+            return position
+        if isinstance(position, str):
+            return self.parse(position)
+        if isinstance(position, Mapping):
+            return self.from_dict(position)
+        raise TypeError(f"expected a Position, a string or a dict, not {type(position).__name__}")
+
+    def _member(self, candidate: object) -> Position | None:
+        if not isinstance(candidate, Position | str | Mapping):
+            return None
+        try:
+            position = self._position(candidate)
+            self._engine.check(position)
+        except PositionError:
+            return None
+        return position
