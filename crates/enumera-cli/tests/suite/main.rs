@@ -1,0 +1,15 @@
+//! The `enumera` program, run as users run it. The tests use `sh`, so they need a Unix.
+#![cfg(unix)]
+
+mod audit;
+mod counting;
+mod docs;
+mod estimate;
+mod explain;
+mod harness;
+mod indexing;
+mod options;
+mod pictures;
+mod sampling;
+mod streams;
+mod test_command;
