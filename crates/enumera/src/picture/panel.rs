@@ -1,5 +1,7 @@
 //! One position as SVG: its board, then its piles, then its vars.
 
+use std::ops::RangeInclusive;
+
 use super::canvas::{Canvas, FAINT_INK, INK, escape, round, text_width};
 use super::faces::{Faces, Pile};
 use super::graph::{self, Point};
@@ -12,7 +14,10 @@ const DARK_SQUARE: &str = "#c9a577";
 const PLAIN_SQUARE: &str = r##"fill="#e9d3a6" stroke="#9c8355""##;
 const SMALL_PRINT: f64 = 11.0;
 /// Piles wrap at the board's width, or at this where there is no board.
-const PILES_WIDTH: f64 = 420.0;
+const PILES_WIDTH: f64 = 6.0 * COLUMN;
+const COLUMN: f64 = 72.0;
+/// So many piles and no board are a track or a row of pits. Each keeps its place, even when empty.
+const PILES_AS_BOARD: RangeInclusive<usize> = 7..=48;
 
 /// What the panels of one model share.
 pub(super) struct Painter<'a> {
@@ -42,18 +47,33 @@ impl<'a> Painter<'a> {
         }
         let width =
             if self.corners.is_empty() { PILES_WIDTH } else { board.width.max(4.0 * SQUARE) };
-        let piles = self.faces.piles(position);
-        let piles: Vec<Canvas> = piles.iter().map(|pile| self.pile(pile, width)).collect();
+        let piles = self.piles(position, width);
         let var =
             |(var, name)| Canvas::label(&format!("{name}: {}", position.var_value(var)), 13.0, INK);
         let vars: Vec<Canvas> = self.schema.vars().enumerate().map(var).collect();
 
-        let piles = Canvas::flow(&piles, width, (14.0, 6.0));
         let mut panel = Canvas::stack([board, piles, Canvas::flow(&vars, width, (14.0, 2.0))], 6.0);
         panel
             .elements
             .insert_str(0, &format!("<title>{}</title>\n", escape(&position.to_string())));
         panel
+    }
+
+    fn piles(&self, position: &Position, width: f64) -> Canvas {
+        let filled = self.faces.piles(position);
+        if !self.corners.is_empty() || !PILES_AS_BOARD.contains(&self.schema.piles.len()) {
+            let piles: Vec<Canvas> = filled.iter().map(|pile| self.pile(pile, width)).collect();
+            return Canvas::flow(&piles, width, (14.0, 6.0));
+        }
+        let in_columns = |number: usize| {
+            let empty = (number, Vec::new());
+            let contents = filled.iter().find(|pile| pile.0 == number).unwrap_or(&empty);
+            let mut pile = self.pile(contents, width);
+            pile.width = (pile.width / COLUMN).ceil() * COLUMN;
+            pile
+        };
+        let piles: Vec<Canvas> = (0..self.schema.piles.len()).map(in_columns).collect();
+        Canvas::flow(&piles, width, (0.0, 6.0))
     }
 
     fn pile(&self, (pile, contents): &Pile, width: f64) -> Canvas {

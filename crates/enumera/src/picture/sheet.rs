@@ -6,6 +6,8 @@ use crate::Position;
 
 const MARGIN: f64 = 16.0;
 const GAP: f64 = 28.0;
+const PADDING: f64 = 8.0;
+const FRAME: &str = r##"rx="8" fill="#f5f6f7" stroke="#d5d9dd""##;
 /// The width over the height that a sheet aims at.
 const ASPECT: f64 = 1.8;
 
@@ -31,17 +33,25 @@ fn section(positions: &[Position]) -> Canvas {
     let across = panels.iter().map(|panel| panel.width).fold(0.0, f64::max) + GAP;
     let down = panels.iter().map(|panel| panel.height).fold(0.0, f64::max) + GAP;
     let columns = columns(panels.len(), across, down);
+    // Without a board, nothing else shows where one position ends.
+    let is_framed = positions.len() > 1 && positions[0].schema().cells.is_empty();
 
-    let mut table = Canvas::default();
+    let mut table = Canvas::new(columns as f64 * across - GAP, 0.0);
     let mut top = 0.0;
     for row in panels.chunks(columns) {
+        let height = row.iter().map(|panel| panel.height).fold(0.0, f64::max);
         for (column, panel) in row.iter().enumerate() {
-            table.place((column as f64 * across, top), panel);
+            let left = column as f64 * across;
+            if is_framed {
+                let size = (across - GAP + 2.0 * PADDING, height + 2.0 * PADDING);
+                table.rectangle((left - PADDING, top - PADDING), size, FRAME);
+            }
+            table.place((left, top), panel);
         }
         top = table.height + GAP;
     }
     let legend = painter.legend(positions, table.width);
-    Canvas::stack([table, legend], 10.0)
+    Canvas::stack([table, legend], 14.0)
 }
 
 /// The number of columns that comes nearest to `ASPECT` with the fewest gaps in the last row.

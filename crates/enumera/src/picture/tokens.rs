@@ -61,7 +61,7 @@ pub(super) fn on_board(schema: &Schema, faces: &Faces, piece: usize) -> Canvas {
         Face::Token { label, .. } => {
             let (fill, ink) = colours(schema, faces, piece);
             outline(&mut canvas, owner, faces.is_shogi_like, &edged(fill));
-            let size = fitted(label, 18.0, 25.0);
+            let size = fitted(label, 18.0, 21.5);
             canvas.text(CENTRE, size, &format!(r#"fill="{ink}" font-weight="bold""#), label);
         }
     }

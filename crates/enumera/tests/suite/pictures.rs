@@ -64,6 +64,12 @@ fn owners_differ_in_shape() {
 }
 
 #[test]
+fn the_points_of_a_track_show_even_when_empty() {
+    let texts = shown(&position("backgammon", "point3: 15*C off: 15*c").svg());
+    assert_eq!(texts.iter().filter(|text| text.starts_with("point")).count(), 24);
+}
+
+#[test]
 fn users_text_stays_text() {
     let source = r#"
         board.files = 1
