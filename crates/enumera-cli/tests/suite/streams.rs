@@ -76,6 +76,13 @@ fn untidy_lists_read_like_clean_ones() {
 }
 
 #[test]
+fn json_arrays_and_foreign_comments_are_named() {
+    for (line, cause) in [("[", "JSON array"), ("[{}]", "JSON array"), ("// ranks", "`#`")] {
+        sh(&format!("echo '{line}' | enumera rank tinyhouse -")).refused(1, &["line 1", cause]);
+    }
+}
+
+#[test]
 fn lines_that_are_no_text_or_never_end_are_refused() {
     let run = sh("printf 'RNBQKBNR\\n\\377\\n' | enumera rank chess960 -");
     assert_eq!(run.fails(1, &["line 2", "UTF-8"]), "440\n");

@@ -163,6 +163,10 @@ impl Notation {
             Format::Json
         } else if pbn_file::is_deal(text) {
             Format::Pbn
+        } else if text == "[" || text.starts_with("[{") {
+            return unreadable("this is a JSON array, but a list has one position on each line");
+        } else if text.starts_with("// ") {
+            return unreadable("a comment line starts with `#`, not `//`");
         } else {
             return error;
         };
