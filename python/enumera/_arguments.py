@@ -5,7 +5,7 @@ import operator
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex
 
 from ._errors import Error, LimitError, ModelError
 
@@ -72,13 +72,15 @@ def size(name: str, value: SupportsIndex | str) -> int:
 def seconds(name: str, value: float | None) -> float | None:
     if value is None:
         return None
+    if not isinstance(value, SupportsFloat):
+        raise TypeError(f"{name} must be a number of seconds, not {type(value).__name__}")
     if not value > 0:
         raise ModelError(f"{name} must be a number of seconds above 0")
     return float(min(value, MOST_UINT64))
 
 
 def json_text(value: Mapping[str, Any], what: str, fault: type[Error], indent: int | None) -> str:
-    """Gives up at the size limit, since a small dict that shares its parts can spell a vast text."""
+    """Stops at the size limit, since a small dict that shares its parts can spell a vast text."""
     encoder = json.JSONEncoder(ensure_ascii=False, indent=indent, default=_plain)
     parts, length = [], 0
     try:

@@ -164,7 +164,9 @@ class Space:
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
         if n * (_POSITION_BYTES + 8 * len(self._columns)) > self._recipe.max_memory:
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
-        return self._engine.sample_distinct(seed, n) if distinct else self._engine.sample(seed, 0, n)
+        return (
+            self._engine.sample_distinct(seed, n) if distinct else self._engine.sample(seed, 0, n)
+        )
 
     def count_by(self, expression: str, *more: str) -> dict[Any, int]:
         """The count for each value of an expression, or each tuple of values of several, sorted.
@@ -297,6 +299,6 @@ class Space:
         try:
             position = self._position(candidate)
             self._engine.check(position)
-        except PositionError:
+        except (PositionError, UnicodeEncodeError):
             return None
         return position

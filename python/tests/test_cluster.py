@@ -1,0 +1,111 @@
+"""`sweep` and `estimate` on a Dask cluster of two worker processes.
+
+The functions are local ones, so that they travel by value as those of a user's script do.
+"""
+
+import operator
+import os
+import pickle
+import signal
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import enumera
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "processes": True}
+    with (
+        LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def float_sum():
+    """Rounding makes this sum depend on where the chunks end and on the order of the fold."""
+    return lambda rows, indices: float(np.sin(rows[:, 3] + indices.astype(float)).sum())
+
+
+def test_a_sweep_has_the_local_result_to_the_last_bit(client, tinyhouse):
+    part, options = tinyhouse[10**12 :: 10**8], {"with_indices": True, "chunk_size": 999}
+    local = part.sweep(float_sum(), operator.add, **options)
+    assert part.sweep(float_sum(), operator.add, client=client, **options) == local
+
+
+def test_both_workers_work_and_each_compiles_once(client):
+    def engines(rows):
+        from enumera._recipe import _recent_engine
+
+        return {(os.getpid(), _recent_engine.cache_info().misses)}
+
+    space = enumera.load("endgame", where="legal")
+    seen = set()
+    for _ in range(3):
+        seen |= space.sweep(engines, operator.or_, chunk_size=1000, client=client)
+    assert sorted(pid for pid, _ in seen) == sorted(client.run(os.getpid).values())
+
+
+@pytest.mark.parametrize("ballast", [0, 200_000], ids=["small job", "large job"])
+def test_a_worker_that_dies_in_mid_sweep_changes_nothing(client, tinyhouse, tmp_path, ballast):
+    grave, total, table = tmp_path / "grave", float_sum(), np.zeros(ballast)
+
+    def die_once(rows, indices):
+        if indices[0] == 150_000 and not grave.exists():
+            grave.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return total(rows, indices) + table.sum()
+
+    part, options = tinyhouse[:300_000], {"with_indices": True, "chunk_size": 1000}
+    workers = client.run(os.getpid).values()
+    result = part.sweep(die_once, operator.add, client=client, **options)
+    assert int(grave.read_text()) in workers
+    assert result == part.sweep(total, operator.add, **options)
+    client.wait_for_workers(2)
+
+
+def test_tasks_are_submitted_in_bounded_numbers(client, tinyhouse, monkeypatch):
+    submitted, submit = [], client.submit
+
+    def record(function, parcel, chunks, *rest, **options):
+        submitted.append(chunks)
+        return submit(function, parcel, chunks, *rest, **options)
+
+    def add_until_enough(done, more):
+        assert sum(chunks.stop > done for chunks in submitted) <= 8
+        if len(submitted) > 30:
+            raise InterruptedError
+        return done + more
+
+    monkeypatch.setattr(client, "submit", record)
+    with pytest.raises(InterruptedError):
+        tinyhouse.sweep(lambda rows: 1, add_until_enough, client=client)
+
+
+def test_an_estimate_has_the_local_result(client, tinyhouse):
+    for test, n in [("legal", 50_000), (lambda position: position.row[0] == 0, 5000)]:
+        local = tinyhouse.estimate(test, n, seed=9)
+        assert tinyhouse.estimate(test, n, seed=9, client=client) == local
+
+
+def test_a_worker_refuses_another_fingerprint(client, tinyhouse):
+    space = enumera.load("chess960")
+    space._recipe = space._recipe._replace(fingerprint=tinyhouse.fingerprint)
+    with pytest.raises(enumera.FingerprintError):
+        space.sweep(len, operator.add, client=client)
+
+
+def test_results_and_errors_come_back_from_a_worker(client, chess960):
+    parcel = pickle.dumps(chess960)
+    assert client.submit(lambda: pickle.loads(parcel)[440]).result() == chess960[440]
+    with pytest.raises(enumera.PositionError) as caught:
+        chess960.sweep(lambda rows: chess960.rank_array(np.sort(rows)), max, client=client)
+    assert caught.value.row == 0
+
+
+def test_the_progress_bar_follows_a_cluster(client, chess960, capsys):
+    assert chess960.sweep(len, operator.add, chunk_size=50, client=client, progress=True) == 960
+    assert "100% 960/960" in capsys.readouterr().err
