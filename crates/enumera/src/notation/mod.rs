@@ -276,3 +276,7 @@ fn push_number(out: &mut String, number: i64) {
         _ => write!(out, "{number}").expect("a string takes any text"),
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/notations.md")]
+struct Manual;

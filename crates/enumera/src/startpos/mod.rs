@@ -64,3 +64,7 @@ pub fn alternating<C: Copy>(n: usize, first: C, second: C) -> Vec<C> {
 pub fn uniform<C: Copy>(n: usize, c: C) -> Vec<C> {
     vec![c; n]
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/startpos.md")]
+struct Manual;
