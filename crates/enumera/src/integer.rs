@@ -24,6 +24,8 @@ mod sealed {
         fn widen(self) -> u128;
         /// The caller has checked that every word fits in `BITS`.
         fn narrow(value: u128) -> Self;
+        /// The words, if they are of that type.
+        fn as_u16(words: &[Self]) -> Option<&[u16]>;
     }
 }
 
@@ -49,7 +51,7 @@ macro_rules! integers {
 }
 
 macro_rules! words {
-    ($($type:ty),*) => {$(
+    ($($type:ty => $as_u16:expr),*) => {$(
         impl Word for $type {}
 
         impl sealed::Word for $type {
@@ -64,9 +66,31 @@ macro_rules! words {
             fn narrow(value: u128) -> Self {
                 value as Self
             }
+
+            #[inline(always)]
+            fn as_u16(words: &[Self]) -> Option<&[u16]> {
+                $as_u16(words)
+            }
         }
     )*};
 }
 
 integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
-words!(u16, u32, u64, u128);
+words!(u16 => Some, u32 => |_| None, u64 => |_| None, u128 => |_| None);
+
+/// The caller's rows, by number.
+pub(crate) trait Rows {
+    type Number: Integer;
+
+    fn row(&mut self, item: usize) -> &mut [Self::Number];
+}
+
+/// Rows of this width, end to end.
+impl<T: Integer> Rows for (&mut [T], usize) {
+    type Number = T;
+
+    #[inline(always)]
+    fn row(&mut self, item: usize) -> &mut [T] {
+        &mut self.0[item * self.1..][..self.1]
+    }
+}

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::integer::Rows;
 use crate::{Error, ErrorKind, Result, Schema, Value};
 
 /// Which piece is on each cell, how many of each are in each pile, and the value of each var.
@@ -102,6 +103,15 @@ impl Position {
             Some(names) => Value::Name(names[value as usize].clone()),
             None => Value::Number(value),
         }
+    }
+}
+
+impl Rows for &mut [Position] {
+    type Number = i64;
+
+    #[inline(always)]
+    fn row(&mut self, item: usize) -> &mut [i64] {
+        &mut self[item].row
     }
 }
 

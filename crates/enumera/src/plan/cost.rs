@@ -5,6 +5,7 @@
 //! in whole numbers, so that every machine makes the same choice.
 
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
 use super::{PoolStep, Step};
@@ -53,7 +54,7 @@ pub(super) fn edges(problem: &Problem, knowledge: &Knowledge, steps: &[Step]) ->
 
         // Tallies that have counted the same things so far hold one number between them.
         let mut held: Vec<_> = (active.iter())
-            .filter(|&&live| !taken[turn].reveals(steps, knowledge, live, &tallies[live], turn))
+            .filter(|&&live| !taken[turn].reveals(&tallies[live]))
             .map(|&live| {
                 (tallies[live].history, tallies[live].bits(knowledge, live), tallies[live].is_wide)
             })
@@ -84,6 +85,8 @@ struct Read {
     live: usize,
     span: Int,
     digest: u64,
+    /// What one piece adds, at a pool step.
+    weight: Option<Int>,
 }
 
 fn reads(problem: &Problem, knowledge: &Knowledge, step: &Step) -> Vec<Read> {
@@ -95,7 +98,7 @@ fn reads(problem: &Problem, knowledge: &Knowledge, step: &Step) -> Vec<Read> {
                 let bounds = Bounds::spanning(weights.clone());
                 let digest = weights.fold(0, |digest, weight| mix(digest, weight as u64));
                 let span = bounds.high.saturating_sub(bounds.low);
-                (span > 0).then_some(Read { live, span, digest })
+                (span > 0).then_some(Read { live, span, digest, weight: None })
             })
             .collect(),
         Step::Pool(pool) => (pool.weights.iter())
@@ -103,6 +106,7 @@ fn reads(problem: &Problem, knowledge: &Knowledge, step: &Step) -> Vec<Read> {
                 live: knowledge.tallies.partition_point(|tally| tally.id < id),
                 span: weight.saturating_abs().saturating_mul(pool.most.into()),
                 digest: weight as u64,
+                weight: Some(weight),
             })
             .collect(),
     }
@@ -111,6 +115,8 @@ fn reads(problem: &Problem, knowledge: &Knowledge, step: &Step) -> Vec<Read> {
 #[derive(Clone, Default)]
 struct TallyUse {
     turns: Vec<usize>,
+    /// The turns so far, each with what one piece added if it was a pool step.
+    weights: Vec<(usize, Option<Int>)>,
     done: Int,
     remaining: Int,
     choices: Bits,
@@ -125,6 +131,7 @@ impl TallyUse {
         self.done = self.done.saturating_add(read.span);
         self.remaining -= read.span.min(self.remaining);
         self.choices += choices;
+        self.weights.push((turn, read.weight));
         self.history = mix(mix(self.history, turn as u64), read.digest);
     }
 
@@ -180,8 +187,10 @@ fn survey_rules(
 #[derive(Default)]
 struct Taken {
     bits: Bits,
-    /// For each pool step so far, its turn and the turn of the next step into its pool.
-    placed: Vec<(usize, Option<usize>)>,
+    /// For each step so far, the turn of the next step into the pool that now holds its pieces.
+    awaited: Vec<Option<usize>>,
+    /// For each turn, how many steps await it.
+    waiting: Vec<usize>,
 }
 
 fn pool(step: &Step) -> Option<&PoolStep> {
@@ -199,7 +208,7 @@ fn pool_bits(steps: &[Step]) -> Vec<Taken> {
     }
     // Pools that wait to merge count as one: only their total matters to the step that follows.
     let mut taken = std::collections::BTreeMap::<usize, (usize, usize)>::new();
-    let mut placed = Vec::new();
+    let (mut awaited, mut waiting) = (Vec::new(), Vec::new());
     let after_each = steps.iter().enumerate().map(|(turn, step)| {
         if let Some(pool) = pool(step) {
             let size = pool.sites.count_ones(..);
@@ -209,36 +218,34 @@ fn pool_bits(steps: &[Step]) -> Vec<Taken> {
                 *merged = (merged.0 + most, merged.1 + size);
             }
             if steps.len() <= MOST_STEPS_TO_COMPARE {
-                placed.push((turn, Some(turn)));
-                placed.iter_mut().filter(|p| p.1 == Some(turn)).for_each(|p| p.1 = successor[turn]);
+                awaited.resize(turn, None);
+                awaited.push(Some(turn));
+                awaited.iter_mut().filter(|t| **t == Some(turn)).for_each(|t| *t = successor[turn]);
+                waiting.resize(steps.len(), 0);
+                successor[turn].inspect(|&next| waiting[next] += waiting[turn] + 1);
             }
         }
         let bits = taken.values().map(|&(most, size)| log(most.min(size) as u128 + 1)).sum();
-        Taken { bits, placed: placed.clone() }
+        Taken { bits, awaited: awaited.clone(), waiting: waiting.clone() }
     });
     after_each.collect()
 }
 
 impl Taken {
     /// Whether a tally so far follows from how much of each pool is taken.
-    fn reveals(
-        &self,
-        steps: &[Step],
-        knowledge: &Knowledge,
-        live: usize,
-        tally: &TallyUse,
-        turn: usize,
-    ) -> bool {
-        let mut done = tally.turns.iter().take_while(|&&other| other <= turn);
-        if self.placed.is_empty() || done.any(|&turn| pool(&steps[turn]).is_none()) {
-            return false;
+    fn reveals(&self, tally: &TallyUse) -> bool {
+        let mut pools = SmallVec::<[(usize, Int, usize); 8]>::new();
+        for &(turn, weight) in &tally.weights {
+            let (Some(weight), Some(&Some(next))) = (weight, self.awaited.get(turn)) else {
+                return false;
+            };
+            match pools.iter_mut().find(|pool| pool.0 == next) {
+                Some(pool) if pool.1 == weight => pool.2 += 1,
+                Some(_) => return false,
+                None => pools.push((next, weight, 1)),
+            }
         }
-        let id = knowledge.tallies[live].id;
-        let mut weight_in = rustc_hash::FxHashMap::from_iter([(None, 0)]);
-        self.placed.iter().all(|&(turn, pool_now)| {
-            let weight = pool(&steps[turn]).map_or(0, |pool| pool.weight(id));
-            *weight_in.entry(pool_now).or_insert(weight) == weight
-        })
+        pools.iter().all(|&(next, _, steps)| steps == self.waiting[next])
     }
 }
 

@@ -21,6 +21,13 @@ pub(super) struct Route {
     pub cost: u128,
 }
 
+impl Route {
+    /// Every step costs time in every rank and unrank, so a longer route must earn its length.
+    fn score(&self) -> u128 {
+        self.cost.saturating_mul(self.steps.len() as u128)
+    }
+}
+
 pub(super) struct Router<'a> {
     pub problem: &'a Problem,
     pub knowledge: &'a Knowledge,
@@ -34,17 +41,25 @@ impl Router<'_> {
         let lone = classes.classes.iter().filter(|class| class.undecided.len() == 1);
         let lone: Vec<_> = lone.map(|class| class.undecided[0]).collect();
         let mut best = None;
+        let mut try_routes = |single: &[usize], together| {
+            // Pools of one site each are site steps in all but name.
+            let has_pools = single.len() < spots.len() && 2 * lone.len() <= spots.len()
+                || (lone.len()..spots.len()).contains(&single.len());
+            self.try_routes(single, together, has_pools, &mut best);
+        };
         match strategy {
-            Strategy::Sites => self.try_routes(&spots, Together::No, &mut best),
-            Strategy::PoolsByPiece => self.try_routes(&[], Together::No, &mut best),
-            Strategy::PoolsByRegion => self.try_routes(&[], Together::Only, &mut best),
-            Strategy::SitesThenPools => self.try_routes(&lone, Together::Maybe, &mut best),
+            Strategy::Sites => try_routes(&spots, Together::No),
+            Strategy::PoolsByPiece => try_routes(&[], Together::No),
+            Strategy::PoolsByRegion => try_routes(&[], Together::Only),
+            Strategy::SitesThenPools => try_routes(&lone, Together::Maybe),
             Strategy::Best | Strategy::Locate => {
-                self.try_routes(&[], Together::Maybe, &mut best);
-                if !lone.is_empty() && lone.len() < spots.len() {
-                    self.try_routes(&lone, Together::Maybe, &mut best);
+                try_routes(&lone, Together::Maybe);
+                if lone.len() < spots.len() {
+                    try_routes(&spots, Together::No);
                 }
-                self.try_routes(&spots, Together::No, &mut best);
+                if !lone.is_empty() {
+                    try_routes(&[], Together::Maybe);
+                }
             }
         }
         best.unwrap_or_else(|| self.site_by_site(0..self.problem.sites.len()))
@@ -57,7 +72,13 @@ impl Router<'_> {
     }
 
     /// Tries the orders in which `single` spots are decided one at a time and the others pooled.
-    fn try_routes(&self, single: &[usize], together: Together, best: &mut Option<Route>) {
+    fn try_routes(
+        &self,
+        single: &[usize],
+        together: Together,
+        has_pools: bool,
+        best: &mut Option<Route>,
+    ) {
         let is_cheap =
             |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= CHEAP);
         if is_cheap(best) {
@@ -79,7 +100,7 @@ impl Router<'_> {
             Together::Only => vec![divided.max(2)],
         };
         groupings.dedup();
-        for (sweep, clustered) in [(0, false), (1, false), (0, true)] {
+        for (sweep, clustered) in [(0, false), (0, true), (1, false)] {
             if clustered && single.len() < 3 {
                 continue;
             }
@@ -95,11 +116,12 @@ impl Router<'_> {
                     continue;
                 }
                 for steps in self.with_numbers(&steps) {
-                    let factor = if classes.regions.is_empty() { POOL_PREFERENCE } else { 1 };
+                    let factor = if has_pools { 1 } else { POOL_PREFERENCE };
                     let cost =
                         cost::edges(self.problem, self.knowledge, &steps).saturating_mul(factor);
-                    if best.as_ref().is_none_or(|best| cost < best.cost) {
-                        *best = Some(Route { steps, cost });
+                    let route = Route { steps, cost };
+                    if best.as_ref().is_none_or(|best| route.score() < best.score()) {
+                        *best = Some(route);
                     }
                     if is_cheap(best) {
                         return;

@@ -5,6 +5,7 @@
 //! The plan keeps only the least forms of each block, and is a plain plan once the ties are gone.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -21,6 +22,9 @@ use crate::problem::{Problem, SiteKind};
 const MOST_SWEEP_COST: u128 = 1 << 18;
 const MOST_SWEEP_FORMS: usize = 1 << 13;
 const MOST_PIECES_LOCATED: usize = 2;
+
+/// Members of the group, in rising order.
+pub(crate) type Members = SmallVec<[u32; 64]>;
 
 #[derive(Debug)]
 pub(crate) struct Ties {
@@ -167,7 +171,13 @@ impl Ties {
 
     /// The first member that takes the position with these site values to its representative.
     pub fn least(&self, values: &[u32]) -> Least {
-        let mut best: SmallVec<[u32; 64]> = (0..self.action.order() as u32).collect();
+        let mut best = (0..self.action.order() as u32).collect();
+        self.keep_least(&mut best, 0..self.questions.len(), values);
+        Least { member: best[0], fixing: best.len() }
+    }
+
+    /// Keeps those of `best` that give the least answers in `turns`, which are whole orbits.
+    pub fn keep_least(&self, best: &mut Members, turns: Range<usize>, values: &[u32]) {
         let mut asked: SmallVec<[bool; 256]> = SmallVec::from_elem(false, self.questions.len());
         let places: SmallVec<[u32; 16]> =
             self.questions[..self.openers].iter().map(|q| q.answer(values)).collect();
@@ -176,7 +186,7 @@ impl Ties {
             Question::Place { .. } => places[turn],
         };
         let mut block = SmallVec::<[usize; 64]>::new();
-        for first in 0..self.questions.len() {
+        for first in turns {
             if best.len() == 1 {
                 break;
             }
@@ -186,7 +196,7 @@ impl Ties {
             // The best members are a coset of the subgroup that fixes the answers so far.
             let origin = self.source(best[0], first);
             block.clear();
-            for &member in &best {
+            for &member in best.iter() {
                 let turn = self.source(self.action.inverse(member), origin);
                 if !std::mem::replace(&mut asked[turn], true) {
                     block.push(turn);
@@ -208,7 +218,11 @@ impl Ties {
                 best.truncate(kept);
             }
         }
-        Least { member: best[0], fixing: best.len() }
+    }
+
+    /// Where a site is among the questions.
+    pub fn turn(&self, site: usize) -> usize {
+        self.turns[site]
     }
 
     /// The sites that are decided first, if those are a block that the group moves.

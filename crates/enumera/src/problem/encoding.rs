@@ -219,10 +219,15 @@ impl Encoding {
             card.columns[old as usize].inspect(|&column| row[column] = 0);
             card.columns[values[site] as usize].inspect(|&column| row[column] = 1);
         } else {
-            let number =
-                &self.numbers[self.numbers.partition_point(|number| number.sites.end <= site)];
+            let number = self.number_at(site);
             row[number.column] = number.decode(values);
         }
+    }
+
+    /// The number that a site after the spots is, or is a digit of.
+    #[inline]
+    pub fn number_at(&self, site: usize) -> &Number {
+        &self.numbers[self.numbers.partition_point(|number| number.sites.end <= site)]
     }
 }
 

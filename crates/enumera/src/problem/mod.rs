@@ -10,6 +10,7 @@ pub(crate) mod formula;
 pub(crate) mod lower;
 mod sweeps;
 pub(crate) mod tally;
+pub(crate) mod words;
 
 use std::sync::Arc;
 

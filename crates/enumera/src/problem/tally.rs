@@ -68,10 +68,6 @@ impl Draft {
 }
 
 impl Tallies {
-    pub fn len(&self) -> usize {
-        self.tallies.len()
-    }
-
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -1,110 +1,190 @@
-//! The compiled index: tables, and the way from a row to the site values that they rank.
+//! The compiled index, and the way that each form of position takes through it: the fused tables
+//! where there are any, and otherwise site values and the plain tables.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::compiler::Compiler;
-use crate::model::definition::Order;
-use crate::plan::Goal;
+use crate::integer::Rows;
 use crate::plan::ties::Ties;
-use crate::problem::Problem;
 use crate::problem::encoding::Encoding;
-use crate::problem::lower::lower;
-use crate::tables::Tables;
-use crate::{BigUint, Error, Result, Space};
+use crate::problem::words::Words;
+use crate::tables::fused::{self, Ranker, Unranker};
+use crate::tables::{LANES, Tables};
+use crate::{BigUint, Integer, Tuning, Word};
 
 /// Scratch space that stays on the stack for all but very large models.
 pub(super) type SiteValues = SmallVec<[u32; 512]>;
 
-/// The least that building the index spends on each least form of a block.
-const BYTES_PER_FORM: u32 = 64;
+/// Site values for several positions at once. It holds one of any board on the stack.
+type LaneValues = SmallVec<[u32; 1536]>;
+
+/// Fewer positions than this in one call are not worth fusing for.
+const WORTH_FUSING: usize = 64;
 
 pub(super) struct Index {
     pub encoding: Arc<Encoding>,
+    pub words: Words,
     pub tables: Tables,
     pub ties: Option<Arc<Ties>>,
-}
-
-impl Space {
-    #[inline]
-    pub(super) fn index(&self) -> Result<&Arc<Index>> {
-        self.0.index.get(|| self.compile(|compiler| self.index_with(compiler).map(Arc::new)))
-    }
-
-    fn index_with(&self, compiler: Compiler) -> Result<Index> {
-        if !self.has_classes() {
-            let (encoding, problem, goal) = plain_problem(compiler)?;
-            return Ok(Index {
-                encoding: Arc::new(encoding),
-                tables: compiler.tables(&problem, goal)?,
-                ties: None,
-            });
-        }
-        let classes = self.classes(compiler)?;
-        let count = self.count_with(compiler)?;
-        let _group = compiler.budget.hold(self.0.group.bytes() + classes.action.bytes());
-        let least_bytes =
-            classes.ties.as_ref().map_or(0, |ties| least_bytes(&classes.problem, ties, count));
-        let tables = (compiler.budget.check(least_bytes))
-            .and_then(|()| compiler.tables(&classes.problem, classes.goal()))
-            .map_err(|error| {
-                error.within(
-                    "there is no room for a gapless index of these classes",
-                    "`count`, `canonical` and `sample` do not need one, and fewer symmetries may give one",
-                )
-            })?;
-        if tables.count != *count {
-            return Err(Error::internal(
-                "the index and Burnside's lemma disagree on the number of classes",
-            ));
-        }
-        Ok(Index { encoding: classes.encoding.clone(), tables, ties: classes.ties.clone() })
-    }
-}
-
-/// What the index of a space without symmetry is compiled from.
-pub(super) fn plain_problem(compiler: Compiler) -> Result<(Encoding, Problem, Goal<'static>)> {
-    let is_lex = compiler.definition.order == Order::Lex;
-    let encoding = Encoding::new(compiler.definition, !is_lex, &[]);
-    let problem = lower(compiler.definition, &encoding, compiler.budget)?;
-    Ok((encoding, problem, if is_lex { Goal::Lex } else { Goal::Positions }))
-}
-
-/// A long first block is hopeless, and can be refused at once: it has at least as many least
-/// forms as there are classes for each way to fill the other sites.
-fn least_bytes(problem: &Problem, ties: &Ties, classes: &BigUint) -> usize {
-    let Some(block) = ties.first_block() else { return 0 };
-    let others = problem.sites.iter().enumerate().filter(|(site, _)| !block.contains(site));
-    let last_site = block.last().map_or(1, |&site| problem.sites[site].values.len());
-    let forms = others.fold(classes / last_site, |forms, (_, site)| forms / site.values.len());
-    usize::try_from(forms * BYTES_PER_FORM).unwrap_or(usize::MAX)
+    ranker: OnceLock<Option<Ranker>>,
+    unranker: OnceLock<Option<Unranker>>,
 }
 
 impl Index {
+    pub fn new(
+        compiler: Compiler,
+        encoding: Arc<Encoding>,
+        tables: Tables,
+        ties: Option<Arc<Ties>>,
+    ) -> Self {
+        let has_room = compiler.budget.check(tables.bytes() + 2 * fused::MOST_BYTES).is_ok();
+        let (ranker, unranker) = if has_room && compiler.tuning != Tuning::Unfused {
+            Default::default()
+        } else {
+            (None.into(), None.into())
+        };
+        Self { encoding, words: Words::new(compiler.definition), tables, ties, ranker, unranker }
+    }
+
+    /// Builds the fused tables now, which otherwise the first large batch does.
+    pub fn fuse(&self) {
+        self.ranker(WORTH_FUSING);
+        self.unranker(WORTH_FUSING);
+    }
+
     pub fn bytes(&self) -> usize {
-        self.tables.bytes() + self.ties.as_ref().map_or(0, |ties| ties.action.bytes())
+        self.tables.bytes()
+            + self.ties.as_ref().map_or(0, |ties| ties.action.bytes())
+            + self.ranker(WORTH_FUSING).map_or(0, Ranker::bytes)
+            + self.unranker(WORTH_FUSING).map_or(0, Unranker::bytes)
     }
 
     #[inline]
-    pub fn scratch(&self) -> SiteValues {
-        smallvec![0; self.tables.sites]
+    fn ranker(&self, positions: usize) -> Option<&Ranker> {
+        self.fused(&self.ranker, positions, Ranker::new)
+    }
+
+    #[inline]
+    fn unranker(&self, positions: usize) -> Option<&Unranker> {
+        self.fused(&self.unranker, positions, Unranker::new)
+    }
+
+    #[inline]
+    fn fused<'a, T>(
+        &self,
+        cell: &'a OnceLock<Option<T>>,
+        positions: usize,
+        fuse: fn(fused::Source) -> Option<T>,
+    ) -> Option<&'a T> {
+        if positions < WORTH_FUSING {
+            return cell.get()?.as_ref();
+        }
+        let Self { tables, encoding, words, ties, .. } = self;
+        cell.get_or_init(|| fuse(fused::Source { tables, encoding, words, ties: ties.as_deref() }))
+            .as_ref()
+    }
+
+    /// Ranks `row(0)`, `row(1)` and so on, where the count fits `u64`. Stops at the first that is
+    /// outside the space, and gives its number.
+    #[inline]
+    pub fn rank_rows<'a, T: Integer>(
+        &self,
+        row: impl Fn(usize) -> &'a [T],
+        indices: &mut [u64],
+    ) -> Result<(), usize> {
+        match self.ranker(indices.len()) {
+            Some(ranker) => ranker.rank_rows(&self.words, row, indices),
+            None => {
+                self.rank_plainly(indices, |item, values| self.encoding.encode(row(item), values))
+            }
+        }
+    }
+
+    /// The same for bitboards, end to end.
+    #[inline]
+    pub fn rank_words<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<(), usize> {
+        match (self.ranker(0), indices) {
+            (Some(ranker), [index]) => ranker.rank_one(words).map(|own| *index = own).ok_or(0),
+            (Some(ranker), indices) => ranker.rank(words, indices),
+            (None, indices) => self.rank_plainly(indices, |item, values| {
+                let width = self.words.len();
+                self.words.encode(&self.encoding, &words[item * width..][..width], values)
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn rank_plainly(
+        &self,
+        indices: &mut [u64],
+        encode: impl Fn(usize, &mut [u32]) -> bool,
+    ) -> Result<(), usize> {
+        let mut values: SiteValues = smallvec![0; self.tables.sites];
+        for (item, index) in indices.iter_mut().enumerate() {
+            let fits = encode(item, &mut values);
+            let ranked = fits.then(|| self.with_representative(&values, Tables::rank_narrow));
+            *index = ranked.flatten().ok_or(item)?;
+        }
+        Ok(())
+    }
+
+    /// For a count of any size. `None` if the row is outside the space.
+    pub fn rank_wide(&self, row: &[i64]) -> Option<BigUint> {
+        let mut values: SiteValues = smallvec![0; self.tables.sites];
+        self.encoding.encode(row, &mut values).then_some(())?;
+        self.with_representative(&values, Tables::rank)
     }
 
     /// Calls `rank` with the site values of the representative of the position with `values`.
     #[inline]
-    pub fn with_representative<T>(
-        &self,
-        values: &[u32],
-        rank: impl FnOnce(&Tables, &[u32]) -> T,
-    ) -> T {
+    fn with_representative<T>(&self, values: &[u32], rank: impl FnOnce(&Tables, &[u32]) -> T) -> T {
         match &self.ties {
             Some(ties) => {
-                let mut image = self.scratch();
+                let mut image: SiteValues = smallvec![0; values.len()];
                 ties.action.apply(ties.least(values).member, values, &mut image);
                 rank(&self.tables, &image)
             }
             None => rank(&self.tables, values),
+        }
+    }
+
+    /// Each index is below the count and has as many limbs, and the rows' numbers are wide enough.
+    #[inline]
+    pub fn unrank_rows(&self, indices: &[u64], mut rows: impl Rows) {
+        match self.unranker(indices.len()) {
+            Some(unranker) => unranker.unrank_rows(&self.words, indices, rows),
+            None => self.unrank_plainly(indices, |item, values| {
+                self.encoding.decode(values, rows.row(item))
+            }),
+        }
+    }
+
+    /// The same for bitboards, end to end.
+    #[inline]
+    pub fn unrank_words<W: Word>(&self, indices: &[u64], words: &mut [W]) {
+        match (self.unranker(0), indices) {
+            (Some(unranker), &[index]) => unranker.unrank_one(index, words),
+            (Some(unranker), _) => unranker.unrank(indices, words),
+            (None, _) => self.unrank_plainly(indices, |item, values| {
+                let width = self.words.len();
+                self.words.decode(&self.encoding, values, &mut words[item * width..][..width]);
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn unrank_plainly(&self, indices: &[u64], mut decode: impl FnMut(usize, &[u32])) {
+        let (limbs, sites) = (self.tables.limbs().max(1), self.tables.sites);
+        let room = LaneValues::new().inline_size() / sites.max(1);
+        let lanes = room.min(indices.len() / limbs).clamp(1, LANES);
+        let mut values: LaneValues = smallvec![0; lanes * sites];
+        for (first, indices) in (0..).step_by(lanes).zip(indices.chunks(lanes * limbs)) {
+            let lanes = indices.len() / limbs;
+            let mut indices = SmallVec::<[u64; 4 * LANES]>::from_slice(indices);
+            self.tables.unrank_limbs(&mut indices, &mut values[..lanes * sites]);
+            (0..lanes).for_each(|lane| decode(first + lane, &values[lane * sites..][..sites]));
         }
     }
 }

@@ -4,10 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::bitboards::Bitboards;
 use super::index::Index;
 use super::ranking::out_of_range;
-use crate::tables::Tables;
 use crate::{Error, ErrorKind, Integer, Result, Space, Word};
 
 /// Rank and unrank with `u64` indices, on the caller's own buffers. See [`Space::indexer`].
@@ -39,7 +37,6 @@ use crate::{Error, ErrorKind, Integer, Result, Space, Word};
 pub struct Indexer {
     space: Space,
     index: Arc<Index>,
-    bitboards: Arc<Bitboards>,
     count: u64,
     /// The least and the greatest number in any row of the space.
     numbers: RangeInclusive<i128>,
@@ -66,8 +63,8 @@ impl Space {
             .map(|n| (n.min.into(), i128::from(n.min) + i128::from(n.span)));
         let (least, greatest) =
             ranges.fold((0, pieces), |all, one| (all.0.min(one.0), all.1.max(one.1)));
-        let bitboards = Arc::new(Bitboards::new(self.definition()));
-        Ok(Indexer { space: self.clone(), index, bitboards, count, numbers: least..=greatest })
+        index.fuse();
+        Ok(Indexer { space: self.clone(), index, count, numbers: least..=greatest })
     }
 }
 
@@ -84,7 +81,7 @@ impl Indexer {
 
     /// How many words a position has as bitboards.
     pub fn words(&self) -> usize {
-        self.bitboards.words.len()
+        self.index.words.len()
     }
 
     /// The index of a row.
@@ -116,71 +113,42 @@ impl Indexer {
     }
 
     /// Writes the index of each row.
+    #[inline]
     pub fn rank_batch<T: Integer>(&self, rows: &[T], indices: &mut [u64]) -> Result<()> {
         let width = self.width();
         check_length(rows.len(), indices.len(), width, "numbers")?;
-        let mut values = self.index.scratch();
-        for (item, index) in indices.iter_mut().enumerate() {
-            let row = &rows[item * width..][..width];
-            let fits = self.index.encoding.encode(row, &mut values);
-            *index = self
-                .rank_values(fits, &values)
-                .ok_or_else(|| self.refuse_row(row).at_item(item))?;
-        }
-        Ok(())
+        let row = |item: usize| &rows[item * width..][..width];
+        self.index.rank_rows(row, indices).map_err(|item| self.refuse_row(row(item)).at_item(item))
     }
 
     /// Writes the row at each index.
+    #[inline]
     pub fn unrank_batch<T: Integer>(&self, indices: &[u64], rows: &mut [T]) -> Result<()> {
-        let width = self.width();
-        check_length(rows.len(), indices.len(), width, "numbers")?;
-        if self.numbers.start() < T::RANGE.start() || self.numbers.end() > T::RANGE.end() {
-            return Err(too_narrow::<T>(format!(
-                "numbers from {} to {}",
-                self.numbers.start(),
-                self.numbers.end()
-            )));
+        check_length(rows.len(), indices.len(), self.width(), "numbers")?;
+        let (least, greatest) = (self.numbers.start(), self.numbers.end());
+        if least < T::RANGE.start() || greatest > T::RANGE.end() {
+            return Err(too_narrow::<T>(format_args!("numbers from {least} to {greatest}")));
         }
-        let mut values = self.index.scratch();
-        for (item, &index) in self.valid(indices).iter().enumerate() {
-            self.index.tables.unrank_limbs(&mut [index], &mut values);
-            self.index.encoding.decode(&values, &mut rows[item * width..][..width]);
-        }
-        self.check_indices(indices)
+        let valid = self.valid(indices);
+        self.index.unrank_rows(valid, (rows, self.width()));
+        self.refuse_after(valid.len(), indices)
     }
 
     /// Writes the index of each position given as bitboards.
+    #[inline]
     pub fn rank_bitboards_batch<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<()> {
         let width = self.check_words::<W>(words.len(), indices.len())?;
-        let mut values = self.index.scratch();
-        for (item, index) in indices.iter_mut().enumerate() {
-            let words = &words[item * width..][..width];
-            let fits = self.bitboards.encode(&self.index.encoding, words, &mut values);
-            *index = self
-                .rank_values(fits, &values)
-                .ok_or_else(|| self.refuse_words(words).at_item(item))?;
-        }
-        Ok(())
+        let refuse = |item: usize| self.refuse_words(&words[item * width..][..width]).at_item(item);
+        self.index.rank_words(words, indices).map_err(refuse)
     }
 
     /// Writes the bitboards at each index.
+    #[inline]
     pub fn unrank_bitboards_batch<W: Word>(&self, indices: &[u64], words: &mut [W]) -> Result<()> {
         let width = self.check_words::<W>(words.len(), indices.len())?;
-        let mut values = self.index.scratch();
-        for (item, &index) in self.valid(indices).iter().enumerate() {
-            self.index.tables.unrank_limbs(&mut [index], &mut values);
-            self.bitboards.decode(
-                &self.index.encoding,
-                &values,
-                &mut words[item * width..][..width],
-            );
-        }
-        self.check_indices(indices)
-    }
-
-    #[inline]
-    fn rank_values(&self, fits: bool, values: &[u32]) -> Option<u64> {
-        fits.then(|| self.index.with_representative(values, Tables::rank_narrow)).flatten()
+        let valid = self.valid(indices);
+        self.index.unrank_words(valid, &mut words[..valid.len() * width]);
+        self.refuse_after(valid.len(), indices)
     }
 
     /// The indices before the first that is out of range.
@@ -190,8 +158,7 @@ impl Indexer {
     }
 
     #[inline]
-    fn check_indices(&self, indices: &[u64]) -> Result<()> {
-        let item = self.valid(indices).len();
+    fn refuse_after(&self, item: usize, indices: &[u64]) -> Result<()> {
         indices.get(item).map_or(Ok(()), |&index| {
             Err(out_of_range(&index.into(), &self.count.into()).at_item(item))
         })
@@ -199,8 +166,8 @@ impl Indexer {
 
     #[inline]
     fn check_words<W: Word>(&self, length: usize, positions: usize) -> Result<usize> {
-        if self.bitboards.bits > W::BITS {
-            return Err(too_narrow::<W>(format!("words of {} bits", self.bitboards.bits)));
+        if self.index.words.bits > W::BITS {
+            return Err(too_narrow::<W>(format_args!("words of {} bits", self.index.words.bits)));
         }
         check_length(length, positions, self.words(), "words").map(|()| self.words())
     }
@@ -221,7 +188,8 @@ impl Indexer {
     fn refuse_words<W: Word>(&self, words: &[W]) -> Error {
         let mut row = vec![0; self.width()];
         if self
-            .bitboards
+            .index
+            .words
             .read(words, |column, number| std::mem::replace(&mut row[column], number) == 0)
         {
             return self.space.refusal(&row);
@@ -248,7 +216,7 @@ fn check_length(length: usize, positions: usize, width: usize, unit: &str) -> Re
 }
 
 #[cold]
-fn too_narrow<T>(needed: String) -> Error {
+fn too_narrow<T>(needed: fmt::Arguments) -> Error {
     let name = std::any::type_name::<T>();
     Error::new(ErrorKind::Model, format!("this model needs {needed}, which `{name}` cannot hold"))
 }

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::classes::Classes;
-use super::index::plain_problem;
+use super::compiling::plain_problem;
 use crate::compiler::Compiler;
 use crate::plan::{Goal, Outline};
 use crate::{BigUint, Error, ErrorKind, Result, Space};

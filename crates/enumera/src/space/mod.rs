@@ -1,7 +1,7 @@
 //! The public face of the engine: a space, and the parts of it that are compiled on demand.
 
-mod bitboards;
 mod classes;
+mod compiling;
 mod counting;
 mod index;
 mod indexer;

@@ -56,10 +56,15 @@ impl Draws<'_> {
         limbs::to_big(&self.next_fair()) % &self.dice.bound
     }
 
-    /// The same as `next`, for a bound that fits 64 bits.
+    /// The same as `next`, as the bound's number of limbs.
     #[inline]
-    pub fn next_narrow(&mut self, bound: u64) -> u64 {
-        limbs::divide(&mut self.next_fair(), bound)
+    pub fn append_next(&mut self, limbs: &mut Vec<u64>) {
+        if let Ok(bound) = u64::try_from(&self.dice.bound) {
+            return limbs.push(limbs::divide(&mut self.next_fair(), bound));
+        }
+        let start = limbs.len();
+        limbs.resize(start + self.dice.last_fair.len() - 1, 0);
+        limbs::from_big(&self.next(), &mut limbs[start..]);
     }
 
     #[inline]
@@ -90,7 +95,9 @@ mod tests {
         for first in [0, 5, (1 << 32) - 3] {
             let mut in_turn = dice.draws(first);
             for number in first..first + 40 {
-                assert_eq!(in_turn.next(), dice.draws(number).next_narrow(1000).into());
+                let mut alone = Vec::new();
+                dice.draws(number).append_next(&mut alone);
+                assert_eq!(in_turn.next(), limbs::to_big(&alone));
             }
         }
     }

@@ -1,15 +1,15 @@
 //! Rank and unrank with positions and indices of any size.
 
-use super::index::Index;
-use crate::tables::Tables;
+use crate::tables::limbs;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 impl Space {
     /// The index of a position or, under a symmetry, of its class. A position outside the space
     /// is refused with the rule that it breaks.
     pub fn rank(&self, position: &Position) -> Result<BigUint> {
-        let index = self.index()?;
-        self.rank_in(index, position, &mut index.scratch())
+        let mut indices = Vec::with_capacity(1);
+        self.rank_many(std::slice::from_ref(position), &mut indices).map_err(Error::alone)?;
+        Ok(indices.swap_remove(0))
     }
 
     /// The position at an index or, under a symmetry, the representative of the class there.
@@ -29,37 +29,38 @@ impl Space {
     /// [`Error::item`] are there.
     pub fn rank_many(&self, positions: &[Position], indices: &mut Vec<BigUint>) -> Result<()> {
         let index = self.index()?;
-        let mut values = index.scratch();
-        for (item, position) in positions.iter().enumerate() {
-            indices.push(
-                self.rank_in(index, position, &mut values).map_err(|error| error.at_item(item))?,
+        let own = positions.iter().take_while(|position| self.row_of(position).is_ok()).count();
+        let start = indices.len();
+        if index.tables.limbs() > 1 {
+            indices.extend(
+                positions[..own].iter().map_while(|position| index.rank_wide(&position.row)),
             );
+        } else {
+            let mut narrow = vec![0; own];
+            let ranked = index.rank_rows(|item| &positions[item].row, &mut narrow).err();
+            indices
+                .extend(narrow[..ranked.unwrap_or(own)].iter().map(|&index| BigUint::from(index)));
         }
-        Ok(())
+        let item = indices.len() - start;
+        positions.get(item).map_or(Ok(()), |position| {
+            Err(self
+                .row_of(position)
+                .map_or_else(|error| error, |row| self.refusal(row))
+                .at_item(item))
+        })
     }
 
     /// Replaces the contents of `positions` with the position at each index, reusing their memory.
     /// After an error, those before [`Error::item`] are there.
     pub fn unrank_many(&self, indices: &[BigUint], positions: &mut Vec<Position>) -> Result<()> {
         let index = self.index().inspect_err(|_| positions.clear())?;
-        let count = &index.tables.count;
+        let (count, limbs) = (&index.tables.count, index.tables.limbs().max(1));
         let valid = indices.iter().position(|index| index >= count).unwrap_or(indices.len());
         self.make_room(positions, valid);
-        let mut values = index.scratch();
-        for (number, position) in indices.iter().zip(positions) {
-            index.tables.unrank(number, &mut values);
-            index.encoding.decode(&values, &mut position.row);
-        }
+        let mut digits = vec![0; valid * limbs];
+        digits.chunks_mut(limbs).zip(indices).for_each(|(own, index)| limbs::from_big(index, own));
+        index.unrank_rows(&digits, &mut positions[..]);
         indices.get(valid).map_or(Ok(()), |index| Err(out_of_range(index, count).at_item(valid)))
-    }
-
-    #[inline]
-    fn rank_in(&self, index: &Index, position: &Position, values: &mut [u32]) -> Result<BigUint> {
-        let row = self.row_of(position)?;
-        let fits = index.encoding.encode(row, values);
-        fits.then(|| index.with_representative(values, Tables::rank))
-            .flatten()
-            .ok_or_else(|| self.refusal(row))
     }
 }
 

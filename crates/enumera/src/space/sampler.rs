@@ -145,16 +145,11 @@ impl Sampler {
             });
         }
         let index = self.space.index()?;
-        let mut values = index.scratch();
-        let narrow = u64::try_from(&index.tables.count).ok();
-        for position in positions {
-            match narrow {
-                Some(count) => {
-                    index.tables.unrank_limbs(&mut [draws.next_narrow(count)], &mut values)
-                }
-                None => index.tables.unrank(&draws.next(), &mut values),
-            }
-            index.encoding.decode(&values, &mut position.row);
+        let mut indices = Vec::new();
+        for batch in positions.chunks_mut(BATCH as usize) {
+            indices.clear();
+            batch.iter().for_each(|_| draws.append_next(&mut indices));
+            index.unrank_rows(&indices, batch);
         }
         Ok(())
     }

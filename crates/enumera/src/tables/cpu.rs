@@ -37,6 +37,11 @@ impl Cpu {
         Self::PORTABLE
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn has_bit_instructions(self) -> bool {
+        self.has_bit_instructions
+    }
+
     #[inline(always)]
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]

@@ -116,7 +116,7 @@ impl Cursor {
         self.taken.clone_from(&self.asked);
         self.sites.resize(self.chosen.len(), 0);
         for at in 0..self.placements.len() {
-            let Action::Pool { value, mask } = tables.node(self.placements[at].address).action
+            let Action::Pool { value, mask, .. } = tables.node(self.placements[at].address).action
             else {
                 continue;
             };
@@ -139,7 +139,9 @@ impl Cursor {
         let Some(first) = self.placements.first() else { return false };
         let limit = if first.pieces.len() > 1 { self.chosen[1] } else { first.free };
         let (from, to) = (self.sites[0], self.sites[0] + 1);
-        let Action::Pool { value, mask } = tables.node(first.address).action else { return false };
+        let Action::Pool { value, mask, .. } = tables.node(first.address).action else {
+            return false;
+        };
         if self.chosen[0] + 1 >= limit
             || (mask[to / 64] & !self.asked[to / 64]) >> (to % 64) & 1 == 0
         {

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::subsets::Subsets;
-use super::{Action, Address, Cpu, DEAD, Tables};
+use super::{Action, Address, Cpu, DEAD, FREE_BITS, Tables};
 use crate::Result;
 use crate::budget::Budget;
 use crate::diagram::Collector;
@@ -56,8 +56,9 @@ impl Tables {
             }
 
             let start = words.len();
+            let free = u32::from(node.free.unwrap_or(0));
             let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-            words.push(pair(node.decision, count.limbs() as u32));
+            words.push(pair(node.decision, (count.limbs() as u32) << FREE_BITS | free));
             words.push(pair(first_label.unwrap_or(0), children.len() as u32));
             offsets.iter().for_each(|offset| offset.write(count.limbs(), &mut words));
             words.extend(
@@ -104,7 +105,7 @@ fn action(decision: &Decision, spots: usize) -> Action {
         Decision::Pool(pool) => {
             let mut mask = vec![0; spots.div_ceil(64)];
             pool.sites.ones().for_each(|site| super::take(&mut mask, site));
-            Action::Pool { value: pool.value, mask: mask.into() }
+            Action::Pool { value: pool.value, mask: mask.into(), most: pool.most }
         }
         Decision::End => Action::End,
     }

@@ -10,6 +10,7 @@
 mod cpu;
 pub(crate) mod cursor;
 mod flatten;
+pub(crate) mod fused;
 pub(crate) mod limbs;
 mod rank;
 mod subsets;
@@ -20,11 +21,14 @@ use num_bigint::BigUint;
 use crate::plan::Question;
 pub(crate) use cpu::Cpu;
 use subsets::Subsets;
+pub(crate) use unrank::LANES;
 
 /// Where a node starts in the words.
 type Address = u32;
 const DEAD: Address = Address::MAX;
 const HEADER_WORDS: usize = 2;
+/// A pool has at most 1,024 sites.
+const FREE_BITS: u32 = 11;
 
 /// Immutable, and so shared freely between threads.
 #[derive(Debug)]
@@ -49,13 +53,16 @@ pub(crate) struct Tables {
 enum Action {
     Ask(Question),
     OneMore(usize),
-    Pool { value: u32, mask: Box<[u64]> },
+    Pool { value: u32, mask: Box<[u64]>, most: u32 },
     End,
 }
 
 #[derive(Clone, Copy)]
 struct Node<'a> {
     action: &'a Action,
+    action_number: u32,
+    /// The free sites of a pool step's pool.
+    free: u32,
     first_label: u32,
     labels: usize,
     /// The length of each offset, and of any index at this node.
@@ -80,7 +87,9 @@ impl Tables {
         let (header, body) = self.words[address as usize..].split_at(HEADER_WORDS);
         Node {
             action: &self.actions[header[0] as u32 as usize],
-            limbs: (header[0] >> 32) as usize,
+            action_number: header[0] as u32,
+            free: (header[0] >> 32) as u32 % (1 << FREE_BITS),
+            limbs: (header[0] >> (32 + FREE_BITS)) as usize,
             first_label: header[1] as u32,
             labels: (header[1] >> 32) as usize,
             body,
@@ -110,7 +119,11 @@ impl<'a> Node<'a> {
         (edge < self.labels && self.child(edge) != DEAD).then_some(edge)
     }
 
-    fn edges(self) -> impl Iterator<Item = usize> {
+    fn site(self) -> Option<usize> {
+        if let Action::Ask(question) = self.action { question.site() } else { None }
+    }
+
+    fn edges(self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.labels).filter(move |&edge| self.child(edge) != DEAD)
     }
 }

@@ -49,7 +49,7 @@ impl<'a, F: Follower<'a>> Job for Trace<'a, '_, F> {
                     counted = if counted < values[*site] { counted + 1 } else { 0 };
                     counted.min(1)
                 }
-                Action::Pool { value, mask } => {
+                Action::Pool { value, mask, .. } => {
                     for (word, (mask, taken)) in mask.iter().zip(&mut *taken).enumerate() {
                         let open = mask & !*taken;
                         let mut pieces = holders[*value as usize * words + word] & open;

@@ -6,11 +6,27 @@ use num_bigint::BigUint;
 /// Stands for every binomial from here up.
 const TOO_LARGE: u64 = u64::MAX;
 
+/// The bits of a number, below its highest, that the guide goes by.
+const GUIDE_BITS: u32 = 5;
+const GUIDE_LENGTH: usize = (65 - GUIDE_BITS as usize) << GUIDE_BITS;
+/// Enough for every pair of 64 sites.
+const LISTED_MASKS: usize = 2048;
+
 #[derive(Debug)]
 pub(super) struct Subsets {
     /// `C(n, k)` is at `k * stride + n`.
     binomials: Vec<u64>,
     stride: usize,
+    /// For each `k` from 2 and each rough size of a number, the least that its highest site can be.
+    guide: Vec<u16>,
+}
+
+/// Choices among at most 64 sites, as masks.
+#[derive(Debug)]
+pub(super) struct Masks {
+    subsets: Subsets,
+    /// For each number of sites, its first choices.
+    listed: Vec<[u64; LISTED_MASKS]>,
 }
 
 impl Subsets {
@@ -26,38 +42,113 @@ impl Subsets {
                 binomials.push(binomials[before].saturating_add(binomials[before - stride]));
             }
         }
-        Self { binomials, stride }
+        let mut guide = Vec::new();
+        for row in binomials.chunks(stride).skip(2) {
+            let mut site = 0;
+            guide.extend((0..GUIDE_LENGTH).map(|rough| {
+                let shift = (rough >> GUIDE_BITS).saturating_sub(1);
+                let least = ((rough - (shift << GUIDE_BITS)) as u64) << shift;
+                site += row[site + 1..].iter().take_while(|&&below| below <= least).count();
+                site as u16
+            }));
+        }
+        Self { binomials, stride, guide }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.binomials[..])
+        size_of_val(&self.binomials[..]) + size_of_val(&self.guide[..])
+    }
+
+    /// `u64::MAX` if it is no less.
+    #[inline(always)]
+    pub fn binomial(&self, free: u32, chosen: usize) -> u64 {
+        self.binomials[chosen * self.stride + free as usize]
     }
 
     /// `None` if it is beyond 64 bits.
     #[inline(always)]
     pub fn ways(&self, free: u32, chosen: usize) -> Option<u64> {
-        Some(self.binomials[chosen * self.stride + free as usize]).filter(|&ways| ways != TOO_LARGE)
+        Some(self.binomial(free, chosen)).filter(|&ways| ways != TOO_LARGE)
     }
 
     /// For a choice whose `ways` fit.
     #[inline(always)]
     pub fn rank(&self, chosen: &[u32]) -> u64 {
-        (1..)
-            .zip(chosen)
-            .map(|(nth, &site)| self.binomials[nth * self.stride + site as usize])
-            .sum()
+        (1..).zip(chosen).map(|(nth, &site)| self.binomial(site, nth)).sum()
     }
 
-    /// Calls `choose` for each chosen site, from the highest down.
+    /// The same for a mask of at most `most` sites.
     #[inline(always)]
-    pub fn unrank(&self, mut number: u64, free: u32, chosen: usize, mut choose: impl FnMut(u32)) {
-        for nth in (2..=chosen).rev() {
-            let row = &self.binomials[nth * self.stride..][..free as usize];
-            let site = row.partition_point(|&below| below <= number) - 1;
-            number -= row[site];
-            choose(site as u32);
+    pub fn rank_mask(&self, mut chosen: u64, most: u32) -> u64 {
+        // The first two need no table, and no branch on how many there are.
+        let first = u64::from(chosen.trailing_zeros() % 64);
+        chosen &= chosen.wrapping_sub(1);
+        let second = u64::from(chosen.trailing_zeros() % 64);
+        let mut number = first + second * second.wrapping_sub(1) / 2;
+        if most > 2 {
+            for nth in 3..=chosen.count_ones() as usize + 1 {
+                chosen &= chosen - 1;
+                number += self.binomial(chosen.trailing_zeros(), nth);
+            }
+        }
+        number
+    }
+
+    /// The highest site of a choice of at least two, and the number of the rest.
+    #[inline(always)]
+    fn highest(&self, number: u64, chosen: usize) -> (u32, u64) {
+        let shift = (number | 1 << GUIDE_BITS).ilog2() - GUIDE_BITS;
+        let rough = (shift << GUIDE_BITS) as usize + (number >> shift) as usize;
+        let mut site = u32::from(self.guide[(chosen - 2) * GUIDE_LENGTH + rough]);
+        site += u32::from(self.binomial(site + 1, chosen) <= number);
+        while self.binomial(site + 1, chosen) <= number {
+            site += 1;
+        }
+        (site, number - self.binomial(site, chosen))
+    }
+
+    /// Calls `choose` for each chosen site, from the highest down. There is at least one.
+    #[inline(always)]
+    pub fn unrank(&self, mut number: u64, chosen: usize, mut choose: impl FnMut(u32)) {
+        for nth in (2..chosen + 1).rev() {
+            let site;
+            (site, number) = self.highest(number, nth);
+            choose(site);
         }
         choose(number as u32);
+    }
+}
+
+impl Masks {
+    pub fn new(most: usize) -> Self {
+        let list = |chosen: usize| {
+            let mut mask = (1u128 << chosen) - 1;
+            std::array::from_fn(|_| {
+                // Gosper's step to the next larger number with as many bits.
+                let carried = mask.wrapping_add(mask & mask.wrapping_neg());
+                let next = carried | (mask ^ carried).unbounded_shr(mask.trailing_zeros() + 2);
+                std::mem::replace(&mut mask, next) as u64
+            })
+        };
+        Self {
+            subsets: Subsets::new([(64, most)].into_iter()),
+            listed: (0..=most).map(list).collect(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.subsets.bytes() + size_of_val(&self.listed[..])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, mut number: u64, mut chosen: usize) -> u64 {
+        let mut mask = 0;
+        while number >= LISTED_MASKS as u64 {
+            let site;
+            (site, number) = self.subsets.highest(number, chosen);
+            (mask, chosen) = (mask | 1 << site, chosen - 1);
+        }
+        mask | self.listed[chosen][number as usize]
     }
 }
 
@@ -122,19 +213,21 @@ mod tests {
 
     #[test]
     fn the_table_the_big_numbers_and_the_odometer_agree() {
-        let subsets = Subsets::new([(9, 9)].into_iter());
-        for size in 1..=9 {
+        let (subsets, masks) = (Subsets::new([(15, 15)].into_iter()), Masks::new(15));
+        for size in 1..=15 {
             let mut chosen: Vec<u32> = (0..size as u32).collect();
-            let ways = subsets.ways(9, size).unwrap();
-            assert_eq!(big_ways(9, size), ways.into());
+            let ways = subsets.ways(15, size).unwrap();
+            assert_eq!(big_ways(15, size), ways.into());
             for number in 0..ways {
                 assert_eq!(subsets.rank(&chosen), number);
-                assert_eq!(big_rank(9, &chosen), number.into());
+                assert_eq!(big_rank(15, &chosen), number.into());
+                let mask = chosen.iter().map(|site| 1 << site).sum();
+                assert_eq!((masks.get(number, size), subsets.rank_mask(mask, 15)), (mask, number));
                 let (mut small, mut big) = (Vec::new(), Vec::new());
-                subsets.unrank(number, 9, size, |site| small.insert(0, site));
-                big_unrank(number.into(), 9, size, |site| big.insert(0, site));
+                subsets.unrank(number, size, |site| small.insert(0, site));
+                big_unrank(number.into(), 15, size, |site| big.insert(0, site));
                 assert_eq!((&small, &big), (&chosen, &chosen));
-                assert_eq!(advance(&mut chosen, 9), number + 1 < ways);
+                assert_eq!(advance(&mut chosen, 15), number + 1 < ways);
             }
         }
     }

@@ -4,21 +4,32 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use smallvec::{SmallVec, smallvec};
 
-use super::cpu::{Bits, Job};
+use super::cpu::{Bits, Job, prefetch};
 use super::subsets::{big_unrank, big_ways};
-use super::{Action, Node, Tables, limbs, take};
+use super::{Action, Address, Node, Tables, limbs, take};
 
-struct Descent<'a> {
+/// How many positions should descend side by side, so that their cache misses overlap.
+pub(crate) const LANES: usize = 8;
+
+struct Descents<'a> {
     tables: &'a Tables,
-    index: &'a mut [u64],
+    indices: &'a mut [u64],
     values: &'a mut [u32],
 }
 
+struct Descent<'a> {
+    tables: &'a Tables,
+    address: Address,
+    index: &'a mut [u64],
+    values: &'a mut [u32],
+    taken: &'a mut [u64],
+}
+
 impl Tables {
-    /// `index` is below the count, has as many limbs, and is used up.
+    /// Each index is below the count, has as many limbs, and is used up.
     #[inline]
-    pub fn unrank_limbs(&self, index: &mut [u64], values: &mut [u32]) {
-        self.cpu.run(Descent { tables: self, index, values });
+    pub fn unrank_limbs(&self, indices: &mut [u64], values: &mut [u32]) {
+        self.cpu.run(Descents { tables: self, indices, values });
     }
 
     /// `index` is below the count.
@@ -29,31 +40,53 @@ impl Tables {
     }
 }
 
-impl Job for Descent<'_> {
+impl Job for Descents<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(mut self, bits: B) {
-        let mut taken: SmallVec<[u64; 32]> = smallvec![0; self.tables.mask_words()];
-        self.values.fill(0);
-        let mut node = self.tables.node(self.tables.root);
-        while !matches!(node.action, Action::End) {
-            // With the length a constant, the loops over limbs unroll.
-            let edge = match node.limbs {
-                1 => self.step(bits, Node { limbs: 1, ..node }, &mut taken),
-                2 => self.step(bits, Node { limbs: 2, ..node }, &mut taken),
-                3 => self.step(bits, Node { limbs: 3, ..node }, &mut taken),
-                4 => self.step(bits, Node { limbs: 4, ..node }, &mut taken),
-                _ => self.step(bits, node, &mut taken),
-            };
-            node = self.tables.node(node.child(edge));
+    fn run<B: Bits>(self, bits: B) {
+        let Self { tables, indices, values } = self;
+        values.fill(0);
+        let (limbs, words) = (tables.limbs(), tables.mask_words().max(1));
+        let mut taken: SmallVec<[u64; 32]> = smallvec![0; words * indices.len() / limbs];
+        let lanes =
+            indices.chunks_exact_mut(limbs).zip(values.chunks_exact_mut(tables.sites.max(1)));
+        let lanes = lanes.zip(taken.chunks_exact_mut(words));
+        let mut lanes: SmallVec<[Descent; LANES]> = lanes
+            .map(|((index, values), taken)| Descent {
+                tables,
+                address: tables.root,
+                index,
+                values,
+                taken,
+            })
+            .collect();
+        let mut is_moving = true;
+        while std::mem::take(&mut is_moving) {
+            for lane in lanes.as_mut_slice() {
+                let node = tables.node(lane.address);
+                if matches!(node.action, Action::End) {
+                    continue;
+                }
+                // With the length a constant, the loops over limbs unroll.
+                lane.address = match node.limbs {
+                    1 => lane.step(bits, Node { limbs: 1, ..node }),
+                    2 => lane.step(bits, Node { limbs: 2, ..node }),
+                    3 => lane.step(bits, Node { limbs: 3, ..node }),
+                    4 => lane.step(bits, Node { limbs: 4, ..node }),
+                    _ => lane.step(bits, node),
+                };
+                let next = tables.words.as_ptr().wrapping_add(lane.address as usize);
+                [0, 8, 16].into_iter().for_each(|word| prefetch(next.wrapping_add(word)));
+                is_moving = true;
+            }
         }
     }
 }
 
 impl Descent<'_> {
     #[inline(always)]
-    fn step<B: Bits>(&mut self, bits: B, node: Node, taken: &mut [u64]) -> usize {
+    fn step<B: Bits>(&mut self, bits: B, node: Node) -> Address {
         let index = &mut self.index[..node.limbs];
         let edge = node.find(index);
         limbs::subtract(index, node.offset(edge));
@@ -62,39 +95,29 @@ impl Descent<'_> {
             Action::Ask(question) => {
                 if let Some((site, value)) = question.assignment(label) {
                     self.values[site] = value;
-                    take(taken, site);
+                    take(self.taken, site);
                 }
             }
             Action::OneMore(site) => self.values[*site] += label,
-            Action::Pool { value, mask } if label > 0 => {
-                let free = mask
-                    .iter()
-                    .zip(&*taken)
-                    .map(|(mask, taken)| (mask & !taken).count_ones())
-                    .sum();
+            Action::Pool { value, mask, .. } if label > 0 => {
                 // Sites come from the highest down, so taking one renumbers none of the others.
                 let place = |nth: u32| {
-                    let site = nth_free(bits, mask, taken, nth);
+                    let site = nth_free(bits, mask, self.taken, nth);
                     self.values[site] = *value;
-                    take(taken, site);
+                    take(self.taken, site);
                 };
-                if let Some(ways) = self.tables.subsets.ways(free, label as usize) {
-                    self.tables.subsets.unrank(
-                        limbs::divide(index, ways),
-                        free,
-                        label as usize,
-                        place,
-                    );
+                let (subsets, pieces) = (&self.tables.subsets, label as usize);
+                if let Some(ways) = subsets.ways(node.free, pieces) {
+                    subsets.unrank(limbs::divide(index, ways), pieces, place);
                 } else {
-                    let (rest, number) =
-                        limbs::to_big(index).div_rem(&big_ways(free, label as usize));
+                    let (rest, number) = limbs::to_big(index).div_rem(&big_ways(node.free, pieces));
                     limbs::from_big(&rest, index);
-                    big_unrank(number, free, label as usize, place);
+                    big_unrank(number, node.free, pieces, place);
                 }
             }
             Action::Pool { .. } | Action::End => {}
         }
-        edge
+        node.child(edge)
     }
 }
 
