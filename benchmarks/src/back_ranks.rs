@@ -53,9 +53,18 @@ macro_rules! twelve_wide {
 pub fn count_12_wide() -> Result<Race> {
     // The bishops, the queen, and three pairs; rook, king and rook take what is left.
     let count = 6 * 6 * 10 * 36 * 21 * 10;
-    race(
-        // `Problem::count` would find the problem in its cache from the second round on.
-        whole(count, || Ok(twelve_wide!(enumera::startpos).compile()?.count())),
-        whole(count, || Ok(twelve_wide!(chess_startpos_rs).count())),
-    )
+    let mut ours = whole(count, || Ok(twelve_wide!(enumera::startpos).count()));
+    let uncached = |round| {
+        push_out_of_cache();
+        ours(round)
+    };
+    race(uncached, whole(count, || Ok(twelve_wide!(chess_startpos_rs).count())))
+}
+
+/// `Problem::count` remembers the last few problems.
+fn push_out_of_cache() {
+    for squares in 1..=32 {
+        let problem = enumera::startpos::Problem::<char>::builder().squares(squares).piece('K');
+        black_box(problem.build().count());
+    }
 }

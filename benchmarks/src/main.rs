@@ -7,6 +7,7 @@ mod back_ranks;
 mod by_hand;
 mod counts;
 mod holdem;
+mod indexers;
 mod large_games;
 mod memory;
 mod reports;
@@ -43,7 +44,8 @@ const ROWS: [Row; 14] = [
     ("shogi_unrank", 80.0, || large_games::unrank("shogi")),
 ];
 
-const REPORTS: [Report; 5] = [
+const REPORTS: [Report; 6] = [
+    ("indexers", indexers::report),
     ("models", reports::models),
     ("list", reports::list),
     ("threads", reports::threads),

@@ -17,6 +17,7 @@ pub(crate) struct Budget {
     steps: Cell<(u64, u64)>,
     /// Bytes that earlier stages keep while later ones run.
     held: Cell<usize>,
+    most_checks: Option<u32>,
 }
 
 /// Counts some bytes against the budget until it is dropped.
@@ -32,7 +33,14 @@ impl Budget {
             checks: Cell::new(0),
             steps: Cell::new((0, 0)),
             held: Cell::new(0),
+            most_checks: None,
         }
+    }
+
+    /// Also gives up, as if out of memory, after a fixed amount of work. Unlike a timeout, that
+    /// ends the same way on every machine.
+    pub fn with_most_checks(self, checks: u32) -> Self {
+        Self { most_checks: Some(checks), ..self }
     }
 
     pub fn hold(&self, bytes: usize) -> Hold<'_> {
@@ -47,7 +55,7 @@ impl Budget {
     /// Fails if `bytes` more than is held would pass the limit, time is up, or the watcher objects.
     pub fn check(&self, bytes: usize) -> Result<()> {
         let memory = (bytes as u64).saturating_add(self.held.get() as u64);
-        if memory > self.limits.max_memory {
+        if memory > self.limits.max_memory || self.most_checks == Some(self.checks.get()) {
             let limit = spell_bytes(self.limits.max_memory);
             let message = format!("the memory limit of {limit} (--max-memory) was reached");
             return Err(Error::new(ErrorKind::Limit, message));

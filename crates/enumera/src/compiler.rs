@@ -70,7 +70,12 @@ impl<'a> Compiler<'a> {
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &Problem) -> Result<BTreeMap<Vec<Int>, BigUint>> {
-        diagram::count_by(self.plan(problem, Goal::Positions), self.definition, self.budget)
+        let strategy = match self.tuning.strategy() {
+            Strategy::Best => Strategy::Quick,
+            forced => forced,
+        };
+        let plan = Plan::new(problem, Goal::Positions, strategy, self.budget);
+        diagram::count_by(plan, self.definition, self.budget)
     }
 
     pub fn count(self, problem: &Problem) -> Result<BigUint> {

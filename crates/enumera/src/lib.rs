@@ -18,6 +18,7 @@ mod picture;
 mod plan;
 mod position;
 mod problem;
+mod scratch;
 mod shuffle;
 mod space;
 pub mod startpos;

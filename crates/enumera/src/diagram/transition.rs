@@ -16,26 +16,34 @@ pub(super) struct Transitions<'a> {
     pub residuals: Residuals<'a>,
     bundles: IndexSet<Box<[Formula]>, FxBuildHasher>,
     bundle_bytes: usize,
-    notes: Vec<Note>,
-    /// The rest holds for one change, numbered `round`.
-    round: u32,
+    /// The constraint that each formula is a residual of.
+    constraints: Vec<Option<u32>>,
+    /// The rest holds for one change.
     labels: usize,
     opened: FxHashMap<u32, (u32, Vec<Formula>)>,
+    /// For each formula, where its outcomes start, or `UNSEEN` or `UNTOUCHED`.
+    first_outcomes: Vec<u32>,
+    seen: Vec<Formula>,
     outcomes: Vec<Outcome>,
     results: Vec<Formula>,
-    /// The state being expanded: the residuals that the change leaves alone, and the others with
-    /// their first outcome.
-    untouched: Vec<Formula>,
-    touched: Vec<(Formula, usize)>,
-    fresh: Vec<Formula>,
+    state: Loaded,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Note {
-    round: u32,
-    first_outcome: Option<u32>,
-    /// The constraint that this is a residual of.
-    constraint: Option<u32>,
+const UNSEEN: u32 = u32::MAX;
+const UNTOUCHED: u32 = u32::MAX - 1;
+
+/// The state being expanded.
+#[derive(Default)]
+struct Loaded {
+    residuals: Vec<u32>,
+    /// Whether the change has taken rules out of the bundle.
+    has_released: bool,
+    /// The residuals that the change touches, each with its first outcome, and what one label
+    /// leaves of them.
+    touched: Vec<(Formula, u32)>,
+    fresh: Vec<Formula>,
+    /// The other residuals, once they are needed.
+    untouched: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,30 +56,29 @@ enum Outcome {
 
 impl<'a> Transitions<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let (bundles, notes, opened, outcomes, results, untouched, touched, fresh) =
-            Default::default();
-        let residuals = Residuals::new(problem);
         Self {
             problem,
-            residuals,
-            bundles,
+            residuals: Residuals::new(problem),
+            bundles: IndexSet::default(),
             bundle_bytes: 0,
-            notes,
-            round: 0,
+            constraints: Vec::new(),
             labels: 0,
-            opened,
-            outcomes,
-            results,
-            untouched,
-            touched,
-            fresh,
+            opened: FxHashMap::default(),
+            first_outcomes: Vec::new(),
+            seen: Vec::new(),
+            outcomes: Vec::new(),
+            results: Vec::new(),
+            state: Loaded::default(),
         }
     }
 
     pub fn bytes(&self) -> usize {
         self.residuals.bytes()
             + self.bundle_bytes
-            + self.notes.capacity() * size_of::<Note>()
+            + (2 * self.constraints.capacity()
+                + self.first_outcomes.capacity()
+                + self.seen.capacity())
+                * 4
             + self.outcomes.capacity() * size_of::<Outcome>()
             + self.results.capacity() * size_of::<Formula>()
     }
@@ -87,7 +94,7 @@ impl<'a> Transitions<'a> {
             self.residuals.formulas.conjuncts(residual, &mut rules);
             rules[first..]
                 .iter()
-                .for_each(|&part| _ = self.note(part).constraint.get_or_insert(index as u32));
+                .for_each(|&part| _ = self.constraint(part).get_or_insert(index as u32));
         }
         rules.sort_unstable();
         rules.dedup();
@@ -97,7 +104,7 @@ impl<'a> Transitions<'a> {
     /// Starts on a new change, once the outlook is set.
     pub fn begin(&mut self, labels: usize) {
         self.residuals.forget();
-        self.round += 1;
+        self.seen.drain(..).for_each(|residual| self.first_outcomes[residual.index()] = UNSEEN);
         self.labels = labels;
         self.opened.clear();
         self.outcomes.clear();
@@ -106,8 +113,6 @@ impl<'a> Transitions<'a> {
 
     /// Takes up a state, and gives the bundle of its successors.
     pub fn load(&mut self, change: Change, bundle: u32, residuals: &[u32]) -> u32 {
-        self.untouched.clear();
-        self.touched.clear();
         if !self.opened.contains_key(&bundle) {
             let rules = self.bundles[bundle as usize].iter();
             let (released, rest): (Vec<_>, _) =
@@ -116,44 +121,54 @@ impl<'a> Transitions<'a> {
             self.opened.insert(bundle, (rest, released));
         }
         let (rest, released) = &self.opened[&bundle];
-        let rest = *rest;
-        self.fresh.clone_from(released);
-        for at in 0..self.fresh.len() {
-            self.sort_out(change, self.fresh[at]);
+        let (rest, state) = (*rest, &mut self.state);
+        state.has_released = !released.is_empty();
+        state.fresh.clone_from(released);
+        state.residuals.clear();
+        state.residuals.extend_from_slice(residuals);
+        state.touched.clear();
+        state.untouched.clear();
+        self.first_outcomes.resize(self.residuals.formulas.len(), UNSEEN);
+        while let Some(rule) = self.state.fresh.pop() {
+            self.sort_out(change, rule);
         }
-        residuals.iter().for_each(|&residual| self.sort_out(change, Formula(residual)));
+        let mut others = residuals.iter();
+        while let Some(&next) = others.find(|&&own| self.first_outcomes[own as usize] != UNTOUCHED)
+        {
+            self.sort_out(change, Formula(next));
+        }
         rest
     }
 
-    #[inline]
+    #[inline(always)]
     fn sort_out(&mut self, change: Change, residual: Formula) {
-        if self.note(residual).round != self.round {
-            let first_outcome = self.residuals.touches(change, residual).then(|| {
+        let first = &mut self.first_outcomes[residual.index()];
+        if *first == UNSEEN {
+            self.seen.push(residual);
+            *first = UNTOUCHED;
+            if self.residuals.touches(change, residual) {
+                *first = self.outcomes.len() as u32;
                 self.outcomes.resize(self.outcomes.len() + self.labels, Outcome::Unknown);
-                (self.outcomes.len() - self.labels) as u32
-            });
-            let note = &mut self.notes[residual.index()];
-            (note.round, note.first_outcome) = (self.round, first_outcome);
+            }
         }
-        match self.notes[residual.index()].first_outcome {
-            Some(first) => self.touched.push((residual, first as usize)),
-            None => self.untouched.push(residual),
+        if *first != UNTOUCHED {
+            self.state.touched.push((residual, *first));
         }
     }
 
     /// Works out the loaded state's successor for `label`. False if that breaks a rule.
     #[inline]
     pub fn decide(&mut self, change: Change, label: u32) -> bool {
-        self.fresh.clear();
-        for at in 0..self.touched.len() {
-            let (residual, first) = self.touched[at];
-            let outcome = first + label as usize;
+        self.state.fresh.clear();
+        for at in 0..self.state.touched.len() {
+            let (residual, first) = self.state.touched[at];
+            let outcome = (first + label) as usize;
             if let Outcome::Unknown = self.outcomes[outcome] {
                 self.outcomes[outcome] = self.work_out(change, label, residual);
             }
             let Outcome::Leaves(start, end) = self.outcomes[outcome] else { return false };
             for at in start..end {
-                self.fresh.push(self.results[at as usize]);
+                self.state.fresh.push(self.results[at as usize]);
             }
         }
         true
@@ -161,19 +176,27 @@ impl<'a> Transitions<'a> {
 
     /// Appends the residuals of the successor that `decide` found, sorted and without repeats.
     #[inline]
-    pub fn write(&mut self, state: &mut Vec<u32>) {
-        self.fresh.sort_unstable();
-        self.fresh.dedup();
-        let mut old = &self.untouched[..];
-        for &fresh in &self.fresh {
-            while let Some((first, rest)) = old.split_first().filter(|(first, _)| **first <= fresh)
-            {
-                state.extend((*first != fresh).then_some(first.0));
-                old = rest;
-            }
-            state.push(fresh.0);
+    pub fn write(&mut self, successor: &mut Vec<u32>) {
+        let Loaded { residuals, has_released, touched, fresh, untouched } = &mut self.state;
+        // A vacant cell mostly changes nothing.
+        if !*has_released && fresh.iter().eq(touched.iter().map(|(residual, _)| residual)) {
+            return successor.extend_from_slice(residuals);
         }
-        state.extend(old.iter().map(|residual| residual.0));
+        if untouched.is_empty() {
+            untouched.extend(
+                residuals.iter().filter(|&&own| self.first_outcomes[own as usize] == UNTOUCHED),
+            );
+        }
+        fresh.sort_unstable();
+        fresh.dedup();
+        let mut old = &untouched[..];
+        for &Formula(fresh) in fresh.iter() {
+            let (less, rest) = old.split_at(old.partition_point(|&own| own < fresh));
+            successor.extend_from_slice(less);
+            successor.push(fresh);
+            old = rest.strip_prefix(&[fresh]).unwrap_or(rest);
+        }
+        successor.extend_from_slice(old);
     }
 
     #[inline(never)]
@@ -184,10 +207,10 @@ impl<'a> Transitions<'a> {
         }
         let start = self.results.len();
         self.residuals.formulas.conjuncts(left, &mut self.results);
-        let constraint = self.note(residual).constraint;
+        let constraint = *self.constraint(residual);
         for at in start..self.results.len() {
-            let note = self.note(self.results[at]);
-            note.constraint = note.constraint.or(constraint);
+            let own = self.constraint(self.results[at]);
+            *own = own.or(constraint);
         }
         Outcome::Leaves(start as u32, self.results.len() as u32)
     }
@@ -215,7 +238,7 @@ impl<'a> Transitions<'a> {
     }
 
     pub fn constraint_of(&self, residual: Formula) -> Option<usize> {
-        Some(self.notes.get(residual.index())?.constraint? as usize)
+        Some((*self.constraints.get(residual.index())?)? as usize)
     }
 
     fn bundle(&mut self, rules: Vec<Formula>) -> u32 {
@@ -226,10 +249,10 @@ impl<'a> Transitions<'a> {
     }
 
     #[inline]
-    fn note(&mut self, formula: Formula) -> &mut Note {
-        if self.notes.len() <= formula.index() {
-            self.notes.resize(self.residuals.formulas.len(), Note::default());
+    fn constraint(&mut self, formula: Formula) -> &mut Option<u32> {
+        if self.constraints.len() <= formula.index() {
+            self.constraints.resize(self.residuals.formulas.len(), None);
         }
-        &mut self.notes[formula.index()]
+        &mut self.constraints[formula.index()]
     }
 }

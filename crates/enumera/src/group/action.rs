@@ -3,7 +3,7 @@
 use super::Group;
 use crate::budget::Budget;
 use crate::model::definition::Renaming;
-use crate::problem::encoding::{Encoding, Holder};
+use crate::problem::encoding::{Encoding, Holder, for_each_occupied};
 use crate::{Result, Schema};
 
 /// Marks a site whose values keep their meaning when it moves.
@@ -12,6 +12,7 @@ const UNRENAMED: u32 = u32::MAX;
 #[derive(Debug)]
 pub(crate) struct Action {
     sites: usize,
+    spots: usize,
     /// For each member, the site that each site goes to.
     targets: Vec<u32>,
     /// For each member, the new values of a cell, a card and each named var, end to end.
@@ -44,7 +45,9 @@ impl Action {
         let sites = encoding.sites.len();
         let bytes = group.order() * (sites + values_per_member + 1) * size_of::<u32>();
         let (targets, values, inverses) = Default::default();
-        let mut action = Self { sites, targets, values, values_per_member, first_value, inverses };
+        let spots = encoding.cells + encoding.cards.len();
+        let mut action =
+            Self { sites, spots, targets, values, values_per_member, first_value, inverses };
         for member in 0..group.order() {
             budget.check(bytes)?;
             action.add(&group.member(member), schema, encoding);
@@ -118,8 +121,14 @@ impl Action {
 
     #[inline]
     pub fn apply(&self, member: u32, values: &[u32], image: &mut [u32]) {
-        for (site, &value) in values.iter().enumerate() {
-            image[self.target(member, site)] = self.renamed(member, site, value);
+        let (spots, others) = image.split_at_mut(self.spots);
+        let targets = &self.targets[member as usize * self.sites..][..self.sites];
+        spots.fill(0);
+        for_each_occupied(&values[..self.spots], |site, value| {
+            spots[targets[site] as usize] = self.renamed(member, site, value);
+        });
+        for site in self.spots..self.sites {
+            others[targets[site] as usize - self.spots] = self.renamed(member, site, values[site]);
         }
     }
 }

@@ -50,7 +50,8 @@ impl Forker<'_> {
         let router = Router { problem: self.problem, knowledge, decided: &knowledge.known };
         let route = router.choose(self.strategy);
         let is_forced = self.strategy == Strategy::Locate;
-        if (is_forced || (self.strategy == Strategy::Best && route.cost > AFFORDABLE))
+        let may_fork = matches!(self.strategy, Strategy::Best | Strategy::Quick);
+        if (is_forced || (may_fork && route.cost > AFFORDABLE.max(self.strategy.cheap())))
             && let Some((question, answers, typical)) = self.best_piece(knowledge, branches)?
         {
             let each = self.weigh(&typical, branches * answers)?.1.saturating_add(BRANCH_COST);

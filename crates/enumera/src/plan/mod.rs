@@ -34,10 +34,12 @@ use stage::{OpenBlock, Subgroup};
 pub(crate) use step::{Decision, PoolStep, Question, Step};
 use ties::Ties;
 
-/// Which plans the planner may choose from. All but `Best` are for tests, and for `order = "lex"`.
+/// Which plans the planner may choose from. Those after the first two are for tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
     Best,
+    /// For a count, which has no order to keep and no rank to speed up: the first plan that will do.
+    Quick,
     Sites,
     PoolsByPiece,
     PoolsByRegion,

@@ -9,9 +9,11 @@ use crate::problem::{Problem, SiteKind};
 
 /// Pool steps rank and unrank faster than site steps, so they win unless they need this many
 /// times the edges.
-const POOL_PREFERENCE: u128 = 4;
-/// A route this cheap is not worth improving.
-const CHEAP: u128 = 1 << 12;
+const SITES_PENALTY: u128 = 4;
+/// Pools of one site each go over the board once for every piece, and their cost is guessed too
+/// low. They are a last resort, for when every other route is costly.
+const LONE_POOLS_PENALTY: u128 = 64;
+const COSTLY: u128 = 1 << 24;
 const MOST_POOL_STEPS: usize = 1 << 12;
 /// Sites tied together by a rule over more than this many are not a cluster.
 const LARGEST_CLUSTER_RULE: usize = 32;
@@ -19,6 +21,13 @@ const LARGEST_CLUSTER_RULE: usize = 32;
 pub(super) struct Route {
     pub steps: Vec<Step>,
     pub cost: u128,
+}
+
+impl Strategy {
+    /// A route of at most this cost is not worth improving.
+    pub(super) fn cheap(self) -> u128 {
+        if self == Strategy::Quick { 1 << 21 } else { 1 << 12 }
+    }
 }
 
 impl Route {
@@ -42,17 +51,21 @@ impl Router<'_> {
         let lone: Vec<_> = lone.map(|class| class.undecided[0]).collect();
         let mut best = None;
         let mut try_routes = |single: &[usize], together| {
-            // Pools of one site each are site steps in all but name.
-            let has_pools = single.len() < spots.len() && 2 * lone.len() <= spots.len()
-                || (lone.len()..spots.len()).contains(&single.len());
-            self.try_routes(single, together, has_pools, &mut best);
+            let (penalty, cheap) = if single.len() == spots.len() {
+                (SITES_PENALTY, strategy.cheap())
+            } else if single.len() < lone.len() && 2 * lone.len() > spots.len() {
+                (LONE_POOLS_PENALTY, COSTLY)
+            } else {
+                (1, strategy.cheap())
+            };
+            self.try_routes(single, together, penalty, cheap, &mut best);
         };
         match strategy {
             Strategy::Sites => try_routes(&spots, Together::No),
             Strategy::PoolsByPiece => try_routes(&[], Together::No),
             Strategy::PoolsByRegion => try_routes(&[], Together::Only),
             Strategy::SitesThenPools => try_routes(&lone, Together::Maybe),
-            Strategy::Best | Strategy::Locate => {
+            Strategy::Best | Strategy::Quick | Strategy::Locate => {
                 try_routes(&lone, Together::Maybe);
                 if lone.len() < spots.len() {
                     try_routes(&spots, Together::No);
@@ -76,11 +89,12 @@ impl Router<'_> {
         &self,
         single: &[usize],
         together: Together,
-        has_pools: bool,
+        penalty: u128,
+        cheap: u128,
         best: &mut Option<Route>,
     ) {
         let is_cheap =
-            |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= CHEAP);
+            |best: &Option<Route>| best.as_ref().is_some_and(|route| route.cost <= cheap);
         if is_cheap(best) {
             return;
         }
@@ -100,6 +114,7 @@ impl Router<'_> {
             Together::Only => vec![divided.max(2)],
         };
         groupings.dedup();
+        let mut tried = Vec::new();
         for (sweep, clustered) in [(0, false), (0, true), (1, false)] {
             if clustered && single.len() < 3 {
                 continue;
@@ -112,13 +127,12 @@ impl Router<'_> {
             for &grouping in &groupings {
                 let mut steps: Vec<_> = single.iter().map(|&site| self.site_step(site)).collect();
                 steps.extend(pools::steps(self.knowledge, &classes, grouping, sweep));
-                if steps.len() > single.len() + MOST_POOL_STEPS {
+                if steps.len() > single.len() + MOST_POOL_STEPS || tried.contains(&steps) {
                     continue;
                 }
                 for steps in self.with_numbers(&steps) {
-                    let factor = if has_pools { 1 } else { POOL_PREFERENCE };
                     let cost =
-                        cost::edges(self.problem, self.knowledge, &steps).saturating_mul(factor);
+                        cost::edges(self.problem, self.knowledge, &steps).saturating_mul(penalty);
                     let route = Route { steps, cost };
                     if best.as_ref().is_none_or(|best| route.score() < best.score()) {
                         *best = Some(route);
@@ -127,6 +141,7 @@ impl Router<'_> {
                         return;
                     }
                 }
+                tried.push(steps);
             }
         }
     }

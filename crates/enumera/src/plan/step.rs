@@ -88,10 +88,13 @@ impl Question {
     pub fn answer(self, values: &[u32]) -> u32 {
         match self {
             Question::Value(site) => values[site],
-            Question::Place { value, first, end } => values[first..end]
-                .iter()
-                .position(|&other| other == value)
-                .map_or(0, |at| at as u32 + 1),
+            // Looking at every site is faster than stopping at the piece, since it vectorises.
+            Question::Place { value, first, end } => {
+                let numbered = values[first..end].iter().zip(1..);
+                numbered.fold(0, |found, (&own, number)| {
+                    found.max(if own == value { number } else { 0 })
+                })
+            }
         }
     }
 }

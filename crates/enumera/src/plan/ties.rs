@@ -17,6 +17,7 @@ use super::route::Router;
 use super::{Question, Strategy, cost};
 use crate::group::action::Action;
 use crate::problem::{Problem, SiteKind};
+use crate::scratch::scratch;
 
 /// A space this cheap, with blocks this small, is swept site by site to the end.
 const MOST_SWEEP_COST: u128 = 1 << 18;
@@ -37,6 +38,8 @@ pub(crate) struct Ties {
     pub is_sweep: bool,
     /// Where each site is among the questions.
     turns: Vec<usize>,
+    /// For each member and opener, the opener whose answer it carries there.
+    opener_sources: Vec<u32>,
 }
 
 /// How to get from a position to its representative.
@@ -85,22 +88,36 @@ impl Ties {
                 turns[site] = turn;
             }
         }
-        Self { action, questions, openers, is_sweep, turns }
+        let source = |member: u32, question: Question| match question {
+            Question::Value(site) => Question::Value(action.source(member, site)),
+            Question::Place { value, first, end } => {
+                let value = action.renamed(action.inverse(member), first, value);
+                Question::Place { value, first, end }
+            }
+        };
+        let mut opener_sources = Vec::new();
+        for member in 0..action.order() as u32 {
+            opener_sources.extend(questions[..openers].iter().map(|&question| {
+                let source = source(member, question);
+                questions.iter().take_while(|&&other| other != source).count() as u32
+            }));
+        }
+        Self { action, questions, openers, is_sweep, turns, opener_sources }
     }
 
     /// The question whose answer `member` carries to question `turn`.
+    #[inline(always)]
     fn source(&self, member: u32, turn: usize) -> usize {
         match self.questions[turn] {
             Question::Value(site) => self.turns[self.action.source(member, site)],
-            Question::Place { value, first, end } => {
-                let value = self.action.renamed(self.action.inverse(member), first, value);
-                let source = Question::Place { value, first, end };
-                self.questions.iter().position(|&other| other == source).unwrap_or(turn)
+            Question::Place { .. } => {
+                self.opener_sources[member as usize * self.openers + turn] as usize
             }
         }
     }
 
     /// What the answer to question `turn` has become when `member` has carried it.
+    #[inline(always)]
     fn carried(&self, member: u32, turn: usize, answer: u32) -> u32 {
         match self.questions[turn] {
             Question::Value(site) => self.action.renamed(member, site, answer),
@@ -171,26 +188,23 @@ impl Ties {
 
     /// The first member that takes the position with these site values to its representative.
     pub fn least(&self, values: &[u32]) -> Least {
-        let mut best = (0..self.action.order() as u32).collect();
+        let mut best = Members::new();
+        best.extend(0..self.action.order() as u32);
         self.keep_least(&mut best, 0..self.questions.len(), values);
         Least { member: best[0], fixing: best.len() }
     }
 
     /// Keeps those of `best` that give the least answers in `turns`, which are whole orbits.
     pub fn keep_least(&self, best: &mut Members, turns: Range<usize>, values: &[u32]) {
-        let mut asked: SmallVec<[bool; 256]> = SmallVec::from_elem(false, self.questions.len());
-        let places: SmallVec<[u32; 16]> =
-            self.questions[..self.openers].iter().map(|q| q.answer(values)).collect();
-        let answer = |turn: usize| match self.questions[turn] {
-            Question::Value(site) => values[site],
-            Question::Place { .. } => places[turn],
-        };
+        scratch!(asked: [u8; self.questions.len()]);
+        scratch!(places: [u32; self.openers]);
+        places.iter_mut().zip(&self.questions).for_each(|(own, q)| *own = q.answer(values));
         let mut block = SmallVec::<[usize; 64]>::new();
         for first in turns {
             if best.len() == 1 {
                 break;
             }
-            if asked[first] {
+            if asked[first] != 0 {
                 continue;
             }
             // The best members are a coset of the subgroup that fixes the answers so far.
@@ -198,24 +212,22 @@ impl Ties {
             block.clear();
             for &member in best.iter() {
                 let turn = self.source(self.action.inverse(member), origin);
-                if !std::mem::replace(&mut asked[turn], true) {
+                if std::mem::replace(&mut asked[turn], 1) == 0 {
                     block.push(turn);
                 }
             }
             block.sort_unstable();
             for &turn in &block {
-                let (mut least, mut kept) = (u32::MAX, 0);
-                for index in 0..best.len() {
-                    let member = best[index];
-                    let source = self.source(member, turn);
-                    let image = self.carried(member, source, answer(source));
-                    if image < least {
-                        (least, kept) = (image, 0);
-                    }
-                    best[kept] = member;
-                    kept += usize::from(image == least);
+                match self.questions[turn] {
+                    Question::Value(site) => keep_smallest(best, |member| {
+                        let source = self.action.source(member, site);
+                        self.action.renamed(member, source, values[source])
+                    }),
+                    Question::Place { .. } => keep_smallest(best, |member| {
+                        let source = self.source(member, turn);
+                        self.carried(member, source, places[source])
+                    }),
                 }
-                best.truncate(kept);
             }
         }
     }
@@ -242,6 +254,22 @@ impl Ties {
         }
         orbits
     }
+}
+
+#[inline(always)]
+fn keep_smallest(members: &mut Members, image: impl Fn(u32) -> u32) {
+    let (all, mut least, mut kept) = (members.as_mut_slice(), u32::MAX, 0);
+    if all.len() == 1 {
+        return;
+    }
+    for index in 0..all.len() {
+        let (member, image) = (all[index], image(all[index]));
+        kept = std::hint::select_unpredictable(image < least, 0, kept);
+        least = least.min(image);
+        all[kept] = member;
+        kept += usize::from(image == least);
+    }
+    members.truncate(kept);
 }
 
 /// The group's orbits on sites: vars first, since a turn settles a swap of colours at once.

@@ -231,6 +231,25 @@ impl Encoding {
     }
 }
 
+/// Visits the spots that are not vacant. They are found in vector code, with no branch for each.
+#[inline(always)]
+pub(crate) fn for_each_occupied(spots: &[u32], mut visit: impl FnMut(usize, u32)) {
+    for (part, values) in spots.chunks(64).enumerate() {
+        let mut flags = [0u8; 64];
+        flags.iter_mut().zip(values).for_each(|(flag, &value)| *flag = u8::from(value != 0));
+        // The multiplication gathers the low bits of eight bytes in the top one.
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let mut occupied =
+            flags.as_chunks().0.iter().rev().fold(0, |high, eight| high << 8 | gather(eight));
+        while occupied != 0 {
+            let spot = occupied.trailing_zeros() as usize;
+            visit(64 * part + spot, values[spot]);
+            occupied &= occupied - 1;
+        }
+    }
+}
+
 impl Number {
     #[inline]
     fn encode(&self, number: i64, values: &mut [u32]) -> bool {

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
-use smallvec::smallvec;
 
-use super::index::SiteValues;
 use crate::compiler::Compiler;
 use crate::group::action::Action;
 use crate::model::definition::Renaming;
@@ -14,6 +12,7 @@ use crate::plan::ties::Ties;
 use crate::problem::Problem;
 use crate::problem::encoding::Encoding;
 use crate::problem::lower::lower;
+use crate::scratch::scratch;
 use crate::{Error, ErrorKind, Position, Result, Schema, Space};
 
 /// The problem that the group acts on.
@@ -78,12 +77,10 @@ impl Space {
                 Some(classes) => classes,
                 None => self.compile(|compiler| self.classes(compiler))?,
             };
-            let mut values: SiteValues = smallvec![0; classes.encoding.sites.len()];
-            let ties = classes
-                .ties
-                .as_ref()
-                .filter(|_| classes.encoding.encode(&position.row, &mut values));
-            let least = ties.ok_or_else(|| self.refusal(&position.row))?.least(&values);
+            scratch!(values: [u32; classes.encoding.sites.len()]);
+            let ties =
+                classes.ties.as_ref().filter(|_| classes.encoding.encode(&position.row, values));
+            let least = ties.ok_or_else(|| self.refusal(&position.row))?.least(values);
             (member, class_size) =
                 (least.member as usize, (self.0.group.order() / least.fixing) as u64);
         }

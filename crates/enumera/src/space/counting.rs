@@ -10,8 +10,9 @@ use crate::symmetry::choose::check_queries;
 use crate::{BigUint, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
-/// throughout a class gets only this much. A limit on memory gives one answer on every machine.
+/// throughout a class gets only this much.
 const MEMORY_FOR_A_TEST: u64 = 64 << 20;
+const CHECKS_FOR_A_TEST: u32 = 20_000;
 
 impl Space {
     /// How many positions, or classes, there are.
@@ -76,7 +77,8 @@ impl Space {
         let definition = self.read_with(&[test])?;
         let limits = &self.0.model.limits;
         let budget =
-            Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)));
+            Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)))
+                .with_most_checks(CHECKS_FOR_A_TEST);
         let compiler =
             Compiler { definition: &definition, budget: &budget, tuning: self.0.model.tuning };
         match check_queries(compiler, &self.0.group) {

@@ -3,22 +3,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use smallvec::{SmallVec, smallvec};
-
 use crate::compiler::Compiler;
 use crate::integer::Rows;
 use crate::plan::ties::Ties;
 use crate::problem::encoding::Encoding;
 use crate::problem::words::Words;
+use crate::scratch::{self, scratch};
 use crate::tables::fused::{self, Ranker, Unranker};
 use crate::tables::{LANES, Tables};
 use crate::{BigUint, Integer, Tuning, Word};
-
-/// Scratch space that stays on the stack for all but very large models.
-pub(super) type SiteValues = SmallVec<[u32; 512]>;
-
-/// Site values for several positions at once. It holds one of any board on the stack.
-type LaneValues = SmallVec<[u32; 1536]>;
 
 /// Fewer positions than this in one call are not worth fusing for.
 const WORTH_FUSING: usize = 64;
@@ -121,10 +114,10 @@ impl Index {
         indices: &mut [u64],
         encode: impl Fn(usize, &mut [u32]) -> bool,
     ) -> Result<(), usize> {
-        let mut values: SiteValues = smallvec![0; self.tables.sites];
+        scratch!(values: [u32; self.tables.sites]);
         for (item, index) in indices.iter_mut().enumerate() {
-            let fits = encode(item, &mut values);
-            let ranked = fits.then(|| self.with_representative(&values, Tables::rank_narrow));
+            let fits = encode(item, values);
+            let ranked = fits.then(|| self.with_representative(values, Tables::rank_narrow));
             *index = ranked.flatten().ok_or(item)?;
         }
         Ok(())
@@ -132,9 +125,9 @@ impl Index {
 
     /// For a count of any size. `None` if the row is outside the space.
     pub fn rank_wide(&self, row: &[i64]) -> Option<BigUint> {
-        let mut values: SiteValues = smallvec![0; self.tables.sites];
-        self.encoding.encode(row, &mut values).then_some(())?;
-        self.with_representative(&values, Tables::rank)
+        scratch!(values: [u32; self.tables.sites]);
+        self.encoding.encode(row, values).then_some(())?;
+        self.with_representative(values, Tables::rank)
     }
 
     /// Calls `rank` with the site values of the representative of the position with `values`.
@@ -142,9 +135,9 @@ impl Index {
     fn with_representative<T>(&self, values: &[u32], rank: impl FnOnce(&Tables, &[u32]) -> T) -> T {
         match &self.ties {
             Some(ties) => {
-                let mut image: SiteValues = smallvec![0; values.len()];
-                ties.action.apply(ties.least(values).member, values, &mut image);
-                rank(&self.tables, &image)
+                scratch!(image: [u32; values.len()]);
+                ties.action.apply(ties.least(values).member, values, image);
+                rank(&self.tables, image)
             }
             None => rank(&self.tables, values),
         }
@@ -177,13 +170,15 @@ impl Index {
     #[inline(never)]
     fn unrank_plainly(&self, indices: &[u64], mut decode: impl FnMut(usize, &[u32])) {
         let (limbs, sites) = (self.tables.limbs().max(1), self.tables.sites);
-        let room = LaneValues::new().inline_size() / sites.max(1);
+        let room = scratch::ROOM / sites.max(1);
         let lanes = room.min(indices.len() / limbs).clamp(1, LANES);
-        let mut values: LaneValues = smallvec![0; lanes * sites];
+        scratch!(values: [u32; lanes * sites]);
+        scratch!(rests: [u64; lanes * limbs]);
         for (first, indices) in (0..).step_by(lanes).zip(indices.chunks(lanes * limbs)) {
             let lanes = indices.len() / limbs;
-            let mut indices = SmallVec::<[u64; 4 * LANES]>::from_slice(indices);
-            self.tables.unrank_limbs(&mut indices, &mut values[..lanes * sites]);
+            let rests = &mut rests[..indices.len()];
+            rests.copy_from_slice(indices);
+            self.tables.unrank_limbs(rests, &mut values[..lanes * sites]);
             (0..lanes).for_each(|lane| decode(first + lane, &values[lane * sites..][..sites]));
         }
     }

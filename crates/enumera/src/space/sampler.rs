@@ -7,13 +7,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use smallvec::smallvec;
 
-use super::index::SiteValues;
 use super::lazy::Lazy;
 use super::random::Dice;
 use crate::budget::Budget;
 use crate::plan::Goal;
+use crate::scratch::scratch;
 use crate::symmetry::fixed::Fixed;
 use crate::tables::Tables;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
@@ -95,15 +94,15 @@ impl Space {
         };
         let (fixed, tables) =
             self.urn(burnside.terms.partition_point(|term| term.running_total <= pair))?;
-        let mut cycles: SiteValues = smallvec![0; tables.sites];
-        let mut values: SiteValues = smallvec![0; classes.encoding.sites.len()];
-        let mut image = values.clone();
+        scratch!(cycles: [u32; tables.sites]);
+        scratch!(values: [u32; classes.encoding.sites.len()]);
+        scratch!(image: [u32; values.len()]);
         // A term's pairs are consecutive, and a whole number of rounds of its count.
-        tables.unrank(&(pair % &tables.count), &mut cycles);
-        fixed.expand(&cycles, &mut values);
-        let member = classes.ties.as_ref().map_or(0, |ties| ties.least(&values).member);
-        classes.action.apply(member, &values, &mut image);
-        classes.encoding.decode(&image, row);
+        tables.unrank(&(pair % &tables.count), cycles);
+        fixed.expand(cycles, values);
+        let member = classes.ties.as_ref().map_or(0, |ties| ties.least(values).member);
+        classes.action.apply(member, values, image);
+        classes.encoding.decode(image, row);
         Ok(())
     }
 

@@ -32,11 +32,11 @@ struct Placement {
 }
 
 impl<'a> Follower<'a> for &mut Cursor {
-    fn follow(&mut self, address: Address, _: Node<'a>, edge: usize, free: u32, chosen: &[u32]) {
+    fn follow(&mut self, address: Address, node: Node<'a>, edge: usize, chosen: &[u32]) {
         self.path.push((address, edge));
         if !chosen.is_empty() {
             let pieces = self.chosen.len()..self.chosen.len() + chosen.len();
-            self.placements.push(Placement { address, pieces, free });
+            self.placements.push(Placement { address, pieces, free: node.free });
             self.chosen.extend_from_slice(chosen);
         }
     }
@@ -120,9 +120,6 @@ impl Cursor {
             else {
                 continue;
             };
-            let free =
-                mask.iter().zip(&self.taken).map(|(mask, taken)| (mask & !taken).count_ones());
-            self.placements[at].free = free.sum();
             for piece in self.placements[at].pieces.clone().rev() {
                 let site = nth_free(bits, mask, &self.taken, self.chosen[piece]);
                 take(&mut self.taken, site);
@@ -186,7 +183,7 @@ impl Cursor {
                     self.placements.push(Placement {
                         address,
                         pieces: first..self.chosen.len(),
-                        free: 0,
+                        free: node.free,
                     });
                 }
                 _ => self.write(tables, (address, edge), true),

@@ -6,11 +6,14 @@ use smallvec::{SmallVec, smallvec};
 use super::cpu::{Bits, Job};
 use super::subsets::{Subsets, big_rank, big_ways};
 use super::{Action, Address, DEAD, Node, Tables, limbs, take};
+use crate::plan::Question;
+use crate::problem::encoding::for_each_occupied;
+use crate::scratch::scratch;
 
 /// Sees the edges of a position's path from the top down.
 pub(super) trait Follower<'a> {
-    /// At a pool step, `chosen` numbers the pieces' sites among the `free` ones.
-    fn follow(&mut self, address: Address, node: Node<'a>, edge: usize, free: u32, chosen: &[u32]);
+    /// At a pool step, `chosen` numbers the pieces' sites among the free ones.
+    fn follow(&mut self, address: Address, node: Node<'a>, edge: usize, chosen: &[u32]);
 }
 
 pub(super) struct Trace<'a, 'b, F> {
@@ -27,51 +30,72 @@ impl<'a, F: Follower<'a>> Job for Trace<'a, '_, F> {
     fn run<B: Bits>(self, _: B) -> Option<F> {
         let Self { tables, values, mut follower } = self;
         let words = tables.mask_words();
-        let mut masks: SmallVec<[u64; 128]> = smallvec![0; (tables.spot_values + 1) * words];
+        scratch!(masks: [u64; (tables.spot_values + 1) * words]);
         let (taken, holders) = masks.split_at_mut(words);
-        for (site, &value) in values[..tables.spots].iter().enumerate() {
+        for_each_occupied(&values[..tables.spots], |site, value| {
             holders[value as usize * words + site / 64] |= 1 << (site % 64);
-        }
-        let mut chosen = SmallVec::<[u32; 64]>::new();
+        });
+        scratch!(chosen: [u32; tables.subsets.most()]);
         let mut address = Some(tables.root).filter(|&root| root != DEAD)?;
         let mut counted = 0;
         loop {
             let node = tables.node(address);
-            let mut free = 0;
-            chosen.clear();
+            let mut placed = 0;
             let label = match node.action {
-                Action::Ask(question) => {
-                    let answer = question.answer(values);
-                    question.assignment(answer).inspect(|&(site, _)| take(taken, site));
-                    answer
+                &Action::Ask(Question::Value(site)) => {
+                    take(taken, site);
+                    values[site]
+                }
+                &Action::Ask(Question::Place { value, first, end }) => {
+                    let own = &holders[value as usize * words..][..words];
+                    let site = first_within(own, first..end).inspect(|&site| take(taken, site));
+                    site.map_or(0, |site| (site - first) as u32 + 1)
                 }
                 Action::OneMore(site) => {
                     counted = if counted < values[*site] { counted + 1 } else { 0 };
                     counted.min(1)
                 }
                 Action::Pool { value, mask, .. } => {
+                    let mut free = 0;
                     for (word, (mask, taken)) in mask.iter().zip(&mut *taken).enumerate() {
                         let open = mask & !*taken;
                         let mut pieces = holders[*value as usize * words + word] & open;
                         *taken |= pieces;
                         while pieces != 0 {
-                            chosen.push(free + (open & (pieces - 1) & !pieces).count_ones());
+                            *chosen.get_mut(placed)? =
+                                free + (open & (pieces - 1) & !pieces).count_ones();
+                            placed += 1;
                             pieces &= pieces - 1;
                         }
                         free += open.count_ones();
                     }
-                    chosen.len() as u32
+                    placed as u32
                 }
                 Action::End => break,
             };
             let edge = node.edge(label)?;
-            follower.follow(address, node, edge, free, &chosen);
+            follower.follow(address, node, edge, &chosen[..placed]);
             address = node.child(edge);
         }
         // A piece that no step has claimed stands where it may not, or is one too many.
-        let mut strays = holders.iter().skip(words).zip(taken.iter().cycle());
-        strays.all(|(pieces, taken)| pieces & !taken == 0).then_some(follower)
+        let strays = |word: usize| {
+            holders[word..].iter().step_by(words).fold(0, |all, own| all | own) & !taken[word]
+        };
+        (0..words).all(|word| strays(word) == 0).then_some(follower)
     }
+}
+
+/// The lowest set bit of `mask` among `sites`.
+#[inline(always)]
+fn first_within(mask: &[u64], sites: std::ops::Range<usize>) -> Option<usize> {
+    for word in sites.start / 64..mask.len() {
+        let bits = mask[word] & u64::MAX << sites.start.saturating_sub(64 * word);
+        if bits != 0 {
+            return Some(64 * word + bits.trailing_zeros() as usize)
+                .filter(|&site| site < sites.end);
+        }
+    }
+    None
 }
 
 struct Narrow<'a> {
@@ -82,10 +106,10 @@ struct Narrow<'a> {
 
 impl<'a> Follower<'a> for Narrow<'a> {
     #[inline(always)]
-    fn follow(&mut self, _: Address, node: Node<'a>, edge: usize, free: u32, chosen: &[u32]) {
+    fn follow(&mut self, _: Address, node: Node<'a>, edge: usize, chosen: &[u32]) {
         self.index += self.scale * (node.body[edge] + self.subsets.rank(chosen));
         if !chosen.is_empty() {
-            self.scale *= self.subsets.ways(free, chosen.len()).unwrap_or(u64::MAX);
+            self.scale *= self.subsets.ways(node.free, chosen.len()).unwrap_or(u64::MAX);
         }
     }
 }
@@ -103,13 +127,14 @@ enum Placement {
 
 impl<'a> Follower<'a> for Wide<'a> {
     #[inline(always)]
-    fn follow(&mut self, _: Address, node: Node<'a>, edge: usize, free: u32, chosen: &[u32]) {
-        let placement = match self.subsets.ways(free, chosen.len()) {
+    fn follow(&mut self, _: Address, node: Node<'a>, edge: usize, chosen: &[u32]) {
+        let placement = match self.subsets.ways(node.free, chosen.len()) {
             Some(1) if edge == 0 => return,
             Some(ways) => Placement::Small { number: self.subsets.rank(chosen), ways },
-            None => {
-                Placement::Big(Box::new((big_rank(free, chosen), big_ways(free, chosen.len()))))
-            }
+            None => Placement::Big(Box::new((
+                big_rank(node.free, chosen),
+                big_ways(node.free, chosen.len()),
+            ))),
         };
         self.digits.push((node.offset(edge), placement));
     }

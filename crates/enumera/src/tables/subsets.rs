@@ -10,13 +10,14 @@ const TOO_LARGE: u64 = u64::MAX;
 const GUIDE_BITS: u32 = 5;
 const GUIDE_LENGTH: usize = (65 - GUIDE_BITS as usize) << GUIDE_BITS;
 /// Enough for every pair of 64 sites.
-const LISTED_MASKS: usize = 2048;
+pub(super) const LISTED_MASKS: usize = 2048;
 
 #[derive(Debug)]
 pub(super) struct Subsets {
     /// `C(n, k)` is at `k * stride + n`.
     binomials: Vec<u64>,
     stride: usize,
+    most: usize,
     /// For each `k` from 2 and each rough size of a number, the least that its highest site can be.
     guide: Vec<u16>,
 }
@@ -52,11 +53,17 @@ impl Subsets {
                 site as u16
             }));
         }
-        Self { binomials, stride, guide }
+        Self { binomials, stride, most, guide }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.binomials[..]) + size_of_val(&self.guide[..])
+    }
+
+    /// The most sites that can be chosen.
+    #[inline(always)]
+    pub fn most(&self) -> usize {
+        self.most
     }
 
     /// `u64::MAX` if it is no less.
@@ -138,6 +145,11 @@ impl Masks {
 
     pub fn bytes(&self) -> usize {
         self.subsets.bytes() + size_of_val(&self.listed[..])
+    }
+
+    #[inline(always)]
+    pub fn listed(&self) -> &[[u64; LISTED_MASKS]] {
+        &self.listed
     }
 
     #[inline(always)]

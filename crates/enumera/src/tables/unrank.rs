@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::cpu::{Bits, Job, prefetch};
 use super::subsets::{big_unrank, big_ways};
 use super::{Action, Address, Node, Tables, limbs, take};
+use crate::scratch::scratch;
 
 /// How many positions should descend side by side, so that their cache misses overlap.
 pub(crate) const LANES: usize = 8;
@@ -48,7 +49,7 @@ impl Job for Descents<'_> {
         let Self { tables, indices, values } = self;
         values.fill(0);
         let (limbs, words) = (tables.limbs(), tables.mask_words().max(1));
-        let mut taken: SmallVec<[u64; 32]> = smallvec![0; words * indices.len() / limbs];
+        scratch!(taken: [u64; words * indices.len() / limbs]);
         let lanes =
             indices.chunks_exact_mut(limbs).zip(values.chunks_exact_mut(tables.sites.max(1)));
         let lanes = lanes.zip(taken.chunks_exact_mut(words));

@@ -5,7 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::keys::Digit;
+use super::keys::{Digit, sparse_first};
 use super::{Source, runs};
 use crate::plan::ties::{Members, Ties};
 use crate::tables::Action;
@@ -23,7 +23,7 @@ pub(super) struct Cosets {
 #[derive(Debug, Default)]
 pub(super) struct Table {
     keys: usize,
-    /// The least key and the next coset, for each coset and key.
+    /// The least key, as `sparse_first` numbers it, and the next coset, for each coset and key.
     moves: Vec<[u16; 2]>,
 }
 
@@ -62,16 +62,17 @@ impl Cosets {
             let entry = tables.entry(weights);
             table_of_run.push(entry.index());
             let table = entry.or_insert(Table { keys, moves: Vec::new() });
+            let numbers = sparse_first(&digits[run.steps.clone()]);
             for coset in table.moves.len() / keys..cosets.len() {
                 work_left = work_left.checked_sub(keys * cosets[coset].len())?;
                 for key in 0..keys as u32 {
                     for (site, digit) in &sites {
-                        values[*site] = key / u32::from(digit.stride) % digit.radix;
+                        values[*site] = digit.label(key);
                     }
                     let mut best = cosets[coset].clone();
                     ties.keep_least(&mut best, run.steps.clone(), &values);
                     let least = sites.iter().map(|&(site, _)| weight(best[0], site, values[site]));
-                    let least = least.sum::<u32>() as u16;
+                    let least = numbers[least.sum::<u32>() as usize];
                     table.moves.push([least, cosets.insert_full(best).0.try_into().ok()?]);
                 }
             }

@@ -2,8 +2,6 @@
 //!
 //! This needs every path to take the same steps, so that the labels do not depend on the path.
 
-use std::ops::Range;
-
 use super::{Source, runs};
 use crate::integer::Word;
 use crate::plan::Question;
@@ -11,11 +9,13 @@ use crate::tables::cpu::Bits;
 use crate::tables::subsets::Subsets;
 use crate::tables::{Action, Node};
 
-pub(super) const MOST_RUNS: usize = 64;
+pub(super) const MOST_RUNS: usize = 16;
 const MOST_KEYS: usize = 1 << 14;
 const PATHS_PER_RUN: usize = 1 << 13;
 
-pub(super) type Keys = [u16; MOST_RUNS];
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Keys(pub [u16; MOST_RUNS]);
 
 /// A step, as a digit of a key.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,24 +28,24 @@ pub(super) struct Digit {
 
 #[derive(Debug)]
 pub(super) struct Reader {
-    /// For each word of spots, the bits that some step reads. Other words must be 0, unless they
-    /// are among `numbers`.
-    pub allowed: Vec<u64>,
-    /// The words of cells, and those of cards. Within each, no two may share a bit.
-    kinds: [Range<usize>; 2],
-    asked: Vec<Asked>,
+    pub spots: Vec<Spots>,
     asked_spots: u64,
     pub pools: Vec<Pool>,
     pub numbers: Vec<Number>,
+    /// Numbers that must be 0.
     pub unused: Vec<usize>,
 }
 
-/// The bits of a word that site steps read, each with its run and what it adds to that run's key.
+/// A word of cells or cards.
 #[derive(Debug)]
-struct Asked {
-    word: usize,
-    mask: u64,
-    weights: [(u8, u16); 64],
+pub(super) struct Spots {
+    /// The bits that some step reads, and those that site steps do.
+    pub allowed: u64,
+    asked: u64,
+    /// All ones if it may share no bit with the word before, since both are cells or both cards.
+    rivals: u64,
+    /// What each asked bit adds to the keys.
+    weights: [Keys; 64],
 }
 
 #[derive(Debug)]
@@ -113,6 +113,22 @@ pub(super) fn digits(source: Source) -> Option<(Vec<runs::Run>, Vec<Digit>)> {
     Some((runs, digits))
 }
 
+/// Renumbers a run's keys with those that have few pieces first. On a sparse board these are the
+/// common ones, which then share cache lines.
+pub(super) fn sparse_first(digits: &[Digit]) -> Vec<u16> {
+    let mut keys: Vec<u32> = (0..digits.iter().map(|digit| digit.radix).product()).collect();
+    keys.sort_by_cached_key(|&key| digits.iter().filter(|digit| digit.label(key) != 0).count());
+    let mut numbers = vec![0; keys.len()];
+    keys.into_iter().zip(0..).for_each(|(key, number)| numbers[key as usize] = number);
+    numbers
+}
+
+impl Digit {
+    pub fn label(self, key: u32) -> u32 {
+        key / u32::from(self.stride) % self.radix
+    }
+}
+
 /// Where the last of `steps` is when labels are packed as a small board packs them: eight of pool
 /// steps, eight of other steps, and so on.
 fn label_order(steps: &[Node]) -> (usize, bool, usize) {
@@ -125,10 +141,12 @@ fn label_order(steps: &[Node]) -> (usize, bool, usize) {
 impl Reader {
     pub fn new(source: Source, digits: &[Digit]) -> Option<Self> {
         let Source { tables, encoding, words, .. } = source;
+        let spots = |word| {
+            let rivals = if word == words.boards.len() { 0 } else { u64::MAX };
+            Spots { allowed: 0, asked: 0, rivals, weights: [Keys::default(); 64] }
+        };
         let mut reader = Self {
-            allowed: vec![0; words.first_number()],
-            kinds: [0..words.boards.len(), words.boards.len()..words.first_number()],
-            asked: Vec::new(),
+            spots: (0..words.first_number()).map(spots).collect(),
             asked_spots: 0,
             pools: Vec::new(),
             numbers: Vec::new(),
@@ -138,7 +156,7 @@ impl Reader {
             match tables.actions[digit.action as usize] {
                 Action::Pool { value, ref mask, most } => {
                     let (word, first_site) = source.pool_word(value, mask[0])?;
-                    reader.allowed[word] |= mask[0] >> first_site;
+                    reader.spots[word].allowed |= mask[0] >> first_site;
                     reader.pools.push(Pool { word, first_site, mask: mask[0], most, digit });
                 }
                 Action::Ask(Question::Value(site)) => {
@@ -158,7 +176,7 @@ impl Reader {
 
     #[cfg(target_arch = "x86_64")]
     pub fn reads_only_pools_and_numbers(&self) -> bool {
-        self.asked.is_empty() && self.asked_spots == 0
+        self.asked_spots == 0 && self.spots.iter().all(|spots| spots.asked == 0)
     }
 
     fn add_site(&mut self, Source { encoding, words, .. }: Source, site: usize, digit: Digit) {
@@ -170,17 +188,17 @@ impl Reader {
                 let most = values[values.len() - 1].into();
                 return self.numbers.push(Number { word, most, digit });
             }
-            self.allowed[word] |= bit;
-            let at = self.asked.iter().position(|asked| asked.word == word).unwrap_or_else(|| {
-                self.asked.push(Asked { word, mask: 0, weights: [(0, 0); 64] });
-                self.asked.len() - 1
-            });
-            self.asked[at].mask |= bit;
-            self.asked[at].weights[bit.ilog2() as usize] = (digit.run, value as u16 * digit.stride);
+            let spots = &mut self.spots[word];
+            (spots.allowed, spots.asked) = (spots.allowed | bit, spots.asked | bit);
+            spots.weights[bit.ilog2() as usize].0[digit.run as usize] = value as u16 * digit.stride;
         }
     }
 
-    /// Adds to `keys`, and gives the position's number among those with its labels. `None` if it
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.spots[..])
+    }
+
+    /// Writes `keys`, and gives the position's number among those with its labels. `None` if it
     /// has a label or a bit that no step knows.
     #[inline(always)]
     pub fn read<W: Word, B: Bits>(
@@ -190,33 +208,30 @@ impl Reader {
         words: &[W],
         keys: &mut Keys,
     ) -> Option<u64> {
+        let (mut sum, mut seen, mut strays) = (Keys::default(), 0, 0);
+        for (spots, word) in self.spots.iter().zip(words) {
+            let mut asked = word.widen() as u64 & spots.asked;
+            while asked != 0 {
+                let weights = &spots.weights[asked.trailing_zeros() as usize];
+                sum.0 = std::array::from_fn(|run| sum.0[run].wrapping_add(weights.0[run]));
+                asked &= asked - 1;
+            }
+            seen &= spots.rivals;
+            strays |= word.widen() & !u128::from(spots.allowed & !seen);
+            seen |= word.widen() as u64;
+        }
+        *keys = sum;
         let mut add = |run: u8, weight: u16| {
-            let key = &mut keys[run as usize % MOST_RUNS];
+            let key = &mut keys.0[run as usize % MOST_RUNS];
             *key = key.wrapping_add(weight);
         };
-        let mut strays = self.unused.iter().fold(0, |all, &word| all | words[word].widen());
-        for kind in &self.kinds {
-            let mut seen = 0;
-            for (word, &allowed) in words[kind.clone()].iter().zip(&self.allowed[kind.clone()]) {
-                strays |= word.widen() & (seen | !u128::from(allowed));
-                seen |= word.widen();
-            }
-        }
-        let mut fits = strays == 0;
+        let mut fits = strays == 0 && self.unused.iter().all(|&word| words[word].widen() == 0);
         for number in &self.numbers {
             let label = words[number.word].widen();
             fits &= label <= number.most.into();
             add(number.digit.run, (label as u16).wrapping_mul(number.digit.stride));
         }
         fits.then_some(())?;
-        for asked in &self.asked {
-            let mut rest = words[asked.word].widen() as u64 & asked.mask;
-            while rest != 0 {
-                let (run, weight) = asked.weights[rest.trailing_zeros() as usize];
-                add(run, weight);
-                rest &= rest - 1;
-            }
-        }
         // The arithmetic can wrap only for labels that no path has.
         let (mut number, mut scale, mut taken) = (0u64, 1u64, self.asked_spots);
         for pool in &self.pools {

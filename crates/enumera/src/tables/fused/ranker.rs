@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::cosets::Cosets;
-use super::keys::{self, MOST_RUNS, Reader};
+use super::keys::{self, Keys, MOST_RUNS, Reader};
 #[cfg(target_arch = "x86_64")]
 use super::small_board::SmallBoard;
 use super::walk::Walk;
@@ -54,7 +54,10 @@ impl Ranker {
     }
 
     pub fn bytes(&self) -> usize {
-        self.walk.bytes() + self.cosets.as_ref().map_or(0, Cosets::bytes) + self.subsets.bytes()
+        self.reader.bytes()
+            + self.walk.bytes()
+            + self.cosets.as_ref().map_or(0, Cosets::bytes)
+            + self.subsets.bytes()
     }
 
     /// Stops at the first position that is outside the space, and gives its number.
@@ -78,31 +81,27 @@ impl Ranker {
 
     #[inline(always)]
     fn descend<const N: usize, W: Word, B: Bits>(&self, bits: B, words: &[W]) -> Option<[u64; N]> {
-        let mut keys = [[0; MOST_RUNS]; N];
+        let mut keys = [Keys::default(); N];
         let mut walkers = [self.walk.start(0); N];
         for lane in 0..N {
             let words = &words[lane * self.width..][..self.width];
             let number = self.reader.read(bits, &self.subsets, words, &mut keys[lane])?;
             walkers[lane] = self.walk.start(number);
         }
-        let mut cosets = [0; N];
+        let (mut cosets, mut strays) = ([0; N], 0);
         for run in 0..self.runs.min(MOST_RUNS) {
             if let Some(table) = self.cosets.as_ref().map(|cosets| cosets.table(run)) {
                 for lane in 0..N {
-                    let key = table.least(&mut cosets[lane], keys[lane][run]);
-                    self.walk.step::<false>(&mut walkers[lane], key);
+                    let key = table.least(&mut cosets[lane], keys[lane].0[run]);
+                    strays |= self.walk.step::<false>(&mut walkers[lane], key);
                 }
             } else {
                 for lane in 0..N {
-                    self.walk.step::<true>(&mut walkers[lane], keys[lane][run]);
+                    strays |= self.walk.step::<true>(&mut walkers[lane], keys[lane].0[run]);
                 }
             }
         }
-        let mut indices = [0; N];
-        for lane in 0..N {
-            indices[lane] = walkers[lane].index()?;
-        }
-        Some(indices)
+        (strays == 0).then(|| std::array::from_fn(|lane| walkers[lane].index))
     }
 }
 

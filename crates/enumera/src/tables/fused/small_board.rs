@@ -22,7 +22,7 @@ const FEW_PIECES: usize = 2;
 pub(super) struct SmallBoard {
     width: usize,
     /// Where a group of words starts, and the shuffles to the pools' lanes and the numbers'.
-    groups: Vec<(usize, [__m256i; 2])>,
+    groups: [(usize, [__m256i; 2]); MOST_WORDS / GROUP],
     masks: __m256i,
     allowed: __m256i,
     /// The largest label of each pool, and of each number.
@@ -47,7 +47,8 @@ fn vector(lanes: [u16; STEPS]) -> __m256i {
 
 impl SmallBoard {
     pub fn new(reader: &Reader, width: usize, runs: usize, cpu: Cpu) -> Option<Self> {
-        let Reader { pools, allowed, .. } = reader;
+        let (pools, allowed) =
+            (&reader.pools, Vec::from_iter(reader.spots.iter().map(|s| s.allowed)));
         let barred = (0..allowed.len()).filter(|&word| allowed[word] == 0);
         let zeros = barred.chain(reader.unused.iter().copied()).map(|word| (word, 0));
         let numbers: Vec<_> =
@@ -69,8 +70,8 @@ impl SmallBoard {
         let of_numbers = |lane: &dyn Fn(usize) -> u16, idle: u16| {
             vector(std::array::from_fn(|at| if at < numbers.len() { lane(at) } else { idle }))
         };
-        let groups = (0..width).step_by(GROUP).map(|first| {
-            let first = first.min(width.max(GROUP) - GROUP);
+        let groups = std::array::from_fn(|group| {
+            let first = (group * GROUP).min(width.max(GROUP) - GROUP);
             let pick = |word: usize| match word.wrapping_sub(first) {
                 at @ ..GROUP => 0x0100 + 0x0202 * at as u16,
                 _ => 0x8080,
@@ -98,7 +99,7 @@ impl SmallBoard {
         reader.numbers.iter().enumerate().for_each(|(lane, number)| add(lane, 32, number.digit));
         Some(Self {
             width,
-            groups: groups.collect(),
+            groups,
             masks: of_pools(&|at| pools[at].mask as u16, 0),
             allowed: of_pools(&|at| allowed[pools[at].word] as u16, 0),
             most: [
@@ -172,9 +173,11 @@ impl SmallBoard {
                 readings[read] = reading;
                 read += 1;
             }
-            for (item, index) in indices.iter_mut().enumerate() {
-                let reading = readings[..read].get(item);
-                *index = reading.and_then(|&own| self.walk(walk, own)).ok_or(first + item)?;
+            for (item, (index, &reading)) in indices.iter_mut().zip(&readings[..read]).enumerate() {
+                *index = self.walk(walk, reading).ok_or(first + item)?;
+            }
+            if read < indices.len() {
+                return Err(first + read);
             }
         }
         Ok(())
@@ -183,12 +186,12 @@ impl SmallBoard {
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
     fn walk(&self, walk: &Walk, Reading { number, labels }: Reading) -> Option<u64> {
-        let mut walker = walk.start(number);
+        let (mut walker, mut strays) = (walk.start(number), 0);
         for &(masks, low_bits) in &self.keys {
             let key = _pext_u64(labels[0], masks[0]) | _pext_u64(labels[1], masks[1]) << low_bits;
-            walk.step::<true>(&mut walker, key as u16);
+            strays |= walk.step::<true>(&mut walker, key as u16);
         }
-        walker.index()
+        (strays == 0).then_some(walker.index)
     }
 
     #[inline]
@@ -196,9 +199,10 @@ impl SmallBoard {
     fn read(&self, words: &[u16]) -> Option<Reading> {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
         let (mut boards, mut numbers) = (zero, zero);
+        let words = &words[..self.width.max(GROUP)];
         for (first, shuffles) in &self.groups {
-            // SAFETY: the slice has the 16 bytes that are loaded.
-            let group = unsafe { _mm_loadu_si128(words[*first..*first + GROUP].as_ptr().cast()) };
+            // SAFETY: `new` starts no group less than `GROUP` words from the end of these.
+            let group = unsafe { _mm_loadu_si128(words.as_ptr().add(*first).cast()) };
             let group = _mm256_broadcastsi128_si256(group);
             boards = _mm256_or_si256(boards, _mm256_shuffle_epi8(group, shuffles[0]));
             numbers = _mm256_or_si256(numbers, _mm256_shuffle_epi8(group, shuffles[1]));
@@ -234,8 +238,11 @@ impl SmallBoard {
             rest = _mm256_and_si256(rest, less);
         };
         let (few, more) = self.binomials.split_first_chunk::<FEW_PIECES>()?;
-        few.iter().for_each(|tables| take_lowest(tables, false));
-        more.iter().for_each(|tables| take_lowest(tables, true));
+        take_lowest(&few[0], false);
+        take_lowest(&few[1], false);
+        for tables in more {
+            take_lowest(tables, true);
+        }
 
         let excess = _mm256_or_si256(
             _mm256_subs_epu16(labels, self.most[0]),
@@ -294,7 +301,9 @@ fn mixed_radix(digits: __m256i, radices: __m256i) -> u64 {
     let high = _mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(digits));
     let digits = quarters(_mm256_add_epi64(_mm256_blend_epi32::<0xaa>(digits, zero), high));
     let radices = quarters(_mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(radices)));
-    (0..3).rev().fold(digits[3], |high, at| high.wrapping_mul(radices[at]).wrapping_add(digits[at]))
+    let high = digits[3].wrapping_mul(radices[2]).wrapping_add(digits[2]);
+    let high = high.wrapping_mul(radices[1]).wrapping_add(digits[1]);
+    high.wrapping_mul(radices[0]).wrapping_add(digits[0])
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@
 use crate::integer::Word;
 use crate::tables::Cpu;
 use crate::tables::cpu::{Bits, Job};
-use crate::tables::subsets::Masks;
+use crate::tables::subsets::{LISTED_MASKS, Masks};
 
 /// How many positions descend side by side, so that their lookups overlap.
 pub(super) const LANES: usize = 16;
@@ -19,6 +19,9 @@ pub(crate) struct Unranker {
     pub(super) fields: Vec<Field>,
     pub(super) placements: Vec<Placement>,
     pub(super) masks: Masks,
+    /// Every choice of sites is listed, and the count times any `ways` is below 2^63, so that
+    /// multiplying by `2^63 / ways`, rounded up, divides exactly.
+    pub(super) is_small: bool,
     pub(super) cpu: Cpu,
 }
 
@@ -109,27 +112,27 @@ impl Unranker {
         let mut placed = [0; N];
         let mut lists = [0; N];
         for run in &self.runs {
+            let guesses: [_; N] =
+                std::array::from_fn(|lane| run.guess(entries[lane], indices[lane]));
             for lane in 0..N {
-                let edge = run.find(entries[lane], indices[lane]);
+                let edge = run.find(guesses[lane], indices[lane]);
                 let pattern = &run.patterns[edge.pattern as usize].0;
                 answers[lane].0 = std::array::from_fn(|part| answers[lane].0[part] | pattern[part]);
                 (entries[lane], lists[lane]) = (edge.exit, edge.list as usize);
                 indices[lane] -= edge.offset;
             }
-            for lane in (0..N).take_while(|_| run.list_length > 0) {
+            if run.list_length == 0 {
+                continue;
+            }
+            for lane in 0..N {
                 let words = &mut words[lane * self.width..][..self.width];
                 let list = &run.lists[lists[lane] * run.list_length..][..run.list_length];
-                let (mut index, mut taken) = (indices[lane], placed[lane] | answers[lane].0[TAKEN]);
-                for &placement in list {
-                    let placement = &self.placements[placement as usize];
-                    let number;
-                    (index, number) = placement.divide(index);
-                    let chosen = self.masks.get(number, placement.pieces as usize);
-                    let pieces = bits.deposit(chosen, placement.pool & !taken);
-                    taken |= pieces;
-                    add(&mut words[placement.word as usize], pieces >> placement.first_site);
-                }
-                (indices[lane], placed[lane]) = (index, taken);
+                let state = (indices[lane], placed[lane] | answers[lane].0[TAKEN]);
+                (indices[lane], placed[lane]) = if self.is_small {
+                    self.place::<true, W, B>(bits, list, state, words)
+                } else {
+                    self.place::<false, W, B>(bits, list, state, words)
+                };
             }
         }
         for field in &self.fields {
@@ -139,6 +142,34 @@ impl Unranker {
             }
         }
     }
+
+    /// Gives the index and the taken spots after the placements.
+    #[inline(always)]
+    fn place<const IS_SMALL: bool, W: Word, B: Bits>(
+        &self,
+        bits: B,
+        list: &[u16],
+        (mut index, mut taken): (u64, u64),
+        words: &mut [W],
+    ) -> (u64, u64) {
+        let (placements, listed) = (&self.placements[..], self.masks.listed());
+        for &placement in list {
+            let placement = &placements[placement as usize];
+            let chosen = if IS_SMALL {
+                let quotient = high_product(2 * index, (placement.reciprocal >> 1) + 1);
+                let number = std::mem::replace(&mut index, quotient) - quotient * placement.ways;
+                listed[placement.pieces as usize][number as usize % LISTED_MASKS]
+            } else {
+                let number;
+                (index, number) = placement.divide(index);
+                self.masks.get(number, placement.pieces as usize)
+            };
+            let pieces = bits.deposit(chosen, placement.pool & !taken);
+            taken |= pieces;
+            add(&mut words[placement.word as usize], pieces >> placement.first_site);
+        }
+        (index, taken)
+    }
 }
 
 #[inline(always)]
@@ -146,13 +177,21 @@ fn add<W: Word>(word: &mut W, bits: u64) {
     *word = W::narrow(word.widen() | u128::from(bits));
 }
 
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    ((u128::from(a) * u128::from(b)) >> 64) as u64
+}
+
 impl Run {
     #[inline(always)]
-    fn find(&self, Entry(entry): Entry, index: u64) -> &Edge {
-        let bucket = (entry >> 6) as usize + (index >> (entry % 64)) as usize;
-        let mut edge = self.guide[bucket] as usize;
-        // One step without a branch leaves the loop rare, and so well predicted.
-        edge += usize::from(self.edges[edge + 1].offset <= index);
+    fn guess(&self, Entry(entry): Entry, index: u64) -> usize {
+        let edge = self.guide[(entry >> 6) as usize + (index >> (entry % 64)) as usize] as usize;
+        // One step without a branch leaves the search after it rare, and so well predicted.
+        edge + usize::from(self.edges[edge + 1].offset <= index)
+    }
+
+    #[inline(always)]
+    fn find(&self, mut edge: usize, index: u64) -> &Edge {
         while self.edges[edge + 1].offset <= index {
             edge += 1;
         }
@@ -163,7 +202,7 @@ impl Run {
 impl Placement {
     #[inline(always)]
     fn divide(&self, index: u64) -> (u64, u64) {
-        let quotient = ((u128::from(index) * u128::from(self.reciprocal)) >> 64) as u64;
+        let quotient = high_product(index, self.reciprocal);
         let remainder = index - quotient * self.ways;
         let is_short = remainder >= self.ways;
         let less = remainder.wrapping_sub(self.ways);

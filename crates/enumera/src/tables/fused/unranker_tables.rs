@@ -6,12 +6,12 @@ use rustc_hash::FxBuildHasher;
 use super::unranker::{Edge, Entry, Field, Pattern, Placement, Run, TAKEN, Unranker};
 use super::{Source, runs};
 use crate::plan::Question;
-use crate::tables::subsets::Masks;
+use crate::tables::subsets::{LISTED_MASKS, Masks};
 use crate::tables::{Action, Node};
 
 /// A run of this many paths still fits a processor's second cache.
 const PATHS_PER_RUN: usize = 1 << 14;
-const BUCKETS_PER_EDGE: usize = 4;
+const BUCKETS_PER_EDGE: usize = 2;
 
 /// Pads a list.
 const NOTHING: Placement =
@@ -42,7 +42,10 @@ impl Unranker {
             exits = (run.entries, entries);
         }
         let most = writer.placements.iter().map(|placement| placement.pieces as usize).max();
+        let ways = writer.placements.iter().map(|placement| placement.ways).max().unwrap_or(1);
+        let count = source.tables.completions(source.tables.root);
         Some(Self {
+            is_small: ways <= LISTED_MASKS as u64 && count.saturating_mul(ways) < 1 << 63,
             width: source.words.len(),
             runs,
             root: exits.1.first().copied().unwrap_or_default(),

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::keys::Digit;
+use super::keys::{Digit, sparse_first};
 use super::{MOST_BYTES, Source, runs};
 
 #[derive(Debug)]
@@ -31,11 +31,9 @@ const VACANT: Edge = Edge { offset: 0, exit: 0, key: u16::MAX, factor: 0 };
 /// A position on its way down.
 #[derive(Clone, Copy)]
 pub(super) struct Walker {
-    index: u64,
+    pub index: u64,
     scale: u64,
     row: u32,
-    /// Not 0 once a key had no edge.
-    strays: u16,
 }
 
 impl Walk {
@@ -47,6 +45,7 @@ impl Walk {
         let mut exits = FxHashMap::default();
         for run in runs.iter().rev() {
             let digits = &digits[run.steps.clone()];
+            let numbers = source.ties.map(|_| sparse_first(digits));
             let mut rows = FxHashMap::default();
             for &entry in &run.entries {
                 let mut row = Vec::new();
@@ -57,6 +56,7 @@ impl Walk {
                             if in_any_order { digits } else { &digits[step..=step] }.iter();
                         key += label as u16 * own.find(|d| d.action == node.action_number)?.stride;
                     }
+                    let key = numbers.as_ref().map_or(key, |numbers| numbers[key as usize]);
                     let factor = factors.insert_full(path.ways).0.try_into().ok()?;
                     let exit = exits.get(&path.exit).copied().unwrap_or(0);
                     row.push(Edge { offset: path.offset, exit, key, factor });
@@ -66,6 +66,10 @@ impl Walk {
             }
             exits = rows;
         }
+        // A key without an edge leads into some other row, or past the last.
+        let keys =
+            runs.iter().map(|run| digits[run.steps.clone()].iter().map(|d| d.radix).product());
+        walk.edges.resize(walk.root as usize + keys.fold(1, u32::max) as usize, VACANT);
         walk.factors = factors.into_iter().collect();
         Some(walk)
     }
@@ -91,14 +95,13 @@ impl Walk {
     /// `number` is the position's among those with its labels.
     #[inline(always)]
     pub fn start(&self, number: u64) -> Walker {
-        Walker { index: number, scale: 1, row: self.root, strays: 0 }
+        Walker { index: number, scale: 1, row: self.root }
     }
 
-    /// The arithmetic can wrap only after a key without an edge.
+    /// Gives 0 if the key has an edge. The arithmetic can wrap only after one that has none.
     #[inline(always)]
-    pub fn step<const HAS_POOLS: bool>(&self, walker: &mut Walker, key: u16) {
-        let edge = self.edges.get(walker.row as usize + key as usize).unwrap_or(&VACANT);
-        walker.strays |= edge.key ^ key;
+    pub fn step<const HAS_POOLS: bool>(&self, walker: &mut Walker, key: u16) -> u16 {
+        let edge = &self.edges[(walker.row + u32::from(key)) as usize];
         walker.row = edge.exit;
         if HAS_POOLS {
             walker.index = walker.index.wrapping_add(walker.scale.wrapping_mul(edge.offset));
@@ -106,12 +109,6 @@ impl Walk {
         } else {
             walker.index = walker.index.wrapping_add(edge.offset);
         }
-    }
-}
-
-impl Walker {
-    #[inline(always)]
-    pub fn index(self) -> Option<u64> {
-        (self.strays == 0).then_some(self.index)
+        edge.key ^ key
     }
 }
