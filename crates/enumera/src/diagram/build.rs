@@ -62,7 +62,7 @@ pub(super) fn build<C: Collector>(
         builder.expand(id, &stage, &mut level).map_err(|error| {
             blame::explain(error, &stage, &level, &builder.rules, builder.plan.problem, definition)
         })?;
-        builder.level_bytes -= level.bytes();
+        builder.retire(level, &stage);
     }
     Ok(builder.collector)
 }
@@ -79,6 +79,21 @@ impl<C: Collector> Builder<'_, C> {
             (Stage::End, _) => self.finish(level),
         }?;
         self.check(EDGES_PER_CHECK)
+    }
+
+    /// Along a route, a level's memory serves the stage after next, which spares growing it again.
+    fn retire(&mut self, level: Level<C::Mark>, stage: &Stage) {
+        if let Stage::Leg(leg) = stage
+            && let Stage::Leg(next) = self.plan.stage(leg.next)
+            && let Some(between) = self.levels.get(leg.next)
+            && level.room() / 4 < between.len()
+            && self.waiting.len() == 1
+            && let Some(heir) = self.levels.get_mut(next.next).filter(|heir| heir.bytes() == 0)
+        {
+            *heir = level.cleared();
+        } else {
+            self.level_bytes -= level.bytes();
+        }
     }
 
     fn expand_fork(&mut self, fork: &Fork, level: &mut Level<C::Mark>) -> Result<()> {

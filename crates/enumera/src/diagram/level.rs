@@ -33,6 +33,20 @@ impl<M> Level<M> {
             + self.marks.capacity() * size_of::<M>()
     }
 
+    /// How many states it has room for.
+    pub fn room(&self) -> usize {
+        self.ends.capacity()
+    }
+
+    /// Empty, with the memory kept.
+    pub fn cleared(mut self) -> Self {
+        self.words.clear();
+        self.ends.clear();
+        self.table.clear();
+        self.marks.clear();
+        self
+    }
+
     pub fn state(&self, number: usize) -> &[u32] {
         state(&self.words, &self.ends, number)
     }

@@ -64,7 +64,7 @@ impl Knowledge {
                 let site = answer.checked_sub(1).map(|offset| first + offset as usize);
                 let mut last: Option<(Values, Values)> = None;
                 for other in (first..end).filter(|&other| Some(other) != site) {
-                    if !last.as_ref().is_some_and(|(old, _)| *old == values[other]) {
+                    if last.as_ref().is_none_or(|(old, _)| *old != values[other]) {
                         let rest = values[other].iter().copied().filter(|&v| v != value).collect();
                         last = Some((values[other].clone(), rest));
                     }

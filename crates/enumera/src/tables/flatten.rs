@@ -26,7 +26,7 @@ impl Tables {
         let (mut offsets, mut children) = (Vec::new(), Vec::new());
         let total = graph.nodes.len();
         while let Some(node) = graph.nodes.pop() {
-            if graph.nodes.len() % 1024 == 0 {
+            if graph.nodes.len().is_multiple_of(1024) {
                 // Addresses have 32 bits: near the end of those, no limit is large enough.
                 let table_bytes = if words.len() > DEAD as usize / 2 {
                     usize::MAX / 2

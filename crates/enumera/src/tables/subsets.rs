@@ -35,13 +35,10 @@ impl Subsets {
     pub fn new(pools: impl Iterator<Item = (usize, usize)>) -> Self {
         let (size, most) = pools.fold((0, 0), |all, pool| (pool.0.max(all.0), pool.1.max(all.1)));
         let stride = size + 1;
-        let mut binomials = vec![1u64; stride];
-        for _ in 0..most {
-            binomials.push(0);
-            for _ in 0..size {
-                let before = binomials.len() - 1;
-                binomials.push(binomials[before].saturating_add(binomials[before - stride]));
-            }
+        let mut binomials = vec![0u64; (most + 1) * stride];
+        binomials[..stride].fill(1);
+        for at in (stride..binomials.len()).filter(|at| at % stride != 0) {
+            binomials[at] = binomials[at - 1].saturating_add(binomials[at - 1 - stride]);
         }
         let mut guide = Vec::new();
         for row in binomials.chunks(stride).skip(2) {

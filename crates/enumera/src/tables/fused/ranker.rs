@@ -12,7 +12,7 @@ use crate::tables::cpu::{Bits, Job};
 use crate::tables::subsets::Subsets;
 
 /// How many positions walk side by side, so that their lookups overlap.
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 #[derive(Debug)]
 pub(crate) struct Ranker {
@@ -88,16 +88,26 @@ impl Ranker {
             let number = self.reader.read(bits, &self.subsets, words, &mut keys[lane])?;
             walkers[lane] = self.walk.start(number);
         }
-        let (mut cosets, mut strays) = ([0; N], 0);
-        for run in 0..self.runs.min(MOST_RUNS) {
-            if let Some(table) = self.cosets.as_ref().map(|cosets| cosets.table(run)) {
+        let runs = 0..self.runs.min(MOST_RUNS);
+        if let Some(tables) = &self.cosets {
+            let mut cosets = [0; N];
+            for run in runs.clone() {
+                let table = tables.table(run);
                 for lane in 0..N {
-                    let key = table.least(&mut cosets[lane], keys[lane].0[run]);
-                    strays |= self.walk.step::<false>(&mut walkers[lane], key);
+                    keys[lane].0[run] = table.least(&mut cosets[lane], keys[lane].0[run]);
                 }
-            } else {
-                for lane in 0..N {
-                    strays |= self.walk.step::<true>(&mut walkers[lane], keys[lane].0[run]);
+            }
+        }
+        let mut strays = 0;
+        for run in runs {
+            for (walker, keys) in walkers.iter_mut().zip(&keys) {
+                strays |= if self.reader.pools.is_empty() {
+                    self.walk.step::<false>(walker, keys.0[run])
+                } else {
+                    self.walk.step::<true>(walker, keys.0[run])
+                };
+                if N > 1 {
+                    self.walk.prefetch(walker, keys.0[(run + 1) % MOST_RUNS]);
                 }
             }
         }

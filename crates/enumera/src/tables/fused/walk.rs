@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::keys::{Digit, sparse_first};
 use super::{MOST_BYTES, Source, runs};
+use crate::tables::cpu::prefetch;
 
 #[derive(Debug)]
 pub(super) struct Walk {
@@ -18,6 +19,7 @@ pub(super) struct Walk {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
 struct Edge {
     offset: u64,
     /// Where the next row starts.
@@ -96,6 +98,11 @@ impl Walk {
     #[inline(always)]
     pub fn start(&self, number: u64) -> Walker {
         Walker { index: number, scale: 1, row: self.root }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, walker: &Walker, key: u16) {
+        prefetch(self.edges.as_ptr().wrapping_add((walker.row + u32::from(key)) as usize));
     }
 
     /// Gives 0 if the key has an edge. The arithmetic can wrap only after one that has none.
