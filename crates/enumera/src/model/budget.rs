@@ -41,7 +41,7 @@ impl Stack {
         match self {
             Stack::Borrowed if depth >= 48 => Err(Fault::small_stack()),
             Stack::Own if depth >= MAX_DEPTH => {
-                Err(Fault::limit("calls and loops are nested deeper than the limit")
+                Err(Fault::limit("calls and loops are nested deeper than the limit of 4,096")
                     .help("a lambda that is applied to itself may never end; use a comprehension"))
             }
             _ => Ok(()),

@@ -102,6 +102,11 @@ impl Fault {
         self
     }
 
+    /// Gives help to a mistake that has none that is more exact.
+    pub fn or_help(self, help: &str) -> Fault {
+        if self.0.help.is_none() && self.0.cause == Cause::Mistake { self.help(help) } else { self }
+    }
+
     pub fn in_rule(mut self, rule: &str) -> Fault {
         self.0.rule = Some(rule.into());
         self

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::definition::{Definition, Order};
 use super::expand::names::{Meaning, Role};
 use super::expand::{Scope, Stage};
-use super::fault::{Fault, Outcome, quote};
+use super::fault::{Fault, Outcome, Span, quote};
 use super::text::document::{self, Content, Entry, Node, composed, section};
 use super::{Changes, Source};
 
@@ -30,6 +30,33 @@ pub(super) fn model<'a>(
     queries: &[&'a str],
 ) -> Outcome<Definition> {
     let root = document::parse(source)?;
+    sections(scope, &root, source, changes, queries).map_err(|fault| blame_stray_list(fault, &root))
+}
+
+/// In TOML, `rules = [...]` or `players = [...]` falls into the table above it, where it fails as
+/// something else.
+fn blame_stray_list(fault: Fault, root: &Node<'_>) -> Fault {
+    let Some(at) = fault.0.span.filter(|span| span.script == Span::FILE) else { return fault };
+    let tables = root.entries("a table").unwrap_or_default();
+    let mut entries = tables.iter().flat_map(|table| table.value.entries("a table")).flatten();
+    let list = entries.find(|Entry { key, value }| {
+        matches!(value.content, Content::List(_))
+            && (key.span.start..value.span.end).contains(&at.start)
+    });
+    match list.map(|list| &*list.key.text) {
+        Some("rules") => fault.help(rules::SHAPE),
+        Some("players") => fault.help(pieces::WHERE_PLAYERS_GO),
+        _ => fault,
+    }
+}
+
+fn sections<'a>(
+    scope: &mut Scope<'a>,
+    root: &Node<'_>,
+    source: &Source,
+    changes: &'a Changes,
+    queries: &[&'a str],
+) -> Outcome<Definition> {
     let [
         name,
         about,
@@ -159,10 +186,13 @@ struct Amount {
 }
 
 impl Amount {
+    const SHAPE: &str = "write 8 for exactly eight, or [0, 8] for up to eight";
+
     fn read(scope: &mut Scope<'_>, node: &Node<'_>) -> Outcome<Amount> {
         let (min, max) = match &node.content {
             Content::Integer(_) | Content::Text(_) => {
-                let exact = scope.at_least(0, node, "an amount")?;
+                let exact = scope.at_least(0, node, "an amount");
+                let exact = exact.map_err(|fault| fault.or_help(Amount::SHAPE))?;
                 (exact, exact)
             }
             Content::List(ends) if ends.len() == 2 => (
@@ -172,9 +202,9 @@ impl Amount {
             Content::List(ends) => {
                 let message =
                     format!("an amount is an integer or [min, max], not a list of {}", ends.len());
-                return Err(Fault::new(message).at(node.span));
+                return Err(Fault::new(message).at(node.span).help(Amount::SHAPE));
             }
-            _ => return Err(node.expected("an integer or [min, max]")),
+            _ => return Err(node.expected("an integer or [min, max]").help(Amount::SHAPE)),
         };
         if min > max {
             return Err(

@@ -9,6 +9,9 @@ use crate::model::fault::{Fault, Outcome, Span, quote};
 use crate::model::schema::{Deck, Piece};
 use crate::model::text::document::{Content, Entry, Name, Node};
 
+pub(super) const WHERE_PLAYERS_GO: &str =
+    "write players = [\"white\", \"black\"] before the first [table]";
+
 const RANKS: [(&str, &str); 13] = [
     ("two", "2"),
     ("three", "3"),
@@ -128,7 +131,9 @@ fn declare_kind<'d>(
             promoted_from: None,
         });
     }
-    for tag in tags.map_or(Ok(Vec::new()), |tags| tags.names("a list of tag names"))? {
+    for tag in
+        tags.map_or(Ok(Vec::new()), |tags| tags.names("a list of names, such as [\"tall\"]"))?
+    {
         scope.folder.budget.bytes(2 * size_of::<usize>() * pieces.len())?;
         match scope.meaning_mut(&tag.text) {
             Some(Meaning::Tag(members)) => members.extend(pieces.clone()),
@@ -217,7 +222,10 @@ fn declare_faces(
     for Entry { key, value } in
         table.entries("a table of name = symbol, such as { ace = \"A\" }")?
     {
-        scope.declare(key, meaning(faces.len()))?;
+        scope.declare(key, meaning(faces.len())).map_err(|fault| {
+            let is_symbol = key.text.starts_with(|first: char| first.is_ascii_digit());
+            if is_symbol { fault.help("the name comes first: seven = \"7\"") } else { fault }
+        })?;
         faces.push((key.text.to_string(), read_symbol(value)?));
     }
     if faces.is_empty() {

@@ -10,15 +10,16 @@ use crate::model::fault::{Locate, Outcome};
 use crate::model::syntax::tree::Word;
 use crate::model::text::document::{Entry, Node, composed, section};
 
+pub(super) const SHAPE: &str =
+    "each rule has a name: write [rules], then lines such as one_king = \"count(king) == 1\"";
+
 /// Declares every rule's name, and gives the rules that are not dropped.
 pub(super) fn declare<'d>(
     scope: &mut Scope<'_>,
     rules: Option<&'d Node<'d>>,
     changes: &Changes,
 ) -> Outcome<Vec<(Word, &'d Entry<'d>)>> {
-    let entries = section(rules, "a table of named rules").map_err(|fault| {
-        fault.help("each rule has a name: write [rules], then lines such as one_king = \"count(king) == 1\"")
-    })?;
+    let entries = section(rules, "a table of named rules").map_err(|fault| fault.help(SHAPE))?;
     let dropped: Vec<_> = changes.dropped_rules.iter().map(composed).collect();
     if let Some(name) =
         dropped.iter().find(|&name| entries.iter().all(|entry| entry.key.text != *name))

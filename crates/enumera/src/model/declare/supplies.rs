@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Amount;
-use super::pieces::{Cards, Kind};
+use super::pieces::{Cards, Kind, WHERE_PLAYERS_GO};
 use super::piles::Pile;
 use crate::model::definition::{Capture, Rule, RuleOrigin, Supply};
 use crate::model::expand::Scope;
@@ -119,7 +119,10 @@ impl Stock {
             if scope.schema.pieces[kind.pieces.start].owner.is_none() {
                 let fault =
                     Fault::new(format!("{} has no owner, so it cannot have `each`", quote(name)));
-                return Err(fault.at(each.span).help("use `total`"));
+                return Err(fault.at(each.span).help(match scope.schema.players.is_empty() {
+                    true => format!("use `total`, or {WHERE_PLAYERS_GO}"),
+                    false => "use `total`".into(),
+                }));
             }
             for (player, amount) in
                 per_piece(scope, kind, each, Amount::read)?.into_iter().enumerate()
@@ -299,7 +302,9 @@ fn per_piece<'d, T: Clone>(
         entries.iter().map(|entry| &entry.key).find(|key| !players.contains(&&*key.text))
     {
         let fault = Fault::new(format!("unknown player {}", quote(&stray.text)));
-        return Err(fault.at(stray.span).offer(&stray.text, &players));
+        let fault = fault.at(stray.span).offer(&stray.text, &players);
+        let is_bound = ["min", "max"].contains(&&*stray.text);
+        return Err(if is_bound { fault.help(Amount::SHAPE) } else { fault });
     }
     let value_for = |&player: &&str| {
         let entry = entries.iter().find(|entry| entry.key.text == player);

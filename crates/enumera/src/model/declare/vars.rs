@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use unicode_ident::is_xid_continue;
 
+use super::pieces::WHERE_PLAYERS_GO;
 use crate::model::expand::Scope;
 use crate::model::expand::names::Meaning;
 use crate::model::fault::{Fault, Outcome, quote};
@@ -27,7 +28,9 @@ pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> 
                 return Err(fault.at(value.span).suggest(text, ["players"]));
             }
             Content::Text(_) if scope.schema.players.is_empty() => {
-                return Err(Fault::new("the model has no `players`").at(value.span));
+                return Err(Fault::new("the model has no `players`")
+                    .at(value.span)
+                    .help(WHERE_PLAYERS_GO));
             }
             Content::Text(_) => VarValues::Players,
             Content::List(_) => VarValues::Names(value_names(value)?),

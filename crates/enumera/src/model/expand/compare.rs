@@ -69,7 +69,13 @@ impl Scope<'_> {
             }
             _ => {
                 let (a, b) = (left.describe(), right.describe());
-                Err(Fault::new(format!("cannot compare {a} with {b}")))
+                let fault = Fault::new(format!("cannot compare {a} with {b}"));
+                Err(match (left, right) {
+                    (Value::Number(_), set) | (set, Value::Number(_)) if set.is_set() => {
+                        fault.help("write `has(king, a1)` for where a piece is, and `count(king)` for how many there are")
+                    }
+                    _ => fault,
+                })
             }
         }
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Scope;
 use super::fold::Number;
-use super::value::{Closure, Locals, Value};
+use super::value::{Closure, Locals, Sort, Value};
 use crate::model::fault::{Fault, Locate, Outcome, Span};
 use crate::model::syntax::tree::{Clause, Expr, Form, Operator, Suffix};
 
@@ -208,6 +208,10 @@ impl Scope<'_> {
             Suffix::Index(index) => {
                 let index = self.operand(index, locals)?;
                 let mut members = self.members(base)?;
+                if let Value::Set(Sort::Places, _) = index.value {
+                    let help = "`has(king, a1)` asks what is on a cell";
+                    return Err(index.value.expected("a number").at(index.span).help(help));
+                }
                 let (len, wanted) = (members.len(), index.constant()?);
                 let from_start = if wanted < 0 { wanted + len as i64 } else { wanted };
                 usize::try_from(from_start).ok().and_then(|n| members.nth(n)).ok_or_else(|| {

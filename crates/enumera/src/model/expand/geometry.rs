@@ -11,6 +11,9 @@ use crate::model::schema::Grid;
 const ORTHOGONAL: [(i64, i64); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 const DIAGONAL: [(i64, i64); 4] = [(1, 1), (-1, -1), (-1, 1), (1, -1)];
 
+const WHERE_A_PIECE_IS: &str = "cells never depend on the position; ask `has(king, rank(1))`, \
+                                or take `sum(x(c) * count(king, c) for c in board)`";
+
 /// The number, from 1, of the file with these letters: `z` is 26 and `aa` is 27.
 fn file_number(letters: &str) -> Option<i64> {
     let digit = |letter: u8| letter.is_ascii_lowercase().then(|| i64::from(letter - b'a') + 1);
@@ -103,6 +106,9 @@ impl Scope<'_> {
                 Value::Text(letters) if !of_ranks => {
                     (file_number(&self.words[letters]), quote(&self.words[letters]))
                 }
+                Value::Set(Sort::Pieces, _) | Value::Player(_) => {
+                    return Err(end.value.expected("a number").at(end.span).help(WHERE_A_PIECE_IS));
+                }
                 Value::Set(..) => {
                     return Err(end
                         .value
@@ -136,7 +142,7 @@ impl Scope<'_> {
     /// The file and rank of one cell, from 1.
     pub(super) fn coordinates(&mut self, cell: &Operand) -> Outcome<(i64, i64)> {
         self.grid()?;
-        let cells = self.cells_argument(cell)?;
+        let cells = self.cells_argument(cell).map_err(|fault| fault.or_help(WHERE_A_PIECE_IS))?;
         match (cells.minimum(), cells.count_ones(..)) {
             (Some(only), 1) => {
                 let (file, rank) = self.grid()?.coordinates[only];

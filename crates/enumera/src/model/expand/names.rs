@@ -69,7 +69,9 @@ impl Scope<'_> {
         let (first, second) =
             if other.start <= name.span.start { (other, name.span) } else { (name.span, other) };
         let message = format!("{} is declared twice", quote(&name.text));
-        Err(Fault::new(message).at(second).related(first, "first declared here"))
+        let help =
+            "players, params, places, pieces, tags, vars, lets and rules share one set of names";
+        Err(Fault::new(message).at(second).related(first, "first declared here").help(help))
     }
 
     pub fn declare_formula(&mut self, entry: &Entry<'_>, role: Role) -> Outcome<Word> {
@@ -159,10 +161,35 @@ impl Scope<'_> {
                 self.schema.cells[0]
             ));
         }
+        if let Some(help) = self.other_spelling(text) {
+            return fault.help(help);
+        }
         let locals = locals.names().map(|local| &self.words[local]);
         let cells = self.schema.cells.iter().map(String::as_str);
         let names = locals.chain(self.declared_names()).chain(builtin::names()).chain(cells);
         fault.suggest(text, names.chain(["True", "False"]))
+    }
+
+    /// Help for a name that is no slip of the finger, but another way to say something.
+    fn other_spelling(&self, text: &str) -> Option<String> {
+        let pieces = || self.schema.pieces.iter();
+        if let Some(piece) = pieces().find(|piece| piece.name.replace('.', "_") == text) {
+            return Some(format!("did you mean {}?", quote(&piece.name)));
+        }
+        if let Some(piece) = pieces().find(|piece| piece.symbol.as_deref() == Some(text)) {
+            return Some(format!("expressions use names, not symbols: {}", quote(&piece.kind)));
+        }
+        self.schema.grid.as_ref()?;
+        match text {
+            "row" => Some("a row of cells is `rank(n)`".into()),
+            "column" | "col" => Some("a column of cells is `file(n)`".into()),
+            "rows" => Some("the rows of cells are `ranks`".into()),
+            "columns" | "cols" => Some("the columns of cells are `files`".into()),
+            _ if text.len() == 1 && self.is_on_grid(&format!("{text}1")) => {
+                Some(format!("if this is a file's letter, it goes in quotes: `file('{text}')`"))
+            }
+            _ => None,
+        }
     }
 
     /// The formulas that `roots` need, each after those that it uses. Known ones are left out.

@@ -69,10 +69,29 @@ impl Parser<'_> {
                 "write `not a or b` for \"if a then b\", and `x if a else y` to choose a value",
             ),
             "for" => fault.help("a loop goes in brackets of its own: `all(... for c in board)`"),
-            "," => fault.help("there are no tuples; a list goes in `[ ]`"),
-            ":" => fault.help("there are no slices; use a comprehension over `range`"),
+            "," if self.splits_a_number() => fault.help("digits are grouped with `_`: `1_000`"),
+            "," => fault.help("there are no tuples; a list goes in `[ ]`, and `|` joins sets"),
+            ":" | "." => fault.help(
+                "there are no slices; write `range(1, 9)` for numbers, \
+                 `file(1, 3) & rank(1, 2)` for a block of cells, and [0, 8] for an amount",
+            ),
+            _ if self.next > 0
+                && matches!(
+                    self.tokens[self.next - 1..],
+                    [(Token::Name(_), _), (Token::Name(_), _), ..]
+                ) =>
+            {
+                fault
+                    .help("something is missing between two names, as in `white.king` or `a1 | b1`")
+            }
             _ => fault,
         }
+    }
+
+    fn splits_a_number(&self) -> bool {
+        let digit = |c: char| c.is_ascii_digit();
+        let (before, after) = self.text.split_at(self.here().bytes().start);
+        before.ends_with(digit) && after[1..].chars().take_while(|&c| digit(c)).count() == 3
     }
 
     fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {

@@ -127,7 +127,8 @@ impl<'a> Node<'a> {
         keys: [&str; N],
     ) -> Outcome<[Option<&Node<'a>>; N]> {
         let Content::Table(entries) = &self.content else {
-            let help = format!("its keys are `{}`", keys.join("`, `"));
+            let help =
+                format!("write {{ {} = ... }}; its keys are `{}`", keys[0], keys.join("`, `"));
             return Err(self.expected(&format!("a table for {owner}")).help(help));
         };
         let mut values = [None; N];

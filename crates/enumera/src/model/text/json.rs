@@ -6,6 +6,8 @@ use serde_core::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, table, too_deep};
+use super::hints::with_hint;
+use super::source::Syntax;
 use crate::model::fault::{Fault, Outcome, Span};
 
 pub(super) fn parse(text: &str) -> Outcome<Node<'_>> {
@@ -54,7 +56,8 @@ fn decode<'a, T: Deserialize<'a>>(file: &str, part: &'a str) -> Outcome<T> {
         let offset = span_of(file, part).bytes().start + offset;
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
-        Fault::new(format!("invalid JSON: {cause}")).at(Span::in_file(offset..offset))
+        let fault = Fault::new(format!("invalid JSON: {cause}"));
+        with_hint(fault, Syntax::Json, file, offset).at(Span::in_file(offset..offset))
     })
 }
 

@@ -4,34 +4,21 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::document::{Content, Entry, MAX_DOCUMENT_DEPTH, Name, Node, table, too_deep};
+use super::hints::with_hint;
+use super::source::Syntax;
 use crate::model::fault::{Fault, Outcome, Span};
 
 pub(super) fn parse(text: &str) -> Outcome<Node<'_>> {
     let root = DeTable::parse(text).map_err(|error| {
         let fault = Fault::new(format!("invalid TOML: {}", error.message()));
         match error.span() {
-            Some(bytes) => with_hint(fault, text, bytes.start).at(Span::in_file(bytes)),
+            Some(bytes) => {
+                with_hint(fault, Syntax::Toml, text, bytes.start).at(Span::in_file(bytes))
+            }
             None => fault,
         }
     })?;
     convert(Spanned::new(0..0, DeValue::Table(root.into_inner())), 0)
-}
-
-fn with_hint(fault: Fault, text: &str, offset: usize) -> Fault {
-    let (before, after) = text.split_at(text.floor_char_boundary(offset));
-    let start = before.rsplit('\n').next().unwrap_or_default();
-    let line = [start, after.split('\n').next().unwrap_or_default()].concat();
-    if line.contains(['“', '”', '‘', '’']) {
-        fault.help("use straight quotes (\"), not curly ones")
-    } else if line.contains('\u{a0}') {
-        fault.help("this line has a no-break space; type an ordinary one")
-    } else if line.trim_end_matches('\r').contains('\r') {
-        fault.help("lines must end in LF or CRLF, not in CR alone")
-    } else if line.split('=').next().is_some_and(|key| !key.is_ascii() && !key.contains('"')) {
-        fault.help("a key with accents goes in quotes: \"éléphant\" = { ... }")
-    } else {
-        fault
-    }
 }
 
 fn convert(value: Spanned<DeValue<'_>>, depth: usize) -> Outcome<Node<'_>> {
