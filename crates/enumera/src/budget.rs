@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 use crate::{Error, ErrorKind, Limits, Progress, Result};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
-/// Reading the clock costs about as much as the work between two checks.
-const CHECKS_PER_CLOCK_READ: u32 = 16;
 
 pub(crate) struct Budget {
     limits: Limits,
@@ -60,8 +58,12 @@ impl Budget {
             let message = format!("the memory limit of {limit} (--max-memory) was reached");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let checks = self.checks.replace(self.checks.get().wrapping_add(1));
-        if checks.is_multiple_of(CHECKS_PER_CLOCK_READ) { self.check_clock(memory) } else { Ok(()) }
+        self.checks.set(self.checks.get().wrapping_add(1));
+        if self.limits.timeout.is_some() || self.limits.watcher.is_some() {
+            self.check_clock(memory)
+        } else {
+            Ok(())
+        }
     }
 
     fn check_clock(&self, memory: u64) -> Result<()> {

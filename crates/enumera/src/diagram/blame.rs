@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind};
 const STATES_SAMPLED: usize = 256;
 
 /// The culprit is the rule with the most different residuals, weighed by how many tallies it has:
-/// a rule that tells all cells apart does its harm by ruling out pools.
+/// a rule that tells all cells apart does its harm by ruling out pools, even once it is settled.
 pub(super) fn explain<M>(
     error: Error,
     stage: &Stage,
@@ -32,30 +32,23 @@ pub(super) fn explain<M>(
         Stage::Leg(leg) => leg.pools.len(),
         Stage::Fork(_) | Stage::End => 0,
     };
-    let mut variety = BTreeMap::<usize, FxHashSet<_>>::new();
+    let mut variety = vec![FxHashSet::default(); problem.rules.len()];
     for number in (0..level.len()).step_by(level.len() / STATES_SAMPLED + 1) {
         let mut parts = BTreeMap::<usize, Vec<_>>::new();
-        match level.state(number).split_first() {
-            Some((&bundle, rest)) => {
-                for residual in rules.residuals_of(bundle, &rest[header..]) {
-                    if let Some(constraint) = rules.constraint_of(residual) {
-                        parts.entry(constraint).or_default().push(residual);
-                    }
+        if let Some((&bundle, rest)) = level.state(number).split_first() {
+            for residual in rules.residuals_of(bundle, &rest[header..]) {
+                if let Some(constraint) = rules.constraint_of(residual) {
+                    parts.entry(constraint).or_default().push(residual);
                 }
             }
-            None => {
-                parts.extend((0..problem.rules.len()).map(|constraint| (constraint, Vec::new())))
-            }
         }
-        parts.into_iter().for_each(|(constraint, parts)| {
-            _ = variety.entry(constraint).or_default().insert(parts)
-        });
+        parts.into_iter().for_each(|(constraint, parts)| _ = variety[constraint].insert(parts));
     }
-    let suspects = variety.into_iter().filter(|(constraint, _)| {
+    let suspects = variety.into_iter().enumerate().filter(|(constraint, _)| {
         matches!(problem.rules[*constraint].origin, Origin::Rule(_) | Origin::Query(_))
     });
-    let culprit =
-        suspects.max_by_key(|(constraint, seen)| seen.len() * tallies(problem, *constraint));
+    let culprit = suspects
+        .max_by_key(|(constraint, seen)| (seen.len() + 1).isqrt() * tallies(problem, *constraint));
     match culprit.map(|(constraint, _)| problem.rules[constraint].origin) {
         Some(Origin::Rule(rule)) => {
             let rule = &definition.rules[rule];

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use crate::plan::knowledge::Knowledge;
 use crate::plan::{Plan, Stage, StageId, Step};
 use crate::problem::bounds::Bounds;
-use crate::problem::tally::TallyId;
+use crate::problem::tally::{Parts, TallyId};
 use crate::problem::{Problem, Values};
 
 pub(super) struct Outlook {
@@ -25,6 +25,16 @@ impl Outlook {
     pub fn bounds(&self, problem: &Problem, tally: TallyId) -> Bounds {
         let pooled = self.pooled.get(&tally).copied().unwrap_or_default();
         problem.tallies.bounds(tally, |site| self.open[site].as_ref()).plus(pooled)
+    }
+
+    /// The parts of a tally that later site steps decide, unless a pool step adds to it too.
+    pub fn open_parts(&self, problem: &Problem, tally: TallyId) -> Option<Parts> {
+        let is_pooled = self.pooled.get(&tally).is_some_and(|bounds| *bounds != Bounds::default());
+        (!is_pooled).then(|| problem.tallies.parts_on(tally, |site| self.open[site].is_some()))
+    }
+
+    pub fn is_route(&self) -> bool {
+        self.leg.is_some()
     }
 
     /// All but the `decided` sites are open.

@@ -12,7 +12,7 @@ use crate::plan::knowledge::Knowledge;
 use crate::problem::Problem;
 use crate::problem::bounds::Bounds;
 use crate::problem::formula::{Formula, Formulas, INFINITY, Int, Node};
-use crate::problem::tally::TallyId;
+use crate::problem::tally::{Parts, TallyId};
 
 /// The decision that residuals are taken after.
 #[derive(Clone, Copy)]
@@ -35,15 +35,28 @@ pub(super) struct Residuals<'a> {
     sites_read: Vec<u128>,
     /// These hold for one change and one outlook.
     bounds: FxHashMap<TallyId, Bounds>,
+    stand_ins: FxHashMap<TallyId, Formula>,
+    first_with_parts: FxHashMap<Parts, TallyId>,
     touched: FxHashMap<Formula, bool>,
     results: FxHashMap<(Formula, u32), (Formula, Bounds)>,
 }
 
 impl<'a> Residuals<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let (sites_read, bounds, touched, results) = Default::default();
+        let (sites_read, bounds, stand_ins, first_with_parts, touched, results) =
+            Default::default();
         let (formulas, outlook) = (problem.formulas.clone(), Outlook::new(problem));
-        Self { problem, formulas, outlook, sites_read, bounds, touched, results }
+        Self {
+            problem,
+            formulas,
+            outlook,
+            sites_read,
+            bounds,
+            stand_ins,
+            first_with_parts,
+            touched,
+            results,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -56,6 +69,8 @@ impl<'a> Residuals<'a> {
     /// Call when the change or the outlook is a new one.
     pub fn forget(&mut self) {
         empty(&mut self.bounds);
+        empty(&mut self.stand_ins);
+        empty(&mut self.first_with_parts);
         empty(&mut self.touched);
         empty(&mut self.results);
     }
@@ -104,7 +119,8 @@ impl<'a> Residuals<'a> {
             Node::Tally(tally) => {
                 let added = self.added(change, label, tally);
                 let bounds = self.rest(tally).plus(Bounds::exactly(added));
-                return self.unless_settled(bounds, |formulas| formulas.sum(added, [(1, formula)]));
+                let rest = self.stand_in(change, tally, formula);
+                return self.unless_settled(bounds, |formulas| formulas.sum(added, [(1, rest)]));
             }
             _ => {}
         }
@@ -117,6 +133,7 @@ impl<'a> Residuals<'a> {
             let (added, rest) = (self.added(change, label, tally), self.rest(tally));
             let shift =
                 |end: Int| if end.abs() >= INFINITY { end } else { end.saturating_sub(added) };
+            let operand = self.stand_in(change, tally, operand);
             return self.within(operand, rest, shift(low), shift(high));
         }
         if let Some(&result) = self.results.get(&(formula, label)) {
@@ -178,6 +195,22 @@ impl<'a> Residuals<'a> {
             None => build(&mut self.formulas),
         };
         (formula, self.formulas.value(formula).map_or(bounds, Bounds::exactly))
+    }
+
+    /// One tally for all that differ only on decided sites, so that states which hold them merge:
+    /// the rest of a rook's line is the same wherever the rook stood.
+    fn stand_in(&mut self, change: Change, tally: TallyId, formula: Formula) -> Formula {
+        if !matches!(change, Change::Site(_)) {
+            return formula;
+        }
+        *self.stand_ins.entry(tally).or_insert_with(|| {
+            let Some(parts) = self.outlook.open_parts(self.problem, tally) else { return formula };
+            // Pool steps know only the tallies that the rules read, and may yet follow a block.
+            let exact = self.problem.tallies.find(&parts).filter(|_| self.outlook.is_route());
+            let other =
+                exact.unwrap_or_else(|| *self.first_with_parts.entry(parts).or_insert(tally));
+            self.formulas.add(Node::Tally(other))
+        })
     }
 
     fn rest(&mut self, tally: TallyId) -> Bounds {

@@ -21,6 +21,8 @@ pub(crate) struct Action {
     /// Where a site's own values start among those.
     first_value: Vec<u32>,
     inverses: Vec<u32>,
+    /// Whether any member changes the value of any spot.
+    renames_spots: bool,
 }
 
 impl Action {
@@ -46,8 +48,16 @@ impl Action {
         let bytes = group.order() * (sites + values_per_member + 1) * size_of::<u32>();
         let (targets, values, inverses) = Default::default();
         let spots = encoding.cells + encoding.cards.len();
-        let mut action =
-            Self { sites, spots, targets, values, values_per_member, first_value, inverses };
+        let mut action = Self {
+            sites,
+            spots,
+            targets,
+            values,
+            values_per_member,
+            first_value,
+            inverses,
+            renames_spots: false,
+        };
         for member in 0..group.order() {
             budget.check(bytes)?;
             action.add(&group.member(member), schema, encoding);
@@ -77,6 +87,7 @@ impl Action {
             self.targets.extend(encoding.numbers[image].sites.clone().map(|site| site as u32));
         }
         for images in [&renaming.pieces, &renaming.piles] {
+            self.renames_spots |= images.iter().copied().ne(0..images.len());
             self.values.push(0);
             self.values.extend(images.iter().map(|&image| image as u32 + 1));
         }
@@ -119,7 +130,18 @@ impl Action {
         }
     }
 
-    #[inline]
+    /// What each member carries to `site` from a position with these values.
+    #[inline(always)]
+    pub fn arrivals(&self, site: usize, values: &[u32]) -> impl Fn(u32) -> u32 {
+        let (sources, inverses, sites) = (&self.targets[site..], &self.inverses[..], self.sites);
+        let is_renamed = self.renames_spots || site >= self.spots;
+        move |member| {
+            let source = sources[inverses[member as usize] as usize * sites] as usize;
+            if is_renamed { self.renamed(member, source, values[source]) } else { values[source] }
+        }
+    }
+
+    #[inline(always)]
     pub fn apply(&self, member: u32, values: &[u32], image: &mut [u32]) {
         let (spots, others) = image.split_at_mut(self.spots);
         let targets = &self.targets[member as usize * self.sites..][..self.sites];

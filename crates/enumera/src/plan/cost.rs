@@ -16,13 +16,18 @@ use crate::problem::formula::Int;
 /// Logarithms to base 2, in sixteenths.
 type Bits = u64;
 
-/// Above this many steps times tallies, the guess itself would take too long.
+/// Above this many steps times tallies, or weights to read, the guess itself would take too long.
 const MOST_WORK: usize = 1 << 25;
 /// Above this many steps, tallies that the pools give away are not looked for.
 const MOST_STEPS_TO_COMPARE: usize = 400;
 
 pub(super) fn edges(problem: &Problem, knowledge: &Knowledge, steps: &[Step]) -> u128 {
-    if steps.len().saturating_mul(knowledge.tallies.len() + knowledge.demands.len()) > MOST_WORK {
+    let weights = steps.iter().map(|step| match step {
+        Step::Site { site, values } => knowledge.readers[*site].len() * values.len(),
+        Step::Pool(pool) => pool.weights.len(),
+    });
+    let pairs = steps.len().saturating_mul(knowledge.tallies.len() + knowledge.demands.len());
+    if pairs.max(weights.sum()) > MOST_WORK {
         return u128::MAX;
     }
     let reads: Vec<_> = steps.iter().map(|step| reads(problem, knowledge, step)).collect();

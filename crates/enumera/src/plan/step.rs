@@ -84,7 +84,7 @@ impl Question {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn answer(self, values: &[u32]) -> u32 {
         match self {
             Question::Value(site) => values[site],

@@ -5,11 +5,9 @@
 //! The plan keeps only the least forms of each block, and is a plain plan once the ties are gone.
 
 use std::cmp::Ordering;
-use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use smallvec::SmallVec;
 
 use super::forks::{self, MOST_BRANCHES, MOST_VAR_BRANCHES};
 use super::knowledge::Knowledge;
@@ -17,15 +15,11 @@ use super::route::Router;
 use super::{Question, Strategy, cost};
 use crate::group::action::Action;
 use crate::problem::{Problem, SiteKind};
-use crate::scratch::scratch;
 
 /// A space this cheap, with blocks this small, is swept site by site to the end.
 const MOST_SWEEP_COST: u128 = 1 << 18;
 const MOST_SWEEP_FORMS: usize = 1 << 13;
 const MOST_PIECES_LOCATED: usize = 2;
-
-/// Members of the group, in rising order.
-pub(crate) type Members = SmallVec<[u32; 64]>;
 
 #[derive(Debug)]
 pub(crate) struct Ties {
@@ -40,14 +34,8 @@ pub(crate) struct Ties {
     turns: Vec<usize>,
     /// For each member and opener, the opener whose answer it carries there.
     opener_sources: Vec<u32>,
-}
-
-/// How to get from a position to its representative.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Least {
-    pub member: u32,
-    /// How many members fix the position.
-    pub fixing: usize,
+    /// For each question, the end of the run of questions that the group maps it within.
+    pub(super) orbit_ends: Vec<usize>,
 }
 
 impl Ties {
@@ -102,12 +90,20 @@ impl Ties {
                 questions.iter().take_while(|&&other| other != source).count() as u32
             }));
         }
-        Self { action, questions, openers, is_sweep, turns, opener_sources }
+        let orbit_ends = Vec::new();
+        let mut ties =
+            Self { action, questions, openers, is_sweep, turns, opener_sources, orbit_ends };
+        let members: Vec<_> = (0..ties.action.order() as u32).collect();
+        while ties.orbit_ends.len() < ties.questions.len() {
+            let end = ties.orbit_ends.len() + ties.block(&members, ties.orbit_ends.len()).len();
+            ties.orbit_ends.resize(end, end);
+        }
+        ties
     }
 
     /// The question whose answer `member` carries to question `turn`.
     #[inline(always)]
-    fn source(&self, member: u32, turn: usize) -> usize {
+    pub(super) fn source(&self, member: u32, turn: usize) -> usize {
         match self.questions[turn] {
             Question::Value(site) => self.turns[self.action.source(member, site)],
             Question::Place { .. } => {
@@ -118,7 +114,7 @@ impl Ties {
 
     /// What the answer to question `turn` has become when `member` has carried it.
     #[inline(always)]
-    fn carried(&self, member: u32, turn: usize, answer: u32) -> u32 {
+    pub(super) fn carried(&self, member: u32, turn: usize, answer: u32) -> u32 {
         match self.questions[turn] {
             Question::Value(site) => self.action.renamed(member, site, answer),
             Question::Place { .. } if answer == 0 => 0,
@@ -186,52 +182,6 @@ impl Ties {
         Some(tied)
     }
 
-    /// The first member that takes the position with these site values to its representative.
-    pub fn least(&self, values: &[u32]) -> Least {
-        let mut best = Members::new();
-        best.extend(0..self.action.order() as u32);
-        self.keep_least(&mut best, 0..self.questions.len(), values);
-        Least { member: best[0], fixing: best.len() }
-    }
-
-    /// Keeps those of `best` that give the least answers in `turns`, which are whole orbits.
-    pub fn keep_least(&self, best: &mut Members, turns: Range<usize>, values: &[u32]) {
-        scratch!(asked: [u8; self.questions.len()]);
-        scratch!(places: [u32; self.openers]);
-        places.iter_mut().zip(&self.questions).for_each(|(own, q)| *own = q.answer(values));
-        let mut block = SmallVec::<[usize; 64]>::new();
-        for first in turns {
-            if best.len() == 1 {
-                break;
-            }
-            if asked[first] != 0 {
-                continue;
-            }
-            // The best members are a coset of the subgroup that fixes the answers so far.
-            let origin = self.source(best[0], first);
-            block.clear();
-            for &member in best.iter() {
-                let turn = self.source(self.action.inverse(member), origin);
-                if std::mem::replace(&mut asked[turn], 1) == 0 {
-                    block.push(turn);
-                }
-            }
-            block.sort_unstable();
-            for &turn in &block {
-                match self.questions[turn] {
-                    Question::Value(site) => keep_smallest(best, |member| {
-                        let source = self.action.source(member, site);
-                        self.action.renamed(member, source, values[source])
-                    }),
-                    Question::Place { .. } => keep_smallest(best, |member| {
-                        let source = self.source(member, turn);
-                        self.carried(member, source, places[source])
-                    }),
-                }
-            }
-        }
-    }
-
     /// Where a site is among the questions.
     pub fn turn(&self, site: usize) -> usize {
         self.turns[site]
@@ -244,32 +194,14 @@ impl Ties {
 
     /// The sites in order, in runs that the group maps to themselves.
     pub fn orbits(&self) -> Vec<Vec<usize>> {
-        let members: Vec<_> = (0..self.action.order() as u32).collect();
         let mut orbits = Vec::new();
         let mut turn = self.openers;
-        while turn < self.questions.len() {
-            let block = self.block(&members, turn);
-            turn += block.len();
-            orbits.push(block.iter().filter_map(|&turn| self.questions[turn].site()).collect());
+        while let Some(&end) = self.orbit_ends.get(turn) {
+            orbits.push(self.questions[turn..end].iter().filter_map(|q| q.site()).collect());
+            turn = end;
         }
         orbits
     }
-}
-
-#[inline(always)]
-fn keep_smallest(members: &mut Members, image: impl Fn(u32) -> u32) {
-    let (all, mut least, mut kept) = (members.as_mut_slice(), u32::MAX, 0);
-    if all.len() == 1 {
-        return;
-    }
-    for index in 0..all.len() {
-        let (member, image) = (all[index], image(all[index]));
-        kept = std::hint::select_unpredictable(image < least, 0, kept);
-        least = least.min(image);
-        all[kept] = member;
-        kept += usize::from(image == least);
-    }
-    members.truncate(kept);
 }
 
 /// The group's orbits on sites: vars first, since a turn settles a swap of colours at once.

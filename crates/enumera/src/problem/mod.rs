@@ -114,15 +114,13 @@ impl Problem {
         let (constant, mut parts) = self.formulas.flatten(constant, parts);
         let is_tally = |part: &&(Int, Formula)| matches!(self.formulas[part.1], Node::Tally(_));
         if parts.iter().filter(is_tally).count() > 1 {
-            let mut draft = Draft::default();
+            let mut tallies = Vec::new();
             parts.retain(|&(factor, part)| {
                 let Node::Tally(tally) = self.formulas[part] else { return true };
-                for (site, weights) in self.tallies.parts(tally) {
-                    draft.add(site, weights.iter().map(|weight| weight.saturating_mul(factor)));
-                }
+                tallies.push((factor, tally));
                 false
             });
-            parts.push((1, self.finish(draft)));
+            parts.push((1, self.finish(self.tallies.sum(&tallies))));
         }
         self.formulas.sum(constant, parts)
     }

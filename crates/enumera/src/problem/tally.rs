@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Values;
 use super::bounds::Bounds;
@@ -91,9 +91,40 @@ impl Tallies {
         TallyId(index as u32)
     }
 
+    /// The sum of some tallies, each with a factor.
+    pub fn sum(&self, tallies: &[(Int, TallyId)]) -> Draft {
+        let mut terms = BTreeMap::<usize, Vec<(Int, WeightsId)>>::new();
+        for &(factor, tally) in tallies {
+            for &(site, weights) in &self.tallies[tally.index()] {
+                terms.entry(site).or_default().push((factor, weights));
+            }
+        }
+        // Most sites have the same terms as some other.
+        let (mut draft, mut first_with) = (Draft::default(), FxHashMap::default());
+        for (&site, terms) in &terms {
+            if let Some(sums) = draft.0.get(first_with.entry(terms).or_insert(site)) {
+                draft.0.insert(site, sums.clone());
+                continue;
+            }
+            for &(factor, weights) in terms {
+                let weights = self.weights[weights.0 as usize].iter();
+                draft.add(site, weights.map(|weight| weight.saturating_mul(factor)));
+            }
+        }
+        draft
+    }
+
     pub fn parts(&self, tally: TallyId) -> impl ExactSizeIterator<Item = (usize, &[Int])> + Clone {
         let parts = self.tallies[tally.index()].iter();
         parts.map(|&(site, weights)| (site, &*self.weights[weights.0 as usize]))
+    }
+
+    pub fn parts_on(&self, tally: TallyId, is_kept: impl Fn(usize) -> bool) -> Parts {
+        self.tallies[tally.index()].iter().copied().filter(|part| is_kept(part.0)).collect()
+    }
+
+    pub fn find(&self, parts: &Parts) -> Option<TallyId> {
+        Some(TallyId(self.tallies.get_index_of(parts)? as u32))
     }
 
     /// What each value of `site` adds to `tally`, if any adds something.

@@ -136,7 +136,7 @@ impl Index {
         match &self.ties {
             Some(ties) => {
                 scratch!(image: [u32; values.len()]);
-                ties.action.apply(ties.least(values).member, values, image);
+                self.tables.represent(ties, values, image);
                 rank(&self.tables, image)
             }
             None => rank(&self.tables, values),

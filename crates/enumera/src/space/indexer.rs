@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::index::Index;
 use super::ranking::out_of_range;
-use crate::{Error, ErrorKind, Integer, Result, Space, Word};
+use crate::{Column, Error, ErrorKind, Integer, Result, Space, Word};
 
 /// Rank and unrank with `u64` indices, on the caller's own buffers. See [`Space::indexer`].
 ///
@@ -82,6 +82,43 @@ impl Indexer {
     /// How many words a position has as bitboards.
     pub fn words(&self) -> usize {
         self.index.words.len()
+    }
+
+    /// What each word of the bitboards holds: `white.king` for a piece's cells, `flop` for a pile's
+    /// cards, `hand:white.pawn` for a count, and `turn` for a var.
+    pub fn word_names(&self) -> Vec<String> {
+        let (schema, words) = (self.space.schema(), &self.index.words);
+        let columns: Vec<_> = schema.columns().collect();
+        let name = |column: usize, is_count: bool| match columns[column] {
+            Column::Count { pile, piece } if is_count => {
+                format!("{}:{}", schema.piles[pile], schema.pieces[piece].name)
+            }
+            Column::Count { pile, .. } => schema.piles[pile].clone(),
+            Column::Cell(cell) => schema.cells[cell].clone(),
+            Column::Var(var) => schema.vars[var].name.clone(),
+        };
+        let boards =
+            words.boards.iter().map(|&value| schema.pieces[value as usize - 1].name.clone());
+        let piles = words.piles.iter().filter_map(|cards| cards.iter().find_map(|&column| column));
+        let numbers = words.numbers.iter().map(|&(column, _)| name(column, true));
+        boards.chain(piles.map(|column| name(column, false))).chain(numbers).collect()
+    }
+
+    /// The index of a row, or `None` if it is outside the space. That spares the time that
+    /// [`rank`](Self::rank) takes to name the rule.
+    #[inline]
+    pub fn find<T: Integer>(&self, row: &[T]) -> Result<Option<u64>> {
+        let mut index = [0];
+        check_length(row.len(), 1, self.width(), "numbers")?;
+        Ok(self.index.rank_rows(|_| row, &mut index).ok().map(|()| index[0]))
+    }
+
+    /// Like [`find`](Self::find), for bitboards.
+    #[inline]
+    pub fn find_bitboards<W: Word>(&self, words: &[W]) -> Result<Option<u64>> {
+        let mut index = [0];
+        self.check_words::<W>(words.len(), 1)?;
+        Ok(self.index.rank_words(words, &mut index).ok().map(|()| index[0]))
     }
 
     /// The index of a row.

@@ -170,13 +170,13 @@ impl Cursor {
         }
     }
 
-    /// Takes `edge`, and from there every first edge.
+    /// Takes `edge`, and from there every first edge until nothing is left to write.
     #[inline(always)]
     fn descend(&mut self, tables: &Tables, mut address: Address, mut edge: usize) {
         loop {
             let node = tables.node(address);
             match node.action {
-                Action::End => return,
+                _ if node.is_blank => return,
                 Action::Pool { .. } if node.label(edge) > 0 => {
                     let first = self.chosen.len();
                     self.chosen.extend(0..node.label(edge));

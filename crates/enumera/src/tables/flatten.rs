@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::subsets::Subsets;
-use super::{Action, Address, Cpu, DEAD, FREE_BITS, Tables};
+use super::{Action, Address, BLANK_SHIFT, Cpu, DEAD, FREE_SHIFT, LIMBS_SHIFT, Tables};
 use crate::Result;
 use crate::budget::Budget;
 use crate::diagram::Collector;
@@ -17,13 +17,13 @@ use crate::problem::{Problem, SiteKind};
 
 impl Tables {
     pub fn new(mut graph: Graph, problem: &Problem, cpu: Cpu, budget: &Budget) -> Result<Self> {
-        let mut words = Vec::new();
+        let mut words = Vec::<u64>::new();
         let mut known = HashTable::<(u32, Address)>::new();
         let mut addresses = vec![DEAD; graph.numbers as usize];
         let mut completions = vec![Count::default(); graph.numbers as usize];
         let mut heap_bytes = completions.len() * (size_of::<Count>() + size_of::<Address>());
         let mut binomials = Binomials::default();
-        let (mut offsets, mut children) = (Vec::new(), Vec::new());
+        let (mut offsets, mut children) = (Vec::new(), Vec::<Address>::new());
         let total = graph.nodes.len();
         while let Some(node) = graph.nodes.pop() {
             if graph.nodes.len().is_multiple_of(1024) {
@@ -56,9 +56,17 @@ impl Tables {
             }
 
             let start = words.len();
-            let free = u32::from(node.free.unwrap_or(0));
             let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-            words.push(pair(node.decision, (count.limbs() as u32) << FREE_BITS | free));
+            let is_blank = match children[..] {
+                [child] => first_label == Some(0) && words[child as usize] >> BLANK_SHIFT & 1 == 1,
+                _ => children.is_empty(),
+            };
+            words.push(
+                u64::from(node.decision)
+                    | u64::from(node.free.unwrap_or(0)) << FREE_SHIFT
+                    | u64::from(is_blank) << BLANK_SHIFT
+                    | (count.limbs() as u64) << LIMBS_SHIFT,
+            );
             words.push(pair(first_label.unwrap_or(0), children.len() as u32));
             offsets.iter().for_each(|offset| offset.write(count.limbs(), &mut words));
             words.extend(

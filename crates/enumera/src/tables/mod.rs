@@ -27,8 +27,11 @@ pub(crate) use unrank::LANES;
 type Address = u32;
 const DEAD: Address = Address::MAX;
 const HEADER_WORDS: usize = 2;
-/// A pool has at most 1,024 sites.
-const FREE_BITS: u32 = 11;
+/// Above the action in a header's first word: the free sites, of which a pool has at most 1,024,
+/// then whether the node is blank, then the limbs.
+const FREE_SHIFT: u32 = 32;
+const BLANK_SHIFT: u32 = 43;
+const LIMBS_SHIFT: u32 = 44;
 
 /// Immutable, and so shared freely between threads.
 #[derive(Debug)]
@@ -63,6 +66,8 @@ struct Node<'a> {
     action_number: u32,
     /// The free sites of a pool step's pool.
     free: u32,
+    /// Whether one path leads on from here, and all its labels are 0.
+    is_blank: bool,
     first_label: u32,
     labels: usize,
     /// The length of each offset, and of any index at this node.
@@ -88,8 +93,9 @@ impl Tables {
         Node {
             action: &self.actions[header[0] as u32 as usize],
             action_number: header[0] as u32,
-            free: (header[0] >> 32) as u32 % (1 << FREE_BITS),
-            limbs: (header[0] >> (32 + FREE_BITS)) as usize,
+            free: ((header[0] % (1 << BLANK_SHIFT)) >> FREE_SHIFT) as u32,
+            is_blank: header[0] >> BLANK_SHIFT & 1 == 1,
+            limbs: (header[0] >> LIMBS_SHIFT) as usize,
             first_label: header[1] as u32,
             labels: (header[1] >> 32) as usize,
             body,

@@ -7,11 +7,15 @@ use super::cpu::{Bits, Job};
 use super::subsets::{Subsets, big_rank, big_ways};
 use super::{Action, Address, DEAD, Node, Tables, limbs, take};
 use crate::plan::Question;
+use crate::plan::ties::Ties;
 use crate::problem::encoding::for_each_occupied;
 use crate::scratch::scratch;
 
 /// Sees the edges of a position's path from the top down.
 pub(super) trait Follower<'a> {
+    /// Whether it only follows tables whose count fits `u64`.
+    const IS_NARROW: bool = false;
+
     /// At a pool step, `chosen` numbers the pieces' sites among the free ones.
     fn follow(&mut self, address: Address, node: Node<'a>, edge: usize, chosen: &[u32]);
 }
@@ -28,10 +32,21 @@ impl<'a, F: Follower<'a>> Job for Trace<'a, '_, F> {
 
     #[inline(always)]
     fn run<B: Bits>(self, _: B) -> Option<F> {
+        // With one word for certain, the loops over words vanish.
+        if self.tables.mask_words() == 1 {
+            return self.trace(&mut [0]);
+        }
+        scratch!(taken: [u64; self.tables.mask_words()]);
+        self.trace(taken)
+    }
+}
+
+impl<'a, F: Follower<'a>> Trace<'a, '_, F> {
+    #[inline(always)]
+    fn trace(self, taken: &mut [u64]) -> Option<F> {
         let Self { tables, values, mut follower } = self;
-        let words = tables.mask_words();
-        scratch!(masks: [u64; (tables.spot_values + 1) * words]);
-        let (taken, holders) = masks.split_at_mut(words);
+        let words = taken.len();
+        scratch!(holders: [u64; tables.spot_values * words]);
         for_each_occupied(&values[..tables.spots], |site, value| {
             holders[value as usize * words + site / 64] |= 1 << (site % 64);
         });
@@ -40,11 +55,15 @@ impl<'a, F: Follower<'a>> Job for Trace<'a, '_, F> {
         let mut counted = 0;
         loop {
             let node = tables.node(address);
+            let node = if F::IS_NARROW { Node { limbs: 1, ..node } } else { node };
             let mut placed = 0;
             let label = match node.action {
                 &Action::Ask(Question::Value(site)) => {
                     take(taken, site);
-                    values[site]
+                    let edge = node.edge(values[site])?;
+                    follower.follow(address, node, edge, &[]);
+                    address = node.child(edge);
+                    continue;
                 }
                 &Action::Ask(Question::Place { value, first, end }) => {
                     let own = &holders[value as usize * words..][..words];
@@ -105,6 +124,8 @@ struct Narrow<'a> {
 }
 
 impl<'a> Follower<'a> for Narrow<'a> {
+    const IS_NARROW: bool = true;
+
     #[inline(always)]
     fn follow(&mut self, _: Address, node: Node<'a>, edge: usize, chosen: &[u32]) {
         self.index += self.scale * (node.body[edge] + self.subsets.rank(chosen));
@@ -140,7 +161,29 @@ impl<'a> Follower<'a> for Wide<'a> {
     }
 }
 
+/// Here, and not beside the ties, so that it is compiled with the processor's vectors.
+struct Represent<'a> {
+    ties: &'a Ties,
+    values: &'a [u32],
+    image: &'a mut [u32],
+}
+
+impl Job for Represent<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Bits>(self, _: B) {
+        self.ties.action.apply(self.ties.least(self.values).member, self.values, self.image);
+    }
+}
+
 impl Tables {
+    /// Writes the site values of the representative of the position with `values`.
+    #[inline]
+    pub fn represent(&self, ties: &Ties, values: &[u32], image: &mut [u32]) {
+        self.cpu.run(Represent { ties, values, image });
+    }
+
     /// For tables whose count fits `u64`. `None` if the position is outside the space.
     #[inline]
     pub fn rank_narrow(&self, values: &[u32]) -> Option<u64> {

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::keys::{Digit, sparse_first};
 use super::{Source, runs};
-use crate::plan::ties::{Members, Ties};
+use crate::plan::ties::Ties;
 use crate::tables::Action;
 
 /// Members tried on keys, in all.
@@ -32,7 +32,7 @@ impl Cosets {
     pub fn new(source: Source, ties: &Ties, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let action = &ties.action;
         let members = 0..action.order() as u32;
-        let mut cosets = IndexSet::from([Members::from_iter(members.clone())]);
+        let mut cosets = IndexSet::from([Vec::from_iter(members.clone())]);
         let mut tables = IndexMap::<Vec<u32>, Table>::new();
         let mut table_of_run = Vec::new();
         let mut values = vec![0; source.tables.sites];
@@ -47,7 +47,8 @@ impl Cosets {
             let keys: usize = sites.iter().map(|(_, digit)| digit.radix as usize).product();
             // What each value of each site adds to the key of its image under each member.
             let mut weights: Vec<_> = sites.iter().map(|(_, digit)| digit.radix).collect();
-            work_left = work_left.checked_sub(action.order() * sites.len())?;
+            let labels: u32 = weights.iter().sum();
+            work_left = work_left.checked_sub(action.order() * labels as usize)?;
             let weight = |member, site, value| {
                 let (_, target) = sites[ties.turn(action.target(member, site)) - run.steps.start];
                 action.renamed(member, site, value) * u32::from(target.stride)
@@ -70,7 +71,8 @@ impl Cosets {
                         values[*site] = digit.label(key);
                     }
                     let mut best = cosets[coset].clone();
-                    ties.keep_least(&mut best, run.steps.clone(), &values);
+                    let tied = ties.keep_least(&mut best, run.steps.clone(), &values);
+                    best.truncate(tied);
                     let least = sites.iter().map(|&(site, _)| weight(best[0], site, values[site]));
                     let least = numbers[least.sum::<u32>() as usize];
                     table.moves.push([least, cosets.insert_full(best).0.try_into().ok()?]);

@@ -77,8 +77,7 @@ pub(super) fn digits(source: Source) -> Option<(Vec<runs::Run>, Vec<Digit>)> {
     if let Some(ties) = ties {
         let orbits = ties.is_sweep.then(|| ties.orbits())?;
         steps.sort_by_key(|node| node.site().map(|site| ties.turn(site)));
-        ends =
-            orbits.iter().scan(0, |end, orbit| Some(*end += orbit.len()).map(|()| *end)).collect();
+        ends = orbits.iter().filter_map(|orbit| Some(ties.turn(*orbit.last()?) + 1)).collect();
     }
     let has_pools = source.has_pools();
     let digit = |node: &Node| {

@@ -42,7 +42,7 @@ impl Source<'_> {
             && self.tables.limbs() == 1
             && self.words.bits <= u64::BITS
             && (1..=MOST_WORDS).contains(&self.words.len())
-            && (self.tables.spots <= 64 || !self.has_pools())
+            && (!self.has_pools() || (self.tables.spots <= 64 && self.cards_are_sites()))
             && !self.tables.actions.iter().any(|action| matches!(action, Action::OneMore(_)))
     }
 

@@ -30,7 +30,7 @@ pub(crate) struct Ranker {
 impl Ranker {
     /// `None` where the structure does not allow it.
     pub fn new(source: Source) -> Option<Self> {
-        if !source.can_fuse() || (source.has_pools() && !source.cards_are_sites()) {
+        if !source.can_fuse() {
             return None;
         }
         let (runs, digits) = keys::digits(source)?;

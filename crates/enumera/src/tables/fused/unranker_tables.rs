@@ -28,7 +28,7 @@ impl Unranker {
     /// `None` where the structure does not allow it.
     pub fn new(source: Source) -> Option<Self> {
         let has_pools = source.has_pools();
-        if !source.can_fuse() || (has_pools && !source.cards_are_sites()) {
+        if !source.can_fuse() {
             return None;
         }
         let fields = fields(source, if has_pools { TAKEN } else { TAKEN + 1 })?;
