@@ -66,7 +66,6 @@ fn classes_need_a_test_that_the_symmetries_keep() {
 }
 
 #[test]
-#[ignore = "the proof that a test is the same across a class has no bound on its work"]
 fn samples_show_that_a_test_differs_within_a_class_where_a_proof_is_too_hard() {
     let lopsided = "attacks(white.pieces, black.pieces) and not attacks(black.queen, white.pieces)";
     let classes =

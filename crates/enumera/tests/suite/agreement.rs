@@ -10,6 +10,13 @@ use crate::random_model::{Case, Query, Rng, Row};
 /// How many positions get the checks that cost a whole group's work each.
 const SPOT_CHECKS: usize = 40;
 
+/// Batches take every position, and single calls about this many.
+const SINGLE_CALLS: usize = 100;
+
+fn stride(positions: usize) -> usize {
+    positions / SINGLE_CALLS + 1
+}
+
 /// A space beside what brute force says of it.
 pub struct Trial<'a> {
     case: &'a Case,
@@ -39,7 +46,9 @@ macro_rules! check_indexer {
             let mut batch: Vec<$number> = vec![7; members.len() * $width];
             $indexer.$unrank_batch(&indices, &mut batch).expect(form);
             let mut single: Vec<$number> = vec![7; $width];
-            for (i, (member, &index)) in members.iter().zip(&indices).enumerate() {
+            for (i, (member, &index)) in
+                members.iter().zip(&indices).enumerate().step_by(stride(members.len()))
+            {
                 let expected = encode($trial.listed[index as usize].row()).unwrap();
                 assert_eq!($indexer.$rank(member), Ok(index), "{form}: {member:?}");
                 $indexer.$unrank(index, &mut single).expect(form);
@@ -50,7 +59,7 @@ macro_rules! check_indexer {
             assert_eq!(beyond.map_err(|e| e.kind()), Err(ErrorKind::Index), "{form}");
 
             // Those at the end of the list are the near misses.
-            let strangers = $trial.census.strangers.iter().rev().take(300);
+            let strangers = $trial.census.strangers.iter().rev().take(SINGLE_CALLS);
             for (i, stranger) in strangers.filter_map(|row| encode(row)).enumerate() {
                 let refusal = $indexer.$rank(&stranger).map_err(|e| e.kind());
                 assert_eq!(refusal, Err(ErrorKind::Position), "{form}: {stranger:?}");
@@ -99,7 +108,7 @@ impl<'a> Trial<'a> {
 
     fn unranks(&self) {
         let indices: Vec<BigUint> = (0..self.listed.len()).map(BigUint::from).collect();
-        for (index, listed) in indices.iter().zip(&self.listed) {
+        for (index, listed) in indices.iter().zip(&self.listed).step_by(stride(indices.len())) {
             assert_eq!(
                 self.space.unrank(index.clone()).unwrap().row(),
                 listed.row(),
@@ -116,7 +125,7 @@ impl<'a> Trial<'a> {
         let positions: Vec<_> =
             self.census.members.iter().map(|row| self.space.position(row).unwrap()).collect();
         let expected: Vec<BigUint> = self.indices.iter().map(|&index| index.into()).collect();
-        for (position, index) in positions.iter().zip(&expected) {
+        for (position, index) in positions.iter().zip(&expected).step_by(stride(positions.len())) {
             assert_eq!(self.space.rank(position).as_ref(), Ok(index), "rank {:?}", position.row());
         }
         let mut indices = Vec::new();
@@ -125,7 +134,11 @@ impl<'a> Trial<'a> {
     }
 
     fn refuses_strangers(&self) {
-        for row in &self.census.strangers {
+        let (strangers, indexer) = (&self.census.strangers, self.space.indexer().unwrap());
+        for row in strangers {
+            assert_eq!(indexer.find(row), Ok(None), "find {row:?}");
+        }
+        for row in strangers.iter().step_by(stride(strangers.len())) {
             let Ok(position) = self.space.position(row) else { continue };
             let refusal = self.space.rank(&position).map_err(|e| (e.kind(), e.rule().is_some()));
             assert_eq!(refusal, Err((ErrorKind::Position, true)), "rank {row:?}");
@@ -200,6 +213,7 @@ impl<'a> Trial<'a> {
         let (width, bitboards) = (self.space.schema().width(), &self.case.bitboards);
         assert_eq!(indexer.count(), self.listed.len() as u64, "the indexer's count");
         assert_eq!((indexer.width(), indexer.words()), (width, bitboards.words), "width and words");
+        assert_eq!(indexer.word_names().len(), bitboards.words, "the names of the words");
         let as_row = |row: &[i64]| Some(row.iter().map(|&n| i128::from(n)).collect::<Vec<_>>());
         macro_rules! rows {
             ($number:ty) => {

@@ -2,11 +2,17 @@
 
 mod agreement;
 mod brute_force;
+mod cases;
+mod golden;
+mod indexer;
+mod limits;
 mod lists;
 mod notations;
+mod options;
 mod pictures;
 mod random_model;
 mod random_models;
 mod real_chess;
 mod round_trips;
+mod sampling;
 mod startpos;

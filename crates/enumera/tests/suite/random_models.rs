@@ -155,7 +155,7 @@ impl Run<'_> {
 
     fn refuses(&mut self, up_to: &str) {
         for tuning in Tuning::ALL {
-            let error = self.model(Some(up_to), tuning).space().err().expect("a broken symmetry");
+            let error = self.model(Some(up_to), tuning).space().expect_err("a broken symmetry");
             assert_eq!(error.kind(), ErrorKind::Symmetry, "{error}");
             assert!(error.to_string().contains("--up-to preserved"), "{error}");
         }
