@@ -5,6 +5,7 @@
 
 mod back_ranks;
 mod by_hand;
+mod compiles;
 mod counts;
 mod holdem;
 mod indexers;
@@ -44,13 +45,15 @@ const ROWS: [Row; 14] = [
     ("shogi_unrank", 80.0, || large_games::unrank("shogi")),
 ];
 
-const REPORTS: [Report; 6] = [
+const REPORTS: [Report; 8] = [
     ("indexers", indexers::report),
-    ("models", reports::models),
+    ("models", compiles::models),
+    ("large_cases", compiles::large_cases),
+    ("rare_deals", compiles::rare_deals),
     ("list", reports::list),
     ("threads", reports::threads),
     ("command_line", reports::command_line),
-    ("growth", reports::growth),
+    ("growth", compiles::growth),
 ];
 
 fn main() -> ExitCode {

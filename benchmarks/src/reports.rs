@@ -1,81 +1,16 @@
-//! Figures that have no peer.
+//! Listing, threads and the command line, which have no peer.
 
 use std::hint::black_box;
 use std::io::Seek;
 use std::process::{Command, Stdio};
 
-use enumera::{BigUint, Info, Model};
+use enumera::{BigUint, Model};
 
 use crate::Result;
-use crate::memory::{peak, size};
-use crate::timing::{
-    BATCH, INPUTS, Race, Round, duration, ensure, median, race, random_indices, timed,
-};
+use crate::timing::{BATCH, INPUTS, Race, Round, duration, ensure, race, random_indices, timed};
 
 /// With this variable set, this program is the `enumera` command.
 pub const ACT_AS_COMMAND_LINE: &str = "ENUMERA_BENCHMARK_COMMAND_LINE";
-
-/// The median of up to five runs, or of fewer once they have taken a second.
-fn usual_time<T>(mut job: impl FnMut() -> Result<T>) -> Result<f64> {
-    let mut times = Vec::new();
-    while times.len() < 5 && times.iter().sum::<f64>() < 1e9 {
-        times.push(timed(&mut job)?.1);
-    }
-    Ok(median(times))
-}
-
-/// What it costs to go from the text of a model to its count, and to its first sample.
-struct Compile {
-    count_time: f64,
-    sample_time: f64,
-    peak: u64,
-    info: Info,
-}
-
-impl Compile {
-    fn of(model: &Model) -> Result<Compile> {
-        let count_time = usual_time(|| Ok(model.space()?.count()?))?;
-        let sample_time = usual_time(|| Ok(model.space()?.sample(1, 0)?))?;
-        let (info, peak) = peak(|| model.space()?.info());
-        Ok(Compile { count_time, sample_time, peak, info: info? })
-    }
-
-    fn print_heading(title: &str) {
-        let [count, sample, nodes, tables, peak] = ["count", "sample", "nodes", "tables", "peak"];
-        println!("{title:24}{count:>11}{sample:>11}{nodes:>11}{tables:>12}{peak:>12}");
-    }
-
-    fn print(&self, name: &str) {
-        let (count, sample) = (duration(self.count_time), duration(self.sample_time));
-        let nodes = self.info.nodes.map_or("-".into(), |nodes| nodes.to_string());
-        let (tables, peak) = (self.info.memory.map_or("-".into(), size), size(self.peak));
-        println!("{name:24}{count:>11}{sample:>11}{nodes:>11}{tables:>12}{peak:>12}");
-    }
-}
-
-pub fn models() -> Result<()> {
-    Compile::print_heading("From text to first");
-    for name in Model::built_in_names() {
-        Compile::of(&Model::built_in(name)?)?.print(name);
-    }
-    Ok(())
-}
-
-pub fn growth() -> Result<()> {
-    Compile::print_heading("Ten times the size");
-    for (name, n) in [("necklace", 12), ("backgammon", 15)] {
-        let model = Model::built_in(name)?;
-        let small = Compile::of(&model.clone().set("n", n))?;
-        small.print(&format!("{name}, n = {n}"));
-        let large = Compile::of(&model.set("n", 10 * n))?;
-        large.print(&format!("{name}, n = {}", 10 * n));
-        let count = large.count_time / small.count_time;
-        let sample = large.sample_time / small.sample_time;
-        let peak = large.peak as f64 / small.peak as f64;
-        println!("{:24}{count:>11.1}{sample:>11.1}{peak:>35.1}", "  factor");
-    }
-    Ok(())
-}
 
 pub fn list() -> Result<()> {
     println!("{:24}{:>11}{:>11}{:>11}", "One position by", "list", "unrank", "factor");
