@@ -50,17 +50,20 @@ impl Budget {
         self.steps.set((done as u64, total as u64));
     }
 
+    pub fn has_room(&self, bytes: usize) -> bool {
+        bytes.saturating_add(self.held.get()) as u64 <= self.limits.max_memory
+    }
+
     /// Fails if `bytes` more than is held would pass the limit, time is up, or the watcher objects.
     pub fn check(&self, bytes: usize) -> Result<()> {
-        let memory = (bytes as u64).saturating_add(self.held.get() as u64);
-        if memory > self.limits.max_memory || self.most_checks == Some(self.checks.get()) {
+        if !self.has_room(bytes) || self.most_checks == Some(self.checks.get()) {
             let limit = spell_bytes(self.limits.max_memory);
             let message = format!("the memory limit of {limit} (--max-memory) was reached");
             return Err(Error::new(ErrorKind::Limit, message));
         }
         self.checks.set(self.checks.get().wrapping_add(1));
         if self.limits.timeout.is_some() || self.limits.watcher.is_some() {
-            self.check_clock(memory)
+            self.check_clock(bytes.saturating_add(self.held.get()) as u64)
         } else {
             Ok(())
         }

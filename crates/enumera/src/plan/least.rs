@@ -52,10 +52,14 @@ impl Ties {
                     Question::Value(site) => {
                         keep_smallest(&mut members[..tied], self.action.arrivals(site, values))
                     }
-                    Question::Place { .. } => keep_smallest(&mut members[..tied], |member| {
-                        let source = self.source(member, turn);
-                        self.carried(member, source, places[source])
-                    }),
+                    Question::Place { .. } => keep_smallest(
+                        &mut members[..tied],
+                        #[inline(always)]
+                        |member| {
+                            let source = self.source(member, turn);
+                            self.carried(member, source, places[source])
+                        },
+                    ),
                 };
                 if tied == 1 {
                     break;

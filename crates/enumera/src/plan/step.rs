@@ -90,10 +90,12 @@ impl Question {
             Question::Value(site) => values[site],
             // Looking at every site is faster than stopping at the piece, since it vectorises.
             Question::Place { value, first, end } => {
-                let numbered = values[first..end].iter().zip(1..);
-                numbered.fold(0, |found, (&own, number)| {
-                    found.max(if own == value { number } else { 0 })
-                })
+                let mut found = 0;
+                for (at, &own) in values[first..end].iter().enumerate() {
+                    found = found
+                        .max(u32::from(own == value).wrapping_neg() & (at as u32).wrapping_add(1));
+                }
+                found
             }
         }
     }

@@ -32,7 +32,7 @@ impl Index {
         tables: Tables,
         ties: Option<Arc<Ties>>,
     ) -> Self {
-        let has_room = compiler.budget.check(tables.bytes() + 2 * fused::MOST_BYTES).is_ok();
+        let has_room = compiler.budget.has_room(tables.bytes() + 2 * fused::MOST_BYTES);
         let (ranker, unranker) = if has_room && compiler.tuning != Tuning::Unfused {
             Default::default()
         } else {
