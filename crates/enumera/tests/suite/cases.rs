@@ -1,6 +1,6 @@
 //! The published and independently computed counts of `data/cases.toml`, and their indices.
 
-use enumera::{BigUint, Model, Position, Space, Tuning};
+use enumera::{BigUint, Model, Space};
 use rayon::prelude::*;
 
 use crate::options::with_options;
@@ -118,49 +118,6 @@ fn tables_stay_small() {
     assert!(memory(Model::built_in("holdem").unwrap()) <= 16_000_000);
     let five_men = Model::built_in("endgame").unwrap().set("white_queens", 1).set("black_rooks", 1);
     assert!(memory(five_men.require("legal")) <= 256_000_000);
-}
-
-/// Real games have fuller boards than random models do. A near miss changes one number of a row.
-#[test]
-fn fused_tables_refuse_what_the_plain_ones_do() {
-    let games = [
-        ("tinyhouse", "mirror"),
-        ("holdem", "all"),
-        ("onitama", "all"),
-        ("onitama-deals", "all"),
-        ("pentago", "all"),
-        ("connect-four", "all"),
-    ];
-    for (name, up_to) in games {
-        let plain = Model::built_in(name).unwrap();
-        for model in [plain.clone().up_to(up_to), plain] {
-            let space = model.space().unwrap();
-            let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
-            let indexers =
-                tunings.map(|t| model.clone().tuning(t).space().unwrap().indexer().unwrap());
-            let (mut rng, mut refused) = (Rng::new(2), 0);
-            for sample in space.sample(2000, 2).unwrap() {
-                let row = near_miss(&sample, &mut rng);
-                let ranks = indexers.each_ref().map(|indexer| indexer.rank(&row));
-                assert!(ranks[0] == ranks[2] && ranks[1] == ranks[2], "{name}: {row:?}: {ranks:?}");
-                let is_member = space.position(&row).and_then(|p| space.check(&p)).is_ok();
-                assert_eq!(ranks[0].is_ok(), is_member, "{name}: {row:?}");
-                refused += usize::from(!is_member);
-            }
-            assert!((100..1900).contains(&refused), "{name}: {refused} refused");
-        }
-    }
-}
-
-fn near_miss(position: &Position, rng: &mut Rng) -> Vec<i64> {
-    let mut row = position.row().to_vec();
-    let (a, b) = (rng.below(row.len()), rng.below(row.len()));
-    match rng.below(3) {
-        0 => row.swap(a, b),
-        1 => row[a] = row[b],
-        _ => row[a] += rng.pick(&[-1, 1, 1, 2, 16, 256, 1 << 16, 1 << 32]),
-    }
-    row
 }
 
 #[test]

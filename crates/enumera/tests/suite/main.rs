@@ -3,6 +3,7 @@
 mod agreement;
 mod brute_force;
 mod cases;
+mod fused;
 mod golden;
 mod indexer;
 mod limits;

@@ -101,7 +101,7 @@ pub(super) fn digits(source: Source) -> Option<(Vec<runs::Run>, Vec<Digit>)> {
     for (number, run) in runs.iter().enumerate() {
         let mut order: Vec<_> = run.steps.clone().collect();
         if has_pools {
-            order.sort_by_key(|&step| label_order(&steps[..=step]));
+            order.sort_by_key(|&step| label_order(&steps[..=step], &digits));
         }
         let mut stride = 1;
         for step in order {
@@ -129,11 +129,13 @@ impl Digit {
 }
 
 /// Where the last of `steps` is when labels are packed as a small board packs them: eight of pool
-/// steps, eight of other steps, and so on.
-fn label_order(steps: &[Node]) -> (usize, bool, usize) {
+/// steps, eight of other steps, and so on. A site with one value has no label there.
+fn label_order(steps: &[Node], digits: &[Digit]) -> (usize, bool, usize) {
     let is_site = |node: &Node| node.site().is_some();
     let own = steps.last().is_some_and(is_site);
-    let number = steps.iter().filter(|node| is_site(node) == own).count() - 1;
+    let earlier = steps[..steps.len() - 1].iter().zip(digits);
+    let number =
+        earlier.filter(|(node, digit)| is_site(node) == own && (!own || digit.radix > 1)).count();
     (number / 8, own, number)
 }
 

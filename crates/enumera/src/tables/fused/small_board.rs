@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::keys::{Digit, Reader};
+use super::keys::Reader;
 use super::walk::Walk;
 use crate::integer::Word;
 use crate::tables::Cpu;
@@ -89,14 +89,6 @@ impl SmallBoard {
                 }))
             })
         });
-        let mut keys = vec![([0u64; 2], 0); runs];
-        let mut add = |lane: usize, shift: usize, digit: Digit| {
-            let (masks, low_bits) = &mut keys[digit.run as usize];
-            masks[lane / 8] |= u64::from(digit.radix - 1) << (shift + 4 * (lane % 8));
-            *low_bits = masks[0].count_ones();
-        };
-        pools.iter().enumerate().for_each(|(lane, pool)| add(lane, 0, pool.digit));
-        reader.numbers.iter().enumerate().for_each(|(lane, number)| add(lane, 32, number.digit));
         Some(Self {
             width,
             groups,
@@ -107,7 +99,7 @@ impl SmallBoard {
                 of_numbers(&|at| numbers[at].1 as u16, 0),
             ],
             binomials: binomials.collect(),
-            keys,
+            keys: key_masks(reader, runs)?,
         })
     }
 
@@ -255,6 +247,23 @@ impl SmallBoard {
         let reading = Reading { number: mixed_radix(own, ways), labels: [low, high] };
         (_mm256_testz_si256(strays, strays) != 0).then_some(reading)
     }
+}
+
+/// `None` unless cutting out a run's labels puts each at its digit's place in the key.
+fn key_masks(reader: &Reader, runs: usize) -> Option<Vec<([u64; 2], u32)>> {
+    let bit = |lane: usize, first: usize| 64 * (lane / 8) + first + 4 * (lane % 8);
+    let pools = reader.pools.iter().enumerate().map(|(lane, pool)| (bit(lane, 0), pool.digit));
+    let numbers = reader.numbers.iter().enumerate().map(|(lane, own)| (bit(lane, 32), own.digit));
+    let mut labels: Vec<_> = pools.chain(numbers).filter(|(_, digit)| digit.radix > 1).collect();
+    labels.sort_by_key(|&(bit, _)| bit);
+    let mut masks = vec![0u128; runs];
+    for (bit, digit) in labels {
+        let mask = &mut masks[digit.run as usize];
+        (1 << mask.count_ones() == u32::from(digit.stride)).then_some(())?;
+        *mask |= u128::from(digit.radix - 1) << bit;
+    }
+    let halves = masks.into_iter().map(|mask| [mask as u64, (mask >> 64) as u64]);
+    Some(halves.map(|halves| (halves, halves[0].count_ones())).collect())
 }
 
 /// False if a word has more than 16 bits.
