@@ -11,6 +11,7 @@ mod output;
 mod pipeline;
 mod progress;
 mod quantities;
+mod resources;
 mod test_command;
 
 use std::ffi::OsString;

@@ -9,11 +9,9 @@ use clap::{Args, ValueHint};
 use enumera::{Format, Limits, Model, Notation, Space};
 
 use crate::failure::{self, Failure, Outcome};
-use crate::{progress, quantities};
+use crate::{progress, quantities, resources};
 
 const HEADING: &str = "Choosing the space";
-/// More threads than this would only use up the system's.
-const MOST_THREADS: u64 = 512;
 
 #[derive(Args, Clone)]
 pub struct SpaceOptions {
@@ -49,11 +47,7 @@ pub struct SpaceOptions {
 
 impl SpaceOptions {
     pub fn open(&self) -> Outcome<Space> {
-        if let Some(threads) = self.threads {
-            // Where a pool exists or cannot start, the default serves: no result depends on it.
-            let threads = threads.min(MOST_THREADS) as usize;
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-        }
+        resources::start_threads(self.threads)?;
         let mut model = self.plain_model()?.limits(self.limits());
         for symmetries in &self.up_to {
             model = model.up_to(symmetries);
@@ -77,7 +71,7 @@ impl SpaceOptions {
 
     fn limits(&self) -> Limits {
         let mut limits = progress::watch_compiles(Limits::default());
-        if let Some(bytes) = self.max_memory {
+        if let Some(bytes) = self.max_memory.or_else(resources::capped_memory) {
             limits = limits.max_memory(bytes);
         }
         if let Some(timeout) = self.timeout {

@@ -88,6 +88,20 @@ fn a_limit_offers_an_estimate_that_runs_as_printed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_the_address_space_gives_a_refusal_and_no_abort() {
+    let folder = Folder::new();
+    folder.write(
+        "shuffled.toml",
+        "board.files = 1024\npieces.stone.total = 1\n\
+         symmetry = { turn.board = 'shift_files', swap.cycles = [['a1', 'b1']] }\n",
+    );
+    let capped = |call: &str| folder.sh(&format!("ulimit -v 409600; enumera {call}"));
+    capped("count shuffled.toml --up-to all").refused(3, &["200 MiB"]);
+    assert_eq!(capped("count chess960 --threads 100000").ok().trim(), "960");
+}
+
+#[test]
 fn the_timeout_ends_a_compile() {
     sh("enumera count queens --set n=30 --timeout 0.2").refused(3, &["--timeout"]);
 }

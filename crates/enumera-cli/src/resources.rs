@@ -1,0 +1,50 @@
+//! The memory and threads that a command takes.
+//!
+//! Under `ulimit -v`, an allocation or a thread that does not fit aborts the process. So the
+//! compiler gets half of such a cap and the threads a quarter, and a refusal comes first.
+
+use std::error::Error;
+use std::num::NonZero;
+use std::thread::available_parallelism;
+
+use crate::failure::{Failure, LIMIT, Outcome};
+
+/// The library's default, which a cap only ever lowers.
+const DEFAULT_MEMORY: u64 = 4 << 30;
+/// More threads than this would only use up the system's.
+const MOST_THREADS: u64 = 512;
+/// The address space that glibc sets aside for a thread's heap.
+const THREAD_BYTES: u64 = 64 << 20;
+
+/// The cap on this process's address space.
+fn cap() -> Option<u64> {
+    #[cfg(all(unix, not(target_os = "openbsd")))]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(all(unix, not(target_os = "openbsd"))))]
+    None
+}
+
+/// What stands in for `--max-memory` where the default would not fit.
+pub fn capped_memory() -> Option<u64> {
+    cap().map(|cap| cap / 2).filter(|&bytes| bytes < DEFAULT_MEMORY)
+}
+
+/// Sizes rayon's global pool. No result depends on it, so there may be fewer threads than `wanted`.
+pub fn start_threads(wanted: Option<u64>) -> Outcome {
+    let most = cap().map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS));
+    let cores = || available_parallelism().map_or(1, NonZero::get) as u64;
+    let threads = match wanted {
+        Some(wanted) => wanted.min(most),
+        None if most < MOST_THREADS && most < cores() => most,
+        None => return Ok(()),
+    };
+    let started = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();
+    // An error with no cause says that there is a pool already, which serves.
+    match started.as_ref().err().and_then(Error::source) {
+        Some(cause) => {
+            let message = format!("cannot start {threads} threads: {cause}; try fewer --threads");
+            Err(Failure::new(LIMIT, message))
+        }
+        None => Ok(()),
+    }
+}
