@@ -36,13 +36,16 @@ const UNTOUCHED: u32 = u32::MAX - 1;
 #[derive(Default)]
 struct Loaded {
     residuals: Vec<u32>,
-    /// Whether the change has taken rules out of the bundle.
+    /// Whether the change has taken rules out of the bundle, and whether the label changes any.
     has_released: bool,
+    has_changed: bool,
+    label: u32,
     /// The residuals that the change touches, each with its first outcome, and what one label
     /// leaves of them.
     touched: Vec<(Formula, u32)>,
     fresh: Vec<Formula>,
-    /// The other residuals, once they are needed.
+    /// Where the touched ones are among the residuals, and the others once they are needed.
+    gaps: Vec<usize>,
     untouched: Vec<u32>,
 }
 
@@ -50,6 +53,8 @@ struct Loaded {
 enum Outcome {
     Unknown,
     Broken,
+    /// The residual stays as it is.
+    Same,
     /// A range of `results`.
     Leaves(u32, u32),
 }
@@ -127,21 +132,30 @@ impl<'a> Transitions<'a> {
         state.residuals.clear();
         state.residuals.extend_from_slice(residuals);
         state.touched.clear();
+        state.gaps.clear();
         state.untouched.clear();
         self.first_outcomes.resize(self.residuals.formulas.len(), UNSEEN);
         while let Some(rule) = self.state.fresh.pop() {
             self.sort_out(change, rule);
         }
-        let mut others = residuals.iter();
-        while let Some(&next) = others.find(|&&own| self.first_outcomes[own as usize] != UNTOUCHED)
-        {
-            self.sort_out(change, Formula(next));
+        // A mask first, since a branch on each residual would mispredict at every touched one.
+        for (part, some) in residuals.chunks(64).enumerate() {
+            let is_due = |own: &u32| u64::from(self.first_outcomes[*own as usize] != UNTOUCHED);
+            let mut due = some.iter().rev().fold(0, |later, own| 2 * later + is_due(own));
+            while due != 0 {
+                let at = due.trailing_zeros() as usize;
+                if self.sort_out(change, Formula(some[at])) {
+                    self.state.gaps.push(64 * part + at);
+                }
+                due &= due - 1;
+            }
         }
         rest
     }
 
+    /// Whether the change touches `residual`.
     #[inline(always)]
-    fn sort_out(&mut self, change: Change, residual: Formula) {
+    fn sort_out(&mut self, change: Change, residual: Formula) -> bool {
         let first = &mut self.first_outcomes[residual.index()];
         if *first == UNSEEN {
             self.seen.push(residual);
@@ -154,21 +168,22 @@ impl<'a> Transitions<'a> {
         if *first != UNTOUCHED {
             self.state.touched.push((residual, *first));
         }
+        *first != UNTOUCHED
     }
 
     /// Works out the loaded state's successor for `label`. False if that breaks a rule.
     #[inline]
     pub fn decide(&mut self, change: Change, label: u32) -> bool {
-        self.state.fresh.clear();
+        (self.state.label, self.state.has_changed) = (label, self.state.has_released);
         for at in 0..self.state.touched.len() {
             let (residual, first) = self.state.touched[at];
             let outcome = (first + label) as usize;
             if let Outcome::Unknown = self.outcomes[outcome] {
                 self.outcomes[outcome] = self.work_out(change, label, residual);
             }
-            let Outcome::Leaves(start, end) = self.outcomes[outcome] else { return false };
-            for at in start..end {
-                self.state.fresh.push(self.results[at as usize]);
+            match self.outcomes[outcome] {
+                Outcome::Broken => return false,
+                outcome => self.state.has_changed |= !matches!(outcome, Outcome::Same),
             }
         }
         true
@@ -177,15 +192,27 @@ impl<'a> Transitions<'a> {
     /// Appends the residuals of the successor that `decide` found, sorted and without repeats.
     #[inline]
     pub fn write(&mut self, successor: &mut Vec<u32>) {
-        let Loaded { residuals, has_released, touched, fresh, untouched } = &mut self.state;
+        let Loaded { residuals, has_changed, label, touched, fresh, gaps, untouched, .. } =
+            &mut self.state;
         // A vacant cell mostly changes nothing.
-        if !*has_released && fresh.iter().eq(touched.iter().map(|(residual, _)| residual)) {
+        if !*has_changed {
             return successor.extend_from_slice(residuals);
         }
         if untouched.is_empty() {
-            untouched.extend(
-                residuals.iter().filter(|&&own| self.first_outcomes[own as usize] == UNTOUCHED),
-            );
+            let mut start = 0;
+            for &gap in gaps.iter().chain([&residuals.len()]) {
+                untouched.extend_from_slice(&residuals[start..gap]);
+                start = gap + 1;
+            }
+        }
+        fresh.clear();
+        for &(residual, first) in touched.iter() {
+            match self.outcomes[(first + *label) as usize] {
+                Outcome::Leaves(start, end) => {
+                    (start..end).for_each(|at| fresh.push(self.results[at as usize]))
+                }
+                _ => fresh.push(residual),
+            }
         }
         fresh.sort_unstable();
         fresh.dedup();
@@ -207,6 +234,9 @@ impl<'a> Transitions<'a> {
         }
         let start = self.results.len();
         self.residuals.formulas.conjuncts(left, &mut self.results);
+        if self.results[start..] == [residual] {
+            return Outcome::Same;
+        }
         let constraint = *self.constraint(residual);
         for at in start..self.results.len() {
             let own = self.constraint(self.results[at]);

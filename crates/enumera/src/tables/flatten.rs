@@ -24,9 +24,10 @@ impl Tables {
         let mut heap_bytes = completions.len() * (size_of::<Count>() + size_of::<Address>());
         let mut binomials = Binomials::default();
         let (mut offsets, mut children) = (Vec::new(), Vec::<Address>::new());
-        let total = graph.nodes.len();
+        let (total, mut checked_capacity) = (graph.nodes.len(), 0);
         while let Some(node) = graph.nodes.pop() {
-            if graph.nodes.len().is_multiple_of(1024) {
+            if graph.nodes.len().is_multiple_of(1024) || words.capacity() > checked_capacity {
+                checked_capacity = words.capacity();
                 // Addresses have 32 bits: near the end of those, no limit is large enough.
                 let table_bytes = if words.len() > DEAD as usize / 2 {
                     usize::MAX / 2

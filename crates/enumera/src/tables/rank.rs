@@ -107,8 +107,8 @@ impl<'a, F: Follower<'a>> Trace<'a, '_, F> {
 /// The lowest set bit of `mask` among `sites`.
 #[inline(always)]
 fn first_within(mask: &[u64], sites: std::ops::Range<usize>) -> Option<usize> {
-    for word in sites.start / 64..mask.len() {
-        let bits = mask[word] & u64::MAX << sites.start.saturating_sub(64 * word);
+    for (word, bits) in mask.iter().enumerate().skip(sites.start / 64) {
+        let bits = bits & u64::MAX << sites.start.saturating_sub(64 * word);
         if bits != 0 {
             return Some(64 * word + bits.trailing_zeros() as usize)
                 .filter(|&site| site < sites.end);
