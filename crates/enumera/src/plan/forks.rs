@@ -16,6 +16,9 @@ const MOST_GATE_VALUES: usize = 16;
 const AFFORDABLE: u128 = 1 << 16;
 /// What planning and starting a branch costs, in edges.
 const BRANCH_COST: u128 = 1 << 10;
+/// Where most of the rules outlive a fork, its branches repeat one another's work, and a smaller
+/// gain than this is noise in the guess.
+const MARGIN: u128 = 64;
 const MOST_PIECES_TRIED: usize = 6;
 
 pub(super) enum Choice {
@@ -56,7 +59,9 @@ impl Forker<'_> {
         {
             let each = self.weigh(&typical, branches * answers)?.1.saturating_add(BRANCH_COST);
             let cost = each.saturating_mul(answers as u128);
-            if is_forced || cost < route.cost {
+            let is_decisive = 2 * typical.tallies.len() <= knowledge.tallies.len();
+            let margin = if is_decisive { 1 } else { MARGIN };
+            if is_forced || cost.saturating_mul(margin) < route.cost {
                 return Ok((Choice::Fork(question), cost));
             }
         }

@@ -5,7 +5,8 @@ use std::fmt;
 use super::{Goal, Plan, Question, Stage, Step};
 use crate::Result;
 
-/// The plan up to its first blocks. Those follow from the order of the ties, which is included.
+/// The whole plan, except that a tied branch has only the route after its first block. The rest can
+/// be exponentially large, and follows from the same choices and the order of the ties.
 #[derive(Default)]
 pub(crate) struct Outline {
     /// Every fork and step, in an encoding that is part of the layout.
@@ -39,9 +40,15 @@ impl Plan<'_> {
                     }
                     self.budget.check(self.bytes() + size_of_val(&outline.words[..]))?;
                 }
-                first => {
+                mut first => {
                     outline.branches += 1;
-                    outline.has_blocks |= matches!(first, Stage::Block(..));
+                    if let (Stage::Block(block, _), Goal::Classes(ties)) = (&first, self.goal) {
+                        outline.has_blocks = true;
+                        let mut decided = block.decided.clone();
+                        decided.extend(block.sites.iter().copied());
+                        let untied = self.sequel(ties, &block.knowledge, decided, [0].into());
+                        first = self.stages[untied.stage].clone();
+                    }
                     outline.write_route(&self, &first);
                 }
             }

@@ -49,11 +49,12 @@ impl Router<'_> {
         let spots: Vec<_> = self.undecided(SiteKind::is_spot).collect();
         let lone = classes.classes.iter().filter(|class| class.undecided.len() == 1);
         let lone: Vec<_> = lone.map(|class| class.undecided[0]).collect();
+        let are_regions_lone = 2 * classes.regions.len() > classes.by_piece().count() * spots.len();
         let mut best = None;
         let mut try_routes = |single: &[usize], together| {
             let (penalty, cheap) = if single.len() == spots.len() {
                 (SITES_PENALTY, strategy.cheap())
-            } else if single.len() < lone.len() && 2 * lone.len() > spots.len() {
+            } else if single.len() < lone.len() && are_regions_lone {
                 (LONE_POOLS_PENALTY, COSTLY)
             } else {
                 (1, strategy.cheap())
