@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::level::Level;
 use super::transition::Transitions;
 use crate::model::definition::{Definition, RuleOrigin};
-use crate::plan::Stage;
+use crate::plan::{Plan, Stage};
 use crate::problem::formula::Node;
 use crate::problem::{Origin, Problem};
 use crate::{Error, ErrorKind};
@@ -21,17 +21,18 @@ pub(super) fn explain<M>(
     stage: &Stage,
     level: &Level<M>,
     rules: &Transitions,
-    problem: &Problem,
+    plan: &Plan,
     definition: &Definition,
 ) -> Error {
     if error.kind() != ErrorKind::Limit {
         return error;
     }
-    let header = match stage {
-        Stage::Block(..) => return error.continued(" while telling the classes apart"),
-        Stage::Leg(leg) => leg.pools.len(),
-        Stage::Fork(_) | Stage::End => 0,
-    };
+    // Classes are counted before they are indexed, so the rules alone have been seen to fit.
+    if plan.is_of_classes() {
+        return error.continued(" while telling the classes apart");
+    }
+    let problem = plan.problem;
+    let header = if let Stage::Leg(leg) = stage { leg.pools.len() } else { 0 };
     let mut variety = vec![FxHashSet::default(); problem.rules.len()];
     for number in (0..level.len()).step_by(level.len() / STATES_SAMPLED + 1) {
         let mut parts = BTreeMap::<usize, Vec<_>>::new();

@@ -60,7 +60,7 @@ pub(super) fn build<C: Collector>(
         budget.set_steps(total - remaining, total);
         let mut level = std::mem::take(&mut builder.levels[id]);
         builder.expand(id, &stage, &mut level).map_err(|error| {
-            blame::explain(error, &stage, &level, &builder.rules, builder.plan.problem, definition)
+            blame::explain(error, &stage, &level, &builder.rules, &builder.plan, definition)
         })?;
         builder.retire(level, &stage);
     }

@@ -105,6 +105,10 @@ impl<'a> Plan<'a> {
         &self.stages[id]
     }
 
+    pub fn is_of_classes(&self) -> bool {
+        matches!(self.goal, Goal::Classes(_))
+    }
+
     pub fn bytes(&self) -> usize {
         self.bytes + self.stages.capacity() * size_of::<Stage>() + self.forms.capacity() * 8
     }
