@@ -1,6 +1,9 @@
 """Typed exceptions with the command line's messages, and the limits."""
 
+import os
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -154,3 +157,21 @@ def test_below_the_limits_things_work():
 def test_a_wrong_call_is_refused(chess960, kind, call):
     with pytest.raises(kind):
         call(chess960)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_cap_on_the_address_space_gives_a_refusal_and_no_abort():
+    script = """
+import resource, enumera
+resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+symmetry = {"turn": {"board": "shift_files"}, "swap": {"cycles": [["a1", "b1"]]}}
+model = {"board": {"files": 1024}, "pieces": {"stone": {"total": 1}}, "symmetry": symmetry}
+try:
+    enumera.load(model, up_to="all")
+except enumera.LimitError as error:
+    print(error)
+"""
+    # Each of numpy's threads would take its own share of the cap.
+    env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env)
+    assert (run.returncode, "512 MiB" in run.stdout) == (0, True), run.stderr

@@ -11,8 +11,8 @@ mod output;
 mod pipeline;
 mod progress;
 mod quantities;
-mod resources;
 mod test_command;
+mod threads;
 
 use std::ffi::OsString;
 

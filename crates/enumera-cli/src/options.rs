@@ -9,7 +9,7 @@ use clap::{Args, ValueHint};
 use enumera::{Format, Limits, Model, Notation, Space};
 
 use crate::failure::{self, Failure, Outcome};
-use crate::{progress, quantities, resources};
+use crate::{progress, quantities, threads};
 
 const HEADING: &str = "Choosing the space";
 
@@ -47,7 +47,7 @@ pub struct SpaceOptions {
 
 impl SpaceOptions {
     pub fn open(&self) -> Outcome<Space> {
-        resources::start_threads(self.threads)?;
+        threads::start(self.threads)?;
         let mut model = self.plain_model()?.limits(self.limits());
         for symmetries in &self.up_to {
             model = model.up_to(symmetries);
@@ -71,7 +71,7 @@ impl SpaceOptions {
 
     fn limits(&self) -> Limits {
         let mut limits = progress::watch_compiles(Limits::default());
-        if let Some(bytes) = self.max_memory.or_else(resources::capped_memory) {
+        if let Some(bytes) = self.max_memory {
             limits = limits.max_memory(bytes);
         }
         if let Some(timeout) = self.timeout {

@@ -17,6 +17,9 @@ use crate::failure::{OrRaise, may_go_on};
 use crate::position::{Position, Positions};
 use crate::sampling::{self, Estimator};
 
+/// As in `enumera._recipe`.
+const DEFAULT_MAX_MEMORY: u64 = 4 << 30;
+
 /// The attributes of `enumera._recipe.Recipe`.
 #[derive(FromPyObject)]
 struct Recipe {
@@ -43,7 +46,11 @@ impl Recipe {
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         let model = self.fingerprint.iter().fold(model, |model, it| model.expect_fingerprint(it));
-        let limits = Limits::default().max_memory(self.max_memory).on_progress(may_go_on);
+        let mut limits = Limits::default().on_progress(may_go_on);
+        // The library's own default also heeds a cap on this process, which may be a worker.
+        if self.max_memory != DEFAULT_MAX_MEMORY {
+            limits = limits.max_memory(self.max_memory);
+        }
         // A time too long for a `Duration` is no limit.
         let timeout = self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(model.limits(timeout.into_iter().fold(limits, Limits::timeout)))

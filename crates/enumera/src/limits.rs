@@ -4,9 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+const USUAL_MEMORY: u64 = 4 << 30;
+
 type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 
-/// Bounds on the compiler's work. The default is 4 GiB and no timeout.
+/// Bounds on the compiler's work. The default is no timeout and 4 GiB or, if that is less, half of
+/// any cap on the process's address space (`ulimit -v`), since passing the cap would abort it.
 #[derive(Clone)]
 pub struct Limits {
     pub(crate) max_memory: u64,
@@ -28,8 +31,16 @@ pub struct Progress {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_memory: 4 << 30, timeout: None, watcher: None }
+        let max_memory = address_space().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
+        Self { max_memory, timeout: None, watcher: None }
     }
+}
+
+fn address_space() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 impl Limits {

@@ -1,7 +1,7 @@
-//! The memory and threads that a command takes.
+//! The threads that a command takes.
 //!
-//! Under `ulimit -v`, an allocation or a thread that does not fit aborts the process. So the
-//! compiler gets half of such a cap and the threads a quarter, and a refusal comes first.
+//! Under `ulimit -v`, a thread that does not fit aborts the process. The compiler takes half of such
+//! a cap, so the threads get a quarter.
 
 use std::error::Error;
 use std::num::NonZero;
@@ -9,8 +9,6 @@ use std::thread::available_parallelism;
 
 use crate::failure::{Failure, LIMIT, Outcome};
 
-/// The library's default, which a cap only ever lowers.
-const DEFAULT_MEMORY: u64 = 4 << 30;
 /// More threads than this would only use up the system's.
 const MOST_THREADS: u64 = 512;
 /// The address space that glibc sets aside for a thread's heap.
@@ -24,13 +22,8 @@ fn cap() -> Option<u64> {
     None
 }
 
-/// What stands in for `--max-memory` where the default would not fit.
-pub fn capped_memory() -> Option<u64> {
-    cap().map(|cap| cap / 2).filter(|&bytes| bytes < DEFAULT_MEMORY)
-}
-
 /// Sizes rayon's global pool. No result depends on it, so there may be fewer threads than `wanted`.
-pub fn start_threads(wanted: Option<u64>) -> Outcome {
+pub fn start(wanted: Option<u64>) -> Outcome {
     let most = cap().map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS));
     let cores = || available_parallelism().map_or(1, NonZero::get) as u64;
     let threads = match wanted {
