@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::classes::Classes;
 use super::lazy::Lazy;
 use super::random::Dice;
 use crate::budget::Budget;
@@ -88,7 +89,8 @@ impl Space {
 
     /// The representative of the class of pair number `pair`.
     fn class_of_pair(&self, pair: BigUint, row: &mut [i64]) -> Result<()> {
-        let (Some(classes), Some(burnside)) = (self.0.classes.peek(), self.0.burnside.peek())
+        let (Some(classes @ Classes { ties: Some(ties), .. }), Some(burnside)) =
+            (self.0.classes.peek(), self.0.burnside.peek())
         else {
             return Err(Error::internal("a sampler exists before the count"));
         };
@@ -100,8 +102,7 @@ impl Space {
         // A term's pairs are consecutive, and a whole number of rounds of its count.
         tables.unrank(&(pair % &tables.count), cycles);
         fixed.expand(cycles, values);
-        let member = classes.ties.as_ref().map_or(0, |ties| ties.least(values).member);
-        classes.action.apply(member, values, image);
+        tables.represent(ties, values, image);
         classes.encoding.decode(image, row);
         Ok(())
     }
