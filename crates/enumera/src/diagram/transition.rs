@@ -235,6 +235,7 @@ impl<'a> Transitions<'a> {
         let start = self.results.len();
         self.residuals.formulas.conjuncts(left, &mut self.results);
         if self.results[start..] == [residual] {
+            self.results.truncate(start);
             return Outcome::Same;
         }
         let constraint = *self.constraint(residual);
