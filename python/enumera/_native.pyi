@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ._recipe import Recipe
 
 __all__ = [
+    "DEFAULT_MAX_MEMORY",
     "VERSION",
     "Engine",
     "Estimator",
@@ -18,6 +19,7 @@ __all__ = [
     "run_command",
 ]
 
+DEFAULT_MAX_MEMORY: int
 VERSION: str
 
 @final

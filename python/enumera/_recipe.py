@@ -7,11 +7,9 @@ import functools
 import threading
 from typing import NamedTuple
 
-from ._native import Engine, Position
+from ._native import DEFAULT_MAX_MEMORY, Engine, Position
 
 Params = tuple[tuple[str, int], ...]
-
-DEFAULT_MAX_MEMORY = 4 << 30
 
 
 class Recipe(NamedTuple):

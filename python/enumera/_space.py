@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 from . import _arguments as check
 from ._errors import LimitError, ModelError, PositionError, RangeError
 from ._estimate import Estimate, estimate
-from ._native import Engine, Position, built_in_names
-from ._recipe import DEFAULT_MAX_MEMORY, Recipe, shared_engine
+from ._native import DEFAULT_MAX_MEMORY, Engine, Position, built_in_names
+from ._recipe import Recipe, shared_engine
 from ._slice import Slice
 
 if TYPE_CHECKING:

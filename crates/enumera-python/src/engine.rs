@@ -17,8 +17,8 @@ use crate::failure::{OrRaise, may_go_on};
 use crate::position::{Position, Positions};
 use crate::sampling::{self, Estimator};
 
-/// As in `enumera._recipe`.
-const DEFAULT_MAX_MEMORY: u64 = 4 << 30;
+/// In a recipe, this stands for the library's own default.
+pub const DEFAULT_MAX_MEMORY: u64 = 4 << 30;
 
 /// The attributes of `enumera._recipe.Recipe`.
 #[derive(FromPyObject)]

@@ -26,6 +26,8 @@ mod _native {
     use crate::sampling::{Estimator, interval};
 
     #[pymodule_export]
+    const DEFAULT_MAX_MEMORY: u64 = crate::engine::DEFAULT_MAX_MEMORY;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
