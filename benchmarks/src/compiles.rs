@@ -4,6 +4,7 @@ use enumera::{Info, Model};
 
 use crate::Result;
 use crate::memory::{peak, size};
+use crate::options::with_options;
 use crate::timing::{Race, duration, ensure, median, race, timed};
 
 /// The median of up to five runs, or of fewer once they have taken a second.
@@ -77,15 +78,8 @@ pub fn large_cases() -> Result<()> {
         let text = |value: &toml::Value| value.as_str().unwrap_or_default().to_owned();
         let args = case.get("args").and_then(|args| args.as_array()).into_iter().flatten();
         let (name, args) = (text(&case["model"]), Vec::from_iter(args.map(text)));
-        let mut model = Model::built_in(&name)?;
-        for [flag, value] in args.as_chunks().0 {
-            model = match (flag.as_str(), value.split_once('=')) {
-                ("--set", Some((param, number))) => model.set(param, number.parse()?),
-                ("--where", _) => model.require(value),
-                ("--without", _) => model.without(value),
-                _ => model.up_to(value),
-            };
-        }
+        let options = args.as_chunks().0.iter().map(|[flag, value]| (&**flag, &**value));
+        let model = with_options(Model::built_in(&name)?, options);
         let (count, count_time) = timed(|| Ok(model.space()?.count()?))?;
         ensure(count.to_string() == text(&case["count"]), "a count is wrong")?;
         let (sampled, peak) = peak(|| timed(|| Ok(model.space()?.sample(1, 0)?)));

@@ -11,6 +11,8 @@ mod holdem;
 mod indexers;
 mod large_games;
 mod memory;
+#[path = "../../crates/enumera/tests/suite/options.rs"]
+mod options;
 mod reports;
 mod timing;
 mod tinyhouse;
