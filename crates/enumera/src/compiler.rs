@@ -84,7 +84,7 @@ impl<'a> Compiler<'a> {
 
     pub fn tables(self, problem: &Problem, goal: Goal) -> Result<Tables> {
         let graph = Graph::new(self.plan(problem, goal), self.definition, self.budget)?;
-        let cpu = if self.tuning == Tuning::Portable { Cpu::PORTABLE } else { Cpu::detect() };
+        let cpu = if self.tuning == Tuning::Portable { Cpu::Portable } else { Cpu::detect() };
         Tables::new(graph, problem, cpu, self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
         })

@@ -2,8 +2,14 @@
 
 /// Which instructions may be used. Only detection makes one that allows any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cpu {
-    has_bit_instructions: bool,
+pub(crate) enum Cpu {
+    Portable,
+    /// POPCNT, LZCNT, BMI1, BMI2 and AVX2.
+    #[cfg(target_arch = "x86_64")]
+    BitInstructions,
+    /// The same, but `pdep` and `pext` are slower than the portable loops.
+    #[cfg(target_arch = "x86_64")]
+    SlowDeposit,
 }
 
 /// Code that is compiled once for each set of instructions. `run` and all that it calls on its
@@ -22,34 +28,35 @@ pub(super) trait Bits: Copy {
 }
 
 impl Cpu {
-    pub const PORTABLE: Cpu = Cpu { has_bit_instructions: false };
-
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        return Self {
-            has_bit_instructions: is_x86_feature_detected!("popcnt")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("avx2"),
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        Self::PORTABLE
+        if is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("avx2")
+        {
+            return if *x86::IS_EARLY_ZEN { Self::SlowDeposit } else { Self::BitInstructions };
+        }
+        Self::Portable
     }
 
     #[cfg(target_arch = "x86_64")]
     pub(super) fn has_bit_instructions(self) -> bool {
-        self.has_bit_instructions
+        self != Self::Portable
     }
 
     #[inline(always)]
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        #[cfg(target_arch = "x86_64")]
-        if self.has_bit_instructions {
+        match self {
+            #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` found every feature that the function enables.
-            return unsafe { x86::run(job) };
+            Self::BitInstructions => unsafe { x86::run(job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Self::SlowDeposit => unsafe { x86::run_without_deposit(job) },
+            Self::Portable => run_portably(job),
         }
-        run_portably(job)
     }
 }
 
@@ -97,9 +104,17 @@ pub(super) fn prefetch<T>(item: *const T) {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_pdep_u64, _pext_u64};
+    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+    use std::sync::LazyLock;
 
-    use super::{Bits, Job};
+    use super::{Bits, Job, Portable};
+
+    /// AMD's family 17h, Zen 1 and 2, runs `pdep` and `pext` in microcode.
+    pub(super) static IS_EARLY_ZEN: LazyLock<bool> = LazyLock::new(|| {
+        let signature = __cpuid(1).eax;
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        family == 0x17 && __cpuid(0).ebx.to_le_bytes() == *b"Auth"
+    });
 
     /// Exists only inside `run`.
     #[derive(Clone, Copy)]
@@ -108,6 +123,11 @@ mod x86 {
     #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
     pub(super) fn run<J: Job>(job: J) -> J::Output {
         job.run(Bmi2)
+    }
+
+    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+    pub(super) fn run_without_deposit<J: Job>(job: J) -> J::Output {
+        job.run(Portable)
     }
 
     impl Bits for Bmi2 {
