@@ -21,7 +21,8 @@ const CONSTRUCTS: &str = "keep =|cells =|edges =|number =|size =|[deck]|copies =
     True|False|all(|any(|sum(|min(|max(|abs(|len(|range(|union(|has(|pos(|attacks(|empty|light|\
     dark|suits|card_ranks|in files|in ranks|diagonals|lines(|rank(|file(|x(c)|cell(|shift(|beside(|\
     around(|mirror|flip|rotate90|rotate180|transpose|shift_files|shift_ranks|lambda x, y|cycles|\
-    interchange";
+    interchange| // 1| // -1| % 1| % -1| // -2| % -3| // 2 // | % 2 % |subject == 16|subject == 34|\
+    True if subject|1 if subject|1 // 0";
 
 /// What a model turned out to be like.
 #[derive(Default)]
@@ -56,9 +57,9 @@ fn random_models_agree_with_brute_force() {
 }
 
 fn assert_variety(outcomes: &[Outcome]) {
-    for construct in CONSTRUCTS.split('|') {
-        assert!(outcomes.iter().any(|o| o.text.contains(construct)), "no model has `{construct}`");
-    }
+    let is_missing = |construct: &&str| !outcomes.iter().any(|o| o.text.contains(construct));
+    let missing: Vec<_> = CONSTRUCTS.split('|').filter(is_missing).collect();
+    assert!(missing.is_empty(), "no model has any of {missing:?}");
     let share = |what: &str, percent: Range<usize>, has: fn(&Outcome) -> bool| {
         let found = 100 * outcomes.iter().filter(|&outcome| has(outcome)).count() / outcomes.len();
         assert!(percent.contains(&found), "{found}% of the models {what}");
@@ -69,6 +70,9 @@ fn assert_variety(outcomes: &[Outcome]) {
     });
     share("have classes of several positions", 45..100, |o| o.has_classes);
     share("have positions that a symmetry fixes", 30..100, |o| o.has_fixed_positions);
+    share("have classes on a graph with edges", 3..100, |o| {
+        o.has_classes && o.text.contains("edges =")
+    });
     share("break a symmetry", 5..30, |o| o.breaks_a_symmetry);
 }
 

@@ -39,15 +39,29 @@ impl Board {
         (1 << self.cells.len()) - 1
     }
 
-    /// A ring, perhaps with a hub, and perhaps without its edges.
+    /// A ring, perhaps with chords, an outer cell on each spoke or a hub, and perhaps without its
+    /// edges.
     pub fn graph(rng: &mut Rng) -> Board {
-        let ring = rng.between(3, 7) as usize;
-        let mut cells: Vec<String> = (0..ring).map(|i| format!("spot{i}")).collect();
+        let has_outer_cells = rng.percent(30);
+        let ring = rng.between(3, if has_outer_cells { 4 } else { 7 }) as usize;
+        let rim = if has_outer_cells { 2 * ring } else { ring };
+        let mut cells: Vec<String> = (0..rim).map(|i| format!("spot{i}")).collect();
         let mut edges: Vec<_> = (0..ring).map(|i| (i, (i + 1) % ring)).collect();
+        edges.extend((ring..rim).map(|i| (i - ring, i)));
+        if ring > 4 && rng.percent(25) {
+            edges.extend((0..ring).map(|i| (i, (i + 2) % ring)));
+        }
         if rng.percent(40) {
             cells.push("hub".into());
-            edges.extend((0..ring).map(|i| (ring, i)));
+            edges.extend((0..ring).map(|i| (rim, i)));
         }
+        // With the spots out of order, a sweep along the edges differs most from cell order.
+        let mut cell_of: Vec<_> = (0..cells.len()).collect();
+        if rng.percent(50) {
+            let shuffled = rng.some(&cell_of[..rim], rim);
+            cell_of[..rim].copy_from_slice(&shuffled);
+        }
+        edges.iter_mut().for_each(|(a, b)| (*a, *b) = (cell_of[*a], cell_of[*b]));
         let toml = format!("[board]\ncells = {}\n", quoted(&cells));
         let mut board = Board { toml, cells, has_neighbours: rng.percent(75), ..Board::default() };
         board.regions.push(("board".into(), board.all()));
@@ -65,8 +79,11 @@ impl Board {
             board.regions.push(("beside(spot0)".into(), beside));
         }
         for (factor, offset) in [(1, 1), (ring - 1, 0), (ring - 1, 1)] {
-            let image = |i| if i < ring { (factor * i + offset) % ring } else { i };
-            let cells = (0..board.cells.len()).map(image).collect();
+            let mut cells: Vec<_> = (0..board.cells.len()).collect();
+            for spot in 0..rim {
+                let image = spot / ring * ring + (factor * spot + offset) % ring;
+                cells[cell_of[spot]] = cell_of[image];
+            }
             board.maps.push(BoardMap { key: None, cells, is_rigid: true });
         }
         board

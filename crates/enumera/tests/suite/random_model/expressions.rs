@@ -14,7 +14,7 @@ few = "k - 1"
 "#;
 
 pub struct Writer<'a> {
-    rng: &'a mut Rng,
+    pub(super) rng: &'a mut Rng,
     game: &'a Game,
     piece_names: Vec<String>,
     attackers: Vec<String>,
@@ -95,8 +95,11 @@ impl<'a> Writer<'a> {
         Self { rng, game, piece_names, attackers, uses_order, uses_geometry }
     }
 
-    /// A condition: more often than not, one of a sort that real games have.
+    /// A condition: about half the time, one of a sort that real games have.
     pub fn rule(&mut self) -> String {
+        if self.rng.percent(25) {
+            return self.folded_condition();
+        }
         let familiar = self.rng.percent(60).then(|| (0..4).find_map(|_| self.familiar_rule()));
         let depth = self.rng.between(0, 2);
         familiar.flatten().unwrap_or_else(|| self.condition(depth))
@@ -187,11 +190,11 @@ impl<'a> Writer<'a> {
         self.rng.pick(&lists)
     }
 
-    fn comparison(&mut self) -> &'static str {
+    pub(super) fn comparison(&mut self) -> &'static str {
         self.rng.pick(&["<", "<=", "<=", "==", "==", "!=", ">=", ">"])
     }
 
-    fn constant(&mut self) -> String {
+    pub(super) fn constant(&mut self) -> String {
         let large = self.game.quotas().iter().any(|quota| quota.amount.1 > 20);
         match self.rng.below(10) {
             0 => self.rng.pick(&["k", "few", "2 ** few", "len(range(1, 3))", "-1"]).into(),
@@ -200,7 +203,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn tally(&mut self) -> String {
+    pub(super) fn tally(&mut self) -> String {
         let material = &self.game.material;
         let integers = material.each_var().filter(|(_, values)| matches!(values, Values::Range(_)));
         let integers: Vec<_> = integers.map(|(name, _)| name.clone()).collect();
@@ -227,7 +230,7 @@ impl<'a> Writer<'a> {
         }
         let (a, b) = (self.number(depth - 1), self.number(depth - 2));
         let fold = self.rng.pick(&["sum", "min", "max"]);
-        match self.rng.below(15) {
+        match self.rng.below(17) {
             0 => format!("({a} + {b})"),
             1 => format!("({a} - {} * {b})", self.rng.between(1, 3)),
             2 => format!("({a} * {b})"),
@@ -241,6 +244,7 @@ impl<'a> Writer<'a> {
             10 => format!("{fold}([{a}] + [{b}, {}])", self.constant()),
             11 => format!("[{a}, {b}][few]"),
             12 => format!("(lambda n: n * n - {b})({a})"),
+            13 | 14 => self.folded_number(),
             _ => {
                 let (sets, places) = (self.list_of_pieces(), self.places());
                 match self.list_of_places().filter(|_| self.rng.percent(40)) {
@@ -253,7 +257,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn simple_condition(&mut self) -> String {
+    pub(super) fn simple_condition(&mut self) -> String {
         let material = &self.game.material;
         let named: Vec<_> =
             material.each_var().filter(|(_, values)| !matches!(values, Values::Range(_))).collect();

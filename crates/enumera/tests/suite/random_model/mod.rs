@@ -5,6 +5,7 @@
 
 mod board;
 mod expressions;
+mod folds;
 mod game;
 mod group;
 mod material;
