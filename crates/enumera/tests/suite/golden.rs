@@ -93,6 +93,22 @@ fn stored_random_models_keep_their_order() {
 }
 
 #[test]
+fn folded_expressions_keep_their_order() {
+    assert!(check(include_str!("../data/golden/folds.txt"), &[Tuning::Default]) > 300);
+}
+
+#[test]
+fn rare_plans_keep_their_order() {
+    assert!(check(include_str!("../data/golden/plans.txt"), &[Tuning::Default]) > 150);
+}
+
+#[test]
+fn symmetric_graphs_keep_their_order() {
+    let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
+    assert!(check(include_str!("../data/golden/graphs.txt"), &tunings) > 60);
+}
+
+#[test]
 fn threads_and_limits_change_nothing() {
     let model = Model::built_in("tinyhouse").unwrap().up_to("all");
     let found = [(1, 4 << 30), (3, 2 << 20)].map(|(threads, memory)| {
