@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use enumera::{Error, ErrorKind};
+use enumera::{Error, ErrorKind, Setting};
 
-use crate::{output, progress};
+use crate::{progress, terminal};
 
 pub const BAD_POSITION: u8 = 1;
 pub const WRONG_CALL: u8 = 2;
@@ -54,7 +54,7 @@ impl Failure {
     pub fn report(self) -> u8 {
         if !self.message.is_empty() {
             let red = AnsiColor::Red.on_default().bold();
-            let style = if output::wants_colour(&io::stderr()) { red } else { Style::new() };
+            let style = if terminal::wants_colour(&io::stderr()) { red } else { Style::new() };
             note(format_args!("{style}error:{style:#} {}", self.message.trim_end()));
         }
         self.code
@@ -69,7 +69,14 @@ impl From<Error> for Failure {
             ErrorKind::Interrupted => INTERRUPTED,
             _ => WRONG_CALL,
         };
-        Self { code, message: error.to_string(), rule: error.rule().map(str::to_owned) }
+        let option = match error.setting() {
+            Some(Setting::MaxMemory) => "\nThe limit is set with --max-memory.",
+            Some(Setting::Timeout) => "\nThe limit is set with --timeout.",
+            Some(Setting::UpTo) => "\nThe symmetries are chosen with --up-to.",
+            Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",
+            _ => "",
+        };
+        Self { code, message: format!("{error}{option}"), rule: error.rule().map(str::to_owned) }
     }
 }
 

@@ -11,6 +11,7 @@ mod output;
 mod pipeline;
 mod progress;
 mod quantities;
+mod terminal;
 mod test_command;
 mod threads;
 

@@ -13,12 +13,6 @@ pub fn is_terminal() -> bool {
     io::stdout().is_terminal()
 }
 
-pub fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
-}
-
 /// Writes `text` through to the reader. Bulk commands call this once a batch.
 pub fn text(text: &str) -> Outcome {
     progress::clear();

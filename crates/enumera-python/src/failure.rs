@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use enumera::{Error, ErrorKind};
+use enumera::{Error, ErrorKind, Setting};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -40,7 +40,14 @@ impl<T> OrRaise<T> for enumera::Result<T> {
 #[cold]
 pub fn exception(error: &Error, row: Option<usize>) -> PyErr {
     let message = row.map_or_else(|| error.to_string(), |row| format!("row {row}: {error}"));
-    let details = (message.trim_end().to_owned(), error.rule().map(str::to_owned), row);
+    let option = match error.setting() {
+        Some(Setting::MaxMemory) => "\nThe limit is set with max_memory=.",
+        Some(Setting::Timeout) => "\nThe limit is set with timeout=.",
+        Some(Setting::UpTo) => "\nThe symmetries are chosen with up_to=.",
+        Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",
+        _ => "",
+    };
+    let details = (message.trim_end().to_owned() + option, error.rule().map(str::to_owned), row);
     match error.kind() {
         ErrorKind::Position => PositionError::new_err(details),
         ErrorKind::Index => RangeError::new_err(details),

@@ -11,50 +11,44 @@
 //!
 //! An [`Indexer`] does the same on a solver's own arrays or bitboards.
 
-mod audit;
-mod budget;
-mod compiler;
+mod base;
+mod counting;
 mod diagram;
-mod error;
-mod estimate;
-mod evaluate;
-mod explain;
+mod edition1;
 mod group;
-mod integer;
-mod limits;
+mod index;
+mod jobs;
+mod language;
 mod model;
-mod names;
 mod notation;
 mod picture;
 mod plan;
-mod position;
 mod problem;
-mod scratch;
-mod shuffle;
 mod space;
 pub mod startpos;
-mod symmetry;
-mod tables;
-mod value;
 
-pub use audit::Audit;
+pub use base::error::{Error, ErrorKind, Result, Setting};
 #[doc(hidden)]
-pub use compiler::Tuning;
-pub use error::{Error, ErrorKind, Result};
-pub use estimate::{Estimate, Estimator};
-pub use explain::{Conflict, Rule, Step};
-pub use integer::{Integer, Word};
-pub use limits::{Limits, Progress};
+pub use base::files::write_file;
+pub use base::integer::{Integer, Word};
+pub use base::limits::{Limits, Progress};
+pub use jobs::audit::Audit;
+pub use jobs::estimate::{Estimate, Estimator};
+pub use jobs::explain::{Conflict, Rule, Step};
+pub use model::position::Position;
 pub use model::schema::{Column, Schema};
+pub use model::value::Value;
 pub use notation::{Format, LineReader, Notation, parse_index};
 pub use num_bigint::BigUint;
 pub use picture::svg_sheet;
-pub use position::Position;
-pub use shuffle::StartPositions;
+#[doc(hidden)]
+pub use space::Tuning;
 pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry};
-pub use value::Value;
+pub use startpos::whole_positions::StartPositions;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/notations.md")]
 #[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;

@@ -16,7 +16,7 @@ use crate::options::{FormatOptions, SpaceOptions};
 use crate::{output, quantities};
 
 #[derive(Args)]
-pub struct Audit {
+pub struct AuditCommand {
     /// A list of positions, one a line, or `-` for standard input
     file: PathBuf,
     /// List the missing positions if there are at most this many; otherwise only count them
@@ -33,7 +33,7 @@ enum Finding {
     Missing { index: BigUint, position: Position },
 }
 
-impl SpaceCommand for Audit {
+impl SpaceCommand for AuditCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
         let mut lines = reader.notation.lines(open(&self.file)?);

@@ -12,7 +12,7 @@ use crate::output;
 use crate::pipeline::{self, Scratch};
 
 #[derive(Args)]
-pub struct Canonical {
+pub struct CanonicalCommand {
     /// Positions, or `-` to read them from standard input, one a line
     #[arg(value_name = "POSITION", required = true, allow_negative_numbers = true)]
     positions: Vec<String>,
@@ -20,7 +20,7 @@ pub struct Canonical {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Canonical {
+impl SpaceCommand for CanonicalCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
         let json = self.format.json.then(|| space.notation(Format::Json)).transpose()?;

@@ -14,7 +14,7 @@ const BAR_WIDTH: u32 = 24;
 type Row = (Vec<Value>, BigUint);
 
 #[derive(Args)]
-pub struct Count {
+pub struct CountCommand {
     /// Print a row for each value of this expression instead; repeats
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     by: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Count {
     json: bool,
 }
 
-impl SpaceCommand for Count {
+impl SpaceCommand for CountCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         if self.by.is_empty() {
             let count = space.count()?;

@@ -20,7 +20,7 @@ const ROUND: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("judge").required(true))]
-pub struct Estimate {
+pub struct EstimateCommand {
     /// Count the positions for which this condition holds
     #[arg(long, value_name = "EXPR", group = "judge", allow_hyphen_values = true)]
     test: Option<String>,
@@ -42,7 +42,7 @@ pub struct Estimate {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Estimate {
+impl SpaceCommand for EstimateCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let notation = space.notation(self.format.format.unwrap_or_default())?;
         let seed = options::seed_or_fresh(self.seed);
@@ -76,7 +76,7 @@ impl SpaceCommand for Estimate {
     }
 }
 
-impl Estimate {
+impl EstimateCommand {
     /// From now on Ctrl-C only asks to stop. The function shows progress and says whether to go on.
     fn overseer(&self, options: &SpaceOptions) -> impl Fn(Tally) -> Outcome<bool> + use<> {
         progress::clear();

@@ -14,7 +14,7 @@ const BEFORE_ANY_RULE: &str = "(supplies and pile sizes)";
 const CLASSES: &str = "(classes)";
 
 #[derive(Args)]
-pub struct Explain {
+pub struct ExplainCommand {
     /// List all that this position breaks; the exit code is 1 if it breaks anything
     #[arg(allow_negative_numbers = true)]
     position: Option<String>,
@@ -22,7 +22,7 @@ pub struct Explain {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Explain {
+impl SpaceCommand for ExplainCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         match &self.position {
             Some(text) => self.explain_position(space, text),
@@ -32,7 +32,7 @@ impl SpaceCommand for Explain {
     }
 }
 
-impl Explain {
+impl ExplainCommand {
     fn explain_position(&self, space: &Space, text: &str) -> Outcome {
         let position = PositionReader::new(space, &self.format)?.read(text)?;
         let broken = space.broken_rules(&position)?;

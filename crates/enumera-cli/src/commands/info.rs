@@ -11,13 +11,13 @@ use crate::options::SpaceOptions;
 use crate::output;
 
 #[derive(Args)]
-pub struct Info {
+pub struct InfoCommand {
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl SpaceCommand for Info {
+impl SpaceCommand for InfoCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let info = space.info()?;
         if self.json {

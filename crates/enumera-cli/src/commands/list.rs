@@ -13,7 +13,7 @@ use crate::pipeline::{self, Scratch};
 use crate::quantities::{self, Shard};
 
 #[derive(Args)]
-pub struct List {
+pub struct ListCommand {
     /// The first index [default: 0]
     #[arg(long, value_name = "I", value_parser = quantities::index)]
     from: Option<BigUint>,
@@ -27,7 +27,7 @@ pub struct List {
     format: FormatOptions,
 }
 
-impl List {
+impl ListCommand {
     fn range(&self, count: BigUint) -> Outcome<Range<BigUint>> {
         for (flag, index) in [("--from", &self.from), ("--to", &self.to)] {
             if let Some(index) = index.as_ref().filter(|&index| *index > count) {
@@ -45,7 +45,7 @@ impl List {
     }
 }
 
-impl SpaceCommand for List {
+impl SpaceCommand for ListCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.format.writer(space)?;
         super::build_index(space)?;

@@ -43,64 +43,64 @@ enum Command {
 Examples:
   enumera count onitama-deals --up-to all
   enumera count tinyhouse --where 'turn == white' --by 'count(pieces, board)'")]
-    Count(OnSpace<count::Count>),
+    Count(OnSpace<count::CountCommand>),
     /// Print the position at each index
     #[command(after_help = "Example:\n  enumera unrank chess960 440")]
-    Unrank(OnSpace<unrank::Unrank>),
+    Unrank(OnSpace<unrank::UnrankCommand>),
     /// Print the index of each position, or of its class
     #[command(after_help = "\
 Examples:
   enumera rank chess960 RNBQKBNR
   enumera sample tinyhouse -n 10 --seed 1 | enumera rank tinyhouse -")]
-    Rank(OnSpace<rank::Rank>),
+    Rank(OnSpace<rank::RankCommand>),
     /// Print every position in index order
     #[command(after_help = "\
 Examples:
   enumera list chess960 --from 440 --to 450
   enumera list tic-tac-toe --up-to all --shard 1/4")]
-    List(OnSpace<list::List>),
+    List(OnSpace<list::ListCommand>),
     /// Print exactly uniform positions, or classes
     #[command(after_help = "\
 Examples:
   enumera sample bridge -n 5 --seed 1 --format pbn
   enumera sample tinyhouse -n 12 --distinct --svg sheet.svg")]
-    Sample(OnSpace<sample::Sample>),
+    Sample(OnSpace<sample::SampleCommand>),
     /// Print the representative of each position's class
     #[command(after_help = "Example:\n  enumera canonical chess960 --up-to all RNBQKBNR")]
-    Canonical(OnSpace<canonical::Canonical>),
+    Canonical(OnSpace<canonical::CanonicalCommand>),
     /// Estimate from samples how many positions pass a test
     #[command(after_help = "\
 Examples:
   enumera estimate tinyhouse --test legal -n 100,000 --seed 1
   enumera estimate chess960 --test-cmd 'awk \"{ print /^R/ }\"' -n 1000")]
-    Estimate(OnSpace<estimate::Estimate>),
+    Estimate(OnSpace<estimate::EstimateCommand>),
     /// Show what each rule removes, why a space is empty, or what a position breaks
     #[command(after_help = "\
 Examples:
   enumera explain chess960 --where 'has(king, a1)'
   enumera explain chess960 KRRBBNNQ")]
-    Explain(OnSpace<explain::Explain>),
+    Explain(OnSpace<explain::ExplainCommand>),
     /// Find the duplicates, strays and gaps in a list of positions
     #[command(after_help = "Example:\n  enumera list chess960 --from 2 | enumera audit chess960 -")]
-    Audit(OnSpace<audit::Audit>),
+    Audit(OnSpace<audit::AuditCommand>),
     /// Describe the index: its size, its tables and its fingerprint
     #[command(after_help = "Example:\n  enumera info endgame --up-to all")]
-    Info(OnSpace<info::Info>),
+    Info(OnSpace<info::InfoCommand>),
     /// Draw a position
     #[command(after_help = "\
 Examples:
   enumera show chess960 RNBQKBNR
   enumera show tinyhouse --index 1,000,000 --svg position.svg")]
-    Show(OnSpace<show::Show>),
+    Show(OnSpace<show::ShowCommand>),
     /// Print whole shuffle-chess start positions as FEN, from a one-rank model
     #[command(after_help = "\
 Examples:
   enumera startpos chess960 --id 518
   enumera startpos chess960 --double --shredder -n 10 --seed 1")]
-    Startpos(OnSpace<startpos::Startpos>),
+    Startpos(OnSpace<startpos::StartposCommand>),
     /// List the built-in models, or print the source of one
     #[command(after_help = "Example:\n  enumera models tinyhouse > mine.toml")]
-    Models(models::Models),
+    Models(models::ModelsCommand),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  enumera completions bash > enumera.bash")]
     Completions {

@@ -8,7 +8,7 @@ use crate::json::{self, Object};
 use crate::output;
 
 #[derive(Args)]
-pub struct Models {
+pub struct ModelsCommand {
     /// Print this model's source, to start from
     name: Option<String>,
     /// Print JSON
@@ -16,7 +16,7 @@ pub struct Models {
     json: bool,
 }
 
-impl Models {
+impl ModelsCommand {
     pub fn run(self) -> Outcome {
         if let Some(name) = &self.name {
             let model = Model::built_in(name)?;

@@ -11,7 +11,7 @@ use crate::output;
 use crate::pipeline::{self, Scratch};
 
 #[derive(Args)]
-pub struct Rank {
+pub struct RankCommand {
     /// Positions, or `-` to read them from standard input, one a line
     #[arg(value_name = "POSITION", required = true, allow_negative_numbers = true)]
     positions: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Rank {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Rank {
+impl SpaceCommand for RankCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
         let input = Input::open(&self.positions, space, Some(&reader.notation))?;

@@ -12,7 +12,7 @@ use crate::pipeline::{self, Scratch};
 use crate::{output, quantities};
 
 #[derive(Args)]
-pub struct Sample {
+pub struct SampleCommand {
     /// How many to draw
     #[arg(short = 'n', value_name = "N", default_value = "1", value_parser = quantities::whole)]
     samples: u64,
@@ -29,7 +29,7 @@ pub struct Sample {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Sample {
+impl SpaceCommand for SampleCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.format.writer(space)?;
         if self.svg.is_some() {
@@ -62,7 +62,7 @@ impl SpaceCommand for Sample {
     }
 }
 
-impl Sample {
+impl SampleCommand {
     fn draw_sheet(&self, sampler: &Sampler, notation: &Notation, path: &Path) -> Outcome {
         let mut positions = Vec::new();
         if self.distinct {

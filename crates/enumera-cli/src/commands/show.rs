@@ -15,7 +15,7 @@ use crate::pipeline::Jobs;
 const MOST_ON_A_SHEET: u64 = 10_000;
 
 #[derive(Args)]
-pub struct Show {
+pub struct ShowCommand {
     /// A position, or `-` for all those on standard input
     #[arg(
         required_unless_present = "index",
@@ -41,7 +41,7 @@ pub fn check_sheet_size(positions: u64) -> Outcome {
     Ok(())
 }
 
-impl SpaceCommand for Show {
+impl SpaceCommand for ShowCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         if let Some(path) = &self.svg {
             let mut positions = Vec::new();
@@ -65,7 +65,7 @@ impl SpaceCommand for Show {
     }
 }
 
-impl Show {
+impl ShowCommand {
     fn for_each_position(
         &self,
         space: &Space,

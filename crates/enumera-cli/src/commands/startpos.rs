@@ -15,7 +15,7 @@ use crate::{output, quantities};
 const BATCH: usize = 1024;
 
 #[derive(Args)]
-pub struct Startpos {
+pub struct StartposCommand {
     /// The position with this number: the standard one for Chess960, or else its index
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["all", "samples", "seed"])]
@@ -40,7 +40,7 @@ pub struct Startpos {
     json: bool,
 }
 
-impl SpaceCommand for Startpos {
+impl SpaceCommand for StartposCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let positions = space.start_positions(self.double)?;
         let line = |id: &BigUint| {

@@ -11,7 +11,7 @@ use crate::output;
 use crate::pipeline::{self, Scratch};
 
 #[derive(Args)]
-pub struct Unrank {
+pub struct UnrankCommand {
     /// Indices from 0, or `-` to read them from standard input, one a line
     #[arg(value_name = "INDEX", required = true, allow_negative_numbers = true)]
     indices: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Unrank {
     format: FormatOptions,
 }
 
-impl SpaceCommand for Unrank {
+impl SpaceCommand for UnrankCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.format.writer(space)?;
         let input = Input::open(&self.indices, space, None)?;

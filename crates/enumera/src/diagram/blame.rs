@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::level::Level;
 use super::transition::Transitions;
 use crate::model::definition::{Definition, RuleOrigin};
-use crate::plan::{Plan, Stage};
-use crate::problem::formula::Node;
-use crate::problem::{Origin, Problem};
+use crate::plan::{Planner, Stage};
+use crate::problem::formula::FormulaNode;
+use crate::problem::{Origin, SiteProblem};
 use crate::{Error, ErrorKind};
 
 const STATES_SAMPLED: usize = 256;
@@ -21,18 +21,18 @@ pub(super) fn explain<M>(
     stage: &Stage,
     level: &Level<M>,
     rules: &Transitions,
-    plan: &Plan,
+    planner: &dyn Planner,
     definition: &Definition,
 ) -> Error {
     if error.kind() != ErrorKind::Limit {
         return error;
     }
     // Classes are counted before they are indexed, so the rules alone have been seen to fit.
-    if plan.is_of_classes() {
+    if planner.is_of_classes() {
         return error.continued(" while telling the classes apart");
     }
-    let problem = plan.problem;
-    let header = if let Stage::Leg(leg) = stage { leg.pools.len() } else { 0 };
+    let problem = planner.plan().problem;
+    let header = if let Stage::Route(here) = stage { here.pools.len() } else { 0 };
     let mut variety = vec![FxHashSet::default(); problem.rules.len()];
     for number in (0..level.len()).step_by(level.len() / STATES_SAMPLED + 1) {
         let mut parts = BTreeMap::<usize, Vec<_>>::new();
@@ -70,11 +70,13 @@ pub(super) fn explain<M>(
     }
 }
 
-fn tallies(problem: &Problem, constraint: usize) -> usize {
+fn tallies(problem: &SiteProblem, constraint: usize) -> usize {
     let mut seen = FxHashSet::default();
     let mut pending = vec![problem.rules[constraint].formula];
     while let Some(formula) = pending.pop() {
         pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
     }
-    seen.into_iter().filter(|&formula| matches!(problem.formulas[formula], Node::Tally(_))).count()
+    seen.into_iter()
+        .filter(|&formula| matches!(problem.formulas[formula], FormulaNode::Tally(_)))
+        .count()
 }

@@ -9,14 +9,18 @@ use super::residual::Change;
 use super::transition::Transitions;
 use super::{Collector, blame};
 use crate::Result;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{Block, Branch, Decision, END, Fork, Leg, Plan, Stage, StageId, Step, Target};
+use crate::plan::{
+    Arrival, Block, Branch, Decision, END, Fork, PlanStep, Planner, RouteStep, Stage, StageId,
+};
+use crate::problem::SiteProblem;
 
 const EDGES_PER_CHECK: usize = 256;
 
 struct Builder<'a, C: Collector> {
-    plan: Plan<'a>,
+    planner: &'a mut dyn Planner,
+    problem: &'a SiteProblem,
     budget: &'a Budget,
     collector: C,
     rules: Transitions<'a>,
@@ -29,15 +33,17 @@ struct Builder<'a, C: Collector> {
 }
 
 pub(super) fn build<C: Collector>(
-    plan: Plan,
+    problem: &SiteProblem,
+    planner: &mut dyn Planner,
     collector: C,
     definition: &Definition,
     budget: &Budget,
 ) -> Result<C> {
     let (levels, waiting, state) = Default::default();
-    let rules = Transitions::new(plan.problem);
+    let rules = Transitions::new(problem);
     let mut builder = Builder {
-        plan,
+        planner,
+        problem,
         budget,
         collector,
         rules,
@@ -47,20 +53,20 @@ pub(super) fn build<C: Collector>(
         unchecked_edges: 0,
         state,
     };
-    if let Some(root) = builder.plan.root()?
+    if let Some(root) = builder.planner.root()?
         && builder.start(&root)
     {
         builder.arrive(root.target.stage, C::root);
     }
     let mut total = 0;
     while let Some((_, id)) = builder.waiting.pop_first() {
-        let stage = builder.plan.stage(id).clone();
-        let remaining = stage.remaining(builder.plan.problem);
+        let stage = builder.planner.plan().stage(id).clone();
+        let remaining = stage.remaining(builder.problem);
         total = total.max(remaining);
         budget.set_steps(total - remaining, total);
         let mut level = std::mem::take(&mut builder.levels[id]);
         builder.expand(id, &stage, &mut level).map_err(|error| {
-            blame::explain(error, &stage, &level, &builder.rules, &builder.plan, definition)
+            blame::explain(error, &stage, &level, &builder.rules, builder.planner, definition)
         })?;
         builder.retire(level, &stage);
     }
@@ -69,13 +75,15 @@ pub(super) fn build<C: Collector>(
 
 impl<C: Collector> Builder<'_, C> {
     fn expand(&mut self, id: StageId, stage: &Stage, level: &mut Level<C::Mark>) -> Result<()> {
-        let decision = stage.decision(self.plan.problem);
+        let decision = stage.decision(self.problem);
         self.collector.stage(decision.clone());
         match (stage, decision) {
-            (Stage::Fork(fork), _) => self.expand_fork(fork, level),
-            (Stage::Block(block, at), _) => self.expand_block(block, *at, level),
-            (Stage::Leg(leg), Decision::OneMore(site)) => self.expand_chain(id, leg, site, level),
-            (Stage::Leg(leg), _) => self.expand_leg(leg, level),
+            (Stage::Fork(fork), _) => self.expand_fork(id, fork, level),
+            (Stage::Block(block, at), _) => self.expand_block(id, block, *at, level),
+            (Stage::Route(here), Decision::OneMore(site)) => {
+                self.expand_chain(id, here, site, level)
+            }
+            (Stage::Route(here), _) => self.expand_route_step(here, level),
             (Stage::End, _) => self.finish(level),
         }?;
         self.check(EDGES_PER_CHECK)
@@ -83,9 +91,9 @@ impl<C: Collector> Builder<'_, C> {
 
     /// Along a route, a level's memory serves the stage after next, which spares growing it again.
     fn retire(&mut self, level: Level<C::Mark>, stage: &Stage) {
-        if let Stage::Leg(leg) = stage
-            && let Stage::Leg(next) = self.plan.stage(leg.next)
-            && let Some(between) = self.levels.get(leg.next)
+        if let Stage::Route(here) = stage
+            && let Stage::Route(next) = self.planner.plan().stage(here.next)
+            && let Some(between) = self.levels.get(here.next)
             && level.room() / 4 < between.len()
             && self.waiting.len() == 1
             && let Some(heir) = self.levels.get_mut(next.next).filter(|heir| heir.bytes() == 0)
@@ -96,10 +104,10 @@ impl<C: Collector> Builder<'_, C> {
         }
     }
 
-    fn expand_fork(&mut self, fork: &Fork, level: &mut Level<C::Mark>) -> Result<()> {
+    fn expand_fork(&mut self, id: StageId, fork: &Fork, level: &mut Level<C::Mark>) -> Result<()> {
         self.collector.node(std::mem::take(&mut level.marks[0]), None);
         for &answer in &fork.answers {
-            if let Some(branch) = self.plan.follow_fork(fork, answer)?
+            if let Some(branch) = self.planner.follow_fork(id, answer)?
                 && self.start(&branch)
             {
                 self.connect(answer, branch.target.stage);
@@ -109,25 +117,31 @@ impl<C: Collector> Builder<'_, C> {
         Ok(())
     }
 
-    fn expand_block(&mut self, block: &Block, at: usize, level: &mut Level<C::Mark>) -> Result<()> {
+    fn expand_block(
+        &mut self,
+        id: StageId,
+        block: &Block,
+        at: usize,
+        level: &mut Level<C::Mark>,
+    ) -> Result<()> {
         let site = block.sites[at];
         let mut decided = block.decided.clone();
         decided.extend(block.sites[..=at].iter().copied());
-        self.rules.residuals.outlook.set_sites(&block.knowledge, &decided);
-        self.rules.begin(self.plan.problem.sites[site].size);
-        let mut targets = FxHashMap::<(u32, u32), Option<Target>>::default();
+        self.rules.residuals.undecided.set_sites(&block.domains, &decided);
+        self.rules.begin(self.problem.sites[site].size);
+        let mut targets = FxHashMap::<(u32, u32), Option<Arrival>>::default();
         for number in 0..level.len() {
             let state = level.state(number);
             let (form, bundle) =
                 (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
             self.collector.node(std::mem::take(&mut level.marks[number]), None);
-            for &value in block.knowledge.values[site].iter() {
+            for &value in block.domains.values[site].iter() {
                 if !self.rules.decide(Change::Site(site), value) {
                     continue;
                 }
                 let target = targets.entry((form, value));
                 if let Some(target) =
-                    target.or_insert_with(|| self.plan.follow_block(block, at, form, value))
+                    target.or_insert_with(|| self.planner.follow_block(id, form, value))
                 {
                     self.begin_state(bundle, &target.header);
                     self.rules.write(&mut self.state);
@@ -135,52 +149,52 @@ impl<C: Collector> Builder<'_, C> {
                 }
             }
             let _targets = self.budget.hold(targets.capacity() * 80);
-            self.check(block.knowledge.values[site].len() * block.work())?;
+            self.check(block.domains.values[site].len() * block.work)?;
         }
         Ok(())
     }
 
-    fn expand_leg(&mut self, leg: &Leg, level: &mut Level<C::Mark>) -> Result<()> {
-        self.rules.residuals.outlook.set_route(&self.plan, leg.next);
-        let change = match &leg.step {
-            Step::Site { site, .. } => Change::Site(*site),
-            Step::Pool(pool) => Change::Pool(pool),
+    fn expand_route_step(&mut self, here: &RouteStep, level: &mut Level<C::Mark>) -> Result<()> {
+        self.rules.residuals.undecided.set_route(self.planner.plan(), here.next);
+        let change = match &here.step {
+            PlanStep::Site { site, .. } => Change::Site(*site),
+            PlanStep::Pool(pool) => Change::Pool(pool),
         };
-        self.rules.begin(match &leg.step {
-            Step::Site { site, .. } => self.plan.problem.sites[*site].size,
+        self.rules.begin(match &here.step {
+            PlanStep::Site { site, .. } => self.problem.sites[*site].size,
             step => step.choices(),
         });
         for number in 0..level.len() {
             let mark = std::mem::take(&mut level.marks[number]);
             let state = level.state(number);
-            let (free, residuals) = state[1..].split_at(leg.pools.len());
+            let (free, residuals) = state[1..].split_at(here.pools.len());
             let bundle = self.rules.load(change, state[0], residuals);
-            match &leg.step {
-                Step::Site { values, .. } => {
+            match &here.step {
+                PlanStep::Site { values, .. } => {
                     self.collector.node(mark, None);
                     for &value in values.iter() {
                         if self.rules.decide(change, value) {
                             self.begin_state(bundle, free);
                             self.rules.write(&mut self.state);
-                            self.connect(value, leg.next);
+                            self.connect(value, here.next);
                         }
                     }
                 }
-                Step::Pool(pool) => {
-                    let room = free[leg.own_pool];
+                PlanStep::Pool(pool) => {
+                    let room = free[here.own_pool];
                     self.collector.node(mark, Some(room));
                     for placed in if pool.fills { room } else { 0 }..=room.min(pool.most) {
                         if self.rules.decide(change, placed) {
                             self.begin_state(bundle, free);
-                            leg.take(&mut self.state[1..], placed);
-                            self.state.truncate(1 + leg.next_pools);
+                            here.take(&mut self.state[1..], placed);
+                            self.state.truncate(1 + here.next_pools);
                             self.rules.write(&mut self.state);
-                            self.connect(placed, leg.next);
+                            self.connect(placed, here.next);
                         }
                     }
                 }
             }
-            self.check(leg.step.choices())?;
+            self.check(here.step.choices())?;
         }
         Ok(())
     }
@@ -190,12 +204,12 @@ impl<C: Collector> Builder<'_, C> {
     fn expand_chain(
         &mut self,
         id: StageId,
-        leg: &Leg,
+        here: &RouteStep,
         site: usize,
         level: &mut Level<C::Mark>,
     ) -> Result<()> {
-        let (change, header) = (Change::Site(site), 1..1 + leg.pools.len());
-        self.rules.residuals.outlook.set_route(&self.plan, id);
+        let (change, header) = (Change::Site(site), 1..1 + here.pools.len());
+        self.rules.residuals.undecided.set_route(self.planner.plan(), id);
         self.rules.begin(2);
         let mut more = Vec::new();
         while more.len() < level.len() {
@@ -214,7 +228,7 @@ impl<C: Collector> Builder<'_, C> {
         more.iter().flatten().for_each(|&next| awaited[next] += 1);
         let mut ready: Vec<_> = (0..level.len()).filter(|&number| awaited[number] == 0).collect();
 
-        self.rules.residuals.outlook.set_route(&self.plan, leg.next);
+        self.rules.residuals.undecided.set_route(self.planner.plan(), here.next);
         self.rules.begin(1);
         while let Some(number) = ready.pop() {
             self.collector.node(std::mem::take(&mut level.marks[number]), None);
@@ -223,7 +237,7 @@ impl<C: Collector> Builder<'_, C> {
             if self.rules.decide(change, 0) {
                 self.begin_state(bundle, &state[header.clone()]);
                 self.rules.write(&mut self.state);
-                self.connect(0, leg.next);
+                self.connect(0, here.next);
             }
             if let Some(next) = more[number] {
                 self.collector.edge(1, &mut level.marks[next]);
@@ -236,7 +250,7 @@ impl<C: Collector> Builder<'_, C> {
     }
 
     fn finish(&mut self, level: &mut Level<C::Mark>) -> Result<()> {
-        self.rules.residuals.outlook.set_route(&self.plan, END);
+        self.rules.residuals.undecided.set_route(self.planner.plan(), END);
         self.rules.begin(0);
         for number in 0..level.len() {
             self.collector.node(std::mem::take(&mut level.marks[number]), None);
@@ -252,10 +266,10 @@ impl<C: Collector> Builder<'_, C> {
     /// Puts together the first state of a branch. False if it breaks a rule.
     fn start(&mut self, branch: &Branch) -> bool {
         self.state.clear();
-        if let Stage::Fork(_) = self.plan.stage(branch.target.stage) {
+        if let Stage::Fork(_) = self.planner.plan().stage(branch.target.stage) {
             return true;
         }
-        let bundle = self.rules.start(&branch.knowledge);
+        let bundle = self.rules.start(&branch.domains);
         bundle.map(|bundle| self.begin_state(bundle, &branch.target.header)).is_some()
     }
 
@@ -279,7 +293,7 @@ impl<C: Collector> Builder<'_, C> {
         }
         let level = &mut self.levels[stage];
         if level.len() == 0 {
-            self.waiting.insert((self.plan.stage(stage).progress(), stage));
+            self.waiting.insert((self.planner.plan().stage(stage).progress(), stage));
         }
         let before = level.bytes();
         let number = level.insert(&self.state, || mark(&mut self.collector));
@@ -294,12 +308,11 @@ impl<C: Collector> Builder<'_, C> {
             return Ok(());
         }
         self.unchecked_edges = 0;
-        let fixed =
-            self.plan.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
+        let fixed = self.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
         self.budget.check(
             fixed
                 + self.level_bytes
-                + self.plan.bytes()
+                + self.planner.bytes()
                 + self.rules.bytes()
                 + self.collector.bytes(),
         )

@@ -5,34 +5,43 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Collector, build};
 use crate::Result;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{Decision, Plan};
+use crate::plan::{Decision, Planner};
+use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
 #[derive(Default)]
-pub(crate) struct Graph {
+pub(super) struct Graph {
     pub decisions: IndexSet<Decision, FxBuildHasher>,
     /// From the top down. The root is number 0.
     pub nodes: Vec<GraphNode>,
     /// Labels, and the numbers of the nodes that they lead to.
     pub edges: Vec<(u32, u32)>,
+    /// The values of the queries at the ends.
+    pub answers: IndexSet<Vec<Int>, FxBuildHasher>,
     pub numbers: u32,
     decision: u32,
 }
 
-pub(crate) struct GraphNode {
+pub(super) struct GraphNode {
     pub number: u32,
     pub decision: u32,
     /// A pool has at most 1,024 sites.
     pub free: Option<u16>,
     pub edges: u32,
-    pub is_accepted: bool,
+    /// The number of its answers, if it ends paths that obey every rule.
+    pub answers: Option<u32>,
 }
 
 impl Graph {
-    pub fn new(plan: Plan, definition: &Definition, budget: &Budget) -> Result<Self> {
-        build::build(plan, Self::default(), definition, budget)
+    pub fn new(
+        problem: &SiteProblem,
+        planner: &mut dyn Planner,
+        definition: &Definition,
+        budget: &Budget,
+    ) -> Result<Self> {
+        build::build(problem, planner, Self::default(), definition, budget)
     }
 }
 
@@ -44,6 +53,7 @@ impl Collector for Graph {
         let is_full = self.numbers > u32::MAX / 2;
         self.nodes.capacity() * size_of::<GraphNode>()
             + self.edges.capacity() * 8
+            + self.answers.len() * 100
             + if is_full { usize::MAX / 2 } else { 0 }
     }
 
@@ -67,7 +77,7 @@ impl Collector for Graph {
             decision: self.decision,
             free,
             edges: 0,
-            is_accepted: false,
+            answers: None,
         });
     }
 
@@ -79,9 +89,9 @@ impl Collector for Graph {
         }
     }
 
-    fn accept(&mut self, _: Vec<Int>) {
+    fn accept(&mut self, answers: Vec<Int>) {
         if let Some(node) = self.nodes.last_mut() {
-            node.is_accepted = true;
+            node.answers = Some(self.answers.insert_full(answers).0 as u32);
         }
     }
 }

@@ -1,25 +1,32 @@
-//! The fourth stage: follows a plan and merges equal states, which gives a graph whose paths are
+//! Follows a plan and merges equal states, which gives a graph whose paths are
 //! the positions. A state is what is left of the rules, plus how many sites of each pool are free.
 
 mod blame;
 mod build;
 pub(crate) mod count;
-pub(crate) mod graph;
+mod fold;
+mod graph;
+mod intervals;
 mod level;
-mod outlook;
+mod reduced;
 mod residual;
+mod simplifier;
 mod transition;
+mod undecided;
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
 use crate::Result;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{Decision, Plan};
+use crate::plan::{Decision, Planner};
+use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 use count::{Binomials, Count};
+pub(crate) use fold::{PathCounts, Semiring};
+pub(crate) use reduced::{Diagram, DiagramNode};
 
 /// Receives the graph from the top down: a node after every node with an edge into it.
 pub(crate) trait Collector {
@@ -40,11 +47,12 @@ pub(crate) trait Collector {
 
 /// The number of positions for each combination of values of the problem's queries.
 pub(crate) fn count_by(
-    plan: Plan,
+    problem: &SiteProblem,
+    planner: &mut dyn Planner,
     definition: &Definition,
     budget: &Budget,
 ) -> Result<BTreeMap<Vec<Int>, BigUint>> {
-    Ok(build::build(plan, Counter::default(), definition, budget)?.totals)
+    Ok(build::build(problem, planner, Counter::default(), definition, budget)?.totals)
 }
 
 /// Pushes numbers of paths forward, and so holds no more than the front of the graph.

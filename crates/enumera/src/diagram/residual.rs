@@ -6,19 +6,19 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::outlook::Outlook;
-use crate::plan::PoolStep;
-use crate::plan::knowledge::Knowledge;
-use crate::problem::Problem;
-use crate::problem::bounds::Bounds;
-use crate::problem::formula::{Formula, Formulas, INFINITY, Int, Node};
-use crate::problem::tally::{Parts, TallyId};
+use super::intervals::ValueRange;
+use super::simplifier::Simplifier;
+use super::undecided::Undecided;
+use crate::plan::{Domains, PoolStep};
+use crate::problem::SiteProblem;
+use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int, TallyId};
+use crate::problem::tally::TallyParts;
 
 /// The decision that residuals are taken after.
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
     /// All that the forks have decided, at once.
-    Known(&'a Knowledge),
+    Known(&'a Domains),
     /// The label is the site's value.
     Site(usize),
     /// The label is the number of pieces.
@@ -28,28 +28,28 @@ pub(super) enum Change<'a> {
 }
 
 pub(super) struct Residuals<'a> {
-    problem: &'a Problem,
-    pub formulas: Formulas,
-    pub outlook: Outlook,
+    problem: &'a SiteProblem,
+    pub formulas: Simplifier,
+    pub undecided: Undecided,
     /// For each formula, bit `site % 128` of each site that it reads.
     sites_read: Vec<u128>,
-    /// These hold for one change and one outlook.
-    bounds: FxHashMap<TallyId, Bounds>,
+    /// These hold for one change and one undecided.
+    bounds: FxHashMap<TallyId, ValueRange>,
     stand_ins: FxHashMap<TallyId, Formula>,
-    first_with_parts: FxHashMap<Parts, TallyId>,
+    first_with_parts: FxHashMap<TallyParts, TallyId>,
     touched: FxHashMap<Formula, bool>,
-    results: FxHashMap<(Formula, u32), (Formula, Bounds)>,
+    results: FxHashMap<(Formula, u32), (Formula, ValueRange)>,
 }
 
 impl<'a> Residuals<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a SiteProblem) -> Self {
         let (sites_read, bounds, stand_ins, first_with_parts, touched, results) =
             Default::default();
-        let (formulas, outlook) = (problem.formulas.clone(), Outlook::new(problem));
+        let (formulas, undecided) = (Simplifier(problem.formulas.clone()), Undecided::new(problem));
         Self {
             problem,
             formulas,
-            outlook,
+            undecided,
             sites_read,
             bounds,
             stand_ins,
@@ -60,13 +60,13 @@ impl<'a> Residuals<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.formulas.bytes()
+        self.formulas.0.bytes()
             + self.sites_read.capacity() * 16
             + self.touched.capacity() * 10
             + self.results.capacity() * 64
     }
 
-    /// Call when the change or the outlook is a new one.
+    /// Call when the change or the undecided is a new one.
     pub fn forget(&mut self) {
         empty(&mut self.bounds);
         empty(&mut self.stand_ins);
@@ -78,11 +78,11 @@ impl<'a> Residuals<'a> {
     pub fn touches(&mut self, change: Change, formula: Formula) -> bool {
         match (change, &self.formulas[formula]) {
             (Change::Known(_) | Change::Review, _) => return true,
-            (Change::Site(site), &Node::Tally(tally)) => {
+            (Change::Site(site), &FormulaNode::Tally(tally)) => {
                 return self.problem.tallies.weights(tally, site).is_some();
             }
-            (Change::Pool(pool), &Node::Tally(tally)) => return pool.weight(tally) != 0,
-            (_, &Node::Within(operand, ..)) => return self.touches(change, operand),
+            (Change::Pool(pool), &FormulaNode::Tally(tally)) => return pool.weight(tally) != 0,
+            (_, &FormulaNode::Within(operand, ..)) => return self.touches(change, operand),
             _ => {}
         }
         if let Change::Site(site) = change
@@ -103,7 +103,7 @@ impl<'a> Residuals<'a> {
         while self.sites_read.len() <= formula.index() {
             let node = &self.formulas[Formula(self.sites_read.len() as u32)];
             self.sites_read.push(match *node {
-                Node::Tally(tally) => {
+                FormulaNode::Tally(tally) => {
                     self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128))
                 }
                 _ => node.parts().fold(0, |all, part| all | self.sites_read[part.index()]),
@@ -113,22 +113,22 @@ impl<'a> Residuals<'a> {
     }
 
     /// What is left of `formula` after `change` with this label, and its bounds.
-    pub fn after(&mut self, change: Change, label: u32, formula: Formula) -> (Formula, Bounds) {
+    pub fn after(&mut self, change: Change, label: u32, formula: Formula) -> (Formula, ValueRange) {
         match self.formulas[formula] {
-            Node::Constant(value) => return (formula, Bounds::exactly(value)),
-            Node::Tally(tally) => {
+            FormulaNode::Constant(value) => return (formula, ValueRange::exactly(value)),
+            FormulaNode::Tally(tally) => {
                 let added = self.added(change, label, tally);
-                let bounds = self.rest(tally).plus(Bounds::exactly(added));
+                let bounds = self.rest(tally).plus(ValueRange::exactly(added));
                 let rest = self.stand_in(change, tally, formula);
                 return self.unless_settled(bounds, |formulas| formulas.sum(added, [(1, rest)]));
             }
             _ => {}
         }
         if self.formulas[formula].is_condition() && !self.touches(change, formula) {
-            return (formula, Bounds::CONDITION);
+            return (formula, ValueRange::CONDITION);
         }
-        if let Node::Within(operand, low, high) = self.formulas[formula]
-            && let Node::Tally(tally) = self.formulas[operand]
+        if let FormulaNode::Within(operand, low, high) = self.formulas[formula]
+            && let FormulaNode::Tally(tally) = self.formulas[operand]
         {
             let (added, rest) = (self.added(change, label, tally), self.rest(tally));
             let shift =
@@ -149,7 +149,7 @@ impl<'a> Residuals<'a> {
         change: Change,
         label: u32,
         formula: Formula,
-    ) -> (Formula, Bounds) {
+    ) -> (Formula, ValueRange) {
         let node = self.formulas[formula].clone();
         let (mut parts, mut bounds) = (Vec::new(), Vec::new());
         for part in node.parts() {
@@ -160,11 +160,15 @@ impl<'a> Residuals<'a> {
             parts.push(part);
             bounds.push(part_bounds);
         }
-        let whole = Bounds::of(&node, &bounds);
+        let whole = ValueRange::of(&node, &bounds);
         match node {
-            Node::Within(_, low, high) => return self.within(parts[0], bounds[0], low, high),
-            Node::Max(_) => drop_outdone(&mut parts, &bounds, |part| (part.low, part.high)),
-            Node::Min(_) => drop_outdone(&mut parts, &bounds, |part| (!part.high, !part.low)),
+            FormulaNode::Within(_, low, high) => {
+                return self.within(parts[0], bounds[0], low, high);
+            }
+            FormulaNode::Max(_) => drop_outdone(&mut parts, &bounds, |part| (part.low, part.high)),
+            FormulaNode::Min(_) => {
+                drop_outdone(&mut parts, &bounds, |part| (!part.high, !part.low))
+            }
             _ => {}
         }
         self.unless_settled(whole, |formulas| formulas.rebuild(&node, &parts))
@@ -174,10 +178,10 @@ impl<'a> Residuals<'a> {
     fn within(
         &mut self,
         operand: Formula,
-        bounds: Bounds,
+        bounds: ValueRange,
         low: Int,
         high: Int,
-    ) -> (Formula, Bounds) {
+    ) -> (Formula, ValueRange) {
         let low = if low <= bounds.low { -INFINITY } else { low };
         let high = if high >= bounds.high { INFINITY } else { high };
         self.unless_settled(bounds.within(low, high), |formulas| {
@@ -187,14 +191,14 @@ impl<'a> Residuals<'a> {
 
     fn unless_settled(
         &mut self,
-        bounds: Bounds,
-        build: impl FnOnce(&mut Formulas) -> Formula,
-    ) -> (Formula, Bounds) {
+        bounds: ValueRange,
+        build: impl FnOnce(&mut Simplifier) -> Formula,
+    ) -> (Formula, ValueRange) {
         let formula = match bounds.value() {
-            Some(value) => self.formulas.constant(value),
+            Some(value) => self.formulas.0.constant(value),
             None => build(&mut self.formulas),
         };
-        (formula, self.formulas.value(formula).map_or(bounds, Bounds::exactly))
+        (formula, self.formulas.0.value(formula).map_or(bounds, ValueRange::exactly))
     }
 
     /// One tally for all that differ only on decided sites, so that states which hold them merge:
@@ -204,25 +208,27 @@ impl<'a> Residuals<'a> {
             return formula;
         }
         *self.stand_ins.entry(tally).or_insert_with(|| {
-            let Some(parts) = self.outlook.open_parts(self.problem, tally) else { return formula };
+            let Some(parts) = self.undecided.open_parts(self.problem, tally) else {
+                return formula;
+            };
             // Pool steps know only the tallies that the rules read, and may yet follow a block.
-            let exact = self.problem.tallies.find(&parts).filter(|_| self.outlook.is_route());
+            let exact = self.problem.tallies.find(&parts).filter(|_| self.undecided.is_route());
             let other =
                 exact.unwrap_or_else(|| *self.first_with_parts.entry(parts).or_insert(tally));
-            self.formulas.add(Node::Tally(other))
+            self.formulas.0.add(FormulaNode::Tally(other))
         })
     }
 
-    fn rest(&mut self, tally: TallyId) -> Bounds {
-        *self.bounds.entry(tally).or_insert_with(|| self.outlook.bounds(self.problem, tally))
+    fn rest(&mut self, tally: TallyId) -> ValueRange {
+        *self.bounds.entry(tally).or_insert_with(|| self.undecided.bounds(self.problem, tally))
     }
 
     fn added(&self, change: Change, label: u32, tally: TallyId) -> Int {
         let tallies = &self.problem.tallies;
         match change {
-            Change::Known(knowledge) => {
-                let weights = knowledge.known.ones().filter_map(|site| {
-                    Some(tallies.weights(tally, site)?[knowledge.values[site][0] as usize])
+            Change::Known(domains) => {
+                let weights = domains.known.ones().filter_map(|site| {
+                    Some(tallies.weights(tally, site)?[domains.values[site][0] as usize])
                 });
                 weights.fold(0, Int::saturating_add)
             }
@@ -236,7 +242,11 @@ impl<'a> Residuals<'a> {
 }
 
 /// Keeps the parts that can still be the greatest. `ends` gives a part's least and greatest.
-fn drop_outdone(parts: &mut Vec<Formula>, bounds: &[Bounds], ends: impl Fn(&Bounds) -> (Int, Int)) {
+fn drop_outdone(
+    parts: &mut Vec<Formula>,
+    bounds: &[ValueRange],
+    ends: impl Fn(&ValueRange) -> (Int, Int),
+) {
     let Some((leader, floor)) = bounds.iter().map(&ends).enumerate().max_by_key(|part| part.1)
     else {
         return;

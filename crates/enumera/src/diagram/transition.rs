@@ -7,12 +7,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::residual::{Change, Residuals};
-use crate::plan::knowledge::Knowledge;
-use crate::problem::Problem;
-use crate::problem::formula::{FALSE, Formula, Int, Node};
+use crate::plan::Domains;
+use crate::problem::SiteProblem;
+use crate::problem::formula::{FALSE, Formula, FormulaNode, Int};
 
 pub(super) struct Transitions<'a> {
-    problem: &'a Problem,
+    problem: &'a SiteProblem,
     pub residuals: Residuals<'a>,
     bundles: IndexSet<Box<[Formula]>, FxBuildHasher>,
     bundle_bytes: usize,
@@ -24,7 +24,7 @@ pub(super) struct Transitions<'a> {
     /// For each formula, where its outcomes start, or `UNSEEN` or `UNTOUCHED`.
     first_outcomes: Vec<u32>,
     seen: Vec<Formula>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<Effect>,
     results: Vec<Formula>,
     state: Loaded,
 }
@@ -50,7 +50,7 @@ struct Loaded {
 }
 
 #[derive(Clone, Copy)]
-enum Outcome {
+enum Effect {
     Unknown,
     Broken,
     /// The residual stays as it is.
@@ -60,7 +60,7 @@ enum Outcome {
 }
 
 impl<'a> Transitions<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a SiteProblem) -> Self {
         Self {
             problem,
             residuals: Residuals::new(problem),
@@ -84,17 +84,17 @@ impl<'a> Transitions<'a> {
                 + self.first_outcomes.capacity()
                 + self.seen.capacity())
                 * 4
-            + self.outcomes.capacity() * size_of::<Outcome>()
+            + self.outcomes.capacity() * size_of::<Effect>()
             + self.results.capacity() * size_of::<Formula>()
     }
 
     /// The bundle of all the rules at the start of a branch, unless one is broken.
-    pub fn start(&mut self, knowledge: &Knowledge) -> Option<u32> {
-        self.residuals.outlook.set_sites(knowledge, &knowledge.known);
+    pub fn start(&mut self, domains: &Domains) -> Option<u32> {
+        self.residuals.undecided.set_sites(domains, &domains.known);
         self.residuals.forget();
         let mut rules = Vec::new();
         for (index, rule) in self.problem.rules.iter().enumerate() {
-            let (residual, _) = self.residuals.after(Change::Known(knowledge), 0, rule.formula);
+            let (residual, _) = self.residuals.after(Change::Known(domains), 0, rule.formula);
             let first = rules.len();
             self.residuals.formulas.conjuncts(residual, &mut rules);
             rules[first..]
@@ -106,7 +106,7 @@ impl<'a> Transitions<'a> {
         (rules.first() != Some(&FALSE)).then(|| self.bundle(rules))
     }
 
-    /// Starts on a new change, once the outlook is set.
+    /// Starts on a new change, once the undecided is set.
     pub fn begin(&mut self, labels: usize) {
         self.residuals.forget();
         self.seen.drain(..).for_each(|residual| self.first_outcomes[residual.index()] = UNSEEN);
@@ -134,7 +134,7 @@ impl<'a> Transitions<'a> {
         state.touched.clear();
         state.gaps.clear();
         state.untouched.clear();
-        self.first_outcomes.resize(self.residuals.formulas.len(), UNSEEN);
+        self.first_outcomes.resize(self.residuals.formulas.0.len(), UNSEEN);
         while let Some(rule) = self.state.fresh.pop() {
             self.sort_out(change, rule);
         }
@@ -162,7 +162,7 @@ impl<'a> Transitions<'a> {
             *first = UNTOUCHED;
             if self.residuals.touches(change, residual) {
                 *first = self.outcomes.len() as u32;
-                self.outcomes.resize(self.outcomes.len() + self.labels, Outcome::Unknown);
+                self.outcomes.resize(self.outcomes.len() + self.labels, Effect::Unknown);
             }
         }
         if *first != UNTOUCHED {
@@ -178,12 +178,12 @@ impl<'a> Transitions<'a> {
         for at in 0..self.state.touched.len() {
             let (residual, first) = self.state.touched[at];
             let outcome = (first + label) as usize;
-            if let Outcome::Unknown = self.outcomes[outcome] {
+            if let Effect::Unknown = self.outcomes[outcome] {
                 self.outcomes[outcome] = self.work_out(change, label, residual);
             }
             match self.outcomes[outcome] {
-                Outcome::Broken => return false,
-                outcome => self.state.has_changed |= !matches!(outcome, Outcome::Same),
+                Effect::Broken => return false,
+                outcome => self.state.has_changed |= !matches!(outcome, Effect::Same),
             }
         }
         true
@@ -208,7 +208,7 @@ impl<'a> Transitions<'a> {
         fresh.clear();
         for &(residual, first) in touched.iter() {
             match self.outcomes[(first + *label) as usize] {
-                Outcome::Leaves(start, end) => {
+                Effect::Leaves(start, end) => {
                     (start..end).for_each(|at| fresh.push(self.results[at as usize]))
                 }
                 _ => fresh.push(residual),
@@ -227,36 +227,36 @@ impl<'a> Transitions<'a> {
     }
 
     #[inline(never)]
-    fn work_out(&mut self, change: Change, label: u32, residual: Formula) -> Outcome {
+    fn work_out(&mut self, change: Change, label: u32, residual: Formula) -> Effect {
         let (left, _) = self.residuals.after(change, label, residual);
         if left == FALSE {
-            return Outcome::Broken;
+            return Effect::Broken;
         }
         let start = self.results.len();
         self.residuals.formulas.conjuncts(left, &mut self.results);
         if self.results[start..] == [residual] {
             self.results.truncate(start);
-            return Outcome::Same;
+            return Effect::Same;
         }
         let constraint = *self.constraint(residual);
         for at in start..self.results.len() {
             let own = self.constraint(self.results[at]);
             *own = own.or(constraint);
         }
-        Outcome::Leaves(start as u32, self.results.len() as u32)
+        Effect::Leaves(start as u32, self.results.len() as u32)
     }
 
-    /// The values of the queries, once all is decided and the outlook is empty, or `None` if a
+    /// The values of the queries, once all is decided and the undecided is empty, or `None` if a
     /// rule is broken.
     pub fn finish(&mut self, bundle: u32, residuals: &[u32]) -> Option<Vec<Int>> {
         let mut answers = Vec::new();
         for rule in self.residuals_of(bundle, residuals).collect::<Vec<_>>() {
             let (left, _) = self.residuals.after(Change::Review, 0, rule);
             match self.residuals.formulas[left] {
-                Node::Query(query, value) => {
-                    answers.push((query, self.residuals.formulas.value(value)?))
+                FormulaNode::Query(query, value) => {
+                    answers.push((query, self.residuals.formulas.0.value(value)?))
                 }
-                Node::Constant(1) => {}
+                FormulaNode::Constant(1) => {}
                 _ => return None,
             }
         }
@@ -282,7 +282,7 @@ impl<'a> Transitions<'a> {
     #[inline]
     fn constraint(&mut self, formula: Formula) -> &mut Option<u32> {
         if self.constraints.len() <= formula.index() {
-            self.constraints.resize(self.residuals.formulas.len(), None);
+            self.constraints.resize(self.residuals.formulas.0.len(), None);
         }
         &mut self.constraints[formula.index()]
     }

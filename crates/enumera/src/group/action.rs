@@ -1,7 +1,7 @@
 //! Where each member of a group sends each site and its values.
 
 use super::Group;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::definition::Renaming;
 use crate::problem::encoding::{Encoding, Holder, for_each_occupied};
 use crate::{Result, Schema};

@@ -1,16 +1,15 @@
 //! The group that declared symmetries generate, and how it acts on sites.
 
 pub(crate) mod action;
-mod renaming;
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::definition::Renaming;
-use crate::{Error, ErrorKind, Result, Schema};
+use crate::{Error, ErrorKind, Result, Schema, Setting};
 
 const MAX_MEMBERS: usize = 1_000_000;
 
@@ -63,11 +62,11 @@ impl Group {
             }
             if self.order > MAX_MEMBERS {
                 let message = "the symmetries generate a group of more than 1,000,000 members, \
-                    which is the limit; name fewer of them in --up-to";
-                return Err(Error::new(ErrorKind::Limit, message));
+                    which is the limit; name fewer of them";
+                return Err(Error::new(ErrorKind::Limit, message).about(Setting::UpTo));
             }
             budget.check(2 * self.bytes() + 32 * self.order).map_err(|error| {
-                error.continued(" while listing the group; name fewer symmetries in --up-to")
+                error.continued(" while listing the group; name fewer symmetries")
             })?;
             member += 1;
         }
@@ -112,32 +111,5 @@ impl Group {
         let mut points = vec![0; self.degree];
         (0..).zip(self.points(member)).for_each(|(point, &image)| points[image as usize] = point);
         self.find(&points).expect("a group holds the inverses of its members")
-    }
-
-    /// The first member and the size of each conjugacy class, in order.
-    pub fn conjugacy_classes(&self, budget: &Budget) -> Result<Vec<(usize, u64)>> {
-        let generators: Vec<_> = self.generators.iter().map(Renaming::to_points).collect();
-        let mut seen = vec![false; self.order];
-        let mut conjugate = vec![0; self.degree];
-        let mut classes = Vec::new();
-        for first in 0..self.order {
-            let mut pending = vec![first];
-            let mut size = 0;
-            while let Some(member) = pending.pop() {
-                if std::mem::replace(&mut seen[member], true) {
-                    continue;
-                }
-                size += 1;
-                budget.check(0)?;
-                for generator in &generators {
-                    for (&point, &image) in generator.iter().zip(self.points(member)) {
-                        conjugate[point as usize] = generator[image as usize];
-                    }
-                    pending.extend(self.find(&conjugate));
-                }
-            }
-            classes.extend((size > 0).then_some((first, size)));
-        }
-        Ok(classes)
     }
 }

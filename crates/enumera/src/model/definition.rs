@@ -19,7 +19,7 @@ pub(crate) struct Definition {
     pub terms: Terms,
     /// All that a position must obey: `on`, supplies and pile sizes, then the declared rules that
     /// were not dropped, then the added ones.
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ModelRule>,
     /// The expressions that were asked for beside the model, in that order.
     pub queries: Vec<Query>,
     pub symmetries: Vec<DeclaredSymmetry>,
@@ -63,7 +63,7 @@ pub(crate) enum Gait {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct ModelRule {
     /// A declared rule's name, an added rule's text, or a key such as `pieces.king.each`.
     pub name: String,
     /// What it demands, for people: the expression, or "white has exactly 1 king".

@@ -10,7 +10,7 @@ pub struct Schema {
     /// The edges of a graph board.
     pub(crate) edges: Vec<(usize, usize)>,
     /// Declared kinds in order, players within a kind, then the deck in rank-major order.
-    pub(crate) pieces: Vec<Piece>,
+    pub(crate) pieces: Vec<DeclaredPiece>,
     pub(crate) deck: Option<Deck>,
     pub(crate) piles: Vec<String>,
     /// Every piece that may enter a pile, sorted by pile and then piece.
@@ -29,7 +29,7 @@ pub(crate) struct Grid {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
+pub(crate) struct DeclaredPiece {
     /// As JSON positions spell it: `white.king`, `queen`, `ace.spades`.
     pub name: String,
     /// The name without its owner.

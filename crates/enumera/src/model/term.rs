@@ -34,7 +34,7 @@ pub(crate) enum Term {
     },
     Attacks {
         attackers: PieceSet,
-        target: Target,
+        target: AttackTarget,
     },
     /// An integer var's value, or the number of a named var's value.
     Var(usize),
@@ -61,7 +61,7 @@ pub(crate) enum Term {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
+pub(crate) enum AttackTarget {
     Pieces(PieceSet),
     Cells(PlaceSet),
 }

@@ -1,20 +1,17 @@
 //! A board as FEN writes it: ranks from the top down with `/` between, and a number for each run
 //! of vacant squares. A hole in a grid counts as vacant, and a graph is one rank in cell order.
 
-use super::small_board::SmallBoard;
+use super::small_board::{HOLE, ShortBoard};
 use super::spelling::Spelling;
 use super::{push_number, unreadable};
 use crate::{Error, Result, Schema};
-
-/// Stands for a square that was not kept. No row has such a column.
-pub(super) const HOLE: u32 = u32::MAX;
 
 pub(super) struct Board {
     files: usize,
     ranks: usize,
     /// The cell on each square, in the order of writing.
     squares: Vec<u32>,
-    small: Option<SmallBoard>,
+    small: Option<ShortBoard>,
 }
 
 impl Board {
@@ -27,7 +24,7 @@ impl Board {
             None if schema.cells.is_empty() => return None,
             None => (schema.cells.len(), (0..schema.cells.len() as u32).collect()),
         };
-        let small = SmallBoard::new(files, &squares, spelling);
+        let small = ShortBoard::new(files, &squares, spelling);
         Some(Board { files, ranks: squares.len() / files, squares, small })
     }
 
@@ -162,7 +159,7 @@ mod tests {
             let space = Model::from_toml(&source).space().unwrap();
             let spelling = Spelling::new(space.schema());
             let general = Board { small: None, ..Board::new(space.schema(), &spelling).unwrap() };
-            let small = SmallBoard::new(2, &general.squares, &spelling).unwrap();
+            let small = ShortBoard::new(2, &general.squares, &spelling).unwrap();
             let mut accepted = 0;
             for number in 0..ALPHABET.len().pow(6) {
                 let character =

@@ -4,7 +4,7 @@
 const UNDECODABLE: u8 = 0xff;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
+enum TextEncoding {
     Utf8,
     Utf16 { big_endian: bool },
 }
@@ -12,7 +12,7 @@ enum Encoding {
 #[derive(Default)]
 pub(super) struct Decoder {
     /// Unknown until two bytes have come.
-    encoding: Option<Encoding>,
+    encoding: Option<TextEncoding>,
     /// Bytes that wait for the rest of their character.
     pending: Vec<u8>,
     after_carriage_return: bool,
@@ -20,13 +20,13 @@ pub(super) struct Decoder {
 
 impl Decoder {
     pub fn is_utf16(&self) -> bool {
-        matches!(self.encoding, Some(Encoding::Utf16 { .. }))
+        matches!(self.encoding, Some(TextEncoding::Utf16 { .. }))
     }
 
     /// Appends the text of the next bytes to `out`. No bytes mean the end of the input.
     pub fn decode(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         let (start, is_last) = (out.len(), bytes.is_empty());
-        if self.encoding == Some(Encoding::Utf8) {
+        if self.encoding == Some(TextEncoding::Utf8) {
             out.extend_from_slice(bytes);
         } else {
             self.pending.extend_from_slice(bytes);
@@ -34,8 +34,8 @@ impl Decoder {
                 return;
             }
             match *self.encoding.get_or_insert_with(|| detect(&self.pending)) {
-                Encoding::Utf8 => out.append(&mut self.pending),
-                Encoding::Utf16 { big_endian } => self.decode_utf16(big_endian, out),
+                TextEncoding::Utf8 => out.append(&mut self.pending),
+                TextEncoding::Utf16 { big_endian } => self.decode_utf16(big_endian, out),
             }
             if is_last && !self.pending.is_empty() {
                 out.push(UNDECODABLE);
@@ -80,13 +80,13 @@ impl Decoder {
 }
 
 /// Without a byte-order mark, UTF-16 shows in the zero byte that each ASCII character has.
-fn detect(bytes: &[u8]) -> Encoding {
+fn detect(bytes: &[u8]) -> TextEncoding {
     let sample = &bytes[..bytes.len().min(256)];
     let zeros = |parity| sample.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     match sample {
-        [0xff, 0xfe, ..] => Encoding::Utf16 { big_endian: false },
-        [0xfe, 0xff, ..] => Encoding::Utf16 { big_endian: true },
-        _ if 8 * (zeros(0) + zeros(1)) <= sample.len() => Encoding::Utf8,
-        _ => Encoding::Utf16 { big_endian: zeros(0) > zeros(1) },
+        [0xff, 0xfe, ..] => TextEncoding::Utf16 { big_endian: false },
+        [0xfe, 0xff, ..] => TextEncoding::Utf16 { big_endian: true },
+        _ if 8 * (zeros(0) + zeros(1)) <= sample.len() => TextEncoding::Utf8,
+        _ => TextEncoding::Utf16 { big_endian: zeros(0) > zeros(1) },
     }
 }

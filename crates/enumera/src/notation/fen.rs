@@ -4,7 +4,7 @@ use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::{Codec, MAX_LINE, Obstacle, unreadable};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Result, Schema};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

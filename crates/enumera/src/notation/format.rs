@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::names::unknown;
+use crate::base::names::unknown;
 use crate::{Error, ErrorKind, Result};
 
 /// A way to write a position on one line. It parses from and displays as its lower-case name.

@@ -1,7 +1,7 @@
 //! An index as people type it: digits, perhaps in groups.
 
 use super::{MAX_LINE, line_too_long, trim};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{BigUint, Error, ErrorKind, Result};
 
 /// Comma, Swiss apostrophes, and the plain, no-break, figure, thin and narrow spaces.

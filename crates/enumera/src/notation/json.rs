@@ -1,42 +1,42 @@
 //! A position as one JSON object with the sections `board`, `piles` and `vars`.
 
-use super::json_tree::{Entry, Tree};
+use super::json_tree::{JsonMember, Tree};
 use super::lookup::{Names, barred, missing_var};
 use super::{Codec, push_number, unreadable};
-use crate::names::{printable, unknown};
+use crate::base::names::{printable, unknown};
 use crate::{Result, Schema};
 
 const SECTIONS: [&str; 3] = ["board", "piles", "vars"];
 
 pub(super) struct Json {
-    cells: Keys,
-    pieces: Keys,
-    piles: Keys,
-    vars: Keys,
-    values: Vec<Option<Keys>>,
+    cells: JsonKeys,
+    pieces: JsonKeys,
+    piles: JsonKeys,
+    vars: JsonKeys,
+    values: Vec<Option<JsonKeys>>,
 }
 
 /// Names to look up, and each as a JSON string.
-struct Keys {
+struct JsonKeys {
     names: Names,
     written: Vec<String>,
 }
 
-impl Keys {
-    fn new(names: Names) -> Keys {
+impl JsonKeys {
+    fn new(names: Names) -> JsonKeys {
         let quote = |name| serde_json::Value::from(name).to_string();
-        Keys { written: names.iter().map(quote).collect(), names }
+        JsonKeys { written: names.iter().map(quote).collect(), names }
     }
 }
 
 impl Json {
     pub fn new(schema: &Schema) -> Json {
         Json {
-            cells: Keys::new(Names::new("cell", schema.cells())),
-            pieces: Keys::new(Names::new("piece", schema.pieces())),
-            piles: Keys::new(Names::new("pile", schema.piles())),
-            vars: Keys::new(Names::new("var", schema.vars())),
-            values: Names::of_values(schema).into_iter().map(|it| it.map(Keys::new)).collect(),
+            cells: JsonKeys::new(Names::new("cell", schema.cells())),
+            pieces: JsonKeys::new(Names::new("piece", schema.pieces())),
+            piles: JsonKeys::new(Names::new("pile", schema.piles())),
+            vars: JsonKeys::new(Names::new("var", schema.vars())),
+            values: Names::of_values(schema).into_iter().map(|it| it.map(JsonKeys::new)).collect(),
         }
     }
 
@@ -67,7 +67,7 @@ impl Json {
         Ok(())
     }
 
-    fn read_vars(&self, schema: &Schema, given: &[Entry], row: &mut [i64]) -> Result<()> {
+    fn read_vars(&self, schema: &Schema, given: &[JsonMember], row: &mut [i64]) -> Result<()> {
         let mut is_given = vec![false; schema.vars.len()];
         for (name, value) in given {
             let var = self.vars.names.find(name)?;
@@ -88,7 +88,7 @@ impl Codec for Json {
             let reason = printable(&error.to_string().replace(" at line 1 column ", " at column "));
             unreadable(format!("the position is not JSON: {reason}"))
         })?;
-        let mut vars: &[Entry] = &[];
+        let mut vars: &[JsonMember] = &[];
         for (section, content) in tree.entries("a position")? {
             match section.as_ref() {
                 "board" => self.read_board(content, row)?,

@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 use serde_core::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::unreadable;
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Error, Result};
 
-pub(super) type Entry<'a> = (Cow<'a, str>, Tree<'a>);
+pub(super) type JsonMember<'a> = (Cow<'a, str>, Tree<'a>);
 
 pub(super) enum Tree<'a> {
-    Object(Vec<Entry<'a>>),
+    Object(Vec<JsonMember<'a>>),
     String(Cow<'a, str>),
     Integer(i64),
     /// What no position has, described for a message.
@@ -23,7 +23,7 @@ pub(super) enum Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// The entries of an object whose keys differ. `owner` says whose value this is.
-    pub fn entries(&self, owner: &str) -> Result<&[Entry<'a>]> {
+    pub fn entries(&self, owner: &str) -> Result<&[JsonMember<'a>]> {
         let Tree::Object(entries) = self else { return Err(self.is_not("an object", owner)) };
         let mut seen = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
         match entries.iter().find(|(key, _)| !seen.insert(key)) {

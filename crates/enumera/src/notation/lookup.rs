@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::unreadable;
-use crate::names::unknown;
+use crate::base::names::unknown;
 use crate::{Error, Result, Schema};
 
 /// Distinct names of one sort, numbered in order.

@@ -29,13 +29,12 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::{Error, ErrorKind, Position, Result, Schema};
 pub use format::Format;
 pub use index::parse_index;
 pub use lines::LineReader;
 pub(crate) use pile_list::listing_order;
 pub(crate) use spelling::Spelling;
-
-use crate::{Error, ErrorKind, Position, Result, Schema, Space};
 
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
@@ -71,7 +70,7 @@ pub struct Notation {
 }
 
 impl Notation {
-    fn new(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
+    pub(crate) fn new(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
         let codec = Self::codec(schema, format).map_err(|obstacle| {
             let name = format.title();
             let message = format!("{name} cannot express this model: {obstacle}; use text or json");
@@ -96,7 +95,7 @@ impl Notation {
 
     /// Like `new`, but keeps the last few that this thread made, so that printing positions one
     /// by one does not build the tables each time.
-    fn recent(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
+    pub(crate) fn recent(schema: &Arc<Schema>, format: Format) -> Result<Notation> {
         const KEPT: usize = 4;
         thread_local!(static RECENT: RefCell<Vec<Notation>> = const { RefCell::new(Vec::new()) });
         let find_or_make = |recent: &RefCell<Vec<Notation>>| {
@@ -211,19 +210,6 @@ impl fmt::Debug for Notation {
     }
 }
 
-impl Space {
-    /// The reader and writer for a format, or an error that says why the format cannot express
-    /// this model.
-    pub fn notation(&self, format: Format) -> Result<Notation> {
-        Notation::new(&self.definition().schema, format)
-    }
-
-    /// Reads one position, without judging it by the rules.
-    pub fn parse(&self, text: &str, format: Format) -> Result<Position> {
-        Notation::recent(&self.definition().schema, format)?.read(text)
-    }
-}
-
 impl Position {
     /// This position as one line in a format.
     pub fn to_notation(&self, format: Format) -> Result<String> {
@@ -266,7 +252,7 @@ fn take_number(text: &str) -> Result<(Option<i64>, &str)> {
     if digits.is_empty() {
         return Ok((None, rest));
     }
-    let too_large = |_| unreadable(format!("{} is too large", crate::names::quoted(digits)));
+    let too_large = |_| unreadable(format!("{} is too large", crate::base::names::quoted(digits)));
     Ok((Some(digits.parse().map_err(too_large)?), rest))
 }
 
@@ -276,7 +262,3 @@ fn push_number(out: &mut String, number: i64) {
         _ => write!(out, "{number}").expect("a string takes any text"),
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/notations.md")]
-struct Manual;

@@ -3,7 +3,7 @@
 
 use super::lookup::{barred, for_each_held};
 use super::{Codec, Obstacle, pbn_file, unreadable};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Result, Schema};
 
 const SEATS: [&str; 4] = ["north", "east", "south", "west"];
@@ -12,13 +12,13 @@ const RANKS: &str = "AKQJT98765432";
 
 pub(super) struct Pbn {
     /// By suit and rank, in the order of writing.
-    cards: [[Option<Card>; RANKS.len()]; SUITS.len()],
+    cards: [[Option<PbnCard>; RANKS.len()]; SUITS.len()],
     /// By seat and suit, the rank and column of each card that may be there.
     holdings: [[Vec<(usize, usize)>; SUITS.len()]; SEATS.len()],
 }
 
 #[derive(Clone, Copy)]
-struct Card {
+struct PbnCard {
     piece: usize,
     /// Its count at each seat that it may enter.
     columns: [Option<usize>; SEATS.len()],
@@ -48,11 +48,11 @@ impl Pbn {
                 _ => return Err(format!("the symbol of {rank_name} is not one of {RANKS}")),
             };
             let columns = piles.map(|pile| schema.slot_column(pile?, piece));
-            if cards[suit][rank].replace(Card { piece, columns }).is_some() {
+            if cards[suit][rank].replace(PbnCard { piece, columns }).is_some() {
                 return Err(format!("two card ranks have the symbol {}", quoted(symbol)));
             }
         }
-        let holding = |seat: usize, cards: &[Option<Card>]| {
+        let holding = |seat: usize, cards: &[Option<PbnCard>]| {
             let column = |rank: usize| Some((rank, cards[rank]?.columns[seat]?));
             (0..RANKS.len()).filter_map(column).collect()
         };
@@ -86,7 +86,7 @@ impl Pbn {
     }
 }
 
-impl Card {
+impl PbnCard {
     fn copies(&self, row: &[i64]) -> i64 {
         self.columns.iter().flatten().fold(0, |sum, &column| row[column].saturating_add(sum))
     }

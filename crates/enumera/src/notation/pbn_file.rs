@@ -3,7 +3,7 @@
 
 use super::unreadable;
 use crate::Result;
-use crate::names::quoted;
+use crate::base::names::quoted;
 
 /// What a line has outside its comments.
 #[derive(Default)]

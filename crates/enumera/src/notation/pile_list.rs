@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use super::lookup::{Names, add_to_pile, barred, for_each_held};
 use super::spelling::Spelling;
 use super::{push_number, take_number, unreadable};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Result, Schema};
 
 /// More piles than this are written with their names.

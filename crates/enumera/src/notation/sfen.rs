@@ -3,7 +3,7 @@
 use super::fen::ChessLike;
 use super::pocket::Counts;
 use super::{Codec, Obstacle, push_number, unreadable};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Result, Schema};
 
 const SIDES: [&str; 2] = ["b", "w"];

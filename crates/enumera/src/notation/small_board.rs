@@ -6,15 +6,17 @@
 
 use std::hint::select_unpredictable;
 
-use super::board::HOLE;
 use super::spelling::Spelling;
+
+/// Stands for a square that was not kept. No row has such a column.
+pub(super) const HOLE: u32 = u32::MAX;
 
 /// Every run has one digit.
 const LONGEST_RUN: usize = 9;
 /// Room for the squares, with one more after each rank for its `/`.
 const SPOTS: usize = 128;
 
-pub(super) struct SmallBoard {
+pub(super) struct ShortBoard {
     files: usize,
     ranks: usize,
     /// The cell on each square, in the order of writing.
@@ -24,34 +26,35 @@ pub(super) struct SmallBoard {
     /// For each digit and then each piece, its bytes and how many of them count.
     tokens: Vec<([u8; 4], usize)>,
     /// For each byte, by the marks around it.
-    steps: Box<[[Step; 4]; 256]>,
+    steps: Box<[[BoardStep; 4]; 256]>,
 }
 
 /// What a byte means. A mark means nothing itself, since its letter accounts for it.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct BoardStep {
     value: u16,
     spots: u8,
     bytes: u8,
 }
 
-impl SmallBoard {
-    pub fn new(files: usize, squares: &[u32], spelling: &Spelling) -> Option<SmallBoard> {
+impl ShortBoard {
+    pub fn new(files: usize, squares: &[u32], spelling: &Spelling) -> Option<ShortBoard> {
         let ranks = squares.len() / files;
         if files > LONGEST_RUN || ranks * (files + 1) > SPOTS {
             return None;
         }
-        let mut steps = Box::new([[Step::default(); 4]; 256]);
-        steps[usize::from(b'/')] = [Step { value: 0, spots: 1, bytes: 1 }; 4];
+        let mut steps = Box::new([[BoardStep::default(); 4]; 256]);
+        steps[usize::from(b'/')] = [BoardStep { value: 0, spots: 1, bytes: 1 }; 4];
         for run in 1..=9 {
-            steps[usize::from(b'0' + run)] = [Step { value: 0, spots: run, bytes: 1 }; 4];
+            steps[usize::from(b'0' + run)] = [BoardStep { value: 0, spots: run, bytes: 1 }; 4];
         }
         let mut tokens: Vec<_> = (b'0'..=b'9').map(|digit| ([digit, 0, 0, 0], 1)).collect();
         for (value, token) in (1..).zip(spelling.tokens()) {
             let letter = token.trim_matches(['+', '~']);
             let &[letter] = letter.as_bytes() else { return None };
             let marks = 2 * usize::from(token.starts_with('+')) + usize::from(token.ends_with('~'));
-            steps[usize::from(letter)][marks] = Step { value, spots: 1, bytes: token.len() as u8 };
+            steps[usize::from(letter)][marks] =
+                BoardStep { value, spots: 1, bytes: token.len() as u8 };
             let mut bytes = [0; 4];
             bytes[..token.len()].copy_from_slice(token.as_bytes());
             tokens.push((bytes, token.len()));
@@ -62,7 +65,7 @@ impl SmallBoard {
         }
         spots.sort_unstable();
         let spots = spots.into_iter().map(|(_, spot)| spot).collect();
-        Some(SmallBoard { files, ranks, squares: squares.to_vec(), spots, tokens, steps })
+        Some(ShortBoard { files, ranks, squares: squares.to_vec(), spots, tokens, steps })
     }
 
     pub fn write(&self, row: &[i64], out: &mut String) {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::lookup::Names;
 use super::{Obstacle, unreadable};
-use crate::model::schema::Piece;
-use crate::names::{is_invisible, quoted};
+use crate::base::names::{is_invisible, quoted};
+use crate::model::schema::DeclaredPiece;
 use crate::{Result, Schema};
 
 /// Characters with a meaning of their own in a line.
@@ -167,7 +167,7 @@ impl Spelling {
     }
 }
 
-fn cased_symbol(piece: &Piece) -> Option<String> {
+fn cased_symbol(piece: &DeclaredPiece) -> Option<String> {
     let symbol = piece.symbol.as_ref()?;
     match piece.owner {
         None | Some(0) => Some(symbol.clone()),

@@ -9,7 +9,7 @@ use super::pile_list::PileList;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::{Codec, push_number, unreadable};
-use crate::names::quoted;
+use crate::base::names::quoted;
 use crate::{Result, Schema};
 
 pub(super) struct Text {

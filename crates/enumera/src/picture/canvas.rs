@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::graph::Point;
-use crate::names::printable;
+use crate::base::names::printable;
 
 pub(super) const INK: &str = "#22262b";
 pub(super) const FAINT_INK: &str = "#666d75";

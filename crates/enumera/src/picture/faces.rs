@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::schema::Piece;
+use crate::model::schema::DeclaredPiece;
 use crate::notation::{Spelling, listing_order};
 use crate::{Position, Schema};
 
@@ -60,7 +60,7 @@ pub(super) struct Faces {
 }
 
 /// A pile that is drawn: its number, and each piece in it with its count.
-pub(super) type Pile = (usize, Vec<(usize, i64)>);
+pub(super) type PileFaces = (usize, Vec<(usize, i64)>);
 
 impl Faces {
     pub fn new(schema: &Schema) -> Faces {
@@ -72,11 +72,12 @@ impl Faces {
         let spelling = Spelling::new(schema);
 
         let symbol_of = |piece: usize| {
-            let (word, Piece { name, symbol, .. }) = (spelling.word(piece), &schema.pieces[piece]);
+            let (word, DeclaredPiece { name, symbol, .. }) =
+                (spelling.word(piece), &schema.pieces[piece]);
             let is_symbol = word != name || symbol.as_ref() == Some(name);
             Some(word).filter(|_| is_symbol && word.chars().count() <= LONGEST_LABEL)
         };
-        let known_face = |(number, piece): (usize, &Piece)| {
+        let known_face = |(number, piece): (usize, &DeclaredPiece)| {
             if let Some(card) = card(schema, piece) {
                 return Some(card);
             }
@@ -118,7 +119,7 @@ impl Faces {
         self.faces.iter().any(|face| matches!(face, Face::Chessman { .. }))
     }
 
-    pub fn piles(&self, position: &Position) -> Vec<Pile> {
+    pub fn piles(&self, position: &Position) -> Vec<PileFaces> {
         let contents = |entries: &Vec<(usize, usize)>| {
             let counts = entries.iter().map(|&(piece, column)| (piece, position.row[column]));
             let mut contents: Vec<(usize, i64)> = counts.filter(|&(_, count)| count > 0).collect();
@@ -162,11 +163,11 @@ impl Faces {
 
 /// A symbol alone does not make a chessman: `P` may be pasture. Its name must agree, unless the
 /// whole set is chess's.
-fn chessman(schema: &Schema, piece: &Piece, has_chess_symbols: bool) -> Option<Face> {
+fn chessman(schema: &Schema, piece: &DeclaredPiece, has_chess_symbols: bool) -> Option<Face> {
     let symbol = piece.symbol.as_deref()?;
     let (symbol, is_promoted) = symbol.strip_suffix('~').map_or((symbol, false), |it| (it, true));
     let &(_, name, [hollow, solid]) = CHESSMEN.iter().find(|man| man.0 == symbol)?;
-    let is_base = |it: &Piece| it.kind == name && it.symbol.as_deref() == Some(symbol);
+    let is_base = |it: &DeclaredPiece| it.kind == name && it.symbol.as_deref() == Some(symbol);
     // A king by promotion is a checker.
     let is_checker = piece.promoted_from.is_some() && symbol == "K";
     let is_named = if is_promoted { schema.pieces.iter().any(is_base) } else { is_base(piece) };
@@ -178,7 +179,7 @@ fn chessman(schema: &Schema, piece: &Piece, has_chess_symbols: bool) -> Option<F
     })
 }
 
-fn card(schema: &Schema, piece: &Piece) -> Option<Face> {
+fn card(schema: &Schema, piece: &DeclaredPiece) -> Option<Face> {
     let (deck, (rank, suit)) = (schema.deck.as_ref()?, piece.card?);
     let shown = |(name, symbol): &(String, String), all: &[(String, String)]| {
         let is_shared = all.iter().filter(|(_, other)| other == symbol).count() > 1;
@@ -200,7 +201,7 @@ struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    fn token(&mut self, piece: &'a Piece) -> Face {
+    fn token(&mut self, piece: &'a DeclaredPiece) -> Face {
         let stem = self.stems.entry(&piece.kind).or_insert_with(|| {
             let prefix = |length| String::from_iter(piece.kind.chars().take(length)).to_uppercase();
             let numbered = (1..).map(|number: usize| format!("{number}{}", prefix(1)));

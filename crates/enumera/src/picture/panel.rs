@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::canvas::{Canvas, FAINT_INK, INK, escape, round, text_width};
-use super::faces::{Faces, Pile};
-use super::graph::{self, Point};
+use super::faces::{Faces, PileFaces};
+use super::graph::Point;
 use super::layout::{Squares, file_name};
-use super::tokens::{self, SQUARE};
+use super::tokens::SQUARE;
+use super::{graph, tokens};
 use crate::{Position, Schema};
 
 const LIGHT_SQUARE: &str = "#f0e2c6";
@@ -76,7 +77,7 @@ impl<'a> Painter<'a> {
         Canvas::flow(&piles, width, (0.0, 6.0))
     }
 
-    fn pile(&self, (pile, contents): &Pile, width: f64) -> Canvas {
+    fn pile(&self, (pile, contents): &PileFaces, width: f64) -> Canvas {
         let item = |&(piece, count): &(usize, i64)| {
             let mut item = tokens::in_pile(self.schema, &self.faces, piece);
             if count > 1 {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::faces::{Face, Faces, MOST_LOOSE_CARDS};
 use super::layout::{Squares, file_name};
 use crate::Position;
-use crate::names::printable;
+use crate::base::names::printable;
 
 const LINE_WIDTH: usize = 78;
 

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, INK, text_width};
 use super::faces::{Face, Faces};
 use super::graph::Point;
 use crate::Schema;
-use crate::model::schema::Piece;
+use crate::model::schema::DeclaredPiece;
 
 /// The side of a square, which any piece fits.
 pub(super) const SQUARE: f64 = 40.0;
@@ -118,7 +118,7 @@ fn colours(schema: &Schema, faces: &Faces, piece: usize) -> (&'static str, &'sta
             COLOURS.iter().position(|colour| colour.0 == word)
         })
     };
-    let Piece { owner, kind, .. } = &schema.pieces[piece];
+    let DeclaredPiece { owner, kind, .. } = &schema.pieces[piece];
     let colour = match (*owner, schema.players().map(named).collect::<Option<Vec<usize>>>()) {
         (Some(player), Some(named)) => named[player],
         (Some(player @ 0..2), None) => usize::from(player == faces.dark_player),

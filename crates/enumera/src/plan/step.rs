@@ -4,13 +4,20 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::knowledge::Knowledge;
 use crate::problem::Values;
-use crate::problem::formula::Int;
-use crate::problem::tally::TallyId;
+use crate::problem::formula::{Int, TallyId};
+
+/// What the sites may hold on a branch.
+#[derive(Clone, Debug)]
+pub(crate) struct Domains {
+    /// For each site. A plan allows no other value, so a rule that these settle needs no state.
+    pub values: Vec<Values>,
+    /// The sites that the forks on the way here have decided.
+    pub known: FixedBitSet,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+pub(crate) enum PlanStep {
     /// Decides one site, which may take only these values.
     Site {
         site: usize,
@@ -52,11 +59,11 @@ pub(crate) enum Decision {
     End,
 }
 
-impl Step {
+impl PlanStep {
     pub fn choices(&self) -> usize {
         match self {
-            Step::Site { values, .. } => values.len(),
-            Step::Pool(pool) => pool.most as usize + 1,
+            PlanStep::Site { values, .. } => values.len(),
+            PlanStep::Pool(pool) => pool.most as usize + 1,
         }
     }
 }
@@ -74,11 +81,11 @@ impl Question {
         if let Question::Value(site) = self { Some(site) } else { None }
     }
 
-    pub fn answers(self, knowledge: &Knowledge) -> Vec<u32> {
+    pub fn answers(self, domains: &Domains) -> Vec<u32> {
         match self {
-            Question::Value(site) => knowledge.values[site].to_vec(),
+            Question::Value(site) => domains.values[site].to_vec(),
             Question::Place { value, first, end } => {
-                let sites = (first..end).filter(|&site| knowledge.values[site].contains(&value));
+                let sites = (first..end).filter(|&site| domains.values[site].contains(&value));
                 std::iter::once(0).chain(sites.map(|site| (site - first) as u32 + 1)).collect()
             }
         }

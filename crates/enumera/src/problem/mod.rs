@@ -1,21 +1,16 @@
-//! The second stage: a model as sites with finitely many values, and rules over tallies of them.
+//! A model as sites with finitely many values, and rules over tallies of them.
 //!
-//! A site is a cell, a card, a pile count or a var. Nothing after this stage knows about grids,
+//! A site is a cell, a card, a pile count or a var. Nothing that works on a problem knows about grids,
 //! moves or players, so the positions that a symmetry fixes are a problem of the same kind.
 
-mod attacks;
-pub(crate) mod bounds;
 pub(crate) mod encoding;
 pub(crate) mod formula;
-pub(crate) mod lower;
-mod sweeps;
 pub(crate) mod tally;
-pub(crate) mod words;
 
 use std::sync::Arc;
 
-use formula::{Formula, Formulas, Int, Node};
-use tally::{Draft, Parts, Tallies};
+use formula::{Formula, Formulas, Int};
+use tally::Tallies;
 
 /// The values that a site may take, in rising order.
 pub(crate) type Values = Arc<[u32]>;
@@ -23,23 +18,23 @@ pub(crate) type Values = Arc<[u32]>;
 /// What a query is worth where it is missing: less than any real value.
 pub(crate) const MISSING: Int = -(1 << 100);
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Problem {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SiteProblem {
     /// Cells, then cards, then pile counts, then vars.
     pub sites: Vec<Site>,
     pub tallies: Tallies,
     pub formulas: Formulas,
-    pub rules: Vec<Constraint>,
+    pub rules: Vec<Requirement>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Site {
     pub kind: SiteKind,
     pub values: Values,
     /// One more than the largest value that a site of this sort can hold.
     pub size: usize,
-    /// The site's turn in each of two natural orders, such as by ranks and by files.
-    pub sweeps: [usize; 2],
+    /// The site's turn in each of two natural scans, such as by ranks and by files.
+    pub scan_turns: [usize; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,8 +52,8 @@ pub(crate) enum SiteKind {
     Var,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Constraint {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Requirement {
     pub formula: Formula,
     pub origin: Origin,
 }
@@ -80,7 +75,7 @@ impl SiteKind {
     }
 }
 
-impl Problem {
+impl SiteProblem {
     pub fn bytes(&self) -> usize {
         self.sites.len() * size_of::<Site>() + self.tallies.bytes() + self.formulas.bytes()
     }
@@ -89,39 +84,5 @@ impl Problem {
     pub fn spots(&self, kind: SiteKind) -> std::ops::Range<usize> {
         self.sites.partition_point(|site| site.kind < kind)
             ..self.sites.partition_point(|site| site.kind <= kind)
-    }
-
-    pub fn tally(&mut self, parts: Parts) -> Formula {
-        if parts.is_empty() {
-            return formula::FALSE;
-        }
-        let tally = self.tallies.add(parts);
-        self.formulas.add(Node::Tally(tally))
-    }
-
-    pub fn finish(&mut self, draft: Draft) -> Formula {
-        let (constant, factor, parts) = draft.finish(&mut self.tallies);
-        let tally = self.tally(parts);
-        self.formulas.sum(constant, [(factor, tally)])
-    }
-
-    /// A sum in which all the tallies have become one.
-    pub fn sum(
-        &mut self,
-        constant: Int,
-        parts: impl IntoIterator<Item = (Int, Formula)>,
-    ) -> Formula {
-        let (constant, mut parts) = self.formulas.flatten(constant, parts);
-        let is_tally = |part: &&(Int, Formula)| matches!(self.formulas[part.1], Node::Tally(_));
-        if parts.iter().filter(is_tally).count() > 1 {
-            let mut tallies = Vec::new();
-            parts.retain(|&(factor, part)| {
-                let Node::Tally(tally) = self.formulas[part] else { return true };
-                tallies.push((factor, tally));
-                false
-            });
-            parts.push((1, self.finish(self.tallies.sum(&tallies))));
-        }
-        self.formulas.sum(constant, parts)
     }
 }

@@ -1,69 +1,28 @@
 //! Tallies: sums to which each site adds a weight that depends on its value.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexSet;
-use num_integer::Integer;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::Values;
-use super::bounds::Bounds;
-use super::formula::Int;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TallyId(pub u32);
+use super::formula::{Int, TallyId};
 
 /// A shared list of one weight for each value of a site. Value 0 weighs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct WeightsId(u32);
 
 /// Sites in rising order, each with weights that are not all 0.
-pub(crate) type Parts = Vec<(usize, WeightsId)>;
+pub(crate) type TallyParts = Vec<(usize, WeightsId)>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tallies {
     weights: IndexSet<Box<[Int]>, FxBuildHasher>,
-    tallies: IndexSet<Parts, FxBuildHasher>,
+    tallies: IndexSet<TallyParts, FxBuildHasher>,
     bytes: usize,
 }
 
-/// A tally being added up, whose value 0 may still weigh something.
-#[derive(Default)]
-pub(crate) struct Draft(BTreeMap<usize, Vec<Int>>);
-
-impl TallyId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl Draft {
-    pub fn add(&mut self, site: usize, weights: impl ExactSizeIterator<Item = Int>) {
-        let sums = self.0.entry(site).or_insert_with(|| vec![0; weights.len()]);
-        sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum = sum.saturating_add(weight));
-    }
-
-    /// The draft as a constant, a factor and parts. Multiples of one tally get the same parts.
-    pub fn finish(mut self, tallies: &mut Tallies) -> (Int, Int, Parts) {
-        let mut constant: Int = 0;
-        for weights in self.0.values_mut() {
-            let base = weights[0];
-            constant = constant.saturating_add(base);
-            weights
-                .iter_mut()
-                .for_each(|weight| *weight = weight.saturating_sub(base).max(-Int::MAX));
-        }
-        let mut weights = self.0.values().flatten().filter(|&&weight| weight != 0).peekable();
-        let sign = weights.peek().map_or(1, |first| first.signum());
-        let common = |gcd: Int, weight: &Int| if gcd == 1 { 1 } else { gcd.gcd(weight) };
-        let factor = sign * weights.fold(0, common).max(1);
-        let parts = self.0.into_iter().filter_map(|(site, mut weights)| {
-            if factor != 1 {
-                weights.iter_mut().for_each(|weight| *weight /= factor);
-            }
-            Some((site, tallies.share(&weights)?))
-        });
-        (constant, factor, parts.collect())
+impl PartialEq for Tallies {
+    fn eq(&self, other: &Self) -> bool {
+        self.weights.as_slice() == other.weights.as_slice()
+            && self.tallies.as_slice() == other.tallies.as_slice()
     }
 }
 
@@ -84,34 +43,11 @@ impl Tallies {
         Some(WeightsId(index as u32))
     }
 
-    pub fn add(&mut self, parts: Parts) -> TallyId {
+    pub fn add(&mut self, parts: TallyParts) -> TallyId {
         let bytes = size_of_val(&parts[..]) + 64;
         let (index, is_new) = self.tallies.insert_full(parts);
         self.bytes += if is_new { bytes } else { 0 };
         TallyId(index as u32)
-    }
-
-    /// The sum of some tallies, each with a factor.
-    pub fn sum(&self, tallies: &[(Int, TallyId)]) -> Draft {
-        let mut terms = BTreeMap::<usize, Vec<(Int, WeightsId)>>::new();
-        for &(factor, tally) in tallies {
-            for &(site, weights) in &self.tallies[tally.index()] {
-                terms.entry(site).or_default().push((factor, weights));
-            }
-        }
-        // Most sites have the same terms as some other.
-        let (mut draft, mut first_with) = (Draft::default(), FxHashMap::default());
-        for (&site, terms) in &terms {
-            if let Some(sums) = draft.0.get(first_with.entry(terms).or_insert(site)) {
-                draft.0.insert(site, sums.clone());
-                continue;
-            }
-            for &(factor, weights) in terms {
-                let weights = self.weights[weights.0 as usize].iter();
-                draft.add(site, weights.map(|weight| weight.saturating_mul(factor)));
-            }
-        }
-        draft
     }
 
     pub fn parts(&self, tally: TallyId) -> impl ExactSizeIterator<Item = (usize, &[Int])> + Clone {
@@ -119,11 +55,23 @@ impl Tallies {
         parts.map(|&(site, weights)| (site, &*self.weights[weights.0 as usize]))
     }
 
-    pub fn parts_on(&self, tally: TallyId, is_kept: impl Fn(usize) -> bool) -> Parts {
+    pub fn shared_parts(&self, tally: TallyId) -> &[(usize, WeightsId)] {
+        &self.tallies[tally.index()]
+    }
+
+    pub fn shared_weights(&self, weights: WeightsId) -> &[Int] {
+        &self.weights[weights.0 as usize]
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TallyId> {
+        (0..self.tallies.len() as u32).map(TallyId)
+    }
+
+    pub fn parts_on(&self, tally: TallyId, is_kept: impl Fn(usize) -> bool) -> TallyParts {
         self.tallies[tally.index()].iter().copied().filter(|part| is_kept(part.0)).collect()
     }
 
-    pub fn find(&self, parts: &Parts) -> Option<TallyId> {
+    pub fn find(&self, parts: &TallyParts) -> Option<TallyId> {
         Some(TallyId(self.tallies.get_index_of(parts)? as u32))
     }
 
@@ -133,25 +81,4 @@ impl Tallies {
         let part = parts.binary_search_by_key(&site, |part| part.0).ok()?;
         Some(&self.weights[parts[part].1.0 as usize])
     }
-
-    /// The bounds of what the sites for which `open` gives values can add to `tally`.
-    pub fn bounds<'a>(&self, tally: TallyId, open: impl Fn(usize) -> Option<&'a Values>) -> Bounds {
-        let mut total = Bounds::default();
-        // Neighbouring sites are mostly alike.
-        let mut last: Option<(&[Int], &Values, Bounds)> = None;
-        for (site, weights) in self.parts(tally) {
-            let Some(values) = open(site) else { continue };
-            let bounds = match last {
-                Some((w, v, bounds)) if std::ptr::eq(w, weights) && same(v, values) => bounds,
-                _ => Bounds::spanning(values.iter().map(|&value| weights[value as usize])),
-            };
-            last = Some((weights, values, bounds));
-            total = total.plus(bounds);
-        }
-        total
-    }
-}
-
-fn same(a: &Values, b: &Values) -> bool {
-    Values::ptr_eq(a, b) || a == b
 }

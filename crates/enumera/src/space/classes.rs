@@ -4,25 +4,11 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::compiler::Compiler;
-use crate::group::action::Action;
+use super::compiler::Compiler;
+use crate::base::scratch::scratch;
+use crate::edition1::class_layout::ClassLayout;
 use crate::model::definition::Renaming;
-use crate::plan::knowledge::Knowledge;
-use crate::plan::ties::Ties;
-use crate::problem::Problem;
-use crate::problem::encoding::Encoding;
-use crate::problem::lower::lower;
-use crate::scratch::scratch;
 use crate::{Error, ErrorKind, Position, Result, Schema, Space};
-
-/// The problem that the group acts on.
-pub(super) struct Classes {
-    pub encoding: Arc<Encoding>,
-    pub problem: Problem,
-    pub action: Arc<Action>,
-    /// `None` if the space is plainly empty.
-    pub ties: Option<Arc<Ties>>,
-}
 
 /// The representative of a position's class.
 #[derive(Clone, Debug)]
@@ -44,17 +30,14 @@ pub struct Symmetry {
 }
 
 impl Space {
-    pub(super) fn classes(&self, compiler: Compiler) -> Result<&Classes> {
+    pub(super) fn classes(&self, compiler: Compiler) -> Result<&ClassLayout> {
         self.0.classes.get(|| {
-            let Compiler { definition, budget, tuning } = compiler;
-            let encoding = Arc::new(Encoding::new(definition, true, &self.0.group.generators));
-            let problem = lower(definition, &encoding, budget)?;
-            let action =
-                Arc::new(Action::new(&self.0.group, &definition.schema, &encoding, budget)?);
-            let ties = Knowledge::new(&problem, budget)?.map(|knowledge| {
-                Arc::new(Ties::new(&problem, &knowledge, action.clone(), tuning.strategy()))
-            });
-            Ok(Classes { encoding, problem, action, ties })
+            ClassLayout::new(
+                compiler.input,
+                &self.0.group,
+                compiler.tuning.strategy(),
+                compiler.budget,
+            )
         })
     }
 
@@ -78,11 +61,14 @@ impl Space {
                 None => self.compile(|compiler| self.classes(compiler))?,
             };
             scratch!(values: [u32; classes.encoding.sites.len()]);
-            let ties =
-                classes.ties.as_ref().filter(|_| classes.encoding.encode(&position.row, values));
-            let least = ties.ok_or_else(|| self.refusal(&position.row))?.least(values);
+            let tie_break = classes
+                .tie_break
+                .as_ref()
+                .filter(|_| classes.encoding.encode(&position.row, values));
+            let found =
+                tie_break.ok_or_else(|| self.refusal(&position.row))?.to_representative(values);
             (member, class_size) =
-                (least.member as usize, (self.0.group.order() / least.fixing) as u64);
+                (found.member as usize, (self.0.group.order() / found.fixing) as u64);
         }
         let symmetry = self.symmetry(member);
         Ok(Canonical { position: symmetry.apply(position)?, symmetry, class_size })

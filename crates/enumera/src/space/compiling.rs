@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use super::index::Index;
-use crate::compiler::Compiler;
-use crate::model::definition::Order;
-use crate::plan::Goal;
-use crate::plan::ties::Ties;
-use crate::problem::Problem;
-use crate::problem::encoding::Encoding;
-use crate::problem::lower::lower;
+use super::compiler::Compiler;
+use crate::edition1::class_layout::plain_layout;
+use crate::index::compiled::Index;
+use crate::plan::TieBreak;
+use crate::problem::SiteProblem;
 use crate::{BigUint, Error, Result, Space};
 
 /// The least that building the index spends on each least form of a block.
@@ -23,17 +20,19 @@ impl Space {
 
     fn index_with(&self, compiler: Compiler) -> Result<Index> {
         if !self.has_classes() {
-            let (encoding, problem, goal) = plain_problem(compiler)?;
+            let (encoding, problem, goal) = plain_layout(compiler.input, compiler.budget)?;
             let tables = compiler.tables(&problem, goal)?;
-            return Ok(Index::new(compiler, Arc::new(encoding), tables, None));
+            return Ok(compiler.index(Arc::new(encoding), tables, None));
         }
         let classes = self.classes(compiler)?;
         let count = self.count_with(compiler)?;
         let _group = compiler.budget.hold(self.0.group.bytes() + classes.action.bytes());
-        let least_bytes =
-            classes.ties.as_ref().map_or(0, |ties| least_bytes(&classes.problem, ties, count));
-        let tables = (compiler.budget.check(least_bytes))
-            .and_then(|()| compiler.tables(&classes.problem, classes.goal()))
+        let bytes_at_least = classes
+            .tie_break
+            .as_ref()
+            .map_or(0, |tie_break| bytes_at_least(&classes.problem, tie_break, count));
+        let tables = (compiler.budget.check(bytes_at_least))
+            .and_then(|()| compiler.tables(&classes.to_plan(), classes.goal()))
             .map_err(|error| {
                 error.within(
                     "there is no room for a gapless index of these classes",
@@ -45,22 +44,14 @@ impl Space {
                 "the index and Burnside's lemma disagree on the number of classes",
             ));
         }
-        Ok(Index::new(compiler, classes.encoding.clone(), tables, classes.ties.clone()))
+        Ok(compiler.index(classes.encoding.clone(), tables, classes.tie_break.clone()))
     }
-}
-
-/// What the index of a space without symmetry is compiled from.
-pub(super) fn plain_problem(compiler: Compiler) -> Result<(Encoding, Problem, Goal<'static>)> {
-    let is_lex = compiler.definition.order == Order::Lex;
-    let encoding = Encoding::new(compiler.definition, !is_lex, &[]);
-    let problem = lower(compiler.definition, &encoding, compiler.budget)?;
-    Ok((encoding, problem, if is_lex { Goal::Lex } else { Goal::Positions }))
 }
 
 /// A long first block is hopeless, and can be refused at once: it has at least as many least
 /// forms as there are classes for each way to fill the other sites.
-fn least_bytes(problem: &Problem, ties: &Ties, classes: &BigUint) -> usize {
-    let Some(block) = ties.first_block() else { return 0 };
+fn bytes_at_least(problem: &SiteProblem, tie_break: &TieBreak, classes: &BigUint) -> usize {
+    let Some(block) = tie_break.first_block() else { return 0 };
     let others = problem.sites.iter().enumerate().filter(|(site, _)| !block.contains(site));
     let last_site = block.last().map_or(1, |&site| problem.sites[site].values.len());
     let forms = others.fold(classes / last_site, |forms, (_, site)| forms / site.values.len());

@@ -1,12 +1,13 @@
 //! Counts, which need no tables and may follow any plan.
 
-use crate::budget::Budget;
-use crate::compiler::Compiler;
+use super::compiler::Compiler;
+use super::symmetry::burnside::Burnside;
+use super::symmetry::choose::check_queries;
+use crate::base::budget::Budget;
+use crate::edition1::input::Input;
+use crate::edition1::lowering::{Lowering, lower};
 use crate::model::definition::{Definition, RuleOrigin};
 use crate::problem::encoding::Encoding;
-use crate::problem::lower::{Lowering, lower};
-use crate::symmetry::burnside::Burnside;
-use crate::symmetry::choose::check_queries;
 use crate::{BigUint, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
@@ -28,8 +29,8 @@ impl Space {
             if self.has_classes() {
                 return Ok(self.burnside(compiler)?.classes.values().sum());
             }
-            let encoding = Encoding::new(compiler.definition, true, &[]);
-            compiler.count(&lower(compiler.definition, &encoding, compiler.budget)?)
+            let encoding = Encoding::new(compiler.input, true, &[]);
+            compiler.count(&lower(compiler.input, &encoding, compiler.budget)?)
         })
     }
 
@@ -52,10 +53,10 @@ impl Space {
     pub fn count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
         let definition = &self.read_with(expressions)?;
         let counts = self.compile(|plain| {
-            let compiler = Compiler { definition, ..plain };
+            let compiler = Compiler { definition, input: &Input::new(definition), ..plain };
             check_queries(compiler, &self.0.group)?;
-            let encoding = Encoding::new(definition, true, &self.0.group.generators);
-            let problem = lower(definition, &encoding, compiler.budget)?;
+            let encoding = Encoding::new(compiler.input, true, &self.0.group.generators);
+            let problem = lower(compiler.input, &encoding, compiler.budget)?;
             if !self.has_classes() {
                 return compiler.count_by(&problem);
             }
@@ -79,9 +80,8 @@ impl Space {
         let budget =
             Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)))
                 .with_most_checks(CHECKS_FOR_A_TEST);
-        let compiler =
-            Compiler { definition: &definition, budget: &budget, tuning: self.0.model.tuning };
-        match check_queries(compiler, &self.0.group) {
+        let check = |compiler: Compiler| check_queries(compiler, &self.0.group);
+        match Compiler::with(&definition, &budget, self.0.model.tuning, check) {
             Err(error) if !error.is_out_of_memory() => Err(error),
             _ => Ok(definition),
         }
@@ -92,14 +92,15 @@ impl Space {
     pub(crate) fn count_under(&self, keep: &[bool]) -> Result<BigUint> {
         self.compile(|compiler| {
             let Compiler { definition, budget, .. } = compiler;
-            let encoding = Encoding::new(definition, true, &[]);
+            let encoding = Encoding::new(compiler.input, true, &[]);
             let is_kept =
                 |rule: usize| keep[rule] && definition.rules[rule].origin != RuleOrigin::Placement;
-            compiler.count(&Lowering::with_rules(definition, &encoding, budget, is_kept)?.problem)
+            compiler
+                .count(&Lowering::with_rules(compiler.input, &encoding, budget, is_kept)?.problem)
         })
     }
 
     fn read_with(&self, queries: &[&str]) -> Result<Definition> {
-        crate::model::read(&self.0.model.source, &self.0.model.changes, queries)
+        crate::language::read(&self.0.model.source, &self.0.model.changes, queries)
     }
 }

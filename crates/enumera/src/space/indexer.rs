@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::index::Index;
 use super::ranking::out_of_range;
+use crate::index::compiled::Index;
 use crate::{Column, Error, ErrorKind, Integer, Result, Space, Word};
 
 /// Rank and unrank with `u64` indices, on the caller's own buffers. See [`Space::indexer`].

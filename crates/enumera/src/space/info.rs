@@ -1,14 +1,10 @@
 //! Facts about an index, and its fingerprint.
 
-use sha2::{Digest, Sha256};
-
-use super::classes::Classes;
-use super::compiling::plain_problem;
-use crate::compiler::Compiler;
-use crate::plan::{Goal, Outline};
+use super::compiler::Compiler;
+use crate::edition1::class_layout::plain_layout;
+use crate::edition1::fingerprint::{Fingerprint, fingerprint};
+use crate::edition1::planning::Outline;
 use crate::{BigUint, Error, ErrorKind, Result, Space};
-
-const FINGERPRINT_BYTES: usize = 8;
 
 /// Facts about a space and its index. See [`Space::info`].
 #[derive(Clone, Debug)]
@@ -32,12 +28,6 @@ pub struct Info {
     pub fingerprint: String,
 }
 
-impl Classes {
-    pub(super) fn goal(&self) -> Goal<'_> {
-        self.ties.as_deref().map_or(Goal::Positions, Goal::Classes)
-    }
-}
-
 impl Space {
     /// Builds the index, if it fits, and describes it.
     pub fn info(&self) -> Result<Info> {
@@ -47,7 +37,7 @@ impl Space {
             Err(error) => return Err(error),
         };
         let count = self.count()?;
-        let outline = self.compile(|compiler| self.outline(compiler))?;
+        let (outline, fingerprint) = self.outline_and_fingerprint()?;
         Ok(Info {
             bits: if count == BigUint::ZERO { 0 } else { (&count - 1u32).bits() },
             group_order: self.0.group.order() as u64,
@@ -55,7 +45,7 @@ impl Space {
             plan: outline.to_string(),
             nodes: index.map(|index| index.tables.nodes as u64),
             memory: index.map(|index| index.bytes() as u64),
-            fingerprint: self.hash(&outline, &count),
+            fingerprint: fingerprint.current,
             count,
         })
     }
@@ -64,42 +54,40 @@ impl Space {
     /// beside a table, and give them to [`Model::expect_fingerprint`](crate::Model::expect_fingerprint)
     /// when you open it. They are the same on every machine and in every release.
     pub fn fingerprint(&self) -> Result<String> {
-        Ok(self.hash(&self.compile(|compiler| self.outline(compiler))?, &self.count()?))
+        Ok(self.outline_and_fingerprint()?.1.current)
     }
 
     pub(super) fn check_fingerprint(&self) -> Result<()> {
         let Some(expected) = &self.0.model.expected else { return Ok(()) };
-        let actual = self.fingerprint()?;
-        if actual.eq_ignore_ascii_case(expected.trim()) {
+        let Fingerprint { current: actual, earlier } = self.outline_and_fingerprint()?.1;
+        if [&actual, &earlier].iter().any(|own| own.eq_ignore_ascii_case(expected.trim())) {
             return Ok(());
         }
         let message = format!(
             "the fingerprint is {actual}, not the expected {}: the model or the options have \
              changed, so stored indices may mean other positions",
-            crate::names::quoted(expected)
+            crate::base::names::quoted(expected)
         );
         Err(Error::new(ErrorKind::Fingerprint, message))
+    }
+
+    fn outline_and_fingerprint(&self) -> Result<(Outline, Fingerprint)> {
+        let count = self.count()?;
+        self.compile(|compiler| {
+            let Compiler { input, budget, .. } = compiler;
+            let outline = self.outline(compiler)?;
+            let print =
+                fingerprint(input, &self.0.group, self.0.classes.peek(), &outline, &count, budget)?;
+            Ok((outline, print))
+        })
     }
 
     fn outline(&self, compiler: Compiler) -> Result<Outline> {
         if self.has_classes() {
             let classes = self.classes(compiler)?;
-            return compiler.plan(&classes.problem, classes.goal()).outline();
+            return compiler.planner(&classes.to_plan(), classes.goal()).outline();
         }
-        let (_, problem, goal) = plain_problem(compiler)?;
-        compiler.plan(&problem, goal).outline()
-    }
-
-    fn hash(&self, outline: &Outline, count: &BigUint) -> String {
-        let group = &self.0.group;
-        let mut hash = Sha256::new();
-        hash.update(self.0.definition.digest());
-        let sizes =
-            [self.0.definition.layout.into(), group.order() as u64, outline.words.len() as u64];
-        sizes.iter().chain(&outline.words).for_each(|word| hash.update(word.to_le_bytes()));
-        let points = (0..group.order()).flat_map(|member| group.points(member));
-        points.for_each(|point| hash.update(point.to_le_bytes()));
-        hash.update(count.to_bytes_le());
-        hash.finalize()[..FINGERPRINT_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+        let (_, problem, goal) = plain_layout(compiler.input, compiler.budget)?;
+        compiler.planner(&problem, goal).outline()
     }
 }

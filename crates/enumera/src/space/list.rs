@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use super::index::Index;
-use crate::tables::cursor::Cursor;
+use crate::index::compiled::Index;
+use crate::index::cursor::Cursor;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 /// Positions in index order, in constant memory. See [`Space::list`].

@@ -1,32 +1,32 @@
 //! The public face of the engine: a space, and the parts of it that are compiled on demand.
 
 mod classes;
+mod compiler;
 mod compiling;
 mod counting;
-mod index;
 mod indexer;
 mod info;
 mod lazy;
 mod list;
 mod model;
-mod random;
+mod notations;
 mod ranking;
 mod sampler;
+mod symmetry;
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::compiler::Compiler;
-use crate::evaluate::Evaluator;
+use crate::base::budget::Budget;
+use crate::edition1::class_layout::ClassLayout;
 use crate::group::Group;
+use crate::index::compiled::Index;
 use crate::model::definition::Definition;
-use crate::symmetry::burnside::Burnside;
-use crate::symmetry::choose;
+use crate::model::evaluate::Evaluator;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Schema};
-use classes::Classes;
 pub use classes::{Canonical, Symmetry};
-use index::Index;
+use compiler::Compiler;
+pub use compiler::Tuning;
 pub use indexer::Indexer;
 pub use info::Info;
 use lazy::Lazy;
@@ -34,15 +34,17 @@ pub use list::Positions;
 pub use model::Model;
 pub use sampler::Sampler;
 use sampler::Urns;
+use symmetry::burnside::Burnside;
+use symmetry::choose;
 
 /// The positions of a model or, under [`Model::up_to`], their classes.
 ///
 /// The count and the index are compiled by the first call that needs them, which is why those
 /// calls can fail with [`ErrorKind::Limit`]. Clones share that work, also between threads.
 #[derive(Clone)]
-pub struct Space(Arc<Parts>);
+pub struct Space(Arc<SpaceParts>);
 
-struct Parts {
+struct SpaceParts {
     model: Model,
     definition: Arc<Definition>,
     evaluator: Evaluator,
@@ -50,20 +52,21 @@ struct Parts {
     count: Lazy<BigUint>,
     index: Lazy<Arc<Index>>,
     /// These three serve only a group of more than one member.
-    classes: Lazy<Classes>,
+    classes: Lazy<ClassLayout>,
     burnside: Lazy<Burnside>,
     urns: Lazy<Urns>,
 }
 
 impl Space {
     fn new(model: Model) -> Result<Space> {
-        let definition = Arc::new(crate::model::read(&model.source, &model.changes, &[])?);
+        let definition = Arc::new(crate::language::read(&model.source, &model.changes, &[])?);
         let evaluator = Evaluator::new(definition.clone());
         let budget = Budget::new(&model.limits);
-        let compiler = Compiler { definition: &definition, budget: &budget, tuning: model.tuning };
-        let group = choose::group(compiler, &evaluator, &model.up_to)?;
+        let group = Compiler::with(&definition, &budget, model.tuning, |compiler| {
+            choose::group(compiler, &evaluator, &model.up_to)
+        })?;
         let (count, index, classes, burnside, urns) = Default::default();
-        let space = Space(Arc::new(Parts {
+        let space = Space(Arc::new(SpaceParts {
             model,
             definition,
             evaluator,
@@ -154,11 +157,7 @@ impl Space {
     /// Runs `work` within one allowance of the model's limits.
     fn compile<T>(&self, work: impl FnOnce(Compiler) -> Result<T>) -> Result<T> {
         let budget = Budget::new(&self.0.model.limits);
-        work(Compiler {
-            definition: &self.0.definition,
-            budget: &budget,
-            tuning: self.0.model.tuning,
-        })
+        Compiler::with(&self.0.definition, &budget, self.0.model.tuning, work)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::{self, Changes, Source, Syntax};
+use crate::language::{Changes, Source, Syntax};
 use crate::{Limits, Result, Space, Tuning};
 
 /// A model file, and the options that choose a space from it.
@@ -43,7 +43,7 @@ impl Model {
 
     /// The names of the built-in models.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        model::built_in_names()
+        crate::language::built_in_names()
     }
 
     /// A model from TOML text.

@@ -1,6 +1,6 @@
 //! Rank and unrank with positions and indices of any size.
 
-use crate::tables::limbs;
+use crate::base::limbs;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 impl Space {

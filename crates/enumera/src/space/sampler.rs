@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::classes::Classes;
 use super::lazy::Lazy;
-use super::random::Dice;
-use crate::budget::Budget;
-use crate::plan::Goal;
-use crate::scratch::scratch;
-use crate::symmetry::fixed::Fixed;
-use crate::tables::Tables;
+use crate::base::budget::Budget;
+use crate::base::scratch::scratch;
+use crate::edition1::class_layout::ClassLayout;
+use crate::edition1::planning::Goal;
+use crate::edition1::samples::fixed::Fixed;
+use crate::edition1::samples::random::Dice;
+use crate::index::Tables;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 const BATCH: u64 = 256;
@@ -89,7 +89,7 @@ impl Space {
 
     /// The representative of the class of pair number `pair`.
     fn class_of_pair(&self, pair: BigUint, row: &mut [i64]) -> Result<()> {
-        let (Some(classes @ Classes { ties: Some(ties), .. }), Some(burnside)) =
+        let (Some(classes @ ClassLayout { tie_break: Some(tie_break), .. }), Some(burnside)) =
             (self.0.classes.peek(), self.0.burnside.peek())
         else {
             return Err(Error::internal("a sampler exists before the count"));
@@ -102,7 +102,7 @@ impl Space {
         // A term's pairs are consecutive, and a whole number of rounds of its count.
         tables.unrank(&(pair % &tables.count), cycles);
         fixed.expand(cycles, values);
-        tables.represent(ties, values, image);
+        tables.represent(tie_break, values, image);
         classes.encoding.decode(image, row);
         Ok(())
     }

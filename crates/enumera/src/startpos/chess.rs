@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use super::compiled::within_limits;
 use super::{CompiledProblem, Constraint, CountOp, Problem, SquareColor, alternating};
+
 use Piece::{Bishop, King, Knight, Queen, Rook};
 
 /// A piece that starts on the back rank. It displays as its letter.
@@ -23,9 +24,15 @@ pub enum Piece {
     Knight,
 }
 
+impl Piece {
+    pub(super) fn letter(self) -> u8 {
+        b"KQRBN"[self as usize]
+    }
+}
+
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["K", "Q", "R", "B", "N"][*self as usize])
+        write!(f, "{}", char::from(self.letter()))
     }
 }
 
@@ -164,7 +171,7 @@ impl Chess960Problem {
 
 /// The digits of the number, from the highest, slip pieces in among rook, king and rook: the
 /// knights in 10 ways, the queen in 6, and each bishop in 4.
-fn with_standard_number(id: usize) -> Vec<Piece> {
+pub(super) fn with_standard_number(id: usize) -> Vec<Piece> {
     let (knights, queen, dark, light) = (id / 96, id / 16 % 6, id / 4 % 4 * 2, id % 4 * 2 + 1);
     let mut pairs = (0..5).flat_map(|left| (left + 1..5).map(move |right| (left, right)));
     let (left, right) = pairs.nth(knights).expect("a number below 960");

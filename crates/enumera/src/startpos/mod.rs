@@ -24,6 +24,7 @@ mod problem;
 mod search;
 mod solver;
 mod validation;
+pub(crate) mod whole_positions;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -64,7 +65,3 @@ pub fn alternating<C: Copy>(n: usize, first: C, second: C) -> Vec<C> {
 pub fn uniform<C: Copy>(n: usize, c: C) -> Vec<C> {
     vec![c; n]
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/startpos.md")]
-struct Manual;

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{ColorKind, Constraint, CountOp, PieceKind, Problem};
 
-type Rule = Constraint<i64, usize>;
+type NumberedRule = Constraint<i64, usize>;
 
 /// Its rule names only kinds, colours and squares that exist, and no number far above `squares`.
 #[derive(PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(super) struct Numbered {
     pub squares: usize,
     pub kinds: usize,
     pub colors: Vec<usize>,
-    pub rule: Rule,
+    pub rule: NumberedRule,
 }
 
 struct Numbering<P, C> {
@@ -54,7 +54,7 @@ impl Numbered {
     /// The model, in TOML.
     pub fn model(&self) -> String {
         let rule = self.rule.simplify();
-        let writer = Writer { problem: self, totals: rule.fixed_counts() };
+        let writer = ModelWriter { problem: self, totals: rule.fixed_counts() };
         let mut toml = format!("order = 'lex'\n[board]\nfiles = {}\n[pieces]\n", self.squares);
         for kind in 1..=self.kinds as i64 {
             toml += &match writer.totals.get(&kind) {
@@ -86,88 +86,90 @@ impl<P: PieceKind, C: ColorKind> Numbering<P, C> {
     }
 
     /// A leaf that names something that cannot exist becomes a constant.
-    fn rule(&self, constraint: &Constraint<P, C>) -> Rule {
+    fn rule(&self, constraint: &Constraint<P, C>) -> NumberedRule {
         let rules = |parts: &[_]| parts.iter().map(|part| self.rule(part)).collect();
         let is_open = |value| value <= self.squares;
         match *constraint {
             Constraint::Count { piece, op, value } => match self.kind(&piece) {
-                Some(piece) if is_open(value) => Rule::Count { piece, op, value },
-                _ => Rule::constant(op.check(0, value)),
+                Some(piece) if is_open(value) => NumberedRule::Count { piece, op, value },
+                _ => NumberedRule::constant(op.check(0, value)),
             },
             Constraint::CountOnColor { piece, color, op, value } => {
                 match self.kind(&piece).zip(self.colors.get_index_of(&color)) {
                     Some((piece, color)) if is_open(value) => {
-                        Rule::CountOnColor { piece, color, op, value }
+                        NumberedRule::CountOnColor { piece, color, op, value }
                     }
-                    _ => Rule::constant(op.check(0, value)),
+                    _ => NumberedRule::constant(op.check(0, value)),
                 }
             }
             Constraint::At { piece, square } => match self.pair((piece, square)) {
-                Some((piece, square)) => Rule::At { piece, square },
-                None => Rule::constant(false),
+                Some((piece, square)) => NumberedRule::At { piece, square },
+                None => NumberedRule::constant(false),
             },
             Constraint::NotAt { piece, square } => match self.pair((piece, square)) {
-                Some((piece, square)) => Rule::NotAt { piece, square },
-                None => Rule::constant(true),
+                Some((piece, square)) => NumberedRule::NotAt { piece, square },
+                None => NumberedRule::constant(true),
             },
             Constraint::Order(ref chain) => {
                 match chain.iter().map(|&link| self.pair(link)).collect::<Option<Vec<_>>>() {
-                    Some(links) if !links.is_empty() => Rule::Order(links),
-                    _ => Rule::constant(chain.is_empty()),
+                    Some(links) if !links.is_empty() => NumberedRule::Order(links),
+                    _ => NumberedRule::constant(chain.is_empty()),
                 }
             }
             Constraint::Relative { lhs, rhs, op, offset } => {
                 match self.pair(lhs).zip(self.pair(rhs)) {
-                    Some((lhs, rhs)) => Rule::Relative { lhs, rhs, op, offset },
-                    None => Rule::constant(false),
+                    Some((lhs, rhs)) => NumberedRule::Relative { lhs, rhs, op, offset },
+                    None => NumberedRule::constant(false),
                 }
             }
-            Constraint::And(ref parts) => Rule::And(rules(parts)),
-            Constraint::Or(ref parts) => Rule::Or(rules(parts)),
-            Constraint::Not(ref part) => Rule::Not(Box::new(self.rule(part))),
+            Constraint::And(ref parts) => NumberedRule::And(rules(parts)),
+            Constraint::Or(ref parts) => NumberedRule::Or(rules(parts)),
+            Constraint::Not(ref part) => NumberedRule::Not(Box::new(self.rule(part))),
         }
     }
 }
 
-struct Writer<'a> {
+struct ModelWriter<'a> {
     problem: &'a Numbered,
     /// The counts that are declared with their pieces.
     totals: BTreeMap<i64, usize>,
 }
 
-impl Writer<'_> {
-    fn is_total(&self, rule: &Rule) -> bool {
-        matches!(rule, Rule::Count { piece, op: CountOp::Eq, value }
+impl ModelWriter<'_> {
+    fn is_total(&self, rule: &NumberedRule) -> bool {
+        matches!(rule, NumberedRule::Count { piece, op: CountOp::Eq, value }
             if self.totals.get(piece) == Some(value))
     }
 
     /// Relies on precedence where it can, since a model limits how deep brackets go.
-    fn condition(&self, rule: &Rule) -> String {
+    fn condition(&self, rule: &NumberedRule) -> String {
         let pos = |(kind, instance): &(i64, usize)| format!("pos(kind{kind}, {instance})");
         match rule {
-            Rule::Count { piece, op, value } => {
+            NumberedRule::Count { piece, op, value } => {
                 format!("count(kind{piece}) {} {value}", symbol(*op))
             }
-            Rule::CountOnColor { piece, color, op, value } => {
+            NumberedRule::CountOnColor { piece, color, op, value } => {
                 let colors = self.problem.colors.iter().enumerate();
                 let squares = colors.filter(|(_, other)| *other == color);
                 let cells = joined(squares, " | ", |(square, _)| format!("file({})", square + 1));
                 format!("count(kind{piece}, {cells}) {} {value}", symbol(*op))
             }
-            Rule::At { piece, square } => format!("has(kind{piece}, file({}))", square + 1),
-            Rule::NotAt { piece, square } => format!("not has(kind{piece}, file({}))", square + 1),
-            Rule::Order(chain) if chain.len() == 1 => format!("{} >= 0", pos(&chain[0])),
-            Rule::Order(chain) => joined(chain, " < ", pos),
-            Rule::Relative { lhs, rhs, op, offset } => {
+            NumberedRule::At { piece, square } => format!("has(kind{piece}, file({}))", square + 1),
+            NumberedRule::NotAt { piece, square } => {
+                format!("not has(kind{piece}, file({}))", square + 1)
+            }
+            NumberedRule::Order(chain) if chain.len() == 1 => format!("{} >= 0", pos(&chain[0])),
+            NumberedRule::Order(chain) => joined(chain, " < ", pos),
+            NumberedRule::Relative { lhs, rhs, op, offset } => {
                 format!("{} - {} {} {offset}", pos(lhs), pos(rhs), symbol(*op))
             }
-            Rule::And(parts) => joined(parts, " and ", |part| match part {
-                Rule::Or(_) => format!("({})", self.condition(part)),
+            NumberedRule::And(parts) => joined(parts, " and ", |part| match part {
+                NumberedRule::Or(_) => format!("({})", self.condition(part)),
                 _ => self.condition(part),
             }),
-            Rule::Or(parts) if parts.is_empty() => "False".into(),
-            Rule::Or(parts) => joined(parts, " or ", |part| self.condition(part)),
-            Rule::Not(part) => format!("not ({})", self.condition(part)),
+            NumberedRule::Or(parts) if parts.is_empty() => "False".into(),
+            NumberedRule::Or(parts) => joined(parts, " or ", |part| self.condition(part)),
+            NumberedRule::Not(part) => format!("not ({})", self.condition(part)),
         }
     }
 }

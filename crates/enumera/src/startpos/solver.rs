@@ -16,10 +16,10 @@ type Row = SmallVec<[i64; 16]>;
 pub(super) struct Solver {
     squares: usize,
     count: BigUint,
-    source: Source,
+    source: Backing,
 }
 
-enum Source {
+enum Backing {
     Engine {
         space: Space,
         /// Made on first use, since a count needs no tables.
@@ -33,13 +33,17 @@ impl Solver {
     pub fn new(problem: &Numbered) -> Result<Solver> {
         let squares = problem.squares;
         if squares == 0 || problem.kinds == 0 {
-            return Ok(Solver { squares, count: BigUint::ZERO, source: Source::Listed([].into()) });
+            return Ok(Solver {
+                squares,
+                count: BigUint::ZERO,
+                source: Backing::Listed([].into()),
+            });
         }
         let (count, source) = match Model::from_toml(&problem.model()).space() {
-            Ok(space) => (space.count()?, Source::Engine { space, indexer: OnceLock::new() }),
+            Ok(space) => (space.count()?, Backing::Engine { space, indexer: OnceLock::new() }),
             Err(error) => {
                 let rows = search::arrangements(problem).ok_or(error)?;
-                ((rows.len() / squares).into(), Source::Listed(rows.into()))
+                ((rows.len() / squares).into(), Backing::Listed(rows.into()))
             }
         };
         Ok(Solver { squares, count, source })
@@ -75,13 +79,13 @@ impl Solver {
 
     pub fn rows(&self) -> Result<Box<dyn Iterator<Item = Row> + Send>> {
         Ok(match &self.source {
-            Source::Engine { space, .. } => {
+            Backing::Engine { space, .. } => {
                 let mut positions = space.list(..)?;
                 Box::new(std::iter::from_fn(move || {
                     Some(Row::from_slice(positions.advance()?.row()))
                 }))
             }
-            Source::Listed(rows) => {
+            Backing::Listed(rows) => {
                 let (rows, squares) = (rows.clone(), self.squares);
                 let starts = (0..rows.len()).step_by(squares.max(1));
                 Box::new(starts.map(move |start| Row::from_slice(&rows[start..][..squares])))
@@ -92,7 +96,7 @@ impl Solver {
     /// Like `unrank`, and without allocating where the count fits a `u64`.
     pub fn unrank_small(&self, index: u64) -> Result<Option<Row>> {
         match (&self.source, u64::try_from(&self.count)) {
-            (Source::Engine { space, indexer }, Ok(count)) if index < count => {
+            (Backing::Engine { space, indexer }, Ok(count)) if index < count => {
                 let indexer = indexer.get_or_init(|| space.indexer());
                 let mut row: Row = smallvec![0; self.squares];
                 indexer.as_ref().map_err(Clone::clone)?.unrank(index, &mut row[..])?;
@@ -105,10 +109,10 @@ impl Solver {
     pub fn unrank(&self, index: &BigUint) -> Result<Option<Row>> {
         Ok(match &self.source {
             _ if *index >= self.count => None,
-            Source::Engine { space, .. } => {
+            Backing::Engine { space, .. } => {
                 Some(Row::from_slice(space.unrank(index.clone())?.row()))
             }
-            Source::Listed(rows) => {
+            Backing::Listed(rows) => {
                 let row = index.try_into().ok().and_then(|i| rows.chunks(self.squares).nth(i));
                 row.map(Row::from_slice)
             }
@@ -118,13 +122,13 @@ impl Solver {
     pub fn rank(&self, row: &[i64]) -> Result<Option<BigUint>> {
         match &self.source {
             _ if row.len() != self.squares || row.is_empty() => Ok(None),
-            Source::Engine { space, .. } => {
+            Backing::Engine { space, .. } => {
                 match space.position(row).and_then(|p| space.rank(&p)) {
                     Err(error) if error.kind() == ErrorKind::Position => Ok(None),
                     ranked => ranked.map(Some),
                 }
             }
-            Source::Listed(rows) => {
+            Backing::Listed(rows) => {
                 Ok(rows.chunks(self.squares).position(|other| other == row).map(BigUint::from))
             }
         }
@@ -133,9 +137,9 @@ impl Solver {
     pub fn sample(&self, seed: u64) -> Result<Option<Row>> {
         match &self.source {
             _ if self.count == BigUint::ZERO => Ok(None),
-            Source::Engine { space, .. } => Ok(Some(space.sampler(seed)?.get(0)?.row().into())),
+            Backing::Engine { space, .. } => Ok(Some(space.sampler(seed)?.get(0)?.row().into())),
             // A var that ranges over the indices borrows the engine's pinned sampler.
-            Source::Listed(_) => {
+            Backing::Listed(_) => {
                 let model = format!("vars.index = {{ min = 0, max = {} }}", &self.count - 1u8);
                 let drawn = Model::from_toml(&model).space()?.sampler(seed)?.get(0)?;
                 self.unrank_small(drawn.row()[0] as u64)

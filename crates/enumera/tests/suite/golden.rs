@@ -51,6 +51,11 @@ fn hash(space: &Space, has_index: bool) -> String {
 }
 
 fn check(file: &str, tunings: &[Tuning]) -> usize {
+    check_with(file, tunings, |space, _| space.fingerprint().unwrap())
+}
+
+/// `fingerprint` is given the pinned one.
+fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> String) -> usize {
     let pins = pins(file);
     let faults = pins.par_iter().flat_map_iter(|(name, model, line)| {
         let up_to = line.split(' ').next().unwrap();
@@ -61,7 +66,7 @@ fn check(file: &str, tunings: &[Tuning]) -> usize {
             let mark = if has_index { String::new() } else { format!(" {NO_INDEX}") };
             let found = format!(
                 "{up_to}{mark} {} {}",
-                space.fingerprint().unwrap(),
+                fingerprint(&space, line.rsplit(' ').nth(1).unwrap_or_default()),
                 hash(&space, has_index)
             );
             (found != *line).then(|| format!("{name}, {tuning:?}: -> {found}"))
@@ -105,7 +110,17 @@ fn rare_plans_keep_their_order() {
 #[test]
 fn symmetric_graphs_keep_their_order() {
     let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
-    assert!(check(include_str!("../data/golden/graphs.txt"), &tunings) > 60);
+    // Some of these fingerprints have gained the edges. The pinned ones must still be accepted.
+    let accepted = |space: &Space, pinned: &str| match space
+        .model()
+        .clone()
+        .expect_fingerprint(pinned)
+        .space()
+    {
+        Ok(_) => pinned.to_owned(),
+        Err(_) => space.fingerprint().unwrap(),
+    };
+    assert!(check_with(include_str!("../data/golden/graphs.txt"), &tunings, accepted) > 60);
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod agreement;
 mod brute_force;
 mod cases;
+mod fingerprints;
 mod fused;
 mod golden;
 mod indexer;
+mod layout;
 mod limits;
 mod lists;
 mod notations;

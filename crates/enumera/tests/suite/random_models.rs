@@ -161,7 +161,7 @@ impl Run<'_> {
         for tuning in Tuning::ALL {
             let error = self.model(Some(up_to), tuning).space().expect_err("a broken symmetry");
             assert_eq!(error.kind(), ErrorKind::Symmetry, "{error}");
-            assert!(error.to_string().contains("--up-to preserved"), "{error}");
+            assert_eq!(error.setting(), Some(enumera::Setting::UpToPreserved), "{error}");
         }
     }
 }

@@ -1,0 +1,71 @@
+//! The limits on a model, and the meters that keep reading within them.
+
+use super::fault::{Fault, Outcome};
+
+pub(crate) const MAX_CELLS: usize = 1024;
+/// Before `keep` has chosen at most [`MAX_CELLS`] of them.
+pub(crate) const MAX_GRID_CELLS: usize = 16 * MAX_CELLS;
+pub(crate) const MAX_PIECES: usize = 1024;
+pub(crate) const MAX_PILES: usize = 256;
+pub(crate) const MAX_PLAYERS: usize = MAX_PIECES;
+/// Names are copied for each player, card and pile, and compared in loops.
+pub(crate) const MAX_NAME_BYTES: usize = 1024;
+/// Brackets and lambdas within one expression.
+pub(crate) const MAX_NESTING: usize = 128;
+pub(crate) const MAX_TERMS: usize = 10_000_000;
+
+/// Nodes of expressions under way at once, through all the lambdas that have been called.
+pub(crate) const MAX_DEPTH: usize = 4096;
+/// A step is about the work of one operator. This bounds the time that a refusal takes.
+const MAX_STEPS: usize = 10 * MAX_TERMS;
+/// All that was ever allocated for lists and terms, which bounds what is held at once.
+const MAX_BYTES: usize = 384 << 20;
+
+/// Runs one level of a recursion, on more stack if little is left. What is left must also serve to
+/// walk or drop the deepest expression that the limits allow.
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 2 << 20, work)
+}
+
+/// What expanding a model's expressions may still use.
+pub(crate) struct Allowance {
+    terms: usize,
+    steps: usize,
+    bytes: usize,
+}
+
+impl Allowance {
+    pub fn full() -> Allowance {
+        Allowance { terms: MAX_TERMS, steps: MAX_STEPS, bytes: MAX_BYTES }
+    }
+
+    /// For expressions that are expanded only to find their mistakes.
+    pub fn for_checks() -> Allowance {
+        Allowance { terms: MAX_TERMS / 50, steps: MAX_STEPS / 50, bytes: MAX_BYTES / 50 }
+    }
+
+    /// Pays for rounds of a loop or calls of a lambda.
+    pub fn terms(&mut self, terms: usize) -> Outcome<()> {
+        spend(&mut self.terms, terms)
+    }
+
+    pub fn steps(&mut self, steps: usize) -> Outcome<()> {
+        spend(&mut self.steps, steps)
+    }
+
+    pub fn bytes(&mut self, bytes: usize) -> Outcome<()> {
+        spend(&mut self.bytes, bytes)
+    }
+}
+
+fn spend(left: &mut usize, amount: usize) -> Outcome<()> {
+    *left = left.checked_sub(amount).ok_or_else(too_many_terms)?;
+    Ok(())
+}
+
+pub(crate) fn too_many_terms() -> Fault {
+    let message =
+        "the expressions expand past the limit of 10 million terms, 100 million steps or 384 MiB";
+    Fault::limit(message)
+        .help("use shorter loops, or count a whole set at once instead of its members one by one")
+}

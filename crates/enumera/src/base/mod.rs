@@ -1,0 +1,12 @@
+//! What every other folder needs: errors, limits, integers and the spelling of names.
+
+pub(crate) mod allowance;
+pub(crate) mod budget;
+pub(crate) mod error;
+pub(crate) mod fault;
+pub(crate) mod files;
+pub(crate) mod integer;
+pub(crate) mod limbs;
+pub(crate) mod limits;
+pub(crate) mod names;
+pub(crate) mod scratch;

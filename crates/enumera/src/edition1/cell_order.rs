@@ -1,0 +1,33 @@
+//! A second natural order for the cells, for rules that are more local in it than in cell order.
+
+use std::collections::VecDeque;
+
+use crate::Schema;
+
+/// Each cell's turn when a grid is scanned file by file, or a graph breadth first.
+pub(in crate::edition1) fn across(schema: &Schema, edges: &[(usize, usize)]) -> Vec<usize> {
+    if let Some(grid) = &schema.grid {
+        return grid.coordinates.iter().map(|&(file, rank)| file * grid.ranks + rank).collect();
+    }
+    let mut neighbours = vec![Vec::new(); schema.cells.len()];
+    for &(a, b) in edges {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    neighbours.iter_mut().for_each(|cells| cells.sort_unstable());
+    let mut starts: Vec<_> = (0..schema.cells.len()).collect();
+    starts.sort_by_key(|&cell| neighbours[cell].len());
+    let mut turns = vec![usize::MAX; schema.cells.len()];
+    let mut visited = 0;
+    for start in starts {
+        let mut queue = VecDeque::from([start]);
+        while let Some(cell) = queue.pop_front() {
+            if turns[cell] == usize::MAX {
+                turns[cell] = visited;
+                visited += 1;
+                queue.extend(&neighbours[cell]);
+            }
+        }
+    }
+    turns
+}

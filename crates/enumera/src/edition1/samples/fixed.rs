@@ -1,0 +1,86 @@
+//! The positions that one member of the group fixes, as a problem of their own.
+//!
+//! Such a position is settled by the first site of each cycle, so each cycle becomes one site
+//! that weighs as much as all of its own. Cycles that are alike then form pools as cells do.
+
+use crate::Result;
+use crate::base::budget::Budget;
+use crate::edition1::lowering::tallies::TallyDraft;
+use crate::group::action::Action;
+use crate::problem::formula::{Formula, FormulaNode};
+use crate::problem::{Requirement, Site, SiteProblem};
+
+pub(crate) struct Fixed {
+    /// For each site, its cycle, and its value for each value of the cycle's first site.
+    followers: Vec<(usize, Vec<u32>)>,
+}
+
+impl Fixed {
+    pub fn new(
+        whole: &SiteProblem,
+        action: &Action,
+        member: u32,
+        budget: &Budget,
+    ) -> Result<(Self, SiteProblem)> {
+        let mut followers = vec![(usize::MAX, Vec::new()); whole.sites.len()];
+        let mut problem = SiteProblem::default();
+        for (first, site) in whole.sites.iter().enumerate() {
+            let (mut at, mut values) = (first, Vec::from_iter(0..site.size as u32));
+            while followers[at].0 == usize::MAX {
+                let next = values.iter().map(|&value| action.renamed(member, at, value)).collect();
+                followers[at] = (problem.sites.len(), std::mem::replace(&mut values, next));
+                at = action.target(member, at);
+            }
+            if followers[first].0 == problem.sites.len() {
+                let returns =
+                    site.values.iter().copied().filter(|&value| values[value as usize] == value);
+                problem.sites.push(Site { values: returns.collect(), ..site.clone() });
+            }
+        }
+        let fixed = Self { followers };
+        let mut rewritten = vec![None; whole.formulas.len()];
+        for &rule in &whole.rules {
+            let formula =
+                fixed.rewrite(whole, rule.formula, &mut problem, &mut rewritten, budget)?;
+            problem.rules.push(Requirement { formula, ..rule });
+        }
+        Ok((fixed, problem))
+    }
+
+    fn rewrite(
+        &self,
+        whole: &SiteProblem,
+        formula: Formula,
+        problem: &mut SiteProblem,
+        rewritten: &mut [Option<Formula>],
+        budget: &Budget,
+    ) -> Result<Formula> {
+        if let Some(new) = rewritten[formula.index()] {
+            return Ok(new);
+        }
+        let node = &whole.formulas[formula];
+        let new = if let FormulaNode::Tally(tally) = *node {
+            budget.check(whole.bytes() + problem.bytes())?;
+            let mut draft = TallyDraft::default();
+            for (site, weights) in whole.tallies.parts(tally) {
+                let (cycle, values) = &self.followers[site];
+                draft.add(*cycle, values.iter().map(|&value| weights[value as usize]));
+            }
+            problem.finish(draft)
+        } else {
+            let mut parts = Vec::new();
+            for part in node.parts() {
+                parts.push(self.rewrite(whole, part, problem, rewritten, budget)?);
+            }
+            problem.formulas.rebuild(node, &parts)
+        };
+        Ok(*rewritten[formula.index()].insert(new))
+    }
+
+    /// The whole position from the values of its cycles.
+    pub fn expand(&self, cycles: &[u32], values: &mut [u32]) {
+        for (value, (cycle, own)) in values.iter_mut().zip(&self.followers) {
+            *value = own[cycles[*cycle] as usize];
+        }
+    }
+}

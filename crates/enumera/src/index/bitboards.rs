@@ -1,0 +1,203 @@
+//! Positions as bitboards: which word and bit stands for what.
+
+use std::ops::Range;
+
+use crate::base::integer::{Integer, Word};
+use crate::model::definition::Definition;
+use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
+
+/// The layout depends on the model alone, not on its order or symmetry.
+#[derive(Debug)]
+pub(crate) struct BitboardLayout {
+    /// The bits that the widest word needs.
+    pub bits: u32,
+    /// The first words have a bit for each cell with this value.
+    pub boards: Vec<u32>,
+    /// The next have a bit for each card in this pile. The columns are those of the bits.
+    pub piles: Vec<Vec<Option<usize>>>,
+    /// The last are numbers: a column, and its least value.
+    pub numbers: Vec<(usize, i64)>,
+    /// The word of each piece that may stand on the board.
+    board_words: Vec<Option<usize>>,
+    /// For each column after the cells, its word, and its bit if it is a card's.
+    places: Vec<(usize, Option<u32>)>,
+    /// Cards that are neighbours in a word and in a row: the word, the first bit and the columns.
+    stretches: Vec<(usize, u32, Range<usize>)>,
+    cells: usize,
+}
+
+impl BitboardLayout {
+    /// `plain` has cards as sites, and no symmetry.
+    pub fn new(definition: &Definition, plain: &Encoding) -> Self {
+        let schema = &definition.schema;
+        let cells = plain.cells;
+        let (mut boards, mut piles, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut board_words = vec![None; schema.pieces.len()];
+        for (piece, supply) in definition.supplies.iter().enumerate() {
+            if supply.on.contains_any_in_range(..cells) {
+                board_words[piece] = Some(boards.len());
+                boards.push(piece as u32 + 1);
+            }
+        }
+        let mut places = vec![(usize::MAX, None); schema.width() - cells];
+        let mut stretches = Vec::<(usize, u32, Range<usize>)>::new();
+        for pile in 0..schema.piles.len() {
+            let word = boards.len() + piles.len();
+            let columns: Vec<_> = plain.cards.iter().map(|card| card.columns[pile + 1]).collect();
+            for (bit, column) in (0..).zip(&columns).filter_map(|(bit, c)| Some((bit, (*c)?))) {
+                places[column - cells] = (word, Some(bit));
+                match stretches.last_mut() {
+                    Some((own, first, run))
+                        if (*own, *first + run.len() as u32, run.end) == (word, bit, column) =>
+                    {
+                        run.end += 1
+                    }
+                    _ => stretches.push((word, bit, column..column + 1)),
+                }
+            }
+            if columns.iter().any(Option::is_some) {
+                piles.push(columns);
+            }
+        }
+        for number in &plain.numbers {
+            places[number.column - cells] = (boards.len() + piles.len() + numbers.len(), None);
+            numbers.push((number.column, number.min));
+        }
+        let widths = plain.numbers.iter().map(|number| u64::BITS - number.span.leading_zeros());
+        let bits = widths.fold(cells.max(plain.cards.len()) as u32, u32::max);
+        Self { bits, boards, piles, numbers, board_words, places, stretches, cells }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.first_number() + self.numbers.len()
+    }
+
+    #[inline]
+    pub fn first_number(&self) -> usize {
+        self.boards.len() + self.piles.len()
+    }
+
+    /// The word and the bits that stand for a site's value, unless that sets none. Only for words
+    /// of at most 64 bits.
+    pub fn spelling(&self, encoding: &Encoding, site: usize, value: u32) -> Option<(usize, u64)> {
+        if site < self.cells {
+            return Some((self.board_words[value.checked_sub(1)? as usize]?, 1 << site));
+        }
+        let (column, number) = match encoding.cards.get(site - self.cells) {
+            Some(card) => (card.columns[value as usize]?, 1),
+            None => {
+                let number = encoding.number_at(site);
+                (number.column, u64::from(value) << (DIGIT_BITS * (number.sites.end - 1 - site)))
+            }
+        };
+        let (word, bit) = self.places[column - self.cells];
+        (number != 0).then_some((word, number << bit.unwrap_or(0)))
+    }
+
+    /// Calls `put` with each column that the words fill, and its number. False if `put` refuses
+    /// one, or a bit means nothing.
+    #[inline]
+    pub fn read<W: Word>(&self, words: &[W], mut put: impl FnMut(usize, i64) -> bool) -> bool {
+        let mut words = words.iter().map(|word| word.widen());
+        self.boards.iter().zip(&mut words).all(|(&value, word)| {
+            ones(word).all(|cell| cell < self.cells && put(cell, value.into()))
+        }) && self.piles.iter().zip(&mut words).all(|(columns, word)| {
+            ones(word).all(|card| columns.get(card).copied().flatten().is_some_and(|c| put(c, 1)))
+        }) && self.numbers.iter().zip(words).all(|(&(column, min), word)| {
+            let number = u64::try_from(word).ok().and_then(|word| min.checked_add_unsigned(word));
+            number.is_some_and(|number| put(column, number))
+        })
+    }
+
+    /// False if the sites cannot hold the words, and so they are outside the space.
+    #[inline]
+    pub fn encode<W: Word>(&self, encoding: &Encoding, words: &[W], values: &mut [u32]) -> bool {
+        values.fill(0);
+        self.read(words, |column, number| match encoding.holders[column] {
+            Holder::Cell => std::mem::replace(&mut values[column], number as u32) == 0,
+            holder => encoding.put(holder, number, values),
+        })
+    }
+
+    #[inline]
+    pub fn decode<W: Word>(&self, encoding: &Encoding, values: &[u32], words: &mut [W]) {
+        words.fill(W::narrow(0));
+        let mut add = |word: usize, bits: u128| words[word] = W::narrow(words[word].widen() | bits);
+        for (cell, &value) in values[..self.cells].iter().enumerate().filter(|cell| *cell.1 != 0) {
+            self.board_words[value as usize - 1].inspect(|&word| add(word, 1 << cell));
+        }
+        let numbers = encoding.numbers.iter().map(|n| (n.column, n.decode(values).abs_diff(n.min)));
+        for (column, number) in encoding.dealt(values).map(|column| (column, 1)).chain(numbers) {
+            let (word, bit) = self.places[column - self.cells];
+            add(word, u128::from(number) << bit.unwrap_or(0));
+        }
+    }
+
+    /// Spells a row in words of at most 64 bits. False if they cannot hold it.
+    #[inline(always)]
+    pub fn pack<T: Integer>(&self, row: &[T], words: &mut [u64]) -> bool {
+        let (spots, numbers) = words.split_at_mut(self.first_number());
+        spots.fill(0);
+        let cells = row[..self.cells].iter().enumerate();
+        let mut occupied =
+            cells.fold(0u64, |all, (cell, n)| all | u64::from(n.widen() != 0) << cell);
+        while occupied != 0 {
+            let cell = occupied.trailing_zeros() as usize;
+            let piece = usize::try_from(row[cell].widen()).map_or(usize::MAX, |value| value - 1);
+            let Some(&Some(word)) = self.board_words.get(piece) else { return false };
+            spots[word] |= 1 << cell;
+            occupied &= occupied - 1;
+        }
+        let mut excess = 0;
+        for (word, first, columns) in &self.stretches {
+            let mut cards = 0;
+            for (bit, number) in row[columns.clone()].iter().enumerate() {
+                cards |= (number.widen() as u64) << bit;
+                excess |= number.widen() >> 1;
+            }
+            spots[*word] |= cards << first;
+        }
+        let mut fits = excess == 0;
+        for (word, &(column, min)) in numbers.iter_mut().zip(&self.numbers) {
+            let number = row[column].widen();
+            fits &= number >= min && (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE);
+            *word = number.wrapping_sub(min) as u64;
+        }
+        fits
+    }
+
+    /// The row of a position of the space, from words of at most 64 bits.
+    #[inline(always)]
+    pub fn unpack<T: Integer>(&self, words: &[u64], row: &mut [T]) {
+        // Sixteen cells side by side, which compiles to vector code with no branch on a piece.
+        for (part, cells) in row[..self.cells].chunks_mut(16).enumerate() {
+            let mut values = [0u16; 16];
+            for (&value, word) in self.boards.iter().zip(words) {
+                let bits = (word >> (16 * part)) as u16;
+                for (cell, own) in values.iter_mut().enumerate() {
+                    *own |= u16::from(bits & 1 << cell != 0).wrapping_neg() & value as u16;
+                }
+            }
+            cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = T::narrow(value.into()));
+        }
+        for (word, first, columns) in &self.stretches {
+            let cards = words[*word] >> first;
+            for (bit, number) in row[columns.clone()].iter_mut().enumerate() {
+                *number = T::narrow((cards >> bit & 1) as i64);
+            }
+        }
+        for (&(column, min), &word) in self.numbers.iter().zip(&words[self.first_number()..]) {
+            row[column] = T::narrow(min.wrapping_add_unsigned(word));
+        }
+    }
+}
+
+#[inline]
+fn ones(mut word: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(bit as usize)
+    })
+}

@@ -1,0 +1,323 @@
+//! Reads the keys of a board of at most 16 cells with AVX2: each pool step has a 16-bit lane of
+//! one vector, and each number a lane of another. [`Reader::read`] is the slow twin.
+
+use std::arch::x86_64::*;
+
+use super::keys::Reader;
+use super::walk::Walk;
+use crate::base::integer::Word;
+use crate::index::Cpu;
+use crate::index::subsets::Subsets;
+
+const STEPS: usize = 16;
+const MOST_WORDS: usize = 32;
+/// The words that one load brings.
+const GROUP: usize = 8;
+const BATCH: usize = 32;
+/// Up to this many pieces, a binomial fits a byte.
+const FEW_PIECES: usize = 2;
+
+/// Exists only where the processor has AVX2 and BMI2.
+#[derive(Debug)]
+pub(super) struct SmallBoard {
+    width: usize,
+    /// Where a group of words starts, and the shuffles to the pools' lanes and the numbers'.
+    groups: [(usize, [__m256i; 2]); MOST_WORDS / GROUP],
+    masks: __m256i,
+    allowed: __m256i,
+    /// The largest label of each pool, and of each number.
+    most: [__m256i; 2],
+    /// For `k` from 1, the low and high bytes of `C(n, k)` and of `C(n + 1, k)`.
+    binomials: Vec<[__m256i; 4]>,
+    /// For each run, its bits in the two halves of the labels, and how many are in the first.
+    keys: Vec<([u64; 2], u32)>,
+}
+
+/// A position's number among those with its labels, and those labels, four bits each.
+#[derive(Clone, Copy, Default)]
+struct VectorKeys {
+    number: u64,
+    labels: [u64; 2],
+}
+
+fn vector(lanes: [u16; STEPS]) -> __m256i {
+    // SAFETY: both types are 32 bytes with no invalid values.
+    unsafe { std::mem::transmute(lanes) }
+}
+
+impl SmallBoard {
+    pub fn new(reader: &Reader, width: usize, runs: usize, cpu: Cpu) -> Option<Self> {
+        let (pools, allowed) =
+            (&reader.pools, Vec::from_iter(reader.spots.iter().map(|s| s.allowed)));
+        let barred = (0..allowed.len()).filter(|&word| allowed[word] == 0);
+        let zeros = barred.chain(reader.unused.iter().copied()).map(|word| (word, 0));
+        let numbers: Vec<_> =
+            reader.numbers.iter().map(|n| (n.word, n.most)).chain(zeros).collect();
+        let fits = cpu.has_bit_instructions()
+            && reader.reads_only_pools_and_numbers()
+            && width <= MOST_WORDS
+            && (1..=STEPS).contains(&pools.len())
+            && numbers.len() <= STEPS
+            && pools
+                .iter()
+                .all(|pool| pool.first_site == 0 && pool.mask < 1 << 16 && pool.most < 16)
+            && numbers.iter().all(|number| number.1 < 16);
+        fits.then_some(())?;
+
+        let of_pools = |lane: &dyn Fn(usize) -> u16, idle: u16| {
+            vector(std::array::from_fn(|at| if at < pools.len() { lane(at) } else { idle }))
+        };
+        let of_numbers = |lane: &dyn Fn(usize) -> u16, idle: u16| {
+            vector(std::array::from_fn(|at| if at < numbers.len() { lane(at) } else { idle }))
+        };
+        let groups = std::array::from_fn(|group| {
+            let first = (group * GROUP).min(width.max(GROUP) - GROUP);
+            let pick = |word: usize| match word.wrapping_sub(first) {
+                at @ ..GROUP => 0x0100 + 0x0202 * at as u16,
+                _ => 0x8080,
+            };
+            let pools = of_pools(&|at| pick(pools[at].word), 0x8080);
+            (first, [pools, of_numbers(&|at| pick(numbers[at].0), 0x8080)])
+        });
+        let most = pools.iter().map(|pool| pool.most as usize).fold(FEW_PIECES, usize::max);
+        let subsets = Subsets::new([(STEPS, most)].into_iter());
+        let binomials = (1..=most).map(|k| {
+            [(0, 0), (0, 8), (1, 0), (1, 8)].map(|(more, shift)| {
+                let byte = |n: usize| (subsets.binomial(n as u32 % 16 + more, k) >> shift) as u8;
+                vector(std::array::from_fn(|at| {
+                    u16::from_le_bytes([byte(2 * at), byte(2 * at + 1)])
+                }))
+            })
+        });
+        Some(Self {
+            width,
+            groups,
+            masks: of_pools(&|at| pools[at].mask as u16, 0),
+            allowed: of_pools(&|at| allowed[pools[at].word] as u16, 0),
+            most: [
+                of_pools(&|at| pools[at].most as u16, 0),
+                of_numbers(&|at| numbers[at].1 as u16, 0),
+            ],
+            binomials: binomials.collect(),
+            keys: key_masks(reader, runs)?,
+        })
+    }
+
+    #[inline]
+    pub fn rank<W: Word>(
+        &self,
+        walk: &Walk,
+        words: &[W],
+        indices: &mut [u64],
+    ) -> Result<(), usize> {
+        if let Some(words) = W::as_u16(words).filter(|_| self.width >= GROUP) {
+            // SAFETY: `new` found the features.
+            return unsafe { self.rank_narrow(walk, words, self.width, indices) };
+        }
+        let mut narrow = [[0; MOST_WORDS]; BATCH];
+        for (first, indices) in (0..).step_by(BATCH).zip(indices.chunks_mut(BATCH)) {
+            let positions = words[first * self.width..].chunks_exact(self.width).take(BATCH);
+            let fit = positions.zip(&mut narrow).map(|(words, into)| narrowed(words, into));
+            let (fit, all) = (fit.take_while(|&fits| fits).count(), indices.len());
+            // SAFETY: `new` found the features.
+            let ranked = unsafe {
+                self.rank_narrow(walk, narrow.as_flattened(), MOST_WORDS, &mut indices[..fit])
+            };
+            ranked.and(if fit < all { Err(fit) } else { Ok(()) }).map_err(|item| first + item)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn rank_one<W: Word>(&self, walk: &Walk, words: &[W]) -> Option<u64> {
+        let mut narrow;
+        let words = match W::as_u16(words).filter(|_| self.width >= GROUP) {
+            Some(words) => words,
+            None => {
+                narrow = [0; MOST_WORDS];
+                narrowed(words, &mut narrow).then_some(&narrow)?
+            }
+        };
+        // SAFETY: `new` found the features.
+        unsafe { self.rank_one_narrow(walk, words) }
+    }
+
+    #[target_feature(enable = "avx2,bmi2")]
+    fn rank_one_narrow(&self, walk: &Walk, words: &[u16]) -> Option<u64> {
+        self.walk(walk, self.read(words)?)
+    }
+
+    /// Reading and walking are separate loops, since each is short enough to overlap with itself.
+    #[target_feature(enable = "avx2,bmi2")]
+    fn rank_narrow(
+        &self,
+        walk: &Walk,
+        words: &[u16],
+        stride: usize,
+        indices: &mut [u64],
+    ) -> Result<(), usize> {
+        let mut readings = [VectorKeys::default(); BATCH];
+        for (first, indices) in (0..).step_by(BATCH).zip(indices.chunks_mut(BATCH)) {
+            let mut read = 0;
+            while read < indices.len()
+                && let Some(keys_read) = self.read(&words[(first + read) * stride..])
+            {
+                readings[read] = keys_read;
+                read += 1;
+            }
+            for (item, (index, &keys_read)) in indices.iter_mut().zip(&readings[..read]).enumerate()
+            {
+                *index = self.walk(walk, keys_read).ok_or(first + item)?;
+            }
+            if read < indices.len() {
+                return Err(first + read);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn walk(&self, walk: &Walk, VectorKeys { number, labels }: VectorKeys) -> Option<u64> {
+        let (mut walker, mut strays) = (walk.start(number), 0);
+        for &(masks, low_bits) in &self.keys {
+            let key = _pext_u64(labels[0], masks[0]) | _pext_u64(labels[1], masks[1]) << low_bits;
+            strays |= walk.step::<true>(&mut walker, key as u16);
+        }
+        (strays == 0).then_some(walker.index)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn read(&self, words: &[u16]) -> Option<VectorKeys> {
+        let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
+        let (mut boards, mut numbers) = (zero, zero);
+        let words = &words[..self.width.max(GROUP)];
+        for (first, shuffles) in &self.groups {
+            // SAFETY: `new` starts no group less than `GROUP` words from the end of these.
+            let group = unsafe { _mm_loadu_si128(words.as_ptr().add(*first).cast()) };
+            let group = _mm256_broadcastsi128_si256(group);
+            boards = _mm256_or_si256(boards, _mm256_shuffle_epi8(group, shuffles[0]));
+            numbers = _mm256_or_si256(numbers, _mm256_shuffle_epi8(group, shuffles[1]));
+        }
+        let mut rest = _mm256_and_si256(boards, self.masks);
+        let taken = earlier(rest);
+        let open = _mm256_andnot_si256(taken, self.masks);
+        let strays = _mm256_or_si256(
+            _mm256_andnot_si256(self.allowed, boards),
+            _mm256_and_si256(rest, taken),
+        );
+
+        // A set top bit makes the shuffle give 0 for a lane's high byte.
+        let free = _mm256_add_epi16(ones(open), _mm256_set1_epi16(0x7fff));
+        let (mut own, mut ways, mut labels) = (zero, one, zero);
+        let mut take_lowest = |tables: &[__m256i; 4], is_wide: bool| {
+            let look_up = |low: __m256i, high: __m256i, n: __m256i| {
+                let high = if is_wide {
+                    _mm256_slli_epi16::<8>(_mm256_shuffle_epi8(high, n))
+                } else {
+                    zero
+                };
+                _mm256_or_si256(_mm256_shuffle_epi8(low, n), high)
+            };
+            let (is_done, less) = (_mm256_cmpeq_epi16(rest, zero), _mm256_sub_epi16(rest, one));
+            let below = ones(_mm256_and_si256(_mm256_andnot_si256(rest, less), open));
+            own = _mm256_add_epi16(
+                own,
+                _mm256_andnot_si256(is_done, look_up(tables[0], tables[1], below)),
+            );
+            ways = _mm256_blendv_epi8(look_up(tables[2], tables[3], free), ways, is_done);
+            labels = _mm256_add_epi16(labels, _mm256_add_epi16(is_done, one));
+            rest = _mm256_and_si256(rest, less);
+        };
+        let (few, more) = self.binomials.split_first_chunk::<FEW_PIECES>()?;
+        take_lowest(&few[0], false);
+        take_lowest(&few[1], false);
+        for tables in more {
+            take_lowest(tables, true);
+        }
+
+        let excess = _mm256_or_si256(
+            _mm256_subs_epu16(labels, self.most[0]),
+            _mm256_subs_epu16(numbers, self.most[1]),
+        );
+        let strays = _mm256_or_si256(_mm256_or_si256(strays, rest), excess);
+        let pairs =
+            _mm256_maddubs_epi16(_mm256_packus_epi16(labels, numbers), _mm256_set1_epi16(0x1001));
+        let [low, _, high, _] = quarters(_mm256_packus_epi16(pairs, zero));
+        let keys_read = VectorKeys { number: mixed_radix(own, ways), labels: [low, high] };
+        (_mm256_testz_si256(strays, strays) != 0).then_some(keys_read)
+    }
+}
+
+/// `None` unless cutting out a run's labels puts each at its digit's place in the key.
+fn key_masks(reader: &Reader, runs: usize) -> Option<Vec<([u64; 2], u32)>> {
+    let bit = |lane: usize, first: usize| 64 * (lane / 8) + first + 4 * (lane % 8);
+    let pools = reader.pools.iter().enumerate().map(|(lane, pool)| (bit(lane, 0), pool.digit));
+    let numbers = reader.numbers.iter().enumerate().map(|(lane, own)| (bit(lane, 32), own.digit));
+    let mut labels: Vec<_> = pools.chain(numbers).filter(|(_, digit)| digit.radix > 1).collect();
+    labels.sort_by_key(|&(bit, _)| bit);
+    let mut masks = vec![0u128; runs];
+    for (bit, digit) in labels {
+        let mask = &mut masks[digit.run as usize];
+        (1 << mask.count_ones() == u32::from(digit.stride)).then_some(())?;
+        *mask |= u128::from(digit.radix - 1) << bit;
+    }
+    let halves = masks.into_iter().map(|mask| [mask as u64, (mask >> 64) as u64]);
+    Some(halves.map(|halves| (halves, halves[0].count_ones())).collect())
+}
+
+/// False if a word has more than 16 bits.
+#[inline]
+fn narrowed<W: Word>(words: &[W], into: &mut [u16]) -> bool {
+    into.iter_mut().zip(words).for_each(|(into, word)| *into = word.widen() as u16);
+    words.iter().fold(0, |all, word| all | word.widen()) >> 16 == 0
+}
+
+/// For each lane, the union of the lanes before it.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn earlier(lanes: __m256i) -> __m256i {
+    let mut union = _mm256_slli_si256::<2>(lanes);
+    union = _mm256_or_si256(union, _mm256_slli_si256::<2>(union));
+    union = _mm256_or_si256(union, _mm256_slli_si256::<4>(union));
+    union = _mm256_or_si256(union, _mm256_slli_si256::<8>(union));
+    let halves = _mm256_shuffle_epi8(_mm256_or_si256(union, lanes), _mm256_set1_epi16(0x0f0e));
+    _mm256_or_si256(union, _mm256_permute2x128_si256::<0x08>(halves, halves))
+}
+
+/// The number of set bits in each lane.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn ones(lanes: __m256i) -> __m256i {
+    let table =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    let count =
+        |nibbles| _mm256_shuffle_epi8(table, _mm256_and_si256(nibbles, _mm256_set1_epi8(15)));
+    let bytes = _mm256_add_epi8(count(lanes), count(_mm256_srli_epi16::<4>(lanes)));
+    _mm256_maddubs_epi16(bytes, _mm256_set1_epi8(1))
+}
+
+/// The number with these digits and radices, the lowest first. Each is below 2^15, and the result
+/// fits unless no path has these radices.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn mixed_radix(digits: __m256i, radices: __m256i) -> u64 {
+    let zero = _mm256_setzero_si256();
+    let low = _mm256_blend_epi16::<0xaa>(radices, zero);
+    let high = _mm256_madd_epi16(low, _mm256_srli_epi32::<16>(digits));
+    let digits = _mm256_add_epi32(_mm256_blend_epi16::<0xaa>(digits, zero), high);
+    let radices = _mm256_madd_epi16(low, _mm256_srli_epi32::<16>(radices));
+    let high = _mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(digits));
+    let digits = quarters(_mm256_add_epi64(_mm256_blend_epi32::<0xaa>(digits, zero), high));
+    let radices = quarters(_mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(radices)));
+    let high = digits[3].wrapping_mul(radices[2]).wrapping_add(digits[2]);
+    let high = high.wrapping_mul(radices[1]).wrapping_add(digits[1]);
+    high.wrapping_mul(radices[0]).wrapping_add(digits[0])
+}
+
+#[inline(always)]
+fn quarters(vector: __m256i) -> [u64; 4] {
+    // SAFETY: both types are 32 bytes with no invalid values.
+    unsafe { std::mem::transmute(vector) }
+}

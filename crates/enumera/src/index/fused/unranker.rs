@@ -1,0 +1,249 @@
+//! Unrank by runs: a guide table finds the path, whose answers are a ready-made pattern of bits,
+//! and whose pool steps are a short list of placements.
+
+use crate::base::integer::Word;
+use crate::index::Cpu;
+use crate::index::cpu::{Bits, Job};
+use crate::index::subsets::{LISTED_MASKS, Masks};
+
+/// How many positions descend side by side, so that their lookups overlap.
+pub(super) const LANES: usize = 16;
+/// The part of a pattern that holds the spots asked for, in a plan with pools.
+pub(super) const TAKEN: usize = 3;
+
+#[derive(Debug)]
+pub(crate) struct Unranker {
+    pub(super) width: usize,
+    pub(super) runs: Vec<UnrankRun>,
+    pub(super) root: UnrankEntry,
+    pub(super) fields: Vec<Field>,
+    pub(super) placements: Vec<UnrankPlacement>,
+    pub(super) masks: Masks,
+    /// Every choice of sites is listed, and the count times any `ways` is below 2^63, so that
+    /// multiplying by `2^63 / ways`, rounded up, divides exactly.
+    pub(super) is_small: bool,
+    pub(super) cpu: Cpu,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct UnrankRun {
+    /// For the high bits of an index at an entry, the first edge that can hold it.
+    pub guide: Vec<u32>,
+    /// Each entry's edges in order, then one that no index reaches.
+    pub edges: Vec<UnrankEdge>,
+    pub patterns: Vec<Pattern>,
+    /// Numbers of placements, in lists that are all padded to one length so that no branch
+    /// depends on the path.
+    pub lists: Vec<u16>,
+    pub list_length: usize,
+}
+
+/// Where an entry's part of the guide starts, above six bits for the shift of an index.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct UnrankEntry(pub u32);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct UnrankEdge {
+    pub offset: u64,
+    pub exit: UnrankEntry,
+    pub pattern: u16,
+    pub list: u16,
+}
+
+/// The bits that answers set, in all words, packed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(32))]
+pub(super) struct Pattern(pub [u64; 4]);
+
+/// Where a word is in a pattern.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub word: usize,
+    pub part: usize,
+    pub rotation: u32,
+    pub mask: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct UnrankPlacement {
+    pub pool: u64,
+    pub ways: u64,
+    /// `u64::MAX / ways`, which gives a quotient that is at most 1 too small.
+    pub reciprocal: u64,
+    pub pieces: u32,
+    pub word: u16,
+    pub first_site: u16,
+}
+
+impl Unranker {
+    pub fn bytes(&self) -> usize {
+        let run = |run: &UnrankRun| {
+            size_of_val(&run.guide[..])
+                + size_of_val(&run.edges[..])
+                + size_of_val(&run.patterns[..])
+                + size_of_val(&run.lists[..])
+        };
+        self.runs.iter().map(run).sum::<usize>()
+            + size_of_val(&self.placements[..])
+            + self.masks.bytes()
+    }
+
+    /// Each index is below the count, and `W` is wide enough.
+    #[inline]
+    pub fn unrank<W: Word>(&self, indices: &[u64], words: &mut [W]) {
+        self.cpu.run(Unrank { unranker: self, indices, words });
+    }
+
+    #[inline]
+    pub fn unrank_one<W: Word>(&self, index: u64, words: &mut [W]) {
+        self.cpu.run(UnrankOne { unranker: self, index, words });
+    }
+
+    #[inline(always)]
+    fn descend<const N: usize, W: Word, B: Bits>(
+        &self,
+        bits: B,
+        mut indices: [u64; N],
+        words: &mut [W],
+    ) {
+        words.fill(W::narrow(0));
+        let mut entries = [self.root; N];
+        let mut answers = [Pattern::default(); N];
+        let mut placed = [0; N];
+        let mut lists = [0; N];
+        for run in &self.runs {
+            let guesses: [_; N] =
+                std::array::from_fn(|lane| run.guess(entries[lane], indices[lane]));
+            for lane in 0..N {
+                let edge = run.find(guesses[lane], indices[lane]);
+                let pattern = &run.patterns[edge.pattern as usize].0;
+                answers[lane].0 = std::array::from_fn(|part| answers[lane].0[part] | pattern[part]);
+                (entries[lane], lists[lane]) = (edge.exit, edge.list as usize);
+                indices[lane] -= edge.offset;
+            }
+            if run.list_length == 0 {
+                continue;
+            }
+            for lane in 0..N {
+                let words = &mut words[lane * self.width..][..self.width];
+                let list = &run.lists[lists[lane] * run.list_length..][..run.list_length];
+                let state = (indices[lane], placed[lane] | answers[lane].0[TAKEN]);
+                (indices[lane], placed[lane]) = if self.is_small {
+                    self.place::<true, W, B>(bits, list, state, words)
+                } else {
+                    self.place::<false, W, B>(bits, list, state, words)
+                };
+            }
+        }
+        for field in &self.fields {
+            for (lane, answers) in answers.iter().enumerate() {
+                let bits = answers.0[field.part % 4].rotate_right(field.rotation) & field.mask;
+                add(&mut words[lane * self.width + field.word], bits);
+            }
+        }
+    }
+
+    /// Gives the index and the taken spots after the placements.
+    #[inline(always)]
+    fn place<const IS_SMALL: bool, W: Word, B: Bits>(
+        &self,
+        bits: B,
+        list: &[u16],
+        (mut index, mut taken): (u64, u64),
+        words: &mut [W],
+    ) -> (u64, u64) {
+        let (placements, listed) = (&self.placements[..], self.masks.listed());
+        for &placement in list {
+            let placement = &placements[placement as usize];
+            let chosen = if IS_SMALL {
+                let quotient = high_product(2 * index, (placement.reciprocal >> 1) + 1);
+                let number = std::mem::replace(&mut index, quotient) - quotient * placement.ways;
+                listed[placement.pieces as usize][number as usize % LISTED_MASKS]
+            } else {
+                let number;
+                (index, number) = placement.divide(index);
+                self.masks.get(number, placement.pieces as usize)
+            };
+            let pieces = bits.deposit(chosen, placement.pool & !taken);
+            taken |= pieces;
+            add(&mut words[placement.word as usize], pieces >> placement.first_site);
+        }
+        (index, taken)
+    }
+}
+
+#[inline(always)]
+fn add<W: Word>(word: &mut W, bits: u64) {
+    *word = W::narrow(word.widen() | u128::from(bits));
+}
+
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    ((u128::from(a) * u128::from(b)) >> 64) as u64
+}
+
+impl UnrankRun {
+    #[inline(always)]
+    fn guess(&self, UnrankEntry(entry): UnrankEntry, index: u64) -> usize {
+        let edge = self.guide[(entry >> 6) as usize + (index >> (entry % 64)) as usize] as usize;
+        // One step without a branch leaves the search after it rare, and so well predicted.
+        edge + usize::from(self.edges[edge + 1].offset <= index)
+    }
+
+    #[inline(always)]
+    fn find(&self, mut edge: usize, index: u64) -> &UnrankEdge {
+        while self.edges[edge + 1].offset <= index {
+            edge += 1;
+        }
+        &self.edges[edge]
+    }
+}
+
+impl UnrankPlacement {
+    #[inline(always)]
+    fn divide(&self, index: u64) -> (u64, u64) {
+        let quotient = high_product(index, self.reciprocal);
+        let remainder = index - quotient * self.ways;
+        let is_short = remainder >= self.ways;
+        let less = remainder.wrapping_sub(self.ways);
+        (quotient + u64::from(is_short), std::hint::select_unpredictable(is_short, less, remainder))
+    }
+}
+
+struct Unrank<'a, W> {
+    unranker: &'a Unranker,
+    indices: &'a [u64],
+    words: &'a mut [W],
+}
+
+impl<W: Word> Job for Unrank<'_, W> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Bits>(self, bits: B) {
+        let Self { unranker, indices, words } = self;
+        let (batches, rest) = indices.as_chunks::<LANES>();
+        let (words, rest_words) = words.split_at_mut(batches.len() * LANES * unranker.width);
+        for (batch, words) in batches.iter().zip(words.chunks_exact_mut(LANES * unranker.width)) {
+            unranker.descend(bits, *batch, words);
+        }
+        for (&index, words) in rest.iter().zip(rest_words.chunks_exact_mut(unranker.width)) {
+            unranker.unrank_one(index, words);
+        }
+    }
+}
+
+struct UnrankOne<'a, W> {
+    unranker: &'a Unranker,
+    index: u64,
+    words: &'a mut [W],
+}
+
+impl<W: Word> Job for UnrankOne<'_, W> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Bits>(self, bits: B) {
+        self.unranker.descend(bits, [self.index], self.words);
+    }
+}

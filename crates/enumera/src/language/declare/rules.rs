@@ -1,0 +1,82 @@
+//! The `[rules]` section, the rules that a caller adds, and queries.
+
+use super::no_such;
+use crate::base::fault::{Locate, Outcome};
+use crate::language::Changes;
+use crate::language::expand::Scope;
+use crate::language::expand::names::Role;
+use crate::language::expand::object::Object;
+use crate::language::syntax::tree::Interned;
+use crate::language::text::document::{Entry, Node, composed, section};
+use crate::model::definition::{ModelRule, Query, QueryKind, RuleOrigin};
+
+pub(super) const SHAPE: &str =
+    "each rule has a name: write [rules], then lines such as one_king = \"count(king) == 1\"";
+
+/// Declares every rule's name, and gives the rules that are not dropped.
+pub(super) fn declare<'d>(
+    scope: &mut Scope<'_>,
+    rules: Option<&'d Node<'d>>,
+    changes: &Changes,
+) -> Outcome<Vec<(Interned, &'d Entry<'d>)>> {
+    let entries = section(rules, "a table of named rules").map_err(|fault| fault.help(SHAPE))?;
+    let dropped: Vec<_> = changes.dropped_rules.iter().map(composed).collect();
+    if let Some(name) =
+        dropped.iter().find(|&name| entries.iter().all(|entry| entry.key.text != *name))
+    {
+        return Err(no_such("rule", name, entries));
+    }
+    let mut kept = Vec::new();
+    for entry in entries {
+        let name = scope.declare_formula(entry, Role::Rule)?;
+        if !dropped.contains(&entry.key.text) {
+            kept.push((name, entry));
+        }
+    }
+    Ok(kept)
+}
+
+pub(super) fn expand<'a>(
+    scope: &mut Scope<'a>,
+    declared: &[(Interned, &Entry<'_>)],
+    changes: &'a Changes,
+    rules: &mut Vec<ModelRule>,
+) -> Outcome<()> {
+    for &(word, Entry { key, value }) in declared {
+        let term = scope.global(word).and_then(|value| scope.builder.id(value.condition()?));
+        let term = term.map_err(|fault| fault.at(value.span).in_rule(&key.text))?;
+        let text = value.text("a condition")?.split_whitespace().collect::<Vec<_>>().join(" ");
+        rules.push(ModelRule {
+            name: key.text.to_string(),
+            text,
+            origin: RuleOrigin::Declared,
+            term,
+        });
+    }
+    for text in &changes.added_rules {
+        let term = scope
+            .expand_argument(text)
+            .and_then(|(value, span)| scope.builder.id(value.condition().at(span)?));
+        let term = term.map_err(|fault| fault.in_rule(text))?;
+        rules.push(ModelRule {
+            name: text.clone(),
+            text: text.clone(),
+            origin: RuleOrigin::Added,
+            term,
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn query<'a>(scope: &mut Scope<'a>, text: &'a str) -> Outcome<Query> {
+    let (number, kind) = match scope.expand_argument(text)? {
+        (Object::Condition(condition), _) => (condition, QueryKind::Condition),
+        (Object::Number(number), _) => (number, QueryKind::Number),
+        (Object::Named(var), _) => {
+            let names = scope.schema.var_values(var).unwrap_or_default().to_vec();
+            (scope.var_term(var)?, QueryKind::Named(names))
+        }
+        (other, span) => return Err(other.expected("a number, a condition or a var").at(span)),
+    };
+    Ok(Query { text: text.into(), term: scope.builder.id(number)?, kind })
+}

@@ -1,0 +1,158 @@
+//! Expands expressions into terms. Sets, lists, loops and lambdas never depend on the position, so
+//! they are simply run, and what is left is arithmetic over counts.
+
+mod builtin;
+mod compare;
+mod evaluation;
+mod geometry;
+pub(super) mod names;
+pub(super) mod object;
+mod operators;
+mod sets;
+mod tally;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::syntax::parser;
+use super::syntax::tree::{Expr, Interned, Interner};
+use super::text::document::{Content, Node};
+use super::text::report::Script;
+use crate::base::allowance::{MAX_DEPTH, with_stack};
+use crate::base::fault::{Fault, Locate, Outcome, Span};
+use crate::edition1::terms::TermBuilder;
+use crate::model::schema::Schema;
+use crate::model::term::PlaceSet;
+use names::{Meaning, NamedExpr};
+use object::{Locals, Object, Sort};
+
+/// How much of the model is known. The board's size may be an expression, and so on down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    Pieces,
+    Board,
+    Piles,
+    Position,
+}
+
+/// A model as far as it has been read, in which expressions can be expanded.
+pub(super) struct Scope<'a> {
+    pub schema: Schema,
+    /// The pieces that have `moves`.
+    pub movers: FixedBitSet,
+    pub slot_limits: Vec<i64>,
+    pub builder: TermBuilder,
+    pub words: Interner,
+    /// Indexed by [`Span::script`].
+    pub scripts: Vec<Script<'a>>,
+    declared: FxHashMap<Interned, (Meaning, Span)>,
+    formulas: Vec<NamedExpr>,
+    /// The values of names, at this stage.
+    known: FxHashMap<Interned, Object>,
+    /// Every use of a name outside `formulas`, for the final check of branches never taken.
+    mentions: Vec<(Interned, Span)>,
+    stage: Phase,
+    depth: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new() -> Self {
+        Scope {
+            schema: Schema::default(),
+            movers: FixedBitSet::new(),
+            slot_limits: Vec::new(),
+            builder: TermBuilder::new(),
+            words: Interner::default(),
+            scripts: Vec::new(),
+            declared: FxHashMap::default(),
+            formulas: Vec::new(),
+            known: FxHashMap::default(),
+            mentions: Vec::new(),
+            stage: Phase::Pieces,
+            depth: 0,
+        }
+    }
+
+    /// Says that `stage` has been declared. Cells may have been renumbered since the last call.
+    pub fn advance(&mut self, stage: Phase) {
+        self.stage = stage;
+        self.known.clear();
+    }
+
+    fn require(&self, stage: Phase) -> Outcome<()> {
+        if self.stage >= stage {
+            return Ok(());
+        }
+        Err(Fault::new(match stage {
+            Phase::Pieces | Phase::Board => "the size of the board cannot depend on its cells",
+            Phase::Piles => "the board and the number of piles cannot depend on the piles",
+            Phase::Position => "only a rule or a `let` can depend on the position",
+        }))
+    }
+
+    /// Gives the number for spans within a script.
+    pub fn add_script(&mut self, script: Script<'a>) -> u32 {
+        self.scripts.push(script);
+        self.scripts.len() as u32 - 1
+    }
+
+    fn parse(&mut self, text: &str, script: Script<'a>) -> Outcome<Expr> {
+        let script = self.add_script(script);
+        parser::parse(text, script, &mut self.words)
+    }
+
+    fn expand_script(&mut self, text: &str, script: Script<'a>) -> Outcome<(Object, Span)> {
+        let expr = self.parse(text, script)?;
+        self.mentions.extend(expr.free_names());
+        Ok((self.evaluate(&expr, &Locals::default())?, expr.span))
+    }
+
+    /// The value of an expression in the file.
+    pub fn expand(&mut self, node: &Node<'_>, wanted: &str) -> Outcome<(Object, Span)> {
+        self.expand_script(node.text(wanted)?, Script::Quoted(node.span))
+    }
+
+    /// The value of an added rule or a query.
+    pub fn expand_argument(&mut self, text: &'a str) -> Outcome<(Object, Span)> {
+        self.expand_script(text, Script::Argument(text))
+    }
+
+    /// An integer, or a string that holds a constant expression.
+    pub fn integer(&mut self, node: &Node<'_>) -> Outcome<i64> {
+        if let Content::Integer(value) = node.content {
+            return Ok(value);
+        }
+        let (value, span) = self.expand(node, "an integer")?;
+        value.constant().at(span)
+    }
+
+    /// An integer that is at least `least`. `what` is its name in a message.
+    pub fn at_least(&mut self, least: i64, node: &Node<'_>, what: &str) -> Outcome<i64> {
+        match self.integer(node)? {
+            value if value >= least => Ok(value),
+            value => {
+                Err(Fault::new(format!("{what} must be at least {least}, not {value}"))
+                    .at(node.span))
+            }
+        }
+    }
+
+    /// A string that holds a set of places.
+    pub fn places(&mut self, node: &Node<'_>) -> Outcome<PlaceSet> {
+        let (value, span) = self.expand(node, "places in quotes, such as \"a1 | rank(2)\"")?;
+        Ok(FixedBitSet::clone(&*self.set_of(Sort::Places, &value).at(span)?))
+    }
+
+    /// Runs `work` one level deeper, if the limit allows.
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        if self.depth >= MAX_DEPTH {
+            return Err(Fault::limit("calls and loops are nested deeper than the limit of 4,096")
+                .help("a lambda that is applied to itself may never end; use a comprehension"));
+        }
+        self.builder.allowance.steps(1)?;
+        self.depth += 1;
+        let result = with_stack(|| work(self));
+        self.depth -= 1;
+        result
+    }
+}

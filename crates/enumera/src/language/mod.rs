@@ -1,0 +1,39 @@
+//! From the text of a model file to a [`Definition`].
+//!
+//! `text` turns the file into keys and values, `declare` reads them section by section, and each
+//! string that holds an expression is parsed by `syntax` and run by `expand`, which leaves terms.
+
+mod declare;
+mod expand;
+mod syntax;
+#[cfg(test)]
+pub(crate) mod tests;
+mod text;
+
+use crate::Result;
+use crate::base::allowance::with_stack;
+use crate::model::definition::Definition;
+use expand::Scope;
+pub(crate) use text::source::{Source, Syntax, built_in_names};
+
+/// How the caller changes a model.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    pub params: Vec<(String, i64)>,
+    pub added_rules: Vec<String>,
+    pub dropped_rules: Vec<String>,
+}
+
+/// Reads a model, and `queries` in its scope.
+pub(crate) fn read(source: &Source, changes: &Changes, queries: &[&str]) -> Result<Definition> {
+    source.check_size()?;
+    for expression in changes.added_rules.iter().map(String::as_str).chain(queries.iter().copied())
+    {
+        text::source::check_expression_size(expression)?;
+    }
+    with_stack(|| {
+        let mut scope = Scope::new();
+        let definition = declare::model(&mut scope, source, changes, queries);
+        definition.map_err(|fault| text::report::report(fault, source, &scope.scripts))
+    })
+}

@@ -1,0 +1,166 @@
+//! Where a model's text comes from: a file as people save it, a built-in model, or a string.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::base::fault::{Fault, quote};
+use crate::{Error, ErrorKind, Result};
+
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+macro_rules! built_in {
+    ($($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../../models/", $name, ".toml")))),*]
+    };
+}
+
+const BUILT_IN: &[(&str, &str)] = built_in! {
+    "backgammon" "bridge" "capablanca" "catan" "checkers" "chess" "chess960" "connect-four"
+    "endgame" "holdem" "minishogi" "morris" "necklace" "onitama" "onitama-deals" "pentago" "queens"
+    "shogi" "tic-tac-toe" "tinyhouse"
+};
+
+/// The text of a model file.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// The path or built-in name, for messages.
+    pub origin: String,
+    pub text: Arc<str>,
+    pub syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Toml,
+    Json,
+}
+
+pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|&(name, _)| name)
+}
+
+impl Source {
+    /// A file or, if there is no such file, a built-in model.
+    pub fn load(path: impl AsRef<Path>) -> Result<Source> {
+        let path = path.as_ref();
+        let origin = path.display().to_string();
+        let bytes = match read_start(path) {
+            Ok(bytes) => bytes,
+            Err(error) => return Source::instead_of_file(path, &origin, &error),
+        };
+        check_size(&origin, bytes.len())?;
+        let text = decode(bytes).map_err(|cause| {
+            Error::new(ErrorKind::Model, format!("{origin} {cause}; save it as UTF-8"))
+        })?;
+        let named_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let text = without_mark(&text);
+        // No TOML document opens with a brace.
+        let json = named_json || text.trim_start().starts_with('{');
+        Ok(Source {
+            origin,
+            text: text.into(),
+            syntax: if json { Syntax::Json } else { Syntax::Toml },
+        })
+    }
+
+    /// A built-in model, whatever files exist.
+    pub fn built_in(name: &str) -> Result<Source> {
+        Source::find(name)
+            .ok_or_else(|| unknown(format!("there is no built-in model {}", quote(name)), name))
+    }
+
+    pub fn from_text(text: &str, syntax: Syntax) -> Source {
+        Source { origin: "<model>".into(), text: without_mark(text).into(), syntax }
+    }
+
+    pub(in crate::language) fn check_size(&self) -> Result<()> {
+        check_size(&self.origin, self.text.len())
+    }
+
+    fn find(name: &str) -> Option<Source> {
+        let &(_, text) = BUILT_IN.iter().find(|&&(known, _)| known == name)?;
+        Some(Source { origin: name.into(), text: text.into(), syntax: Syntax::Toml })
+    }
+
+    fn instead_of_file(path: &Path, origin: &str, error: &io::Error) -> Result<Source> {
+        let is_folder = error.kind() != io::ErrorKind::NotFound && path.is_dir();
+        if !is_folder && error.kind() != io::ErrorKind::NotFound {
+            return Err(Error::new(ErrorKind::Model, format!("cannot read {origin}: {error}")));
+        }
+        Source::find(origin).ok_or_else(|| {
+            if is_folder {
+                return Error::new(
+                    ErrorKind::Model,
+                    format!("{origin} is a directory, not a model file"),
+                );
+            }
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let message = format!("there is no file or built-in model `{origin}`");
+            match Source::find(&stem) {
+                Some(_) => {
+                    Error::new(ErrorKind::Model, format!("{message}; did you mean `{stem}`?"))
+                }
+                None => unknown(message, &stem),
+            }
+        })
+    }
+}
+
+fn unknown(message: String, name: &str) -> Error {
+    let fault = Fault::new(message).offer(name, &built_in_names().collect::<Vec<_>>()).0;
+    Error::new(ErrorKind::Model, format!("{}; {}", fault.message, fault.help.unwrap_or_default()))
+}
+
+/// Reads one byte more than the limit at most, because the path may be an endless stream.
+fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn check_size(origin: &str, bytes: usize) -> Result<()> {
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "{origin} is larger than the limit of 1 MiB for a model file; \
+         comprehensions and lambdas can stand for long lists of rules"
+    );
+    Err(Error::new(ErrorKind::Limit, message))
+}
+
+pub(in crate::language) fn check_expression_size(text: &str) -> Result<()> {
+    if text.len() <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the expression {} is longer than the limit of 1 MiB", quote(text));
+    Err(Error::new(ErrorKind::Limit, message))
+}
+
+fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+/// UTF-8 or UTF-16. A model opens with an ASCII character, so UTF-16 shows even without a mark.
+fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    match bytes[..] {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [_, 0, 0, 0, ..] | [0, 0, 0, _, ..] => {
+            Err("is UTF-32, or is not text".into())
+        }
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let (good, bad) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+            let line = 1 + good.iter().filter(|&&byte| byte == b'\n').count();
+            format!("is in an unknown encoding: byte 0x{:02X} on line {line} is not UTF-8", bad[0])
+        }),
+    }
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    text.ok().filter(|_| rest.is_empty()).ok_or_else(|| "is damaged UTF-16, or is not text".into())
+}

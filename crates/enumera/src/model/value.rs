@@ -1,0 +1,37 @@
+//! The value of an expression or a var on a position.
+
+use std::fmt;
+
+use super::definition::{Query, QueryKind};
+
+/// The value of an expression or a var. Conditions are 0 and 1.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `pos` that found nothing. It displays as `-`.
+    Missing,
+    /// A number.
+    Number(i64),
+    /// A player, or another named value of a var.
+    Name(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Missing => f.pad("-"),
+            Value::Number(number) => number.fmt(f),
+            Value::Name(name) => f.pad(name),
+        }
+    }
+}
+
+impl Query {
+    pub fn value(&self, number: Option<i64>) -> Value {
+        match (&self.kind, number) {
+            (_, None) => Value::Missing,
+            (QueryKind::Named(names), Some(number)) => Value::Name(names[number as usize].clone()),
+            (_, Some(number)) => Value::Number(number),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Runs the stages in order, from a problem to a count or to tables.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::base::budget::Budget;
+use crate::counting::counting_planner;
+use crate::diagram::Diagram;
+use crate::edition1::input::Input;
+use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
+use crate::index::bitboards::BitboardLayout;
+use crate::index::compiled::Index;
+use crate::index::{Cpu, Tables};
+use crate::model::definition::Definition;
+use crate::plan::TieBreak;
+use crate::problem::SiteProblem;
+use crate::problem::encoding::Encoding;
+use crate::problem::formula::Int;
+use crate::{Result, diagram};
+
+/// Forces one way of working, so that tests can hold each against the others. Not promised.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Tuning {
+    #[default]
+    Default,
+    Sites,
+    PoolsByPiece,
+    PoolsByRegion,
+    SitesThenPools,
+    Locate,
+    /// The default order, with none of the processor's optional instructions.
+    Portable,
+    /// The default order, with no steps fused.
+    Unfused,
+}
+
+impl Tuning {
+    /// Every tuning.
+    pub const ALL: [Tuning; 8] = [
+        Tuning::Default,
+        Tuning::Sites,
+        Tuning::PoolsByPiece,
+        Tuning::PoolsByRegion,
+        Tuning::SitesThenPools,
+        Tuning::Locate,
+        Tuning::Portable,
+        Tuning::Unfused,
+    ];
+
+    pub(crate) fn strategy(self) -> Strategy {
+        match self {
+            Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
+            Tuning::Sites => Strategy::Sites,
+            Tuning::PoolsByPiece => Strategy::PoolsByPiece,
+            Tuning::PoolsByRegion => Strategy::PoolsByRegion,
+            Tuning::SitesThenPools => Strategy::SitesThenPools,
+            Tuning::Locate => Strategy::Locate,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Compiler<'a> {
+    pub definition: &'a Definition,
+    pub input: &'a Input<'a>,
+    pub budget: &'a Budget,
+    pub tuning: Tuning,
+}
+
+impl<'a> Compiler<'a> {
+    /// Runs `work` with a compiler for this definition.
+    pub fn with<T>(
+        definition: &Definition,
+        budget: &Budget,
+        tuning: Tuning,
+        work: impl FnOnce(Compiler) -> T,
+    ) -> T {
+        work(Compiler { definition, input: &Input::new(definition), budget, tuning })
+    }
+
+    pub fn planner(self, problem: &'a SiteProblem, goal: Goal<'a>) -> OrderPlanner<'a> {
+        OrderPlanner::new(problem, goal, self.tuning.strategy(), self.budget)
+    }
+
+    pub fn index(
+        self,
+        encoding: Arc<Encoding>,
+        tables: Tables,
+        tie_break: Option<Arc<TieBreak>>,
+    ) -> Index {
+        let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
+        let has_room = self.budget.has_room(tables.bytes() + 2 * crate::index::fused::MOST_BYTES);
+        Index::new(words, encoding, tables, tie_break, has_room && self.tuning != Tuning::Unfused)
+    }
+
+    /// The number of positions for each combination of values of the problem's queries.
+    pub fn count_by(self, problem: &SiteProblem) -> Result<BTreeMap<Vec<Int>, BigUint>> {
+        let mut planner = counting_planner(problem, self.tuning.strategy(), self.budget);
+        diagram::count_by(problem, &mut planner, self.definition, self.budget)
+    }
+
+    pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
+        Ok(self.count_by(problem)?.into_values().sum())
+    }
+
+    pub fn tables(self, problem: &SiteProblem, goal: Goal) -> Result<Tables> {
+        let diagram =
+            Diagram::new(problem, &mut self.planner(problem, goal), self.definition, self.budget)?;
+        let cpu = if self.tuning == Tuning::Portable { Cpu::Portable } else { Cpu::detect() };
+        Tables::new(&diagram, problem, cpu, self.budget).map_err(|error| {
+            error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! A space's positions as text.
+
+use crate::{Format, Notation, Position, Result, Space};
+
+impl Space {
+    /// The reader and writer for a format, or an error that says why the format cannot express
+    /// this model.
+    pub fn notation(&self, format: Format) -> Result<Notation> {
+        Notation::new(&self.definition().schema, format)
+    }
+
+    /// Reads one position, without judging it by the rules.
+    pub fn parse(&self, text: &str, format: Format) -> Result<Position> {
+        Notation::recent(&self.definition().schema, format)?.read(text)
+    }
+}

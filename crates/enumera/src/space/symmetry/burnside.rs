@@ -1,0 +1,62 @@
+//! Burnside's lemma: the number of classes is the mean number of positions that a member fixes.
+//! Conjugate members fix equally many, so there is one term for each conjugacy class.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use crate::edition1::samples::conjugacy_classes;
+use crate::edition1::samples::fixed::Fixed;
+use crate::group::Group;
+use crate::group::action::Action;
+use crate::problem::SiteProblem;
+use crate::problem::formula::Int;
+use crate::space::compiler::Compiler;
+use crate::{Error, Result};
+
+pub(crate) struct Burnside {
+    /// The terms that are not 0, in the order of their members.
+    pub terms: Vec<BurnsideTerm>,
+    /// The number of classes for each combination of values of the problem's queries.
+    pub classes: BTreeMap<Vec<Int>, BigUint>,
+}
+
+pub(crate) struct BurnsideTerm {
+    pub member: u32,
+    /// The sum of the terms so far, this one included.
+    pub running_total: BigUint,
+}
+
+impl Burnside {
+    pub fn new(
+        compiler: Compiler,
+        problem: &SiteProblem,
+        group: &Group,
+        action: &Action,
+    ) -> Result<Self> {
+        let _tables = compiler.budget.hold(group.bytes() + action.bytes());
+        let mut terms = Vec::new();
+        let mut sums = BTreeMap::<_, BigUint>::new();
+        let mut running_total = BigUint::ZERO;
+        for (member, conjugates) in conjugacy_classes(group, compiler.budget)? {
+            let member = member as u32;
+            let counts =
+                compiler.count_by(&Fixed::new(problem, action, member, compiler.budget)?.1)?;
+            if counts.is_empty() {
+                continue;
+            }
+            for (answers, count) in counts {
+                running_total += &count * conjugates;
+                *sums.entry(answers).or_default() += count * conjugates;
+            }
+            terms.push(BurnsideTerm { member, running_total: running_total.clone() });
+        }
+        let classes =
+            sums.into_iter().map(|(answers, sum)| match sum.div_rem(&group.order().into()) {
+                (classes, rest) if rest == BigUint::ZERO => Ok((answers, classes)),
+                _ => Err(Error::internal("Burnside's sum is not a multiple of the group's order")),
+            });
+        Ok(Self { terms, classes: classes.collect::<Result<_>>()? })
+    }
+}

@@ -1,0 +1,184 @@
+//! Whole shuffle-chess start positions, from a model of one back rank.
+//!
+//! The ids are the space's indices, unless the space is exactly the 960 Fischer arrays. Those have
+//! standard numbers.
+
+use std::sync::LazyLock;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::chess::{Chess960Problem, Piece, with_standard_number};
+use crate::notation::Spelling;
+use crate::{BigUint, Error, ErrorKind, Position, Result, Schema, Space};
+
+/// Fischer's back ranks in capital letters, by standard number.
+static FISCHER_ARRAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let spell = |id| with_standard_number(id).into_iter().map(Piece::letter).collect();
+    (0..Chess960Problem::COUNT as usize).map(spell).collect()
+});
+static STANDARD_NUMBERS: LazyLock<FxHashMap<&[u8], usize>> =
+    LazyLock::new(|| FISCHER_ARRAYS.iter().map(Vec::as_slice).zip(0..).collect());
+const VACANT: u8 = b'.';
+
+/// The start positions whose back ranks are the positions of a space. `Send + Sync`.
+///
+/// ```
+/// let starts = enumera::Model::built_in("chess960")?.space()?.start_positions(false)?;
+/// assert_eq!(
+///     starts.fen(&0_u32.into(), true)?,
+///     "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1",
+/// );
+/// # Ok::<(), enumera::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct StartPositions {
+    space: Space,
+    /// How many back ranks there are.
+    arrays: BigUint,
+    double: bool,
+    /// The capital letter for each value of a cell.
+    letters: Vec<u8>,
+    /// The back ranks by standard number, if they are Fischer's.
+    fischer: Option<&'static [Vec<u8>]>,
+}
+
+impl Space {
+    /// Start positions from this model of one rank. With `double` the two sides' back ranks are
+    /// independent, and an id is white's plus black's times the number of back ranks.
+    pub fn start_positions(&self, double: bool) -> Result<StartPositions> {
+        let letters = letters(self.schema()).map_err(|reason| {
+            let message = format!("start positions need a model of one back rank, but {reason}");
+            Error::new(ErrorKind::Model, message)
+        })?;
+        let arrays = self.count()?;
+        let mut starts =
+            StartPositions { space: self.clone(), arrays, double, letters, fischer: None };
+        starts.fischer = starts.is_fischer()?.then(|| &FISCHER_ARRAYS[..]);
+        Ok(starts)
+    }
+}
+
+fn letters(schema: &Schema) -> Result<Vec<u8>, String> {
+    let grid = schema.grid.as_ref().ok_or("this one has no grid")?;
+    if grid.ranks != 1 {
+        return Err(format!("this one has {} ranks", grid.ranks));
+    }
+    if grid.files != schema.cells.len() {
+        return Err("this one's rank has holes".to_owned());
+    }
+    if let Some(name) = schema.piles().chain(schema.vars()).next() {
+        return Err(format!("FEN would lose this one's {name}"));
+    }
+    if schema.players.len() > 1 {
+        return Err("this one has both sides' pieces".to_owned());
+    }
+    let spelling = Spelling::new(schema).in_letters()?;
+    let mut letters = vec![VACANT];
+    for (piece, name) in schema.pieces().enumerate() {
+        match spelling.word(piece).to_ascii_uppercase().as_bytes() {
+            &[letter] if !letters.contains(&letter) => letters.push(letter),
+            _ => return Err(format!("{name} lacks a plain letter of its own")),
+        }
+    }
+    Ok(letters)
+}
+
+impl StartPositions {
+    /// How many start positions there are. Ids run from 0.
+    pub fn count(&self) -> BigUint {
+        if self.double { &self.arrays * &self.arrays } else { self.arrays.clone() }
+    }
+
+    /// The start position with an id, as X-FEN, or with `shredder` as Shredder-FEN, whose castling
+    /// rights name the rooks' files. A side may castle if its one king `K` is between rooks `R`.
+    pub fn fen(&self, id: &BigUint, shredder: bool) -> Result<String> {
+        if *id >= self.count() {
+            let count = self.count();
+            let message = format!("id {id} is out of range: there are {count} start positions");
+            return Err(Error::new(ErrorKind::Index, message));
+        }
+        let (black, white) = id.div_rem(&self.arrays);
+        let white = self.array(&white)?;
+        let black = if self.double { self.array(&black)? } else { white.clone() };
+
+        let mut rights = castling(&white, shredder)? + &castling(&black, shredder)?.to_lowercase();
+        if rights.is_empty() {
+            rights.push('-');
+        }
+        let files = white.len();
+        let (white, black) = (fen_rank(&white), fen_rank(&black).to_lowercase());
+        let (white_pawns, black_pawns) = ("P".repeat(files), "p".repeat(files));
+        let middle = format!("{files}/").repeat(4);
+        Ok(format!("{black}/{black_pawns}/{middle}{white_pawns}/{white} w {rights} - 0 1"))
+    }
+
+    /// A uniform id that depends on `seed` and `number` alone. It is that of the space's sample
+    /// `number` or, for independent sides, of samples `2 * number` and `2 * number + 1`.
+    pub fn sample_id(&self, seed: u64, number: u64) -> Result<BigUint> {
+        let sampler = self.space.sampler(seed)?;
+        let draw = |number: u64| self.id_of(&sampler.get(number)?);
+        if !self.double {
+            return draw(number);
+        }
+        let first = number.checked_mul(2).ok_or_else(|| {
+            Error::new(ErrorKind::Limit, "a seed gives at most 2^63 pairs of back ranks")
+        })?;
+        Ok(draw(first)? + draw(first + 1)? * &self.arrays)
+    }
+
+    fn array(&self, id: &BigUint) -> Result<Vec<u8>> {
+        match (&self.fischer, usize::try_from(id)) {
+            (Some(arrays), Ok(number)) => Ok(arrays[number].clone()),
+            _ => Ok(self.spell(&self.space.unrank(id.clone())?)),
+        }
+    }
+
+    fn id_of(&self, position: &Position) -> Result<BigUint> {
+        match self.fischer.as_ref().and_then(|_| STANDARD_NUMBERS.get(&self.spell(position)[..])) {
+            Some(&number) => Ok(number.into()),
+            None => self.space.rank(position),
+        }
+    }
+
+    /// If there are 960 back ranks and each has a standard number, they are all of Fischer's.
+    fn is_fischer(&self) -> Result<bool> {
+        let is_numbered = |position| STANDARD_NUMBERS.contains_key(&self.spell(&position)[..]);
+        Ok(self.arrays == Chess960Problem::COUNT.into() && self.space.list(..)?.all(is_numbered))
+    }
+
+    fn spell(&self, position: &Position) -> Vec<u8> {
+        position.row().iter().map(|&value| self.letters[value as usize]).collect()
+    }
+}
+
+fn places_of(letter: u8, array: &[u8]) -> Vec<usize> {
+    (0..array.len()).filter(|&file| array[file] == letter).collect()
+}
+
+/// One side's rights, in capitals. They are with the outermost rooks, which X-FEN calls `KQ`.
+fn castling(array: &[u8], shredder: bool) -> Result<String> {
+    let (&[king], &[left, .., right]) = (&places_of(b'K', array)[..], &places_of(b'R', array)[..])
+    else {
+        return Ok(String::new());
+    };
+    if !(left..right).contains(&king) {
+        return Ok(String::new());
+    }
+    if !shredder {
+        return Ok("KQ".to_owned());
+    }
+    let letters: Option<String> = [right, left].iter().map(|&file| ('A'..='Z').nth(file)).collect();
+    letters.ok_or_else(|| {
+        let message = "Shredder-FEN cannot hold this position: a rook's file is past z";
+        Error::new(ErrorKind::Position, message)
+    })
+}
+
+fn fen_rank(array: &[u8]) -> String {
+    let write = |run: &[u8]| match run[0] {
+        VACANT => run.len().to_string(),
+        letter => char::from(letter).to_string(),
+    };
+    array.chunk_by(|&a, &b| a == VACANT && b == VACANT).map(write).collect()
+}
