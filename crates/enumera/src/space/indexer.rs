@@ -69,6 +69,9 @@ impl Space {
 }
 
 impl Indexer {
+    /// What the batches of `find` write for a position outside the space. No index is this large.
+    pub const NOT_FOUND: u64 = u64::MAX;
+
     /// How many positions, or classes, there are.
     pub fn count(&self) -> u64 {
         self.count
@@ -186,6 +189,29 @@ impl Indexer {
         let valid = self.valid(indices);
         self.index.unrank_words(valid, &mut words[..valid.len() * width]);
         self.refuse_after(valid.len(), indices)
+    }
+
+    /// Writes the index of each position given as bitboards, or [`NOT_FOUND`](Self::NOT_FOUND).
+    #[inline]
+    pub fn find_bitboards_batch<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<()> {
+        let width = self.check_words::<W>(words.len(), indices.len())?;
+        let mut done = 0;
+        while let Err(item) = self.index.rank_words(&words[done * width..], &mut indices[done..]) {
+            indices[done + item] = Self::NOT_FOUND;
+            done += item + 1;
+        }
+        Ok(())
+    }
+
+    /// Fills `words` with the bitboards at the indices from `first` on.
+    pub fn list_bitboards<W: Word>(&self, first: u64, words: &mut [W]) -> Result<()> {
+        let width = self.words().max(1);
+        for (part, words) in (0..).zip(words.chunks_mut(256 * width)) {
+            let indices: [u64; 256] =
+                std::array::from_fn(|item| first.saturating_add(256 * part + item as u64));
+            self.unrank_bitboards_batch(&indices[..words.len() / width], words)?;
+        }
+        Ok(())
     }
 
     /// The indices before the first that is out of range.
