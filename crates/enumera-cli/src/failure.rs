@@ -85,3 +85,10 @@ pub fn note(message: impl Display) {
     progress::clear();
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
+
+/// Tells of something that is allowed but probably not meant.
+pub fn warn(message: impl Display) {
+    let yellow = AnsiColor::Yellow.on_default().bold();
+    let style = if terminal::wants_colour(&io::stderr()) { yellow } else { Style::new() };
+    note(format_args!("{style}warning:{style:#} {message}"));
+}

@@ -55,7 +55,9 @@ impl SpaceOptions {
         if let Some(fingerprint) = &self.expect {
             model = model.expect_fingerprint(fingerprint);
         }
-        Ok(model.space()?)
+        let space = model.space()?;
+        space.warnings().iter().for_each(failure::warn);
+        Ok(space)
     }
 
     pub fn has_symmetry(&self) -> bool {

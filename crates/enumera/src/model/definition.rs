@@ -23,6 +23,8 @@ pub(crate) struct Definition {
     /// The expressions that were asked for beside the model, in that order.
     pub queries: Vec<Query>,
     pub symmetries: Vec<DeclaredSymmetry>,
+    /// What is allowed but probably not meant, written out for people.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

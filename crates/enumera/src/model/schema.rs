@@ -16,6 +16,30 @@ pub struct Schema {
     /// Every piece that may enter a pile, sorted by pile and then piece.
     pub(crate) slots: Vec<Slot>,
     pub(crate) vars: Vec<Var>,
+    pub(crate) fen: FenTies,
+}
+
+/// The vars that FEN's third and fourth fields stand for.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct FenTies {
+    /// Each letter and its var, in the order of writing.
+    pub castling: Vec<(char, usize)>,
+    pub en_passant: Option<usize>,
+    /// The rank, from 1, that the first player's double step passes over.
+    pub skipped_rank: usize,
+}
+
+impl FenTies {
+    pub fn holds(&self, var: usize) -> bool {
+        self.en_passant == Some(var) || self.castling.iter().any(|right| right.1 == var)
+    }
+}
+
+/// Ties only spell positions, so models that differ in them still share their positions.
+impl PartialEq for FenTies {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

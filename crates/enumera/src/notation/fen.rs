@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
-use super::{Codec, MAX_LINE, Obstacle, unreadable};
+use super::{Codec, MAX_LINE, Obstacle, rights, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema};
 
@@ -37,10 +37,14 @@ impl ChessLike {
             ));
         }
         let is_turn = |&var: &usize| {
-            schema.players.len() == 2 && schema.var_values(var) == Some(&schema.players)
+            schema.players.len() == 2
+                && schema.var_values(var) == Some(&schema.players)
+                && !schema.fen.holds(var)
         };
         let turn = (0..schema.vars.len()).find(is_turn);
-        if let Some(other) = (0..schema.vars.len()).find(|&var| Some(var) != turn) {
+        if let Some(other) =
+            (0..schema.vars.len()).find(|&var| Some(var) != turn && !schema.fen.holds(var))
+        {
             return Err(format!("there is no field for var {}", schema.vars[other].name));
         }
         Ok(ChessLike {
@@ -57,7 +61,7 @@ impl ChessLike {
     }
 
     /// Reads the side to move, given each player's letter.
-    pub fn read_side(&self, field: &str, letters: [&str; 2], row: &mut [i64]) -> Result<()> {
+    pub fn read_side(&self, field: &str, letters: [&str; 2], row: &mut [i64]) -> Result<usize> {
         let Some(player) = letters.iter().position(|&letter| letter == field) else {
             let field = quoted(field);
             return Err(unreadable(format!("the side to move must be `w` or `b`, not {field}")));
@@ -65,18 +69,24 @@ impl ChessLike {
         if let Some(column) = self.turn {
             row[column] = player as i64;
         }
-        Ok(())
+        Ok(player)
     }
 }
 
 pub(super) struct Fen {
     parts: ChessLike,
     style: Style,
+    has_ties: bool,
 }
 
 impl Fen {
     pub fn new(schema: &Schema, style: Style) -> Result<Fen, Obstacle> {
-        Ok(Fen { parts: ChessLike::new(schema)?, style })
+        let has_ties = (0..schema.vars.len()).any(|var| schema.fen.holds(var));
+        Ok(Fen { parts: ChessLike::new(schema)?, style, has_ties })
+    }
+
+    pub fn has_ties(&self) -> bool {
+        self.has_ties
     }
 
     fn counts(&self) -> Counts {
@@ -109,11 +119,21 @@ impl Codec for Fen {
         }
         let end = rest.find(|it: char| it.is_whitespace() || it == ';');
         let (side, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        self.parts.read_side(side, ["w", "b"], row)?;
-        check_ignored_fields(rest)
+        let mover = self.parts.read_side(side, ["w", "b"], row)?;
+        check_ignored_fields(rest)?;
+        if self.has_ties {
+            let mut fields = before_notes(rest).split_whitespace();
+            rights::read_castling(schema, fields.next().unwrap_or("-"), row)?;
+            rights::read_en_passant(schema, fields.next().unwrap_or("-"), mover, row)?;
+        }
+        Ok(())
     }
 
-    fn write(&self, _: &Schema, row: &[i64], out: &mut String) -> Result<()> {
+    fn takes_for_fen(&self, _: &str) -> bool {
+        true
+    }
+
+    fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {
         let ChessLike { spelling, board, pocket, .. } = &self.parts;
         let start = out.len();
         board.write(spelling, row, out);
@@ -125,30 +145,34 @@ impl Codec for Fen {
             (None, Style::Text) => {}
             (mover, _) => out.push_str([" w", " b"][mover.unwrap_or(0)]),
         }
-        match self.style {
-            Style::Text => {}
-            Style::Epd => out.push_str(" - -"),
-            Style::Fen => out.push_str(" - - 0 1"),
+        if self.style != Style::Text {
+            rights::write(schema, self.parts.mover(row).unwrap_or(0), row, out);
+        }
+        if self.style == Style::Fen {
+            out.push_str(" 0 1");
         }
         Ok(())
     }
 }
 
-/// Castling, en passant, clocks, EPD operations and notes after them say nothing that a model
+fn before_notes(text: &str) -> &str {
+    &text[..text.find([';', '"', '#']).unwrap_or(text.len())]
+}
+
+/// Clocks, EPD operations, notes and rights that are tied to no var say nothing that a model
 /// holds. Refuses only what would mean another position than the one read.
 fn check_ignored_fields(text: &str) -> Result<()> {
     // The usual ending needs no closer look.
     if matches!(text, "" | " - -" | " - - 0 1") {
         return Ok(());
     }
-    let fields = &text[..text.find([';', '"', '#']).unwrap_or(text.len())];
-    for (number, field) in fields.split_whitespace().enumerate() {
+    for (number, field) in before_notes(text).split_whitespace().enumerate() {
         let is_plain = |it: char| it.is_ascii_alphanumeric() || "-\u{2013}+,".contains(it);
         let fault = if field == "moves" {
             "moves are not played; give the position that they lead to"
         } else if field.contains('/') && field.contains(char::is_alphabetic) {
             "a line holds one position"
-        } else if number < 2 && !field.chars().all(is_plain) {
+        } else if number < 2 && !rights::is_none(field) && !field.chars().all(is_plain) {
             "expected castling rights and an en passant square, or `-`"
         } else {
             continue;

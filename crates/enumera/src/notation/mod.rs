@@ -17,6 +17,7 @@ mod pbn;
 mod pbn_file;
 mod pile_list;
 mod pocket;
+mod rights;
 mod sfen;
 mod small_board;
 mod spelling;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::model::evaluate::Evaluator;
 use crate::{Error, ErrorKind, Position, Result, Schema};
 pub use format::Format;
 pub use index::parse_index;
@@ -44,6 +46,10 @@ trait Codec: Send + Sync {
     /// Reads a trimmed line into a row that is blank.
     fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()>;
     fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()>;
+
+    fn takes_for_fen(&self, _text: &str) -> bool {
+        false
+    }
 }
 
 /// Why a format cannot express a model.
@@ -67,6 +73,8 @@ pub struct Notation {
     format: Format,
     blank: Arc<Position>,
     codec: Arc<dyn Codec>,
+    /// Only where the model has an en passant var, which the rules may have to clear.
+    rules: Option<Evaluator>,
 }
 
 impl Notation {
@@ -76,14 +84,19 @@ impl Notation {
             let message = format!("{name} cannot express this model: {obstacle}; use text or json");
             Error::new(ErrorKind::Model, message)
         })?;
-        Ok(Notation { format, blank: Arc::new(Position::blank(schema)), codec })
+        Ok(Notation { format, blank: Arc::new(Position::blank(schema)), codec, rules: None })
+    }
+
+    /// Lets reading consult the rules of a space.
+    pub(crate) fn under(self, rules: &Evaluator) -> Notation {
+        Notation { rules: self.schema().fen.en_passant.map(|_| rules.clone()), ..self }
     }
 
     fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Obstacle> {
         Ok(match format {
             Format::Text => match fen::Fen::new(schema, fen::Style::Text) {
-                Ok(chess_like) => Arc::new(chess_like),
-                Err(_) => Arc::new(text::Text::new(schema)),
+                Ok(fen) if !fen.has_ties() => Arc::new(fen),
+                fen => Arc::new(text::Text::new(schema, fen.ok())),
             },
             Format::Json => Arc::new(json::Json::new(schema)),
             Format::Fen => Arc::new(fen::Fen::new(schema, fen::Style::Fen)?),
@@ -152,7 +165,11 @@ impl Notation {
                     if is_nfc(text) { Err(error) } else { read(&String::from_iter(text.nfc())) }
                 },
             )
-            .map_err(|error| self.suggest_format(text, error))
+            .map_err(|error| self.suggest_format(text, error))?;
+        if let Some(rules) = self.rules.as_ref().filter(|_| self.codec.takes_for_fen(text)) {
+            rights::drop_idle_en_passant(self.schema(), rules, &mut position.row);
+        }
+        Ok(())
     }
 
     /// A line that fails may be a good one of another format, which is then the likelier mistake.

@@ -15,6 +15,9 @@ pub(super) struct Sfen(ChessLike);
 impl Sfen {
     pub fn new(schema: &Schema) -> Result<Sfen, Obstacle> {
         let mut parts = ChessLike::new(schema)?;
+        if let Some(var) = (0..schema.vars.len()).find(|&var| schema.fen.holds(var)) {
+            return Err(format!("there is no field for var {}", schema.vars[var].name));
+        }
         for (number, piece) in schema.pieces.iter().enumerate() {
             let (name, word) = (&piece.name, parts.spelling.word(number));
             if piece.owner.is_none() {

@@ -4,6 +4,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::board::Board;
+use super::fen::Fen;
 use super::lookup::{Names, missing_var};
 use super::pile_list::PileList;
 use super::pocket::{Counts, Pocket};
@@ -18,6 +19,8 @@ pub(super) struct Text {
     piles: Piles,
     vars: Names,
     values: Vec<Option<Names>>,
+    /// Where `[fen]` lets FEN express the model, such a line is read too.
+    fen: Option<Fen>,
 }
 
 enum Piles {
@@ -26,7 +29,7 @@ enum Piles {
 }
 
 impl Text {
-    pub fn new(schema: &Schema) -> Text {
+    pub fn new(schema: &Schema, fen: Option<Fen>) -> Text {
         let spelling = Spelling::new(schema);
         let board = Board::new(schema, &spelling);
         let all_letters = schema.slots.iter().all(|slot| spelling.is_letter(slot.piece));
@@ -35,7 +38,7 @@ impl Text {
             _ => Piles::List(PileList::new(schema)),
         };
         let (vars, values) = (Names::new("var", schema.vars()), Names::of_values(schema));
-        Text { spelling, board, piles, vars, values }
+        Text { spelling, board, piles, vars, values, fen }
     }
 
     /// Reads the value that `text` starts with, and returns it and what follows.
@@ -57,6 +60,9 @@ impl Text {
 
 impl Codec for Text {
     fn read(&self, schema: &Schema, mut text: &str, row: &mut [i64]) -> Result<()> {
+        if let Some(fen) = self.fen.as_ref().filter(|_| self.takes_for_fen(text)) {
+            return fen.read(schema, text, row);
+        }
         if let Some(board) = &self.board {
             text = board.read(&self.spelling, text, row)?;
         }
@@ -84,6 +90,11 @@ impl Codec for Text {
             }
         }
         given.iter().position(|given| !given).map_or(Ok(()), |var| Err(missing_var(schema, var)))
+    }
+
+    /// No line of `text` has a bare side to move, since it names every var.
+    fn takes_for_fen(&self, text: &str) -> bool {
+        self.fen.is_some() && text.split_whitespace().any(|field| matches!(field, "w" | "b"))
     }
 
     fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {

@@ -96,6 +96,11 @@ impl Space {
         self.0.definition.about.as_deref()
     }
 
+    /// What the model and its options allow but probably do not mean, written out for people.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.definition.warnings
+    }
+
     /// What positions are made of.
     pub fn schema(&self) -> &Schema {
         &self.0.definition.schema

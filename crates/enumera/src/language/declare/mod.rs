@@ -1,6 +1,7 @@
 //! Reads the sections of a model, each after those that its expressions may need.
 
 mod board;
+mod fen;
 mod pieces;
 mod piles;
 mod renaming;
@@ -18,9 +19,9 @@ use super::{Changes, Source};
 use crate::base::fault::{Fault, Outcome, Span, quote};
 use crate::model::definition::{Definition, Order};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "name", "about", "players", "order", "layout", "params", "board", "piles", "pieces", "deck",
-    "vars", "let", "rules", "symmetry",
+    "vars", "let", "rules", "symmetry", "fen",
 ];
 
 pub(super) fn model<'a>(
@@ -72,6 +73,7 @@ fn sections<'a>(
         lets,
         rules,
         symmetry,
+        fen,
     ] = root.fields("the model", KEYS)?;
     let text = |node: Option<&Node<'_>>| {
         node.map(|node| node.text("a string").map(String::from)).transpose()
@@ -100,6 +102,9 @@ fn sections<'a>(
     let layout = read_layout(scope, layout)?;
     vars::read(scope, vars)?;
     let (supplies, mut rules) = supplies::read(scope, &kinds, deck.as_ref(), &piles)?;
+    if let Some(fen) = fen {
+        scope.schema.fen = fen::read(&scope.schema, &supplies, fen)?;
+    }
 
     scope.advance(Phase::Position);
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
@@ -119,6 +124,7 @@ fn sections<'a>(
         rules,
         queries,
         symmetries,
+        warnings: scope.take_warnings(source),
     })
 }
 

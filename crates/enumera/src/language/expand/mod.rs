@@ -17,7 +17,8 @@ use rustc_hash::FxHashMap;
 use super::syntax::parser;
 use super::syntax::tree::{Expr, Interned, Interner};
 use super::text::document::{Content, Node};
-use super::text::report::Script;
+use super::text::report::{Script, report};
+use super::text::source::Source;
 use crate::base::allowance::{MAX_DEPTH, with_stack};
 use crate::base::fault::{Fault, Locate, Outcome, Span};
 use crate::edition1::terms::TermBuilder;
@@ -51,6 +52,7 @@ pub(super) struct Scope<'a> {
     known: FxHashMap<Interned, Object>,
     /// Every use of a name outside `formulas`, for the final check of branches never taken.
     mentions: Vec<(Interned, Span)>,
+    warnings: Vec<Fault>,
     stage: Phase,
     depth: usize,
 }
@@ -68,6 +70,7 @@ impl<'a> Scope<'a> {
             formulas: Vec::new(),
             known: FxHashMap::default(),
             mentions: Vec::new(),
+            warnings: Vec::new(),
             stage: Phase::Pieces,
             depth: 0,
         }
@@ -88,6 +91,20 @@ impl<'a> Scope<'a> {
             Phase::Piles => "the board and the number of piles cannot depend on the piles",
             Phase::Position => "only a rule or a `let` can depend on the position",
         }))
+    }
+
+    /// Notes what is allowed but probably not meant. A place in the text is warned of once.
+    pub fn warn(&mut self, warning: Fault) {
+        const MOST: usize = 50;
+        let is_new = |known: &Fault| warning.0.span.is_none() || known.0.span != warning.0.span;
+        if self.warnings.len() < MOST && self.warnings.iter().all(is_new) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn take_warnings(&mut self, source: &Source) -> Vec<String> {
+        let written = |warning| report(warning, source, &self.scripts).to_string();
+        self.warnings.drain(..).map(written).collect()
     }
 
     /// Gives the number for spans within a script.
