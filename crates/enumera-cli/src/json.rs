@@ -1,47 +1,50 @@
 //! One-line JSON, spaced like the library's positions so that those can be set into it.
+//!
+//! Counts and indices go in as strings: many readers would round them as numbers.
 
-use std::fmt::{self, Display, Write};
+use std::io::{self, Write};
 
-/// An object under construction. Keys are the program's own words and need no escaping.
-#[derive(Default)]
-pub struct Object(String);
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+use serde_json::value::RawValue;
 
-impl Object {
-    pub fn new() -> Self {
-        Self::default()
+use crate::failure::Outcome;
+use crate::output;
+
+struct Spaced;
+
+impl Formatter for Spaced {
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        if first { Ok(()) } else { out.write_all(b", ") }
     }
 
-    /// Counts and indices are strings too: many readers would round them as numbers.
-    pub fn string(self, key: &str, value: impl Display) -> Self {
-        self.raw(key, string(value))
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.begin_array_value(out, first)
     }
 
-    /// `json` displays as JSON already.
-    pub fn raw(mut self, key: &str, json: impl Display) -> Self {
-        let comma = if self.0.is_empty() { "" } else { ", " };
-        let _ = write!(self.0, "{comma}\"{key}\": {json}");
-        self
+    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
     }
 
-    pub fn raw_or_null(self, key: &str, json: Option<impl Display>) -> Self {
-        match json {
-            Some(json) => self.raw(key, json),
-            None => self.raw(key, "null"),
-        }
-    }
-}
-
-impl Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{{{}}}", self.0)
+    /// Never with an exponent.
+    fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        write!(out, "{value}")
     }
 }
 
-pub fn string(value: impl Display) -> String {
-    serde_json::Value::String(value.to_string()).to_string()
+pub fn text(value: &impl Serialize) -> String {
+    let mut bytes = Vec::new();
+    let mut writer = Serializer::with_formatter(&mut bytes, Spaced);
+    value.serialize(&mut writer).expect("every key is a string");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
-pub fn array(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("[{}]", items.join(", "))
+/// Prints a value, such as one from `serde_json::json!`, as a line.
+pub fn line(value: &impl Serialize) -> Outcome {
+    output::text(&(text(value) + "\n"))
+}
+
+/// What the library has written as JSON, such as a position, as part of a larger value.
+pub fn embed(json: String) -> Box<RawValue> {
+    RawValue::from_string(json).expect("the library writes JSON")
 }

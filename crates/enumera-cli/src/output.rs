@@ -29,8 +29,7 @@ pub fn file(path: &Path, contents: &str) -> Outcome {
     if path == Path::new("-") {
         return text(contents);
     }
-    std::fs::write(path, contents)
-        .map_err(|error| Failure::wrong_call(format!("cannot write {}: {error}", path.display())))
+    Ok(enumera::write_file(path, |file| file.write_all(contents.as_bytes()))?)
 }
 
 /// Rows of a name and a value.

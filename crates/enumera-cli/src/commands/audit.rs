@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use enumera::{BigUint, ErrorKind, Format, Notation, Position, Space};
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
 use crate::input::PositionReader;
-use crate::json::{self, Object};
+use crate::json;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::{output, quantities};
 
@@ -109,7 +110,7 @@ impl Report {
         }
         if self.json {
             self.text += if self.findings == 0 { Self::JSON_START } else { ", " };
-            self.text += &self.as_json(finding)?.to_string();
+            self.text += &json::text(&self.as_json(finding)?);
         } else {
             self.text += &output::field(&self.as_line(finding)?);
             self.text.push('\n');
@@ -135,22 +136,22 @@ impl Report {
         })
     }
 
-    fn as_json(&self, finding: Finding) -> Outcome<Object> {
-        let kind = |kind: &str| Object::new().string("kind", kind);
+    fn as_json(&self, finding: Finding) -> Outcome<serde_json::Value> {
         Ok(match finding {
             Finding::Duplicate { line, first } => {
-                kind("duplicate").raw("line", line).raw("of", first)
+                json!({"kind": "duplicate", "line": line, "of": first})
             }
-            Finding::Outside { line, error } => kind("outside")
-                .raw("line", line)
-                .raw_or_null("rule", error.rule().map(json::string))
-                .string("message", error),
+            Finding::Outside { line, error } => {
+                let message = error.to_string();
+                json!({"kind": "outside", "line": line, "rule": error.rule(), "message": message})
+            }
             Finding::Unreadable { line, error } => {
-                kind("unreadable").raw("line", line).string("message", error)
+                json!({"kind": "unreadable", "line": line, "message": error.to_string()})
             }
-            Finding::Missing { index, position } => kind("missing")
-                .string("index", index)
-                .raw("position", output::spell(&self.notation, &position)?),
+            Finding::Missing { index, position } => {
+                let position = json::embed(output::spell(&self.notation, &position)?);
+                json!({"kind": "missing", "index": index.to_string(), "position": position})
+            }
         })
     }
 

@@ -2,11 +2,13 @@
 
 use clap::Args;
 use enumera::{Format, Position, Space};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
 use crate::input::{Batch, Input, PositionReader};
-use crate::json::Object;
+use crate::json;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
 use crate::pipeline::{self, Scratch};
@@ -20,6 +22,13 @@ pub struct CanonicalCommand {
     format: FormatOptions,
 }
 
+#[derive(Serialize)]
+struct Class {
+    position: Box<RawValue>,
+    class_size: String,
+    symmetry: Box<RawValue>,
+}
+
 impl SpaceCommand for CanonicalCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
@@ -30,11 +39,12 @@ impl SpaceCommand for CanonicalCommand {
             let Some(json) = &json else {
                 return output::push_position(&reader.notation, &class.position, out);
             };
-            let object = Object::new()
-                .raw("position", output::spell(json, &class.position)?)
-                .string("class_size", class.class_size)
-                .raw("symmetry", class.symmetry.to_json());
-            *out += &format!("{object}\n");
+            *out += &json::text(&Class {
+                position: json::embed(output::spell(json, &class.position)?),
+                class_size: class.class_size.to_string(),
+                symmetry: json::embed(class.symmetry.to_json()),
+            });
+            out.push('\n');
             Ok(())
         };
         let work = |batch: Outcome<Batch>, Scratch { positions, out, .. }: &mut Scratch| {

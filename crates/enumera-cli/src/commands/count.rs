@@ -2,10 +2,11 @@
 
 use clap::Args;
 use enumera::{BigUint, Space, Value};
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::json::{self, Object};
+use crate::json;
 use crate::options::SpaceOptions;
 use crate::output;
 
@@ -28,14 +29,14 @@ impl SpaceCommand for CountCommand {
         if self.by.is_empty() {
             let count = space.count()?;
             return match self.json {
-                true => output::line(Object::new().string("count", count)),
+                true => json::line(&json!({"count": count.to_string()})),
                 false => output::line(output::number(count)),
             };
         }
         let expressions: Vec<&str> = self.by.iter().map(String::as_str).collect();
         let rows = space.count_by(&expressions)?;
         if self.json {
-            output::line(as_json(&expressions, &rows))
+            json::line(&as_json(&expressions, &rows))
         } else if output::is_terminal() {
             output::text(&as_chart(&expressions, &rows))
         } else {
@@ -54,19 +55,18 @@ fn total(rows: &[Row]) -> BigUint {
     rows.iter().map(|(_, count)| count).sum()
 }
 
-fn as_json(expressions: &[&str], rows: &[Row]) -> Object {
+fn as_json(expressions: &[&str], rows: &[Row]) -> serde_json::Value {
     let value = |value: &Value| match value {
-        Value::Missing => "null".to_owned(),
-        Value::Number(number) => number.to_string(),
-        name => json::string(name),
+        Value::Missing => json!(null),
+        Value::Number(number) => json!(number),
+        name => json!(name.to_string()),
     };
-    let row = |(values, count): &Row| {
-        Object::new().raw("values", json::array(values.iter().map(value))).string("count", count)
-    };
-    Object::new()
-        .string("count", total(rows))
-        .raw("by", json::array(expressions.iter().map(json::string)))
-        .raw("rows", json::array(rows.iter().map(row)))
+    let row = |(values, count): &Row| json!({"values": Vec::from_iter(values.iter().map(value)), "count": count.to_string()});
+    json!({
+        "count": total(rows).to_string(),
+        "by": expressions,
+        "rows": Vec::from_iter(rows.iter().map(row)),
+    })
 }
 
 fn as_chart(expressions: &[&str], rows: &[Row]) -> String {

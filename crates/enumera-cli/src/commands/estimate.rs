@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args, ValueHint};
 use enumera::{BigUint, Estimator, Space};
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::{self, Failure, INTERRUPTED, LIMIT, Outcome};
-use crate::json::Object;
+use crate::json;
 use crate::options::{self, FormatOptions, SpaceOptions};
 use crate::test_command::{self, Tally};
 use crate::{output, pipeline, progress, quantities};
@@ -122,17 +123,16 @@ impl EstimateCommand {
 
     fn print(&self, estimate: &enumera::Estimate, count: &BigUint, seed: u64) -> Outcome {
         if self.format.json {
-            return output::line(
-                Object::new()
-                    .string("estimate", &estimate.estimate)
-                    .string("low", &estimate.low)
-                    .string("high", &estimate.high)
-                    .raw("confidence", estimate.confidence)
-                    .string("accepted", estimate.accepted)
-                    .string("samples", estimate.samples)
-                    .string("count", count)
-                    .string("seed", seed),
-            );
+            return json::line(&json!({
+                "estimate": estimate.estimate.to_string(),
+                "low": estimate.low.to_string(),
+                "high": estimate.high.to_string(),
+                "confidence": estimate.confidence,
+                "accepted": estimate.accepted.to_string(),
+                "samples": estimate.samples.to_string(),
+                "count": count.to_string(),
+                "seed": seed.to_string(),
+            }));
         }
         let number = |number: &BigUint| match scientific(number) {
             Some(short) if output::is_terminal() => {

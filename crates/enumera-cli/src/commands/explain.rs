@@ -2,11 +2,12 @@
 
 use clap::Args;
 use enumera::{BigUint, Conflict, Rule, Space, Step};
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
 use crate::input::PositionReader;
-use crate::json::{self, Object};
+use crate::json;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
 
@@ -37,8 +38,7 @@ impl ExplainCommand {
         let position = PositionReader::new(space, &self.format)?.read(text)?;
         let broken = space.broken_rules(&position)?;
         if self.format.json {
-            let answer = Object::new().raw("in_space", broken.is_empty());
-            output::line(answer.raw("broken", rules_as_json(&broken)))?;
+            json::line(&json!({"in_space": broken.is_empty(), "broken": rules_as_json(&broken)}))?;
         } else if broken.is_empty() {
             output::line("The position is in the space.")?;
         } else {
@@ -100,21 +100,20 @@ fn explain_as_json(space: &Space, with_classes: bool) -> Outcome {
     let steps: Vec<Step> = space.explain().collect();
     let mut failure = steps.iter().find_map(|step| step.count.clone().err());
     let row = |step: &Step| {
-        Object::new()
-            .raw_or_null("rule", step.rule.as_ref().map(|rule| json::string(&rule.name)))
-            .raw_or_null("count", step.count.as_ref().ok().map(json::string))
+        let rule = step.rule.as_ref().map(|rule| &rule.name);
+        json!({"rule": rule, "count": step.count.as_ref().ok().map(BigUint::to_string)})
     };
-    let mut answer = Object::new().raw("steps", json::array(steps.iter().map(row)));
+    let mut answer = json!({"steps": Vec::from_iter(steps.iter().map(row))});
     if with_classes && failure.is_none() {
         let classes = space.count();
-        answer = answer.raw_or_null("classes", classes.as_ref().ok().map(json::string));
+        answer["classes"] = json!(classes.as_ref().ok().map(BigUint::to_string));
         failure = classes.err();
     }
     if let Some(conflict) = steps.iter().find_map(|step| step.conflict.as_ref()) {
-        answer = answer.raw("conflict", rules_as_json(&conflict.rules));
-        answer = answer.raw("minimal", conflict.minimal);
+        answer["conflict"] = rules_as_json(&conflict.rules);
+        answer["minimal"] = json!(conflict.minimal);
     }
-    output::line(answer)?;
+    json::line(&answer)?;
     failure.map_or(Ok(()), |error| Err(error.into()))
 }
 
@@ -126,7 +125,6 @@ fn rules_as_lines(rules: &[Rule]) -> String {
     rules.iter().map(line).collect()
 }
 
-fn rules_as_json(rules: &[Rule]) -> String {
-    let object = |rule: &Rule| Object::new().string("rule", &rule.name).string("text", &rule.text);
-    json::array(rules.iter().map(object))
+fn rules_as_json(rules: &[Rule]) -> serde_json::Value {
+    rules.iter().map(|rule| json!({"rule": rule.name, "text": rule.text})).collect()
 }

@@ -3,10 +3,11 @@
 use clap::Args;
 use enumera::Space;
 use indicatif::HumanBytes;
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::json::{self, Object};
+use crate::json;
 use crate::options::SpaceOptions;
 use crate::output;
 
@@ -21,18 +22,17 @@ impl SpaceCommand for InfoCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let info = space.info()?;
         if self.json {
-            return output::line(
-                Object::new()
-                    .raw_or_null("name", space.name().map(json::string))
-                    .string("count", &info.count)
-                    .raw("bits", info.bits)
-                    .raw("group_order", info.group_order)
-                    .raw("layout", info.layout)
-                    .string("plan", &info.plan)
-                    .raw_or_null("nodes", info.nodes)
-                    .raw_or_null("memory", info.memory)
-                    .string("fingerprint", &info.fingerprint),
-            );
+            return json::line(&json!({
+                "name": space.name(),
+                "count": info.count.to_string(),
+                "bits": info.bits,
+                "group_order": info.group_order,
+                "layout": info.layout,
+                "plan": info.plan,
+                "nodes": info.nodes,
+                "memory": info.memory,
+                "fingerprint": info.fingerprint,
+            }));
         }
         let terminal = output::is_terminal();
         let absent = || if terminal { "- (the index passes the memory limit)" } else { "-" }.into();

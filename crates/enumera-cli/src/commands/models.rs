@@ -2,9 +2,10 @@
 
 use clap::Args;
 use enumera::Model;
+use serde_json::json;
 
 use crate::failure::Outcome;
-use crate::json::{self, Object};
+use crate::json;
 use crate::output;
 
 #[derive(Args)]
@@ -23,15 +24,15 @@ impl ModelsCommand {
             if !self.json {
                 return output::line(model.source().trim_end());
             }
-            let entry = entry(name, &about(name)?);
-            return output::line(entry.string("source", model.source()));
+            return json::line(
+                &json!({"name": name, "about": about(name)?, "source": model.source()}),
+            );
         }
         let models = Model::built_in_names().map(|name| Ok((name, about(name)?)));
         let models: Vec<_> = models.collect::<Outcome<_>>()?;
+        let entry = |(name, about): &(&str, String)| json!({"name": name, "about": about});
         match self.json {
-            true => {
-                output::line(json::array(models.iter().map(|(name, about)| entry(name, about))))
-            }
+            true => json::line(&Vec::from_iter(models.iter().map(entry))),
             false => output::facts(&models),
         }
     }
@@ -40,8 +41,4 @@ impl ModelsCommand {
 fn about(name: &str) -> Outcome<String> {
     let space = Model::built_in(name)?.space()?;
     Ok(space.about().or(space.name()).unwrap_or_default().to_owned())
-}
-
-fn entry(name: &str, about: &str) -> Object {
-    Object::new().string("name", name).string("about", about)
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use clap::Args;
 use enumera::{BigUint, Space};
+use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::json::Object;
+use crate::json;
 use crate::options::{self, SpaceOptions};
 use crate::pipeline::{self, Scratch};
 use crate::{output, quantities};
@@ -46,7 +47,7 @@ impl SpaceCommand for StartposCommand {
         let line = |id: &BigUint| {
             let fen = positions.fen(id, self.shredder)?;
             Outcome::Ok(match self.json {
-                true => format!("{}\n", Object::new().string("id", id).string("fen", fen)),
+                true => json::text(&json!({"id": id.to_string(), "fen": fen})) + "\n",
                 false => fen + "\n",
             })
         };
