@@ -158,6 +158,7 @@ impl DigestWriter {
             Term::Not(_) => self.text("not"),
             Term::All(_) => self.text("all"),
             Term::Any(_) => self.text("any"),
+            Term::Can(_) | Term::Stuck => unreachable!("no rule speaks of play"),
         };
         // The parts end the message, so they need no length.
         term.for_each_part(|part: TermId| _ = self.bytes(&hashes[part.index()]));

@@ -22,6 +22,8 @@ pub(crate) struct Changes {
     pub params: Vec<(String, i64)>,
     pub added_rules: Vec<String>,
     pub dropped_rules: Vec<String>,
+    /// Also expands `[moves]` and `[play]`.
+    pub with_play: bool,
 }
 
 /// Reads a model, and `queries` in its scope.

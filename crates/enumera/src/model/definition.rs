@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::game::GameRules;
 use super::schema::Schema;
 use super::term::{PlaceSet, TermId, Terms};
 
@@ -23,6 +24,8 @@ pub(crate) struct Definition {
     /// The expressions that were asked for beside the model, in that order.
     pub queries: Vec<Query>,
     pub symmetries: Vec<DeclaredSymmetry>,
+    /// Only if play was asked for, and the model has `[moves]`.
+    pub game: Option<GameRules>,
     /// What is allowed but probably not meant, written out for people.
     pub warnings: Vec<String>,
 }

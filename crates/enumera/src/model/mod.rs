@@ -3,6 +3,7 @@
 pub(crate) mod captures;
 pub(crate) mod definition;
 pub(crate) mod evaluate;
+pub(crate) mod game;
 mod names;
 pub(crate) mod position;
 mod renaming;

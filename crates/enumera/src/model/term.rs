@@ -13,6 +13,10 @@ pub(crate) const MAX_TERM_DEPTH: usize = 300;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TermId(u32);
 
+/// A step of a move, in a game's `Steps`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct StepId(pub(super) u32);
+
 /// Bit `p` is piece `p`, and the bit after the last piece is `empty`.
 pub(crate) type PieceSet = FixedBitSet;
 /// The cells, then the piles.
@@ -58,6 +62,10 @@ pub(crate) enum Term {
     Not(TermId),
     All(Vec<TermId>),
     Any(Vec<TermId>),
+    /// Whether a step can be carried out. No rule or query has this or the next.
+    Can(StepId),
+    /// Whether the player to move has no legal move.
+    Stuck,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +100,9 @@ impl Term {
             | Term::Count(..)
             | Term::Pos { .. }
             | Term::Attacks { .. }
-            | Term::Var(_) => {}
+            | Term::Var(_)
+            | Term::Can(_)
+            | Term::Stuck => {}
             Term::Sum(_, parts) => parts.iter().for_each(|&(_, part)| visit(part)),
             Term::Quotient(part, _)
             | Term::Remainder(part, _)

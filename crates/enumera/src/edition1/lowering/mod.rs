@@ -161,6 +161,7 @@ impl<'a> Lowering<'a> {
             Term::Not(_) => formulas.not(values[0]),
             Term::All(_) => formulas.all(&values),
             Term::Any(_) => formulas.any(&values),
+            Term::Can(_) | Term::Stuck => unreachable!("no rule or query speaks of play"),
         };
         Ok(Lowered { value, present: all_present })
     }

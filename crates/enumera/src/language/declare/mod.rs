@@ -4,6 +4,7 @@ mod board;
 mod fen;
 mod pieces;
 mod piles;
+mod play;
 mod renaming;
 mod rules;
 mod supplies;
@@ -19,9 +20,9 @@ use super::{Changes, Source};
 use crate::base::fault::{Fault, Outcome, Span, quote};
 use crate::model::definition::{Definition, Order};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "name", "about", "players", "order", "layout", "params", "board", "piles", "pieces", "deck",
-    "vars", "let", "rules", "symmetry", "fen",
+    "vars", "let", "rules", "symmetry", "fen", "moves", "play",
 ];
 
 pub(super) fn model<'a>(
@@ -74,6 +75,8 @@ fn sections<'a>(
         rules,
         symmetry,
         fen,
+        moves,
+        play,
     ] = root.fields("the model", KEYS)?;
     let text = |node: Option<&Node<'_>>| {
         node.map(|node| node.text("a string").map(String::from)).transpose()
@@ -110,6 +113,8 @@ fn sections<'a>(
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
     let queries = queries.iter().map(|text| rules::query(scope, text)).collect::<Outcome<_>>()?;
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
+    scope.play.is_wanted = changes.with_play;
+    let game = play::read(scope, moves, play, source)?;
     scope.check_unused()?;
 
     Ok(Definition {
@@ -124,6 +129,7 @@ fn sections<'a>(
         rules,
         queries,
         symmetries,
+        game,
         warnings: scope.take_warnings(source),
     })
 }

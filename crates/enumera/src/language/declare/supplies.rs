@@ -107,6 +107,8 @@ impl Stock {
         for (player, (on, said)) in zones.into_iter().enumerate() {
             let captures =
                 moves.as_ref().map_or_else(Vec::new, |moves| moves.captures(player == 1));
+            let quiet = moves.as_ref().map_or_else(Vec::new, |moves| moves.quiet(player == 1));
+            scope.play.gaits.push([quiet, captures.clone()]);
             self.add_piece(scope, &key, kind.name.span, on, said, captures);
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::language::syntax::tree::{Interned, Operator};
 type Body = fn(&mut Scope<'_>, &[Operand]) -> Outcome<Object>;
 
 /// The name, the least and most arguments, how it is called, and what it does.
-const FUNCTIONS: [(&str, usize, usize, &str, Body); 22] = [
+const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("count", 1, 2, "`count(pieces)` or `count(pieces, places)`", |s, a| s.count(a)),
     ("has", 1, 2, "`has(pieces)` or `has(pieces, places)`", |s, a| s.has(a)),
     ("pos", 1, 2, "`pos(pieces)` or `pos(pieces, number)`", |s, a| s.pos(a)),
@@ -33,11 +33,21 @@ const FUNCTIONS: [(&str, usize, usize, &str, Body); 22] = [
     ("len", 1, 1, "`len(list or set)`", |s, a| Ok(Object::integer(s.members(&a[0])?.len() as i64))),
     ("range", 1, 3, "`range(stop)` or `range(start, stop, step)`", |s, a| s.range(a)),
     ("union", 1, 1, "`union(sets)`, with a list or a loop", |s, a| s.union(&a[0])),
+    ("put", 2, 3, "`put(piece, places)` or `put(piece, piles, n)`", |s, a| s.place(false, a)),
+    ("take", 2, 3, "`take(pieces, places)` or `take(piece, piles, n)`", |s, a| s.place(true, a)),
+    ("move", 2, 2, "`move(from, to)`", |s, a| s.move_piece(&a[0], &a[1])),
+    ("cycle", 1, 1, "`cycle([a, b, c])`", |s, a| s.cycle_cells(&a[0])),
+    ("set", 2, 2, "`set(var, value)`", |s, a| s.set_var(&a[0], &a[1])),
+    ("either", 1, usize::MAX, "`either(steps)` or `either(s, t, ...)`", |s, a| s.either(a)),
+    ("can", 1, 1, "`can(step)`", |s, a| s.can(&a[0])),
+    ("can_move", 3, 3, "`can_move(pieces, from, to)`", |s, a| s.can_go(false, a)),
+    ("can_capture", 3, 3, "`can_capture(pieces, from, to)`", |s, a| s.can_go(true, a)),
+    ("base", 1, 1, "`base(pieces)`", |s, a| s.base(&a[0])),
 ];
 
 type Maker = fn(&mut Scope<'_>) -> Outcome<Object>;
 
-const CONSTANTS: [(&str, Maker); 12] = [
+const CONSTANTS: &[(&str, Maker)] = &[
     ("pieces", |s| Ok(s.pieces_where(|_| true))),
     ("empty", |s| Ok(s.set(Sort::Pieces, [s.schema.pieces.len()]))),
     ("board", |s| s.require(Phase::Board).map(|()| s.set(Sort::Places, 0..s.schema.cells.len()))),
@@ -50,6 +60,10 @@ const CONSTANTS: [(&str, Maker); 12] = [
     ("files", |s| s.files()),
     ("ranks", |s| s.ranks()),
     ("diagonals", |s| s.diagonals()),
+    ("me", |s| s.side(true)),
+    ("you", |s| s.side(false)),
+    ("again", |s| s.again()),
+    ("stuck", |s| s.stuck()),
 ];
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -85,7 +85,7 @@ impl Scope<'_> {
     }
 
     /// The number of the var's value that a player or a string names.
-    fn value_number(&mut self, var: usize, value: &Object) -> Outcome<i64> {
+    pub(super) fn value_number(&mut self, var: usize, value: &Object) -> Outcome<i64> {
         self.builder.allowance.steps(self.values_of(var).len() / 4)?;
         let player = match value {
             Object::Player(player) => Some(*player),

@@ -133,6 +133,9 @@ impl Scope<'_> {
             return self.evaluate(fallback, locals);
         }
         values.push(self.operand(fallback, locals)?);
+        if self.are_steps(&values) {
+            return self.choose_step(&conditions, &values);
+        }
         let logical = values.iter().all(|operand| matches!(operand.value, Object::Condition(_)));
         let numbers = values.iter().map(|Operand { value, span }| {
             value.number().map_err(|_| {

@@ -8,7 +8,9 @@ mod geometry;
 pub(super) mod names;
 pub(super) mod object;
 mod operators;
+mod play;
 mod sets;
+mod steps;
 mod tally;
 
 use fixedbitset::FixedBitSet;
@@ -26,6 +28,7 @@ use crate::model::schema::Schema;
 use crate::model::term::PlaceSet;
 use names::{Meaning, NamedExpr};
 use object::{Locals, Object, Sort};
+use play::PlayScope;
 
 /// How much of the model is known. The board's size may be an expression, and so on down.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +45,7 @@ pub(super) struct Scope<'a> {
     /// The pieces that have `moves`.
     pub movers: FixedBitSet,
     pub slot_limits: Vec<i64>,
+    pub play: PlayScope,
     pub builder: TermBuilder,
     pub words: Interner,
     /// Indexed by [`Span::script`].
@@ -63,6 +67,7 @@ impl<'a> Scope<'a> {
             schema: Schema::default(),
             movers: FixedBitSet::new(),
             slot_limits: Vec::new(),
+            play: PlayScope::default(),
             builder: TermBuilder::new(),
             words: Interner::default(),
             scripts: Vec::new(),
@@ -127,6 +132,13 @@ impl<'a> Scope<'a> {
     /// The value of an expression in the file.
     pub fn expand(&mut self, node: &Node<'_>, wanted: &str) -> Outcome<(Object, Span)> {
         self.expand_script(node.text(wanted)?, Script::Quoted(node.span))
+    }
+
+    /// Parses an expression and has its names checked, without expanding it.
+    pub fn mention(&mut self, node: &Node<'_>, wanted: &str) -> Outcome<()> {
+        let expr = self.parse(node.text(wanted)?, Script::Quoted(node.span))?;
+        self.mentions.extend(expr.free_names());
+        Ok(())
     }
 
     /// The value of an added rule or a query.

@@ -269,6 +269,7 @@ impl Scope<'_> {
             }
         }
         let terms = self.builder.terms.len();
+        self.play_as(Some(0), true);
         self.builder.allowance = Allowance::for_checks();
         for formula in self.in_order_of_use(0..self.formulas.len())? {
             if !self.formulas[formula].checked {

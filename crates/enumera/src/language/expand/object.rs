@@ -8,6 +8,7 @@ use fixedbitset::FixedBitSet;
 use crate::base::fault::{Fault, Locate, Outcome, Span};
 use crate::edition1::terms::Number;
 use crate::language::syntax::tree::{Interned, Lambda};
+use crate::model::term::StepId;
 
 /// Values are dropped recursively, so lists and variables may be held within one another this deep.
 const MAX_HEIGHT: usize = 512;
@@ -27,6 +28,7 @@ pub(in crate::language) enum Object {
     List(Rc<List>),
     Closure(Rc<Closure>),
     Function(Function),
+    Step(StepId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,6 +149,7 @@ impl Object {
             Object::Set(sort, _) => sort.describe(),
             Object::Nothing => "an empty set",
             Object::List(_) => "a list",
+            Object::Step(_) => "a step of a move",
             Object::Closure(_) => "a lambda that is not called",
             Object::Function(_) => "a function that is not called",
         }
@@ -191,6 +194,8 @@ impl Object {
         match self {
             Object::Condition(condition) => Ok(*condition),
             Object::Number(_) => Err(fault().help("compare it with something, as in `... > 0`")),
+            Object::Step(_) => Err(fault()
+                .help("`can(step)` asks whether it can be carried out, and a list joins steps")),
             Object::List(_) => Err(fault().help("put it in `all(...)` or `any(...)`")),
             _ if self.is_set() => Err(fault()
                 .help("`has(pieces, places)` asks if a piece is there, and `|` joins two sets")),

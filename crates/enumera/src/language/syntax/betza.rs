@@ -16,12 +16,23 @@ const NO_LIMIT: u32 = u32::MAX;
 /// What a piece's `moves` say, for the first player.
 pub(in crate::language) struct Moves {
     captures: Vec<Capture>,
+    quiet: Vec<Capture>,
     pub has_directions: bool,
 }
 
 impl Moves {
-    /// In an order that does not depend on the spelling. `turned` is for the second player.
+    /// `turned` is for the second player.
     pub fn captures(&self, turned: bool) -> Vec<Capture> {
+        Self::oriented(&self.captures, turned)
+    }
+
+    /// The moves that capture nothing.
+    pub fn quiet(&self, turned: bool) -> Vec<Capture> {
+        Self::oriented(&self.quiet, turned)
+    }
+
+    /// In an order that does not depend on the spelling.
+    fn oriented(moves: &[Capture], turned: bool) -> Vec<Capture> {
         let turn = |(x, y): Leap| if turned { (-x, -y) } else { (x, y) };
         let turn_capture = |capture: &Capture| {
             let gait = match capture.gait {
@@ -30,7 +41,7 @@ impl Moves {
             };
             Capture { leap: turn(capture.leap), range: capture.range, gait }
         };
-        let mut captures: Vec<Capture> = self.captures.iter().map(turn_capture).collect();
+        let mut captures: Vec<Capture> = moves.iter().map(turn_capture).collect();
         captures.sort_by_key(|capture| {
             (capture.leap, capture.gait == Gait::Hopping, capture.gait != Gait::Plain)
         });
@@ -57,7 +68,7 @@ struct Modifiers {
 
 pub(in crate::language) fn parse(text: &str, script: u32) -> Outcome<Moves> {
     let span = |start: usize, end: usize| Span { script, start: start as u32, end: end as u32 };
-    let mut moves = Moves { captures: Vec::new(), has_directions: false };
+    let mut moves = Moves { captures: Vec::new(), quiet: Vec::new(), has_directions: false };
     let mut letters = text.char_indices().peekable();
     if text.is_empty() {
         let help = "leave `moves` out for a piece that attacks nothing";
@@ -162,6 +173,13 @@ fn add_move(
                 })?;
             }
             chosen.extend(wanted.then_some(leap));
+        }
+        if modifiers.moves || !modifiers.captures {
+            moves.quiet.extend(chosen.iter().map(|&leap| Capture {
+                leap,
+                range,
+                gait: gait(modifiers, leap),
+            }));
         }
         if modifiers.captures || !modifiers.moves {
             for leap in chosen {

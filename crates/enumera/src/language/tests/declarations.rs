@@ -110,6 +110,7 @@ fn changes_set_params_and_add_and_drop_rules() {
         params: vec![("n".into(), 9), ("n".into(), 2)],
         added_rules: vec!["not diagonal".into()],
         dropped_rules: vec!["diagonal".into()],
+        ..Changes::default()
     };
     let queens = read(&Source::built_in("queens").unwrap(), &changes, &[]).unwrap();
     assert_eq!(queens.schema.cells, ["a1", "b1", "a2", "b2"]);

@@ -5,6 +5,7 @@
 
 mod attacks;
 mod occupancy;
+pub(crate) mod steps;
 
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ use smallvec::{SmallVec, smallvec};
 use super::definition::Definition;
 use super::term::{PieceSet, PlaceSet, Term, TermId};
 use occupancy::Occupancy;
+
+use rustc_hash::FxHashMap;
 
 /// Judges rows of [`Schema::columns`](crate::Schema::columns) whose values the schema can name.
 ///
@@ -45,6 +48,7 @@ impl Evaluator {
             })
         });
         let memo_places = memo_places.collect();
+        let memo_len = if definition.game.is_some() { 0 } else { memo_len };
 
         let schema = &definition.schema;
         let stride = schema.pieces.len() + 1;
@@ -53,6 +57,11 @@ impl Evaluator {
             slot_columns[slot.pile * stride + slot.piece] = Some(column);
         }
         Evaluator(Arc::new(Prepared { definition, memo_places, memo_len, slot_columns }))
+    }
+
+    /// For several questions about one position.
+    pub fn trial<'a>(&'a self, row: &'a [i64]) -> Trial<'a> {
+        Trial::new(&self.0, row)
     }
 
     /// The rules that a position breaks, as indices into the definition's.
@@ -74,31 +83,46 @@ impl Evaluator {
 }
 
 /// The judging of one position.
-struct Trial<'a> {
+pub(crate) struct Trial<'a> {
     model: &'a Prepared,
     row: &'a [i64],
     occupancy: Occupancy,
     /// The values of shared terms, once found.
     memo: SmallVec<[Option<Option<i64>>; 32]>,
+    /// Serves a game instead, which has many shared terms and needs few on any one position.
+    sparse_memo: FxHashMap<u32, Option<i64>>,
+    is_stuck: bool,
+    /// A step has had too many results, so every answer since is void.
+    pub has_run_away: bool,
 }
 
 impl<'a> Trial<'a> {
     fn new(model: &'a Prepared, row: &'a [i64]) -> Self {
         let schema = &model.definition.schema;
         let occupancy = Occupancy::new(&row[..schema.cells.len()], schema.pieces.len());
-        Trial { model, row, occupancy, memo: smallvec![None; model.memo_len] }
+        let (memo, sparse_memo) = (smallvec![None; model.memo_len], FxHashMap::default());
+        Trial { model, row, occupancy, memo, sparse_memo, is_stuck: false, has_run_away: false }
     }
 
-    fn holds(&mut self, condition: TermId) -> bool {
+    pub fn assume_stuck(&mut self, is_stuck: bool) {
+        self.is_stuck = is_stuck;
+        self.sparse_memo.clear();
+    }
+
+    pub fn holds(&mut self, condition: TermId) -> bool {
         self.value(condition) == Some(1)
     }
 
-    fn value(&mut self, id: TermId) -> Option<i64> {
+    pub fn value(&mut self, id: TermId) -> Option<i64> {
         let term = &self.model.definition.terms[id];
         let Some(place) = self.model.memo_places[id.index()] else { return self.compute(term) };
-        self.memo[place as usize].unwrap_or_else(|| {
+        let known = self.memo.get(place as usize).copied();
+        known.unwrap_or_else(|| self.sparse_memo.get(&place).copied()).unwrap_or_else(|| {
             let value = self.compute(term);
-            self.memo[place as usize] = Some(value);
+            match self.memo.get_mut(place as usize) {
+                Some(entry) => *entry = Some(value),
+                None => _ = self.sparse_memo.insert(place, value),
+            }
             value
         })
     }
@@ -141,6 +165,8 @@ impl<'a> Trial<'a> {
             Term::Not(part) => (!self.holds(*part)).into(),
             Term::All(parts) => parts.iter().all(|&part| self.holds(part)).into(),
             Term::Any(parts) => parts.iter().any(|&part| self.holds(part)).into(),
+            Term::Can(step) => (!self.results(*step).is_empty()).into(),
+            Term::Stuck => self.is_stuck.into(),
         })
     }
 
