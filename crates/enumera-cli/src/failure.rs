@@ -74,6 +74,8 @@ impl From<Error> for Failure {
             Some(Setting::Timeout) => "\nThe limit is set with --timeout.",
             Some(Setting::UpTo) => "\nThe symmetries are chosen with --up-to.",
             Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",
+            Some(Setting::Format) => "\nThe format is chosen with --format.",
+            Some(Setting::Column) => "\nThe column of a table is chosen with --column.",
             _ => "",
         };
         Self { code, message: format!("{error}{option}"), rule: error.rule().map(str::to_owned) }

@@ -1,52 +1,60 @@
 //! Positions and indices as they come in: from the arguments, or as lines of standard input.
 
 use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
-use enumera::{Format, LineReader, Notation, Position, Space};
+use clap::Args;
+use enumera::{LineReader, Notation, Position, Space};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::FormatOptions;
+use crate::output;
 use crate::pipeline::{self, Jobs};
 
 /// A batch of long lines ends early, at this many bytes.
 const BATCH_BYTES: usize = 1 << 18;
 
+#[derive(Args)]
+pub struct ListOptions {
+    /// The input is a table with commas, semicolons or tabs, or JSON records: read this column
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+}
+
+impl ListOptions {
+    /// `notation` is that of the positions, or `None` for indices.
+    pub fn lines<R: BufRead>(&self, input: R, notation: Option<&Notation>) -> LineReader<R> {
+        let lines = match notation {
+            Some(notation) => notation.lines(input),
+            None => LineReader::new(input),
+        };
+        self.column.iter().fold(lines, |lines, name| lines.in_column(name))
+    }
+}
+
 /// Reads positions in `--format`. Without that option, a line may be `text` or `json`.
 pub struct PositionReader {
     pub notation: Notation,
-    json: Option<Notation>,
 }
 
 impl PositionReader {
     pub fn new(space: &Space, options: &FormatOptions) -> Outcome<Self> {
-        Ok(Self {
-            notation: space.notation(options.format.unwrap_or_default())?,
-            json: options.format.is_none().then(|| space.notation(Format::Json)).transpose()?,
-        })
-    }
-
-    fn notation_of(&self, text: &str) -> &Notation {
-        let is_object = |rest: &str| rest.trim_start().starts_with(['"', '}']);
-        match &self.json {
-            Some(json) if text.strip_prefix('{').is_some_and(is_object) => json,
-            _ => &self.notation,
-        }
+        let notation = space.notation(options.format.unwrap_or_default())?;
+        Ok(Self { notation: if options.format.is_none() { notation.or_json() } else { notation } })
     }
 
     pub fn read(&self, text: &str) -> enumera::Result<Position> {
-        let text = text.trim();
-        self.notation_of(text).read(text)
+        self.notation.read(text)
     }
 
     /// Replaces `positions` with those of the batch, as far as the first that is unreadable.
     pub fn read_batch(&self, batch: &Batch, positions: &mut Vec<Position>) -> Outcome {
         positions.truncate(batch.items.len());
         for (item, text) in batch.texts().enumerate() {
-            let notation = self.notation_of(text);
             let read = match positions.get_mut(item) {
-                Some(position) => notation.read_into(text, position),
-                None => notation.read(text).map(|position| positions.push(position)),
+                Some(position) => self.notation.read_into(text, position),
+                None => self.read(text).map(|position| positions.push(position)),
             };
             if let Err(error) = read {
                 positions.truncate(item);
@@ -111,15 +119,26 @@ pub struct Input(Receiver<Outcome<Batch>>);
 
 impl Input {
     /// `notation` is that of the positions, or `None` for indices.
-    pub fn open(arguments: &[String], space: &Space, notation: Option<&Notation>) -> Outcome<Self> {
+    pub fn open(
+        arguments: &[String],
+        space: &Space,
+        notation: Option<&Notation>,
+        list: &ListOptions,
+    ) -> Outcome<Self> {
         let (sender, receiver) = mpsc::sync_channel(4);
         if arguments == ["-"] {
-            let (size, notation) = (pipeline::batch_size(space.schema()), notation.cloned());
+            output::protect(Path::new("/dev/stdin"));
+            let size = pipeline::batch_size(space.schema());
+            let lines = list.lines(BufReader::with_capacity(BATCH_BYTES, io::stdin()), notation);
             // Never joined: after a bad line the program ends, though more input may be awaited.
-            std::thread::spawn(move || {
-                let stdin = BufReader::with_capacity(BATCH_BYTES, io::stdin());
-                read_batches(stdin, size, notation, |batch| sender.send(batch).is_ok());
-            });
+            let read = move || read_batches(lines, size, |batch| sender.send(batch).is_ok());
+            std::thread::Builder::new().spawn(read).map_err(|error| {
+                Failure::new(LIMIT, format!("cannot start a thread to read the input: {error}"))
+            })?;
+        } else if list.column.is_some() {
+            return Err(Failure::wrong_call(
+                "`--column` reads a table from standard input: give `- < FILE`",
+            ));
         } else if arguments.iter().any(|argument| argument == "-") {
             return Err(Failure::wrong_call("`-` means standard input, and must stand alone"));
         } else {
@@ -142,22 +161,17 @@ impl Jobs for Input {
 
 /// Sends a batch when it is full, and before waiting for input. `send` says whether to go on.
 fn read_batches(
-    input: impl BufRead,
+    mut lines: LineReader<impl BufRead>,
     size: usize,
-    notation: Option<Notation>,
     send: impl Fn(Outcome<Batch>) -> bool,
 ) {
-    let mut lines = match &notation {
-        Some(notation) => notation.lines(input),
-        None => LineReader::new(input),
-    };
-    let is_blank = |text: &str| notation.as_ref().map_or(text.is_empty(), |n| n.is_blank(text));
     let mut batch = Batch::default();
     loop {
         match lines.next_line() {
-            Ok(Some((_, text))) if is_blank(text) => {}
+            Ok(Some((_, ""))) => {}
             Ok(Some((number, text))) => batch.push(number, text),
             Ok(None) => {
+                lines.take_warnings().iter().for_each(failure::warn);
                 send(Ok(batch));
                 return;
             }
@@ -167,6 +181,7 @@ fn read_batches(
                 return;
             }
         }
+        lines.take_warnings().iter().for_each(failure::warn);
         let full = batch.items.len() >= size || batch.text.len() >= BATCH_BYTES;
         let due = full || !batch.items.is_empty() && !lines.is_ready();
         if due && !send(Ok(std::mem::take(&mut batch))) {

@@ -8,6 +8,7 @@ mod input;
 mod json;
 mod options;
 mod output;
+mod pbn;
 mod pipeline;
 mod progress;
 mod quantities;

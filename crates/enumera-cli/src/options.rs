@@ -1,6 +1,5 @@
 //! The options that commands share: those that choose a space, and those that spell positions.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -142,8 +141,7 @@ impl FormatOptions {
 /// The seed that was given, or a fresh one, which is reported so that the run can be repeated.
 pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
     seed.unwrap_or_else(|| {
-        // The standard hasher's keys come from the operating system's randomness.
-        let seed = RandomState::new().hash_one(0u8);
+        let seed = getrandom::u64().expect("the operating system has random numbers");
         failure::note(format_args!("seed: {seed}"));
         seed
     })

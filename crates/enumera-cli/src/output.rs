@@ -24,9 +24,14 @@ pub fn line(line: impl Display) -> Outcome {
     text(&format!("{line}\n"))
 }
 
+/// Makes every output refuse to replace this input, until the program ends.
+pub fn protect(path: &Path) {
+    std::mem::forget(enumera::ProtectedFile::new(path));
+}
+
 /// Writes a file, or standard output for `-`.
 pub fn file(path: &Path, contents: &str) -> Outcome {
-    if path == Path::new("-") {
+    if path == Path::new("-") || path == Path::new("/dev/stdout") {
         return text(contents);
     }
     Ok(enumera::write_file(path, |file| file.write_all(contents.as_bytes()))?)

@@ -37,36 +37,8 @@ pub fn param(text: &str) -> Parsed<(String, i64)> {
     Ok((name.trim().to_owned(), number))
 }
 
-/// Bytes, or a number with `K`, `M`, `G` or `T`, which `B` or `iB` may follow.
 pub fn size(text: &str) -> Parsed<u64> {
-    const WANTED: &str = "expected bytes, or a number with K, M or G, such as 512M";
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let shift = match unit.trim().to_ascii_uppercase().as_str() {
-        "" | "B" => 0,
-        "K" | "KB" | "KIB" => 10,
-        "M" | "MB" | "MIB" => 20,
-        "G" | "GB" | "GIB" => 30,
-        "T" | "TB" | "TIB" => 40,
-        _ => return Err(WANTED.into()),
-    };
-    let number = number.trim();
-    let bytes = match number.split_once('.') {
-        None => enumera::parse_index(number).map_err(|_| WANTED)? << shift,
-        Some((units, fraction)) => {
-            let digits = format!("{units}{fraction}");
-            if shift == 0 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Err(WANTED.into());
-            }
-            let places = u32::try_from(fraction.len()).map_err(|_| WANTED)?;
-            (digits.parse::<BigUint>().map_err(|_| WANTED)? << shift)
-                / BigUint::from(10u32).pow(places)
-        }
-    };
-    match u64::try_from(bytes) {
-        Ok(0) => Err("the least is 1 byte".into()),
-        Ok(bytes) => Ok(bytes),
-        Err(_) => Err("that many bytes do not fit in 64 bits".into()),
-    }
+    enumera::parse_size(text).map_err(|error| error.to_string())
 }
 
 pub fn seconds(text: &str) -> Parsed<Duration> {
@@ -109,17 +81,6 @@ pub fn shard(text: &str) -> Parsed<Shard> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn sizes_are_powers_of_1024() {
-        let cases = [("1000", 1000), ("2K", 2048), ("512m", 512 << 20), ("1.5 GiB", 3 << 29)];
-        for (text, bytes) in cases {
-            assert_eq!(size(text), Ok(bytes), "{text}");
-        }
-        for text in ["", "G", ".G", "0", "-1", "1.5", "1,5G", "4X", "4é", "1e9", "17179869184G"] {
-            assert!(size(text).is_err(), "{text}");
-        }
-    }
 
     #[test]
     fn timeouts_are_positive_and_finite() {

@@ -29,7 +29,7 @@ pub mod startpos;
 
 pub use base::error::{Error, ErrorKind, Result, Setting};
 #[doc(hidden)]
-pub use base::files::write_file;
+pub use base::files::{ProtectedFile, write_file};
 pub use base::integer::{Integer, Word};
 pub use base::limits::{Limits, Progress};
 pub use jobs::audit::Audit;
@@ -38,7 +38,9 @@ pub use jobs::explain::{Conflict, Rule, Step};
 pub use model::position::Position;
 pub use model::schema::{Column, Schema};
 pub use model::value::Value;
-pub use notation::{Format, LineReader, Notation, parse_index};
+pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
+#[doc(hidden)]
+pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
 pub use picture::svg_sheet;
 #[doc(hidden)]

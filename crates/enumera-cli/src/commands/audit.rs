@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
-use crate::input::PositionReader;
+use crate::input::{ListOptions, PositionReader};
 use crate::json;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::{output, quantities};
@@ -25,6 +25,8 @@ pub struct AuditCommand {
     max_missing: u64,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    list: ListOptions,
 }
 
 enum Finding {
@@ -37,7 +39,7 @@ enum Finding {
 impl SpaceCommand for AuditCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
-        let mut lines = reader.notation.lines(open(&self.file)?);
+        let mut lines = self.list.lines(open(&self.file)?, Some(&reader.notation));
         let mut audit = space.audit()?;
         let json = self.format.json;
         let notation = if json { space.notation(Format::Json)? } else { reader.notation.clone() };

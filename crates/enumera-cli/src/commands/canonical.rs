@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::input::{Batch, Input, PositionReader};
+use crate::input::{Batch, Input, ListOptions, PositionReader};
 use crate::json;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
@@ -20,6 +20,8 @@ pub struct CanonicalCommand {
     positions: Vec<String>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    list: ListOptions,
 }
 
 #[derive(Serialize)]
@@ -33,7 +35,7 @@ impl SpaceCommand for CanonicalCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
         let json = self.format.json.then(|| space.notation(Format::Json)).transpose()?;
-        let input = Input::open(&self.positions, space, Some(&reader.notation))?;
+        let input = Input::open(&self.positions, space, Some(&reader.notation), &self.list)?;
         let answer = |position: &Position, out: &mut String| {
             let class = space.canonical(position)?;
             let Some(json) = &json else {

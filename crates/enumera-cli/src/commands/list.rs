@@ -9,6 +9,7 @@ use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
+use crate::pbn::PbnOptions;
 use crate::pipeline::{self, Scratch};
 use crate::quantities::{self, Shard};
 
@@ -25,6 +26,8 @@ pub struct ListCommand {
     shard: Option<Shard>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    file: PbnOptions,
 }
 
 impl ListCommand {
@@ -47,7 +50,7 @@ impl ListCommand {
 
 impl SpaceCommand for ListCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let notation = self.format.writer(space)?;
+        let notation = self.file.writer(&self.format, space)?;
         super::build_index(space)?;
         let range = self.range(space.count()?)?;
         // Listing keeps no positions, so its batches can be longer.
@@ -59,6 +62,6 @@ impl SpaceCommand for ListCommand {
             }
             Ok(())
         };
-        pipeline::run(jobs, work, output::text)
+        pipeline::run(jobs, work, self.file.printer())
     }
 }

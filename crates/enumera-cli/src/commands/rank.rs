@@ -5,7 +5,7 @@ use enumera::Space;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::input::{Batch, Input, PositionReader};
+use crate::input::{Batch, Input, ListOptions, PositionReader};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
 use crate::pipeline::{self, Scratch};
@@ -17,12 +17,14 @@ pub struct RankCommand {
     positions: Vec<String>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    list: ListOptions,
 }
 
 impl SpaceCommand for RankCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
-        let input = Input::open(&self.positions, space, Some(&reader.notation))?;
+        let input = Input::open(&self.positions, space, Some(&reader.notation), &self.list)?;
         super::build_index(space)?;
         let (before, after) =
             if self.format.json { ("{\"index\": \"", "\"}\n") } else { ("", "\n") };

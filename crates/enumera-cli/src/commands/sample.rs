@@ -8,6 +8,7 @@ use enumera::{Notation, Position, Sampler, Space};
 use super::SpaceCommand;
 use crate::failure::Outcome;
 use crate::options::{self, FormatOptions, SpaceOptions};
+use crate::pbn::PbnOptions;
 use crate::pipeline::{self, Scratch};
 use crate::{output, quantities};
 
@@ -27,11 +28,13 @@ pub struct SampleCommand {
     svg: Option<PathBuf>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    file: PbnOptions,
 }
 
 impl SpaceCommand for SampleCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let notation = self.format.writer(space)?;
+        let notation = self.file.writer(&self.format, space)?;
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
         }
@@ -52,13 +55,13 @@ impl SpaceCommand for SampleCommand {
                 };
                 Ok(job.into_iter().try_for_each(push)?)
             };
-            return pipeline::run(jobs, work, output::text);
+            return pipeline::run(jobs, work, self.file.printer());
         }
         let work = |numbers, Scratch { positions, out, .. }: &mut Scratch| {
             sampler.fill(numbers, positions)?;
             output::push_positions(&notation, positions, out)
         };
-        pipeline::run(pipeline::ranges(self.samples, size), work, output::text)
+        pipeline::run(pipeline::ranges(self.samples, size), work, self.file.printer())
     }
 }
 
@@ -75,6 +78,6 @@ impl SampleCommand {
             output::push_positions(notation, &positions, &mut lines)?;
         }
         output::file(path, &enumera::svg_sheet(&positions))?;
-        output::text(&lines)
+        self.file.printer()(&lines)
     }
 }

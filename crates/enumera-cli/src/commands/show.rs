@@ -7,7 +7,7 @@ use enumera::{Format, Position, Space};
 
 use super::SpaceCommand;
 use crate::failure::{Failure, LIMIT, Outcome};
-use crate::input::{Input, PositionReader};
+use crate::input::{Input, ListOptions, PositionReader};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
 use crate::pipeline::Jobs;
@@ -31,6 +31,8 @@ pub struct ShowCommand {
     svg: Option<PathBuf>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    list: ListOptions,
 }
 
 pub fn check_sheet_size(positions: u64) -> Outcome {
@@ -75,7 +77,8 @@ impl ShowCommand {
             return show(&space.unrank(enumera::parse_index(index)?)?);
         }
         let reader = PositionReader::new(space, &self.format)?;
-        let mut input = Input::open(self.position.as_slice(), space, Some(&reader.notation))?;
+        let mut input =
+            Input::open(self.position.as_slice(), space, Some(&reader.notation), &self.list)?;
         let mut positions = Vec::new();
         while let Some(batch) = input.next_job(true).transpose()? {
             let read = reader.read_batch(&batch, &mut positions);

@@ -21,6 +21,9 @@ pub struct StartposCommand {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["all", "samples", "seed"])]
     id: Option<String>,
+    /// Print the number of this position, given as a back rank or as a whole FEN
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["id", "all", "samples", "seed"])]
+    find: Option<String>,
     /// Every position, in number order
     #[arg(long, conflicts_with_all = ["samples", "seed"])]
     all: bool,
@@ -51,6 +54,10 @@ impl SpaceCommand for StartposCommand {
                 false => fen + "\n",
             })
         };
+        if let Some(text) = &self.find {
+            let id = positions.find(text)?;
+            return if self.json { output::text(&line(&id)?) } else { output::line(id) };
+        }
         if let Some(id) = &self.id {
             return output::text(&line(&enumera::parse_index(id)?)?);
         }

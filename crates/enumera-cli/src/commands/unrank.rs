@@ -5,9 +5,10 @@ use enumera::Space;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::input::{Batch, Input};
+use crate::input::{Batch, Input, ListOptions};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
+use crate::pbn::PbnOptions;
 use crate::pipeline::{self, Scratch};
 
 #[derive(Args)]
@@ -17,12 +18,16 @@ pub struct UnrankCommand {
     indices: Vec<String>,
     #[command(flatten)]
     format: FormatOptions,
+    #[command(flatten)]
+    file: PbnOptions,
+    #[command(flatten)]
+    list: ListOptions,
 }
 
 impl SpaceCommand for UnrankCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let notation = self.format.writer(space)?;
-        let input = Input::open(&self.indices, space, None)?;
+        let notation = self.file.writer(&self.format, space)?;
+        let input = Input::open(&self.indices, space, None, &self.list)?;
         super::build_index(space)?;
         let work = |batch: Outcome<Batch>, Scratch { positions, indices, out }: &mut Scratch| {
             let batch = batch?;
@@ -39,6 +44,6 @@ impl SpaceCommand for UnrankCommand {
             }
             unranked.map_err(|error| batch.blame_item(error)).and(parsed)
         };
-        pipeline::run(input, work, output::text)
+        pipeline::run(input, work, self.file.printer())
     }
 }

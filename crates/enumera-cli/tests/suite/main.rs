@@ -8,6 +8,7 @@ mod estimate;
 mod explain;
 mod harness;
 mod indexing;
+mod inputs;
 mod options;
 mod pictures;
 mod sampling;

@@ -77,7 +77,7 @@ fn untidy_lists_read_like_clean_ones() {
 
 #[test]
 fn json_arrays_and_foreign_comments_are_named() {
-    for (line, cause) in [("[", "JSON array"), ("[{}]", "JSON array"), ("// ranks", "`#`")] {
+    for (line, cause) in [("[", "JSON array"), ("[{}]", "var turn"), ("// ranks", "`#`")] {
         sh(&format!("echo '{line}' | enumera rank tinyhouse -")).refused(1, &["line 1", cause]);
     }
 }

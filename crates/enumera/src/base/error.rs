@@ -36,6 +36,10 @@ pub enum Setting {
     UpTo,
     /// [`Model::up_to`](crate::Model::up_to) with `preserved` would do.
     UpToPreserved,
+    /// The [`Format`](crate::Format) of positions.
+    Format,
+    /// [`LineReader::in_column`](crate::LineReader::in_column).
+    Column,
 }
 
 /// A failure, with a message that names the cause.

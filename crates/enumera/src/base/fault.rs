@@ -8,7 +8,7 @@ use crate::ErrorKind;
 pub(crate) type Outcome<T> = Result<T, Fault>;
 
 /// Bytes of one script: the file itself, or an expression after its escapes were undone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     pub script: u32,
     pub start: u32,

@@ -123,6 +123,7 @@ impl DigestWriter {
         match gait {
             Gait::Plain => self.text("plain"),
             Gait::Hopping => self.text("hopping"),
+            Gait::Grasshopper => self.text("grasshopper"),
             Gait::Lame(legs) => self
                 .text("lame")
                 .list(&legs, |out, leg| out.integer(leg.0.into()).integer(leg.1.into())),

@@ -60,11 +60,13 @@ pub(crate) struct Capture {
 pub(crate) enum Gait {
     /// Every landing before the last must be a vacant cell.
     Plain,
-    /// One leap, for which the cells at these offsets from the start must exist and be vacant.
+    /// Also, the cells at these offsets from the start of each leap must exist and be vacant.
     /// A leap with one such cell has it twice.
     Lame([(i32, i32); 2]),
     /// Every landing before the last must be a cell, and exactly one of them occupied.
     Hopping,
+    /// Like `Hopping`, and the occupied one is the last of them.
+    Grasshopper,
 }
 
 #[derive(Clone, Debug)]

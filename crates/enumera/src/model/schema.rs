@@ -16,11 +16,33 @@ pub struct Schema {
     /// Every piece that may enter a pile, sorted by pile and then piece.
     pub(crate) slots: Vec<Slot>,
     pub(crate) vars: Vec<Var>,
-    pub(crate) fen: FenTies,
+    pub(crate) fen: Aside<FenTies>,
+    /// For each pile, its size if that is fixed.
+    pub(crate) pile_sizes: Aside<Vec<Option<i64>>>,
+}
+
+/// What only helps to spell positions, so that models which differ in it still share theirs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aside<T>(pub T);
+
+impl<T> PartialEq for Aside<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Aside<T> {}
+
+impl<T> std::ops::Deref for Aside<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
 }
 
 /// The vars that FEN's third and fourth fields stand for.
-#[derive(Clone, Debug, Default, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct FenTies {
     /// Each letter and its var, in the order of writing.
     pub castling: Vec<(char, usize)>,
@@ -32,13 +54,6 @@ pub(crate) struct FenTies {
 impl FenTies {
     pub fn holds(&self, var: usize) -> bool {
         self.en_passant == Some(var) || self.castling.iter().any(|right| right.1 == var)
-    }
-}
-
-/// Ties only spell positions, so models that differ in them still share their positions.
-impl PartialEq for FenTies {
-    fn eq(&self, _: &Self) -> bool {
-        true
     }
 }
 

@@ -3,9 +3,10 @@
 use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
+use super::start_position::{BackRanks, as_in_model};
 use super::{Codec, MAX_LINE, Obstacle, rights, unreadable};
 use crate::base::names::quoted;
-use crate::{Result, Schema};
+use crate::{Result, Schema, Setting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -77,12 +78,18 @@ pub(super) struct Fen {
     parts: ChessLike,
     style: Style,
     has_ties: bool,
+    /// The model has hands or `+` promotions, so its users may have SFEN.
+    is_shogi_like: bool,
 }
 
 impl Fen {
     pub fn new(schema: &Schema, style: Style) -> Result<Fen, Obstacle> {
         let has_ties = (0..schema.vars.len()).any(|var| schema.fen.holds(var));
-        Ok(Fen { parts: ChessLike::new(schema)?, style, has_ties })
+        let parts = ChessLike::new(schema)?;
+        let has_plus = parts.spelling.tokens().iter().any(|token| token.starts_with('+'));
+        let is_shogi_like =
+            parts.turn.is_some() && !has_ties && (has_plus || !parts.pocket.entries.is_empty());
+        Ok(Fen { parts, style, has_ties, is_shogi_like })
     }
 
     pub fn has_ties(&self) -> bool {
@@ -91,6 +98,33 @@ impl Fen {
 
     fn counts(&self) -> Counts {
         if self.style == Style::Text { Counts::Allowed } else { Counts::Refused }
+    }
+
+    /// SFEN's `b` is FEN's `w`, and its hand would pass for castling rights. `fields` follow a board.
+    fn refuse_sfen(&self, schema: &Schema, fields: &str) -> Result<()> {
+        let mut fields = before_notes(fields).split_whitespace();
+        let (Some("b" | "w"), Some(hand)) = (fields.next(), fields.next()) else { return Ok(()) };
+        let is_number = |field: &str| field.starts_with(|it: char| it.is_ascii_digit());
+        let ChessLike { spelling, pocket, .. } = &self.parts;
+        let is_hand = || {
+            pocket
+                .read_letters(schema, spelling, Counts::Allowed, hand, &mut vec![0; schema.width()])
+                .is_ok()
+        };
+        let is_sfen = match (fields.next(), fields.next()) {
+            (None, _) => is_hand(),
+            // Two numbers are FEN's clocks.
+            (Some(third), fourth) if is_number(third) => match fourth.is_some_and(is_number) {
+                true => hand != "-" && is_hand(),
+                false => !hand.bytes().all(|byte| byte.is_ascii_digit()),
+            },
+            _ => false,
+        };
+        if !is_sfen {
+            return Ok(());
+        }
+        let message = "this looks like the format sfen, in which `b` and `w` mean the other sides";
+        Err(unreadable(message).about(Setting::Format))
     }
 
     /// FEN repeats a letter for each piece in the pocket, and the line must stay readable.
@@ -112,7 +146,15 @@ impl Fen {
 impl Codec for Fen {
     fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
         let ChessLike { spelling, board, pocket, .. } = &self.parts;
+        let text = without_command(text, "fen");
+        if let Some(start) = BackRanks::of(schema, text)? {
+            start.are_alike()?;
+            return self.read(schema, &(as_in_model(schema, start.white) + start.fields), row);
+        }
         let rest = board.read(spelling, text, row)?;
+        if self.is_shogi_like && rest.starts_with(char::is_whitespace) {
+            self.refuse_sfen(schema, rest)?;
+        }
         let rest = pocket.read(schema, spelling, self.counts(), rest, row)?.trim_start();
         if rest.is_empty() {
             return Ok(());
@@ -155,6 +197,47 @@ impl Codec for Fen {
     }
 }
 
+/// Drops what engines, their logs and PGN put around a position. `keyword` is `fen` or `sfen`.
+pub(crate) fn without_command<'a>(text: &'a str, keyword: &str) -> &'a str {
+    // A board has no space before its first `/`, and one of a single rank has no `/`.
+    let first_rank = &text[..memchr::memchr(b'/', text.as_bytes()).unwrap_or(text.len())];
+    if !first_rank.contains([' ', '\t']) {
+        return text;
+    }
+    let is_word = |word: &str| word.trim_end_matches(':').eq_ignore_ascii_case(keyword);
+    let mut words = first_rank.split_whitespace().peekable();
+    let (mut previous, mut is_first) = ("", true);
+    while let (Some(word), Some(next)) = (words.next(), words.peek()) {
+        let board = &text[next.as_ptr().addr() - text.as_ptr().addr()..];
+        let opens = is_first && !matches!(*next, "w" | "b");
+        if opens && word.strip_prefix('[').is_some_and(is_word) {
+            let value = board.strip_prefix('"').and_then(|value| value.strip_suffix("\"]"));
+            return value.map_or(text, str::trim);
+        }
+        if is_word(word) && (opens || previous.ends_with("position"))
+            || opens && (word == "setboard" || word == "position" && !is_word(next))
+        {
+            return board;
+        }
+        if matches!(word, "w" | "b") || word.contains(['"', '#', ';']) {
+            break;
+        }
+        (previous, is_first) = (word, false);
+    }
+    text
+}
+
+/// The third and fourth fields, unless they are `-` or tied to vars.
+pub(super) fn rights_passed_over(schema: &Schema, text: &str) -> Option<String> {
+    let fields = before_notes(without_command(text, "fen")).split_whitespace();
+    let fields = fields.skip_while(|field| !matches!(*field, "w" | "b")).skip(1);
+    let is_lost = [schema.fen.castling.is_empty(), schema.fen.en_passant.is_none()];
+    let is_right = |field: &str| field.starts_with(|it: char| it.is_ascii_alphabetic());
+    let lost = fields.zip(is_lost).filter(|&(field, is_lost)| is_lost && is_right(field));
+    let lost: Vec<&str> = lost.map(|(field, _)| field).collect();
+    (!lost.is_empty()).then(|| lost.join(" "))
+}
+
 fn before_notes(text: &str) -> &str {
     &text[..text.find([';', '"', '#']).unwrap_or(text.len())]
 }
@@ -167,8 +250,8 @@ fn check_ignored_fields(text: &str) -> Result<()> {
         return Ok(());
     }
     for (number, field) in before_notes(text).split_whitespace().enumerate() {
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-\u{2013}+,".contains(it);
-        let fault = if field == "moves" {
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-\u{2013}+,.".contains(it);
+        let fault = if field == "moves" && !text.trim_end().ends_with(" moves") {
             "moves are not played; give the position that they lead to"
         } else if field.contains('/') && field.contains(char::is_alphabetic) {
             "a line holds one position"

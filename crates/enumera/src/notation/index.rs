@@ -8,14 +8,24 @@ use crate::{BigUint, Error, ErrorKind, Result};
 const THOUSANDS_SEPARATORS: [char; 8] =
     [',', '\'', '\u{2019}', ' ', '\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
 
-/// Reads an index such as `1000`, `1,000`, `1_000` or `1 000`.
+/// From here on, a number that was once a float may have lost digits.
+pub(super) const EXACT_IN_A_FLOAT: u64 = 1 << 53;
+
+/// Drops the `.0` that data frames give a whole number. Three zeros may stand for thousands.
+pub(super) fn without_zero_fraction(text: &str) -> &str {
+    let is_exact =
+        |whole: &&str| whole.parse::<i64>().is_ok_and(|it| it.unsigned_abs() < EXACT_IN_A_FLOAT);
+    text.strip_suffix(".0").or(text.strip_suffix(".00")).filter(is_exact).unwrap_or(text)
+}
+
+/// Reads an index such as `1000`, `1,000`, `1_000`, `1 000` or `1000.0`.
 ///
 /// What could mean another number is refused with the cause: `1.000`, `1,00`, `1e3`, `-1`.
 pub fn parse_index(text: &str) -> Result<BigUint> {
     if text.len() > MAX_LINE {
         return Err(line_too_long());
     }
-    let text = trim(text);
+    let text = without_zero_fraction(trim(text));
     if is_digits(text)
         && let Ok(small) = text.parse::<u64>()
     {
@@ -54,6 +64,8 @@ fn fault(text: &str) -> Option<&'static str> {
         Some("indices start at 0 and are never negative")
     } else if text.contains(['e', 'E']) && only_has("eE+-.,") {
         Some("an exponent may hide digits that were rounded away; write them all")
+    } else if text.strip_suffix(".0").is_some_and(is_digits) {
+        Some("a number this large with a `.0` was a float, which has lost digits")
     } else if text.contains('.') && only_has("., ") {
         Some("a `.` may be a decimal point or stand between thousands; write the digits alone")
     } else if only_has(",_' ") {

@@ -1,9 +1,10 @@
 //! A position as one JSON object with the sections `board`, `piles` and `vars`.
 
-use super::json_tree::{JsonMember, Tree};
+use super::json_list::not_json;
+use super::json_tree::{JsonMember, POSITION, Tree};
 use super::lookup::{Names, barred, missing_var};
 use super::{Codec, push_number, unreadable};
-use crate::base::names::{printable, unknown};
+use crate::base::names::unknown;
 use crate::{Result, Schema};
 
 const SECTIONS: [&str; 3] = ["board", "piles", "vars"];
@@ -43,7 +44,9 @@ impl Json {
     fn read_board(&self, board: &Tree, row: &mut [i64]) -> Result<()> {
         for (cell, piece) in board.entries("board")? {
             let column = self.cells.names.find(cell)?;
-            row[column] = self.pieces.names.find(piece.string(cell)?)? as i64 + 1;
+            if !matches!(piece, Tree::Null) {
+                row[column] = self.pieces.names.find(piece.string(cell)?)? as i64 + 1;
+            }
         }
         Ok(())
     }
@@ -53,7 +56,8 @@ impl Json {
             let pile = self.piles.names.find(pile_name)?;
             for (name, count) in counts.entries(pile_name)? {
                 let piece = self.pieces.names.find(name)?;
-                match (count.integer(name)?, schema.slot_column(pile, piece)) {
+                let count = if matches!(count, Tree::Null) { 0 } else { count.integer(name)? };
+                match (count, schema.slot_column(pile, piece)) {
                     (0, _) => {}
                     (count @ ..0, _) => {
                         let message = format!("pile {pile_name} cannot hold {count} of {name}");
@@ -84,12 +88,10 @@ impl Json {
 
 impl Codec for Json {
     fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
-        let tree: Tree = serde_json::from_str(text).map_err(|error| {
-            let reason = printable(&error.to_string().replace(" at line 1 column ", " at column "));
-            unreadable(format!("the position is not JSON: {reason}"))
-        })?;
+        let tree: Tree =
+            serde_json::from_str(text).map_err(|error| not_json("position", &error))?;
         let mut vars: &[JsonMember] = &[];
-        for (section, content) in tree.entries("a position")? {
+        for (section, content) in tree.entries(POSITION)? {
             match section.as_ref() {
                 "board" => self.read_board(content, row)?,
                 "piles" => self.read_piles(schema, content, row)?,

@@ -7,9 +7,12 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde_core::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::index::EXACT_IN_A_FLOAT;
 use super::unreadable;
 use crate::base::names::quoted;
 use crate::{Error, Result};
+
+pub(super) const POSITION: &str = "a position";
 
 pub(super) type JsonMember<'a> = (Cow<'a, str>, Tree<'a>);
 
@@ -17,6 +20,8 @@ pub(super) enum Tree<'a> {
     Object(Vec<JsonMember<'a>>),
     String(Cow<'a, str>),
     Integer(i64),
+    /// A data frame gives each record every key, with this where it had none.
+    Null,
     /// What no position has, described for a message.
     Other(&'static str),
 }
@@ -24,7 +29,11 @@ pub(super) enum Tree<'a> {
 impl<'a> Tree<'a> {
     /// The entries of an object whose keys differ. `owner` says whose value this is.
     pub fn entries(&self, owner: &str) -> Result<&[JsonMember<'a>]> {
-        let Tree::Object(entries) = self else { return Err(self.is_not("an object", owner)) };
+        let entries = match self {
+            Tree::Object(entries) => entries,
+            Tree::Null if owner != POSITION => return Ok(&[]),
+            _ => return Err(self.is_not("an object", owner)),
+        };
         let mut seen = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
         match entries.iter().find(|(key, _)| !seen.insert(key)) {
             Some((key, _)) => Err(unreadable(format!("{} is given twice in {owner}", quoted(key)))),
@@ -52,6 +61,7 @@ impl<'a> Tree<'a> {
             Tree::Object(_) => "an object",
             Tree::String(_) => "a string",
             Tree::Integer(_) => "a number",
+            Tree::Null => "null",
             Tree::Other(description) => description,
         };
         unreadable(format!("{owner} needs {expected}, not {found}"))
@@ -98,8 +108,12 @@ impl<'de> Visitor<'de> for TreeVisitor {
         Ok(number.try_into().map_or(Tree::Other("a number this large"), Tree::Integer))
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Tree<'de>, E> {
-        Ok(Tree::Other("a number with a point, an exponent or over 64 bits"))
+    fn visit_f64<E>(self, number: f64) -> Result<Tree<'de>, E> {
+        Ok(match number.fract() == 0.0 {
+            true if number.abs() < EXACT_IN_A_FLOAT as f64 => Tree::Integer(number as i64),
+            true => Tree::Other("a number so large that it may have been rounded"),
+            false => Tree::Other("a fraction"),
+        })
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Tree<'de>, E> {
@@ -107,7 +121,7 @@ impl<'de> Visitor<'de> for TreeVisitor {
     }
 
     fn visit_unit<E>(self) -> Result<Tree<'de>, E> {
-        Ok(Tree::Other("null"))
+        Ok(Tree::Null)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Tree<'de>, A::Error> {

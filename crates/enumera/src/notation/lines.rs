@@ -1,18 +1,17 @@
-//! The lines of a list of positions or indices, however the file was saved, in bounded memory.
+//! The positions or indices of a list, however the file was saved, in bounded memory.
 
-use std::io::{self, BufRead};
-use std::ops::Range;
+use std::io::BufRead;
 
-use super::decoding::Decoder;
-use super::pbn_file::Commentary;
-use super::{Format, MAX_LINE, line_too_long, trim, unreadable};
-use crate::{Error, ErrorKind, Result};
+use super::decoding::DecodedText;
+use super::json_list::{self, JsonList};
+use super::pbn_file::PbnFile;
+use super::table::Table;
+use super::{Format, Found, trim, unreadable};
+use crate::Result;
 
-/// The most bytes taken from the input at a time.
-const CHUNK: usize = 1 << 16;
-
-/// Streams the lines of a list. It takes UTF-8 and UTF-16, with or without a byte-order mark, and
-/// any style of line end. For a list of positions, get one from [`Notation::lines`].
+/// Streams the lines of a list. It takes UTF-8, UTF-16 with a byte-order mark, and any style of
+/// line end. The items of a JSON array come as if each were a line. For a list of positions, get
+/// one from [`Notation::lines`].
 ///
 /// ```
 /// let mut lines = enumera::LineReader::new(&b"# ids\r\n1,000 \r\n"[..]);
@@ -24,81 +23,118 @@ const CHUNK: usize = 1 << 16;
 ///
 /// [`Notation::lines`]: crate::Notation::lines
 pub struct LineReader<R> {
-    input: R,
+    text: DecodedText<R>,
     format: Format,
-    decoder: Decoder,
-    text: Vec<u8>,
-    /// The part of `text` that is whole lines not yet handed out.
-    whole_lines: Range<usize>,
+    comment_marks: &'static [char],
+    layout: FileLayout,
+    json: JsonList,
+    lines_taken: u64,
+    found: Found,
+    /// The last that `found` gave, and its line.
+    item: String,
     line_number: u64,
-    has_ended: bool,
-    /// The rest of a line that was refused for its length is still to come.
-    is_in_long_line: bool,
-    commentary: Commentary,
-    /// A line whose bad bytes were replaced.
-    mended: String,
+}
+
+enum FileLayout {
+    Lines,
+    Pbn(PbnFile),
+    Table(Box<Table>),
 }
 
 impl<R: BufRead> LineReader<R> {
     /// Reads from `input`, a chunk at a time.
     pub fn new(input: R) -> Self {
-        Self::of_format(input, Format::Text)
+        Self::of_format(input, Format::Text, &['#', '%'])
     }
 
-    pub(super) fn of_format(input: R, format: Format) -> Self {
+    pub(super) fn of_format(input: R, format: Format, comment_marks: &'static [char]) -> Self {
         LineReader {
-            input,
+            text: DecodedText::new(input),
             format,
-            decoder: Decoder::default(),
-            text: Vec::new(),
-            whole_lines: 0..0,
+            comment_marks,
+            layout: match format {
+                Format::Pbn => FileLayout::Pbn(PbnFile::default()),
+                _ => FileLayout::Lines,
+            },
+            json: JsonList::default(),
+            lines_taken: 0,
+            found: Found::default(),
+            item: String::new(),
             line_number: 0,
-            has_ended: false,
-            is_in_long_line: false,
-            commentary: Commentary::default(),
-            mended: String::new(),
         }
+    }
+
+    /// Takes the input for a table with commas, semicolons or tabs, or for JSON records, and gives
+    /// only the column of this name, in any letter case. Rows above the header count as blank.
+    ///
+    /// ```
+    /// let mut lines = enumera::LineReader::new(&b"Name;ID\nbest;440\n"[..]).in_column("id");
+    /// assert_eq!(lines.next_line()?, Some((1, "")));
+    /// assert_eq!(lines.next_line()?, Some((2, "440")));
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    #[must_use]
+    pub fn in_column(self, name: &str) -> Self {
+        Self { layout: FileLayout::Table(Box::new(Table::new(name))), ..self }
     }
 
     /// The next line's number, from 1, and its text without the space around it. Blank lines come
     /// too, and comments come as blank lines.
     ///
     /// An error does not name its line, which is [`line_number`](Self::line_number). A line over
-    /// 1 MiB is a [`Limit`](ErrorKind::Limit) error, given without reading to its end. After
+    /// 1 MiB is a [`Limit`](crate::ErrorKind::Limit) error, given without reading to its end. After
     /// that or a badly encoded line, reading may go on with the next line.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
-        let Some(range) = self.advance().inspect_err(|_| self.line_number += 1)? else {
-            if std::mem::take(&mut self.commentary).is_open() {
-                return Err(unreadable("the file ends inside commentary: a `{` lacks its `}`"));
-            }
-            return Ok(None);
-        };
-        self.line_number += 1;
-        let bytes = &self.text[range];
-        if bytes.len() > MAX_LINE {
-            return Err(line_too_long());
-        }
-        if memchr::memchr(0, bytes).is_some() {
-            return Err(unreadable(
-                "the line has zero bytes, as in a binary or UTF-32 file; save it as UTF-8",
-            ));
-        }
-        let line = match str::from_utf8(bytes) {
-            Ok(line) => trim(line),
-            Err(error) => {
-                self.mended = String::from_utf8_lossy(bytes).into_owned();
-                // Comments, PBN tags and EPD operations are ignored, and are often in Latin-1.
-                let is_comment = trim(&self.mended).starts_with('#');
-                if !is_comment && !matches!(self.format, Format::Pbn | Format::Epd) {
-                    return Err(badly_encoded(&self.decoder, error.valid_up_to()));
+        if self.found.items.is_empty() {
+            self.line_number = self.lines_taken + 1;
+            if self.json.is_next(&mut self.text, self.format != Format::Pbn)? {
+                self.take_json_item();
+            } else if let Some(range) =
+                self.text.take_line().inspect_err(|_| self.lines_taken += 1)?
+            {
+                self.lines_taken += 1;
+                let (number, line) = (self.lines_taken, without_padding(self.text.get(range))?);
+                match &mut self.layout {
+                    FileLayout::Lines if trim(line).starts_with(self.comment_marks) => {}
+                    FileLayout::Lines => {
+                        // Notes and EPD operations are ignored, and are often in Latin-1.
+                        if !matches!(self.format, Format::Fen | Format::Epd) {
+                            self.text.check_encoding(line)?;
+                        }
+                        return Ok(Some((number, trim(line))));
+                    }
+                    FileLayout::Pbn(file) => file.read_line(number, trim(line), &mut self.found),
+                    FileLayout::Table(table) => table.read_line(number, line, &mut self.found),
                 }
-                trim(&self.mended)
+            } else {
+                self.line_number = self.lines_taken;
+                match std::mem::replace(&mut self.layout, FileLayout::Lines) {
+                    FileLayout::Lines => {}
+                    FileLayout::Pbn(file) => file.end(&mut self.found),
+                    FileLayout::Table(table) => table.end(self.lines_taken, &mut self.found),
+                }
+                if self.found.items.is_empty() {
+                    return Ok(None);
+                }
             }
+        }
+        let blank = (self.line_number, Ok(String::new()));
+        let (number, item) = self.found.items.pop_front().unwrap_or(blank);
+        self.line_number = number;
+        self.item = item?;
+        Ok(Some((number, trim(&self.item))))
+    }
+
+    fn take_json_item(&mut self) {
+        let Some((number, item)) = self.json.take_item(&mut self.text, &mut self.lines_taken)
+        else {
+            return;
         };
-        let line = if self.format == Format::Pbn { self.commentary.skip(line) } else { line };
-        // DOS programs end a file with Ctrl-Z.
-        let is_blank = line.starts_with('#') || line == "\u{1a}";
-        Ok(Some((self.line_number, if is_blank { "" } else { line })))
+        let item = item.and_then(|json| match &mut self.layout {
+            FileLayout::Table(table) => table.field_of_record(&json),
+            _ => json_list::unquoted(&json),
+        });
+        self.found.items.push_back((number, item));
     }
 
     /// The number of the line that was last read or refused.
@@ -109,67 +145,25 @@ impl<R: BufRead> LineReader<R> {
     /// Whether [`next_line`](Self::next_line) can answer without waiting for input. A program that
     /// works in batches should answer the lines that it has when this is false.
     pub fn is_ready(&self) -> bool {
-        !self.whole_lines.is_empty() || self.has_ended
+        !self.found.items.is_empty() || self.text.has_line() || self.json.has_more(&self.text)
     }
 
-    /// Where the next line is in `text`.
-    fn advance(&mut self) -> Result<Option<Range<usize>>> {
-        loop {
-            let Range { start, end } = self.whole_lines;
-            if let Some(length) = memchr::memchr(b'\n', &self.text[start..end]) {
-                self.whole_lines.start += length + 1;
-                return Ok(Some(start..start + length));
-            }
-            if self.has_ended {
-                return Ok(None);
-            }
-            self.text.drain(..end);
-            self.whole_lines = 0..0;
-            if self.text.len() > MAX_LINE {
-                self.text.clear();
-                self.is_in_long_line = true;
-                return Err(line_too_long());
-            }
-            self.refill()?;
-        }
-    }
-
-    /// Adds one chunk to `text`, which holds no whole line.
-    fn refill(&mut self) -> Result<()> {
-        let bytes = match self.input.fill_buf() {
-            Ok(bytes) => &bytes[..bytes.len().min(CHUNK)],
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            Err(error) => {
-                self.has_ended = true;
-                return Err(Error::new(ErrorKind::Model, format!("cannot read the list: {error}")));
-            }
-        };
-        let (taken, start) = (bytes.len(), self.text.len());
-        self.decoder.decode(bytes, &mut self.text);
-        self.input.consume(taken);
-        self.has_ended = taken == 0;
-        if self.is_in_long_line {
-            let end = memchr::memchr(b'\n', &self.text);
-            self.text.drain(..end.map_or(self.text.len(), |end| end + 1));
-            self.is_in_long_line = end.is_none();
-        }
-        if self.has_ended && self.text.last().is_some_and(|&byte| byte != b'\n') {
-            self.text.push(b'\n');
-        }
-        if let Some(last) = memchr::memrchr(b'\n', &self.text[start..]) {
-            self.whole_lines.end = start + last + 1;
-        }
-        Ok(())
+    /// Tells of what looked like a position and was passed over since the last call, such as a deal
+    /// in PBN's commentary. Each names its line.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.found.warnings)
     }
 }
 
-#[cold]
-fn badly_encoded(decoder: &Decoder, good_bytes: usize) -> Error {
-    if decoder.is_utf16() {
-        return unreadable("the line is broken UTF-16; save the file as UTF-8");
+/// Drops what stands before a line but tabs, which may be empty cells. C programs end a file with
+/// zero bytes, and DOS programs with Ctrl-Z.
+fn without_padding(line: &str) -> Result<&str> {
+    let line = line.trim_end_matches(['\0', '\u{1a}']);
+    if memchr::memchr(0, line.as_bytes()).is_some() {
+        return Err(unreadable(
+            "the line has zero bytes, as in a binary file, UTF-32, or UTF-16 without a byte-order \
+             mark; save it as UTF-8",
+        ));
     }
-    let byte = good_bytes + 1;
-    unreadable(format!(
-        "byte {byte} of the line is not UTF-8, perhaps Latin-1 or Windows-1252; save the file as UTF-8"
-    ))
+    Ok(line.trim_start_matches(|it: char| it != '\t' && it.is_whitespace() || it == '\u{feff}'))
 }

@@ -35,10 +35,13 @@ impl Names {
         &self.names[number]
     }
 
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.names.get_index_of(name)
+    }
+
     /// The number of a name, or an error that suggests the nearest.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let number = self.names.get_index_of(name);
-        number.ok_or_else(|| unreadable(unknown(&self.sort, name, self.iter())))
+        self.get(name).ok_or_else(|| unreadable(unknown(&self.sort, name, self.iter())))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Positions as lines of text, in and out.
 //!
 //! Each format is a [`Codec`]: tables worked out once from the schema, so that a line costs no
-//! search and, JSON input apart, no allocation. The formats share their parts: how a piece is
+//! search and, if it is tidy and not JSON, no allocation. The formats share their parts: how a piece is
 //! spelled, the ranks of a board, and a pocket. docs/notations.md has the grammars.
 
 mod board;
@@ -10,33 +10,44 @@ mod fen;
 mod format;
 mod index;
 mod json;
+mod json_list;
 mod json_tree;
 mod lines;
 mod lookup;
 mod pbn;
+mod pbn_export;
 mod pbn_file;
 mod pile_list;
 mod pocket;
 mod rights;
+mod run_of_pieces;
 mod sfen;
+mod size;
 mod small_board;
 mod spelling;
+mod start_position;
+mod table;
 mod text;
+mod tidying;
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::fmt::{self, Write};
 use std::io::BufRead;
 use std::sync::Arc;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
 use crate::model::evaluate::Evaluator;
 use crate::{Error, ErrorKind, Position, Result, Schema};
+pub(crate) use fen::without_command;
 pub use format::Format;
 pub use index::parse_index;
 pub use lines::LineReader;
+pub use pbn_export::{pbn_file, pbn_game};
 pub(crate) use pile_list::listing_order;
+pub use size::parse_size;
 pub(crate) use spelling::Spelling;
+pub(crate) use start_position::{BackRanks, as_in_model};
+use tidying::Tidier;
 
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
@@ -49,6 +60,23 @@ trait Codec: Send + Sync {
 
     fn takes_for_fen(&self, _text: &str) -> bool {
         false
+    }
+}
+
+/// What the reader of a file has found and not yet handed on.
+#[derive(Default)]
+struct Found {
+    /// The text of positions, each with its line.
+    items: VecDeque<(u64, Result<String>)>,
+    warnings: Vec<String>,
+}
+
+impl Found {
+    fn warn(&mut self, line: u64, place: &str) {
+        // A caller need not take them.
+        if self.warnings.len() < 1000 {
+            self.warnings.push(format!("line {line}: a deal is passed over, as it is in {place}"));
+        }
     }
 }
 
@@ -73,6 +101,9 @@ pub struct Notation {
     format: Format,
     blank: Arc<Position>,
     codec: Arc<dyn Codec>,
+    /// Reads the lines that are JSON objects, if that was asked for.
+    json: Option<Arc<dyn Codec>>,
+    tidier: Tidier,
     /// Only where the model has an en passant var, which the rules may have to clear.
     rules: Option<Evaluator>,
 }
@@ -84,12 +115,27 @@ impl Notation {
             let message = format!("{name} cannot express this model: {obstacle}; use text or json");
             Error::new(ErrorKind::Model, message)
         })?;
-        Ok(Notation { format, blank: Arc::new(Position::blank(schema)), codec, rules: None })
+        let (blank, tidier) = (Arc::new(Position::blank(schema)), Tidier::new(schema, format));
+        Ok(Notation { format, blank, codec, json: None, tidier, rules: None })
     }
 
     /// Lets reading consult the rules of a space.
     pub(crate) fn under(self, rules: &Evaluator) -> Notation {
         Notation { rules: self.schema().fen.en_passant.map(|_| rules.clone()), ..self }
+    }
+
+    /// Also reads the lines that are JSON objects, which no other format has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_json(self) -> Notation {
+        Notation { json: Some(Arc::new(json::Json::new(self.schema()))), ..self }
+    }
+
+    /// The castling and en passant fields of a line, if it has any that the model passes over.
+    #[doc(hidden)]
+    pub fn rights_passed_over(&self, text: &str) -> Option<String> {
+        let is_fen = self.codec.takes_for_fen(text) && !json_list::is_object(text);
+        is_fen.then(|| fen::rights_passed_over(self.schema(), &self.tidier.tidy(text)))?
     }
 
     fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Obstacle> {
@@ -147,52 +193,23 @@ impl Notation {
         if text.len() > MAX_LINE {
             return Err(line_too_long());
         }
-        let text = trim(text);
+        let text = &*self.tidier.tidy(text);
         if text.is_empty() {
             return Err(unreadable("expected a position, but the text is empty"));
         }
         if !Arc::ptr_eq(&position.schema, self.schema()) {
             position.schema = Arc::clone(self.schema());
         }
-        let mut read = |text: &str| {
-            position.row.clone_from(&self.blank.row);
-            self.codec.read(self.schema(), text, &mut position.row)
-        };
-        // A model's names have their accents composed, but some systems save them apart.
-        read(text)
-            .or_else(
-                |error| {
-                    if is_nfc(text) { Err(error) } else { read(&String::from_iter(text.nfc())) }
-                },
-            )
-            .map_err(|error| self.suggest_format(text, error))?;
+        position.row.clone_from(&self.blank.row);
+        if let Some(json) = self.json.as_ref().filter(|_| json_list::is_object(text)) {
+            return json.read(self.schema(), text, &mut position.row);
+        }
+        (self.codec.read(self.schema(), text, &mut position.row))
+            .map_err(|error| tidying::with_likelier_cause(self.format, text, error))?;
         if let Some(rules) = self.rules.as_ref().filter(|_| self.codec.takes_for_fen(text)) {
             rights::drop_idle_en_passant(self.schema(), rules, &mut position.row);
         }
         Ok(())
-    }
-
-    /// A line that fails may be a good one of another format, which is then the likelier mistake.
-    #[cold]
-    fn suggest_format(&self, text: &str, error: Error) -> Error {
-        let looks_like = if text.starts_with("{\"") {
-            Format::Json
-        } else if pbn_file::is_deal(text) {
-            Format::Pbn
-        } else if text == "[" || text.starts_with("[{") {
-            return unreadable("this is a JSON array, but a list has one position on each line");
-        } else if text.starts_with("// ") {
-            return unreadable("a comment line starts with `#`, not `//`");
-        } else {
-            return error;
-        };
-        if looks_like == self.format {
-            return error;
-        }
-        unreadable(format!(
-            "{error}; the format is {}, but this looks like {looks_like}",
-            self.format
-        ))
     }
 
     /// Appends a position to `out`, with no line end. A position that the format cannot hold is
@@ -205,19 +222,19 @@ impl Notation {
         self.codec.write(self.schema(), &position.row, out).inspect_err(|_| out.truncate(start))
     }
 
-    /// Whether a line of a list holds no position: it is empty or a `#` comment or, in PBN, it is
+    /// Whether a line of a list holds no position: it is empty or a comment or, in PBN, it is
     /// another tag, a comment, or a line of the auction, the play or a table.
     pub fn is_blank(&self, line: &str) -> bool {
         let line = trim(line);
         line.is_empty()
-            || line.starts_with('#')
+            || (self.format != Format::Pbn && line.starts_with(self.tidier.comment_marks))
             || (self.format == Format::Pbn && pbn_file::holds_no_deal(line))
     }
 
     /// The lines of a list of positions. Unlike [`LineReader::new`] it knows the format, and so
-    /// passes over PBN's commentary, which may span lines.
+    /// finds the deals in a PBN file. Every line that holds no position comes as an empty one.
     pub fn lines<R: BufRead>(&self, input: R) -> LineReader<R> {
-        LineReader::of_format(input, self.format)
+        LineReader::of_format(input, self.format, self.tidier.comment_marks)
     }
 }
 

@@ -1,6 +1,8 @@
 //! A bridge deal as PBN writes it: the first seat, then four hands clockwise, each as spades,
 //! hearts, diamonds and clubs with dots between.
 
+use std::borrow::Cow;
+
 use super::lookup::{barred, for_each_held};
 use super::{Codec, Obstacle, pbn_file, unreadable};
 use crate::base::names::quoted;
@@ -103,7 +105,8 @@ fn take_rank(text: &str) -> Option<(usize, &str)> {
 
 impl Codec for Pbn {
     fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
-        let deal = pbn_file::deal(text)?;
+        let is_bare = !text.contains(['[', '{', ';', '%', '\n']);
+        let deal = &if is_bare { Cow::from(text) } else { pbn_file::only_deal(text)?.into() };
         let (first, hands) = pbn_file::split_seat(deal).ok_or_else(|| {
             unreadable(format!(
                 "a deal starts with `N:`, `E:`, `S:` or `W:`, unlike {}",

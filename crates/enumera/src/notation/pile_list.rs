@@ -3,7 +3,10 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
 use super::lookup::{Names, add_to_pile, barred, for_each_held};
+use super::run_of_pieces::RunReader;
 use super::spelling::Spelling;
 use super::{push_number, take_number, unreadable};
 use crate::base::names::quoted;
@@ -18,6 +21,18 @@ pub(super) struct PileList {
     entries: Vec<Vec<(usize, usize)>>,
     /// The column at `pile * pieces + piece`.
     columns: Vec<Option<u32>>,
+    runs: RunReader,
+    /// No piece's word has a comma.
+    commas_separate: bool,
+}
+
+/// How far the reading of a line has come.
+#[derive(Default)]
+pub(super) struct Filling {
+    pile: usize,
+    is_named: bool,
+    /// The pieces since the last `|` or name, with their counts.
+    waiting: SmallVec<[(usize, i64); 16]>,
 }
 
 /// For each pile, the pieces that may enter it and their columns: declared pieces in order, then
@@ -34,13 +49,15 @@ pub(crate) fn listing_order(schema: &Schema) -> Vec<Vec<(usize, usize)>> {
 }
 
 impl PileList {
-    pub fn new(schema: &Schema) -> PileList {
+    pub fn new(schema: &Schema, spelling: &Spelling) -> PileList {
         let mut columns = vec![None; schema.piles.len() * schema.pieces.len()];
         for (column, slot) in (schema.cells.len() as u32..).zip(&schema.slots) {
             columns[slot.pile * schema.pieces.len() + slot.piece] = Some(column);
         }
         let names = Names::new("pile", schema.piles());
-        PileList { names, entries: listing_order(schema), columns }
+        let commas_separate = (0..schema.pieces.len()).all(|it| !spelling.word(it).contains(','));
+        let runs = RunReader::new(schema, spelling);
+        PileList { names, entries: listing_order(schema), columns, runs, commas_separate }
     }
 
     /// Writes each word with a space after it.
@@ -74,13 +91,13 @@ impl PileList {
         (first_empty..pile).for_each(|_| out.push_str(". | "));
     }
 
-    /// Reads one word, which moves `pile` on or puts pieces there.
+    /// Reads one word, which moves on to another pile or names pieces.
     pub fn read_word(
         &self,
         schema: &Schema,
         spelling: &Spelling,
         word: &str,
-        pile: &mut usize,
+        filling: &mut Filling,
         row: &mut [i64],
     ) -> Result<()> {
         let piles = self.entries.len();
@@ -90,21 +107,83 @@ impl PileList {
                 let word = quoted(word);
                 return Err(unreadable(format!("unexpected {word}: the model has no piles")));
             }
-            b"|" if *pile + 1 < piles => *pile += 1,
+            b"|" if filling.pile + 1 < piles => {
+                self.put_waiting(schema, filling, row)?;
+                filling.pile += 1;
+            }
             b"|" => {
-                let last = self.names.name(*pile);
+                let last = self.names.name(filling.pile);
                 return Err(unreadable(format!("a `|` follows {last}, which is the last pile")));
             }
-            [name @ .., b':'] => *pile = self.names.find(&word[..name.len()])?,
+            [name @ .., b':'] => {
+                self.put_waiting(schema, filling, row)?;
+                (filling.pile, filling.is_named) = (self.names.find(&word[..name.len()])?, true);
+            }
             _ => {
-                let (count, word) = split_count(word)?;
-                let piece = spelling.find(word)?;
-                let column = self.columns[*pile * schema.pieces.len() + piece];
-                let column = column.ok_or_else(|| barred(schema, piece, self.names.name(*pile)))?;
-                add_to_pile(&mut row[column as usize], count)?;
+                let items = word.split(|it| it == ',' && self.commas_separate);
+                for item in items.filter(|item| !item.is_empty()) {
+                    let (count, word) = split_count(item)?;
+                    if let Some(piece) = spelling.get(word) {
+                        filling.waiting.push((piece, count));
+                        continue;
+                    }
+                    let pieces = self.runs.read(spelling, word)?;
+                    if pieces.len() > 1 && word != item {
+                        return Err(unreadable(format!(
+                            "{} needs one piece after its `*`",
+                            quoted(item)
+                        )));
+                    }
+                    filling.waiting.extend(pieces.into_iter().map(|piece| (piece, count)));
+                }
             }
         }
         Ok(())
+    }
+
+    /// Puts the last pieces of a line in their pile or, where they fill all the piles that are left
+    /// in just one way, in those.
+    pub fn finish(&self, schema: &Schema, filling: &mut Filling, row: &mut [i64]) -> Result<()> {
+        let sizes = schema.pile_sizes.get(filling.pile..).unwrap_or_default();
+        let given = filling.waiting.iter().fold(0, |sum: i64, item| sum.saturating_add(item.1));
+        let spare = sizes.iter().flatten().fold(given, |left, size| left.saturating_sub(*size));
+        let fits = match sizes.iter().filter(|size| size.is_none()).count() {
+            0 => spare == 0,
+            // What `write` gives for a first pile of any size, and empty ones after it, stays so.
+            1 => spare >= 0 && sizes[0].is_some(),
+            _ => false,
+        };
+        if filling.is_named || !fits || given == i64::MAX {
+            return self.put_waiting(schema, filling, row);
+        }
+        filling.waiting.reverse();
+        for (pile, size) in (filling.pile..).zip(sizes) {
+            let mut room = size.unwrap_or(spare);
+            while room > 0
+                && let Some((piece, count)) = filling.waiting.pop()
+            {
+                self.put(schema, pile, (piece, count.min(room)), row)?;
+                filling.waiting.extend((count > room).then_some((piece, count - room)));
+                room -= count.min(room);
+            }
+        }
+        Ok(())
+    }
+
+    fn put_waiting(&self, schema: &Schema, filling: &mut Filling, row: &mut [i64]) -> Result<()> {
+        filling.waiting.drain(..).try_for_each(|item| self.put(schema, filling.pile, item, row))
+    }
+
+    fn put(
+        &self,
+        schema: &Schema,
+        pile: usize,
+        (piece, count): (usize, i64),
+        row: &mut [i64],
+    ) -> Result<()> {
+        let column = self.columns[pile * schema.pieces.len() + piece];
+        let column = column.ok_or_else(|| barred(schema, piece, self.names.name(pile)))?;
+        add_to_pile(&mut row[column as usize], count)
     }
 }
 

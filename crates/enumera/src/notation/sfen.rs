@@ -1,6 +1,7 @@
 //! SFEN: the board, `b` or `w`, the pieces in hand with counts, and a move number.
 
-use super::fen::ChessLike;
+use super::fen::{ChessLike, without_command};
+use super::index::without_zero_fraction;
 use super::pocket::Counts;
 use super::{Codec, Obstacle, push_number, unreadable};
 use crate::base::names::quoted;
@@ -38,7 +39,7 @@ impl Sfen {
 impl Codec for Sfen {
     fn read(&self, schema: &Schema, text: &str, row: &mut [i64]) -> Result<()> {
         let ChessLike { spelling, board, pocket, .. } = &self.0;
-        let text = without_keyword(without_keyword(text, "position"), "sfen");
+        let text = without_command(text, "sfen");
         let rest = board.read(spelling, text, row)?;
         if rest.starts_with('/') {
             return Err(unreadable("the position has more ranks than the board"));
@@ -53,7 +54,9 @@ impl Codec for Sfen {
             row,
         )?;
         let mut fields = fields.peekable();
-        fields.next_if(|move_number| move_number.bytes().all(|byte| byte.is_ascii_digit()));
+        fields.next_if(|move_number| {
+            without_zero_fraction(move_number).bytes().all(|byte| byte.is_ascii_digit())
+        });
         match fields.next() {
             None => Ok(()),
             Some(comment) if comment.starts_with('#') => Ok(()),
@@ -90,10 +93,4 @@ impl Codec for Sfen {
         out.push_str(" 1");
         Ok(())
     }
-}
-
-/// Drops a word with which engines introduce a position. Alone, it would be a rank of pieces.
-fn without_keyword<'a>(text: &'a str, keyword: &str) -> &'a str {
-    let rest = text.strip_prefix(keyword).filter(|rest| rest.starts_with(char::is_whitespace));
-    rest.filter(|rest| rest.contains('/')).map_or(text, str::trim_start)
 }

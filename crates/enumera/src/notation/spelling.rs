@@ -115,6 +115,10 @@ impl Spelling {
         &self.tokens
     }
 
+    pub(super) fn get(&self, word: &str) -> Option<usize> {
+        self.words.get(word)
+    }
+
     pub(super) fn find(&self, word: &str) -> Result<usize> {
         self.words.find(word)
     }

@@ -5,8 +5,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::board::Board;
 use super::fen::Fen;
+use super::index::without_zero_fraction;
 use super::lookup::{Names, missing_var};
-use super::pile_list::PileList;
+use super::pile_list::{Filling, PileList};
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::{Codec, push_number, unreadable};
@@ -25,7 +26,7 @@ pub(super) struct Text {
 
 enum Piles {
     Pocket(Pocket),
-    List(PileList),
+    List(Box<PileList>),
 }
 
 impl Text {
@@ -35,7 +36,7 @@ impl Text {
         let all_letters = schema.slots.iter().all(|slot| spelling.is_letter(slot.piece));
         let piles = match Pocket::new(schema) {
             Ok(pocket) if board.is_some() && all_letters => Piles::Pocket(pocket),
-            _ => Piles::List(PileList::new(schema)),
+            _ => Piles::List(Box::new(PileList::new(schema, &spelling))),
         };
         let (vars, values) = (Names::new("var", schema.vars()), Names::of_values(schema));
         Text { spelling, board, piles, vars, values, fen }
@@ -47,7 +48,7 @@ impl Text {
         match &self.values[var] {
             Some(names) => Ok((names.find(word)? as i64, rest)),
             None => {
-                let value = word.parse().map_err(|_| {
+                let value = without_zero_fraction(word).parse().map_err(|_| {
                     let (name, word) = (self.vars.name(var), quoted(word));
                     unreadable(format!("var {name} needs an integer of 64 bits, not {word}"))
                 })?;
@@ -73,7 +74,7 @@ impl Codec for Text {
         }
 
         let mut given: SmallVec<[bool; 64]> = smallvec![false; schema.vars.len()];
-        let mut pile = 0;
+        let mut filling = Filling::default();
         while let Some((word, rest)) = take_word(text) {
             text = rest;
             if let Some(name) = word.strip_suffix('=') {
@@ -83,11 +84,14 @@ impl Codec for Text {
                 }
                 (row[schema.var_column(var)], text) = self.take_value(schema, var, rest)?;
             } else if let Piles::List(list) = &self.piles {
-                list.read_word(schema, &self.spelling, word, &mut pile, row)?;
+                list.read_word(schema, &self.spelling, word, &mut filling, row)?;
             } else {
                 let word = quoted(word);
                 return Err(unreadable(format!("unexpected {word}: a var is written name=value")));
             }
+        }
+        if let Piles::List(list) = &self.piles {
+            list.finish(schema, &mut filling, row)?;
         }
         given.iter().position(|given| !given).map_or(Ok(()), |var| Err(missing_var(schema, var)))
     }

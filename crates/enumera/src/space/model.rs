@@ -56,6 +56,12 @@ impl Model {
         Model::new(Source::from_text(text, Syntax::Json))
     }
 
+    /// A model from text that is TOML or JSON.
+    #[doc(hidden)]
+    pub fn from_text(text: &str) -> Model {
+        Model::new(Source::from_text(text, Syntax::of(text)))
+    }
+
     /// The text of the model file.
     pub fn source(&self) -> &str {
         &self.source.text

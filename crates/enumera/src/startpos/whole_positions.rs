@@ -9,8 +9,8 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::chess::{Chess960Problem, Piece, with_standard_number};
-use crate::notation::Spelling;
-use crate::{BigUint, Error, ErrorKind, Position, Result, Schema, Space};
+use crate::notation::{BackRanks, Spelling, as_in_model, without_command};
+use crate::{BigUint, Error, ErrorKind, Format, Position, Result, Schema, Space};
 
 /// Fischer's back ranks in capital letters, by standard number.
 static FISCHER_ARRAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -111,6 +111,29 @@ impl StartPositions {
         let (white_pawns, black_pawns) = ("P".repeat(files), "p".repeat(files));
         let middle = format!("{files}/").repeat(4);
         Ok(format!("{black}/{black_pawns}/{middle}{white_pawns}/{white} w {rights} - 0 1"))
+    }
+
+    /// The id of a start position, given as one back rank or as a whole FEN.
+    ///
+    /// ```
+    /// let starts = enumera::Model::built_in("chess960")?.space()?.start_positions(false)?;
+    /// assert_eq!(starts.find("RNBQKBNR")?, 518u32.into());
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn find(&self, text: &str) -> Result<BigUint> {
+        let (schema, text) = (self.space.schema(), without_command(text.trim(), "fen"));
+        let id = |rank: &str, fields: &str| {
+            let position = self.space.parse(&(as_in_model(schema, rank) + fields), Format::Fen)?;
+            self.space.check(&position).and_then(|()| self.id_of(&position))
+        };
+        let (rank, fields) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+        let start =
+            BackRanks::of(schema, text)?.unwrap_or(BackRanks { white: rank, black: rank, fields });
+        let white = id(start.white, start.fields)?;
+        match self.double {
+            true => Ok(white + id(start.black, "")? * &self.arrays),
+            false => start.are_alike().map(|()| white),
+        }
     }
 
     /// A uniform id that depends on `seed` and `number` alone. It is that of the space's sample

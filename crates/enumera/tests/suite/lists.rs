@@ -25,7 +25,8 @@ fn every_encoding_and_line_end_reads_alike() {
             let text = format!("{mark}{}{last}", lines.join(end));
             let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
             let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.into_bytes(), little, big] {
+            let encodings = if mark.is_empty() { 1 } else { 3 };
+            for bytes in [text.into_bytes(), little, big].into_iter().take(encodings) {
                 for chunk in [1, 2, 3, 4096] {
                     let reader = LineReader::new(BufReader::with_capacity(chunk, &bytes[..]));
                     assert_eq!(all_lines(reader), expected, "{bytes:?} by {chunk}");
@@ -43,7 +44,7 @@ fn a_bad_encoding_is_named() {
         (b"# caf\xe9\n\xe9lan\n", "byte 1 of the line is not UTF-8"),
         (b"\xff\xfe\n\0\x00\xd8a\0", "broken UTF-16"),
         (b"\xff\xfe\n\0a", "broken UTF-16"),
-        (b"\n123456789\0", "zero bytes"),
+        (b"\n1\x002\0", "zero bytes"),
     ];
     for (bytes, cause) in cases {
         let mut reader = LineReader::new(bytes);
@@ -121,4 +122,27 @@ fn indices_as_people_type_them() {
         assert_eq!(error.kind(), ErrorKind::Index);
         assert!(error.to_string().contains(cause), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_json_array_reads_alike_in_chunks_of_any_size() {
+    let text =
+        "# ids\n[ 10, \"2\\u0030\",\r\n {\"a\": [1.5e1,\n\"]\"]} ,30.0]\n{\n \"b\": -1\n}\n[]\n40";
+    let expected = [
+        (2, "10"),
+        (2, "20"),
+        (3, "{\"a\": [1.5e1,\n\"]\"]}"),
+        (4, "30.0"),
+        (5, "{\n \"b\": -1\n}"),
+        (9, "40"),
+    ];
+    for chunk in [1, 2, 3, 5, 4096] {
+        let mut lines =
+            all_lines(LineReader::new(BufReader::with_capacity(chunk, text.as_bytes())));
+        lines.retain(|(_, line)| !line.is_empty());
+        assert_eq!(lines, expected.map(|(at, it)| (at, it.to_owned())), "by {chunk}");
+    }
+    let long = format!("[{}1]", "1234567,".repeat(140_000));
+    let lines = all_lines(LineReader::new(long.as_bytes()));
+    assert_eq!(lines.iter().filter(|(_, line)| line == "1234567").count(), 140_000);
 }

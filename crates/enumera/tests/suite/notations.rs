@@ -118,7 +118,7 @@ fn piles_read_by_place_or_by_name() {
         &space,
         Text,
         &[
-            ("AS Kd", "did you mean `As`"),
+            ("Ax Kd", "unknown piece `Ax`"),
             ("As | | | | Kd", "river, which is the last pile"),
             ("flip: As", "did you mean `flop`"),
             (DEAL, "looks like pbn"),

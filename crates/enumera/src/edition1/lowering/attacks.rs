@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 use super::Lowering;
 use crate::Result;
 use crate::model::captures::lines;
-use crate::model::definition::{Capture, Gait};
+use crate::model::definition::Capture;
 use crate::model::term::{AttackTarget, PieceSet};
 use crate::problem::formula::{FALSE, Formula, INFINITY};
 
-/// The cells between attacker and target, and whether one of them must be occupied.
-type Between = (Vec<usize>, bool);
+/// The cells between attacker and target, and whether one of them must be occupied, and which.
+type Between = (Vec<usize>, (bool, Option<usize>));
 
 impl Lowering<'_> {
     pub(super) fn attacks(
@@ -37,11 +37,12 @@ impl Lowering<'_> {
         for (capture, pieces) in &by_capture {
             for from in 0..schema.cells.len() {
                 lines(grid, from, capture, |to, between| {
+                    let hurdle = capture.gait.hurdle(between);
                     let mut between = between.to_vec();
                     between.sort_unstable();
                     between.dedup();
                     bytes += 400 + size_of_val(&between[..]);
-                    let starts = approaches[to].entry((between, capture.gait == Gait::Hopping));
+                    let starts = approaches[to].entry((between, hurdle));
                     starts.or_default().entry(from).or_default().union_with(pieces);
                 });
                 self.budget.check(bytes)?;
@@ -61,7 +62,7 @@ impl Lowering<'_> {
                 continue;
             }
             let mut ways = Vec::new();
-            for ((between, hops), starts) in approaches {
+            for ((between, (hops, hurdle)), starts) in approaches {
                 let starts: Vec<_> = (starts.into_iter())
                     .map(|(from, pieces)| (1, self.count(&pieces, std::iter::once(from))))
                     .collect();
@@ -71,7 +72,13 @@ impl Lowering<'_> {
                 let (low, high) = if hops { (1, 1) } else { (-INFINITY, 0) };
                 let way =
                     [formulas.within(ready, 1, INFINITY), formulas.within(in_the_way, low, high)];
-                ways.push(formulas.all(&way));
+                let mut way = formulas.all(&way);
+                if let Some(hurdle) = hurdle {
+                    let there = self.count(&anything, std::iter::once(hurdle));
+                    let is_there = self.problem.formulas.within(there, 1, INFINITY);
+                    way = self.problem.formulas.all(&[way, is_there]);
+                }
+                ways.push(way);
             }
             let is_reached = self.problem.formulas.any(&ways);
             captures.push(self.problem.formulas.all(&[is_target, is_reached]));

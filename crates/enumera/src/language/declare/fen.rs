@@ -4,9 +4,13 @@ use crate::Schema;
 use crate::base::fault::{Fault, Outcome, quote};
 use crate::language::text::document::{Entry, Node, section};
 use crate::model::definition::Supply;
-use crate::model::schema::{FenTies, Grid, VarValues};
+use crate::model::schema::{Aside, FenTies, Grid, VarValues};
 
-pub(super) fn read(schema: &Schema, supplies: &[Supply], node: &Node<'_>) -> Outcome<FenTies> {
+pub(super) fn read(
+    schema: &Schema,
+    supplies: &[Supply],
+    node: &Node<'_>,
+) -> Outcome<Aside<FenTies>> {
     let [castling, en_passant] = node.fields("[fen]", ["castling", "en_passant"])?;
     let Some(grid) = &schema.grid else {
         return Err(Fault::new("[fen] needs a board of files and ranks").at(node.span));
@@ -37,7 +41,7 @@ pub(super) fn read(schema: &Schema, supplies: &[Supply], node: &Node<'_>) -> Out
         ties.en_passant = Some(var);
         ties.skipped_rank = skipped_rank(schema, grid, supplies);
     }
-    Ok(ties)
+    Ok(Aside(ties))
 }
 
 fn untied_var(schema: &Schema, ties: &FenTies, node: &Node<'_>) -> Outcome<usize> {

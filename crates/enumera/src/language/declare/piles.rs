@@ -79,5 +79,8 @@ pub(super) fn read<'d>(
             size,
         });
     }
+    let fixed =
+        |pile: &DeclaredPile| pile.size.filter(|size| size.min == size.max).map(|size| size.min);
+    scope.schema.pile_sizes.0 = piles.iter().map(fixed).collect();
     Ok(piles)
 }

@@ -67,7 +67,11 @@ const CONSTANTS: &[(&str, Maker)] = &[
 ];
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    FUNCTIONS.iter().map(|function| function.0).chain(CONSTANTS.iter().map(|constant| constant.0))
+    function_names().chain(CONSTANTS.iter().map(|constant| constant.0))
+}
+
+pub(super) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    FUNCTIONS.iter().map(|function| function.0)
 }
 
 impl Scope<'_> {

@@ -54,7 +54,14 @@ impl Scope<'_> {
                 self.builder.sum([(if *negates { -1 } else { 1 }, number)]).map(Object::Number)
             }
             Form::Suffixed(base, suffixes) => {
-                let mut operand = self.operand(base, locals)?;
+                let mut operand = self.operand(base, locals).map_err(|fault| {
+                    match (&base.form, &suffixes[..]) {
+                        (Form::Name(name), [(Suffix::Call(_), _), ..]) => {
+                            self.unknown_function(*name, locals).unwrap_or(fault).at(base.span)
+                        }
+                        _ => fault,
+                    }
+                })?;
                 for &(ref suffix, span) in suffixes {
                     let value = self.suffix(&operand, suffix, span, locals).at(span)?;
                     operand = Operand { value, span };
@@ -196,10 +203,7 @@ impl Scope<'_> {
         let closure = match &callee.value {
             Object::Closure(closure) => closure,
             Object::Function(function) => return self.call_function(*function, arguments),
-            other => {
-                let help = "a name that is declared, or a loop variable, hides the built-in function of that name";
-                return Err(other.expected("a function").at(callee.span).help(help));
-            }
+            _ => return Err(self.not_a_function(callee, arguments)),
         };
         let Closure { lambda, locals } = &**closure;
         let (wanted, given) = (lambda.parameters.len(), arguments.len());

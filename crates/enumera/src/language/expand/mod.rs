@@ -1,6 +1,7 @@
 //! Expands expressions into terms. Sets, lists, loops and lambdas never depend on the position, so
 //! they are simply run, and what is left is arithmetic over counts.
 
+mod advice;
 mod builtin;
 mod compare;
 mod evaluation;
@@ -14,7 +15,8 @@ mod steps;
 mod tally;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::syntax::parser;
 use super::syntax::tree::{Expr, Interned, Interner};
@@ -57,6 +59,10 @@ pub(super) struct Scope<'a> {
     /// Every use of a name outside `formulas`, for the final check of branches never taken.
     mentions: Vec<(Interned, Span)>,
     warnings: Vec<Fault>,
+    /// The text of each script that is an expression.
+    texts: FxHashMap<u32, String>,
+    /// For each comparison so far, the warning that it still deserves.
+    comparisons: IndexMap<Span, Option<Fault>, FxBuildHasher>,
     stage: Phase,
     depth: usize,
 }
@@ -76,6 +82,8 @@ impl<'a> Scope<'a> {
             known: FxHashMap::default(),
             mentions: Vec::new(),
             warnings: Vec::new(),
+            texts: FxHashMap::default(),
+            comparisons: IndexMap::default(),
             stage: Phase::Pieces,
             depth: 0,
         }
@@ -108,6 +116,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn take_warnings(&mut self, source: &Source) -> Vec<String> {
+        std::mem::take(&mut self.comparisons).into_values().flatten().for_each(|it| self.warn(it));
         let written = |warning| report(warning, source, &self.scripts).to_string();
         self.warnings.drain(..).map(written).collect()
     }
@@ -120,6 +129,7 @@ impl<'a> Scope<'a> {
 
     fn parse(&mut self, text: &str, script: Script<'a>) -> Outcome<Expr> {
         let script = self.add_script(script);
+        self.texts.insert(script, text.to_owned());
         parser::parse(text, script, &mut self.words)
     }
 

@@ -12,7 +12,7 @@ use super::object::{Locals, Object, Sort};
 use super::{Phase, Scope, builtin};
 use crate::base::allowance::Allowance;
 use crate::base::fault::{Cause, Fault, Locate, Outcome, Span, quote};
-use crate::language::syntax::tree::{Expr, Interned};
+use crate::language::syntax::tree::{Expr, Form, Interned};
 use crate::language::syntax::{is_identifier, is_keyword};
 use crate::language::text::document::{Entry, Name};
 use crate::language::text::report::Script;
@@ -102,6 +102,11 @@ impl Scope<'_> {
         names.into_iter().map(|(_, name)| name).collect()
     }
 
+    pub(super) fn lambda_names(&self) -> impl Iterator<Item = Interned> {
+        let lambdas = self.formulas.iter().filter(|it| matches!(it.expr.form, Form::Lambda(_)));
+        lambdas.map(|formula| formula.name)
+    }
+
     /// The value of a name that no local hides.
     pub fn global(&mut self, name: Interned) -> Outcome<Object> {
         self.lookup(name, &Locals::default())
@@ -171,7 +176,7 @@ impl Scope<'_> {
     }
 
     /// Help for a name that is no slip of the finger, but another way to say something.
-    fn other_spelling(&self, text: &str) -> Option<String> {
+    pub(super) fn other_spelling(&self, text: &str) -> Option<String> {
         let pieces = || self.schema.pieces.iter();
         if let Some(piece) = pieces().find(|piece| piece.name.replace('.', "_") == text) {
             return Some(format!("did you mean {}?", quote(&piece.name)));
@@ -265,7 +270,13 @@ impl Scope<'_> {
         let uses = self.formulas.iter().flat_map(|formula| &formula.uses).chain(&self.mentions);
         for &(name, span) in uses {
             if !self.declared.contains_key(&name) && !self.is_built_in(name) {
-                return Err(self.unknown(name, &Locals::default()).at(span));
+                let after =
+                    self.texts.get(&span.script).and_then(|text| text.get(span.end as usize..));
+                let is_called = after.is_some_and(|after| after.trim_start().starts_with('('));
+                let fault = self.unknown_function(name, &Locals::default()).filter(|_| is_called);
+                return Err(fault
+                    .unwrap_or_else(|| self.unknown(name, &Locals::default()))
+                    .at(span));
             }
         }
         let terms = self.builder.terms.len();

@@ -50,6 +50,7 @@ impl Scope<'_> {
             }
             let right = self.operand(next, locals)?;
             conditions.push(self.compare(*operator, &left, &right)?);
+            self.watch_comparison(*operator, &left, &right);
             left = right;
         }
         match conditions[..] {

@@ -7,7 +7,7 @@ use super::{Phase, Scope};
 use crate::base::fault::{Fault, Outcome};
 use crate::edition1::terms::Number;
 use crate::model::captures::lines;
-use crate::model::definition::{Capture, Gait};
+use crate::model::definition::Capture;
 use crate::model::game::Steps;
 use crate::model::term::{Comparison, Term};
 
@@ -89,7 +89,7 @@ impl Scope<'_> {
             return Ok(Object::Condition(false.into()));
         };
         // The pieces for each way there: the cells between, and how many of those are occupied.
-        let mut ways = IndexMap::<(Vec<usize>, bool), Vec<usize>>::new();
+        let mut ways = IndexMap::<(Vec<usize>, (bool, Option<usize>)), Vec<usize>>::new();
         let grid = self.grid()?;
         let [(x, y), (to_x, to_y)] = [from, to].map(|cell| grid.coordinates[cell]);
         let (dx, dy) = (to_x as i32 - x as i32, to_y as i32 - y as i32);
@@ -98,7 +98,7 @@ impl Scope<'_> {
             for gait in gaits.filter(|gait| gait.leap.0 * dy == gait.leap.1 * dx) {
                 lines(grid, from, gait, |target, between| {
                     if target == to {
-                        ways.entry((between.to_vec(), gait.gait == Gait::Hopping))
+                        ways.entry((between.to_vec(), gait.gait.hurdle(between)))
                             .or_default()
                             .push(piece);
                     }
@@ -106,9 +106,13 @@ impl Scope<'_> {
             }
         }
         let mut cases = Vec::new();
-        for ((between, hops), movers) in ways {
+        for ((between, (hops, hurdle)), movers) in ways {
             let there = self.count_on(movers, [from])?;
             let mut demands = vec![self.builder.is_positive(there)?];
+            if let Some(hurdle) = hurdle {
+                let there = self.count_on(0..self.schema.pieces.len(), [hurdle])?;
+                demands.push(self.builder.is_positive(there)?);
+            }
             if !between.is_empty() {
                 let in_the_way = self.count_on(0..self.schema.pieces.len(), between)?;
                 demands.push(self.builder.compare(Comparison::Equal, in_the_way, hops.into())?);

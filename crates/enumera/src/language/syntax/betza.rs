@@ -43,7 +43,8 @@ impl Moves {
         };
         let mut captures: Vec<Capture> = moves.iter().map(turn_capture).collect();
         captures.sort_by_key(|capture| {
-            (capture.leap, capture.gait == Gait::Hopping, capture.gait != Gait::Plain)
+            let is = |gait| capture.gait == gait;
+            (capture.leap, is(Gait::Grasshopper), is(Gait::Hopping), !is(Gait::Plain))
         });
         captures
     }
@@ -61,7 +62,8 @@ struct Modifiers {
     moves: bool,
     captures: bool,
     lame: bool,
-    hopping: bool,
+    hop: Option<Gait>,
+    is_initial: bool,
     /// A letter that stands alone is doubled.
     directions: Vec<[char; 2]>,
 }
@@ -81,6 +83,8 @@ pub(in crate::language) fn parse(text: &str, script: u32) -> Outcome<Moves> {
             return Err(fault.at(span(start, text.len())));
         };
         let (leaps, rides) = atom_leaps(atom).at(span(offset, offset + atom.len_utf8()))?;
+        // A single step leaves nothing to hop over.
+        let rides = rides || modifiers.hop.is_some() && "WFK".contains(atom);
         let range = range(&mut letters, atom, rides);
         let whole = span(start, letters.peek().map_or(text.len(), |&(end, _)| end));
         add_move(&mut moves, &modifiers, atom, leaps, range).at(whole)?;
@@ -90,12 +94,14 @@ pub(in crate::language) fn parse(text: &str, script: u32) -> Outcome<Moves> {
 
 fn modifiers(letters: &mut Peekable<CharIndices<'_>>) -> Modifiers {
     let mut found = Modifiers::default();
-    while let Some((_, letter)) = letters.next_if(|&(_, c)| "mcnpfblrvsh".contains(c)) {
+    while let Some((_, letter)) = letters.next_if(|&(_, c)| "mceinpgfblrvsh".contains(c)) {
         match letter {
             'm' => found.moves = true,
-            'c' => found.captures = true,
+            'c' | 'e' => found.captures = true,
+            'i' => found.is_initial = true,
             'n' => found.lame = true,
-            'p' => found.hopping = true,
+            'p' => _ = found.hop.get_or_insert(Gait::Hopping),
+            'g' => found.hop = Some(Gait::Grasshopper),
             _ => {
                 let partners = match letter {
                     'f' | 'b' | 'v' => "lrsh",
@@ -120,13 +126,12 @@ fn atom_leaps(atom: char) -> Outcome<(&'static [Leap], bool)> {
         'N' => &[(2, 1)],
         'A' => &[(2, 2)],
         'H' => &[(3, 0)],
-        'C' => &[(3, 1)],
-        'Z' => &[(3, 2)],
+        'C' | 'L' => &[(3, 1)],
+        'Z' | 'J' => &[(3, 2)],
         'G' => &[(3, 3)],
         _ => {
             let message = format!("{} is no Betza atom or modifier", quote(&atom.to_string()));
-            let help =
-                "the atoms are W F D N A H C Z G K Q R B, after any of m c n p f b l r v s h";
+            let help = "the atoms are W F D N A H C L Z J G K Q R B, after any of m c e i n p g f b l r v s h";
             return Err(Fault::new(message).help(help));
         }
     };
@@ -140,7 +145,12 @@ fn range(letters: &mut Peekable<CharIndices<'_>>, atom: char, rides: bool) -> u3
         letters.next();
         range = Some(range.unwrap_or(0u32).saturating_mul(10).saturating_add(digit));
     }
-    range.unwrap_or(if rides || doubled { NO_LIMIT } else { 1 })
+    match range {
+        Some(0) => NO_LIMIT,
+        Some(range) => range,
+        None if rides || doubled => NO_LIMIT,
+        None => 1,
+    }
 }
 
 fn add_move(
@@ -150,15 +160,14 @@ fn add_move(
     leaps: &[Leap],
     range: u32,
 ) -> Outcome<()> {
-    if range == 0 {
-        let help = "double the atom for a rider with no limit, as in `NN`";
-        return Err(Fault::new("a range must be at least 1").help(help));
+    let is_step = leaps[0].0 == 1;
+    if modifiers.hop.is_some() && !is_step && (range == 1 || modifiers.lame) {
+        return Err(Fault::new("the hopping `p` and `g` go only on a rider that is not lame"));
     }
-    if modifiers.lame && !("NAZD".contains(atom) && range == 1) {
-        return Err(Fault::new("the lame `n` goes only on a single leap of N, A, Z or D"));
-    }
-    if modifiers.hopping && !"RBQ".contains(atom) {
-        return Err(Fault::new("the hopping `p` goes only on R, B or Q"));
+    if modifiers.is_initial && (modifiers.captures || !modifiers.moves) {
+        let fault =
+            Fault::new("a position does not say which pieces have moved, so `i` cannot capture");
+        return Err(fault.help("write `im` for a first move that captures nothing"));
     }
     moves.has_directions |= !modifiers.directions.is_empty();
     for &(long, short) in leaps {
@@ -174,7 +183,7 @@ fn add_move(
             }
             chosen.extend(wanted.then_some(leap));
         }
-        if modifiers.moves || !modifiers.captures {
+        if (modifiers.moves || !modifiers.captures) && !modifiers.is_initial {
             moves.quiet.extend(chosen.iter().map(|&leap| Capture {
                 leap,
                 range,
@@ -228,14 +237,13 @@ fn picks([first, second]: [char; 2], leap: Leap, orthogonal_atom: bool) -> Optio
 }
 
 fn gait(modifiers: &Modifiers, (x, y): Leap) -> Gait {
-    if modifiers.hopping {
-        return Gait::Hopping;
-    }
-    if !modifiers.lame {
-        return Gait::Plain;
+    let length = x.abs().max(y.abs());
+    if !modifiers.lame || length == 1 {
+        return modifiers.hop.unwrap_or(Gait::Plain);
     }
     // A lame leaper goes straight first and ends on diagonal steps.
-    let back = |steps: i32| (x - steps * x.signum(), y - steps * y.signum());
-    let first_step = if x.abs().max(y.abs()) == 3 { back(2) } else { back(1) };
+    let shorter = |side: i32, steps: i32| side.signum() * (side.abs() - steps).max(0);
+    let back = |steps: i32| (shorter(x, steps), shorter(y, steps));
+    let first_step = back(length - 1);
     Gait::Lame([first_step, back(1)])
 }

@@ -10,7 +10,6 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{built_in, definition, values};
 use crate::model::captures::lines;
-use crate::model::definition::Gait;
 use crate::model::evaluate::Evaluator;
 
 fn model(moves: &str, keep: &str) -> String {
@@ -48,6 +47,10 @@ fn atoms_and_directions_from_d4() {
         ("fWW", "d5 d6 d7"),
         ("bB", "a1 b2 c3 e3 f2 g1"),
         ("mQ", ""),
+        ("L", "a3 a5 c1 c7 e1 e7 g3 g5"),
+        ("J", "a2 a6 b1 b7 f1 f7 g2 g6"),
+        ("fW0", "d5 d6 d7"),
+        ("fmWfceFifmnD", "c5 e5"),
         ("fmWfcF", "c5 e5"),
         ("mcfW", "d5"),
         ("WfF", "c4 c5 d3 d5 e4 e5"),
@@ -88,6 +91,11 @@ fn pieces_and_holes_stop_riders_and_lame_leapers() {
         ("fhnZ", "board", "e4=wall c6=wall", "a6 f7"),
         ("pR", "board", "d5=wall e4=wall f4=wall", "d6 d7 f4"),
         ("pR", "board - d6 - e4", "d5=wall f4=wall", ""),
+        ("mRcpWW", "board", "d5=wall e4=wall f4=wall", "d6 d7 f4"),
+        ("gQ", "board", "d6=wall e5=wall c4=wall b4=wall a1=wall", "b4 d7 f6"),
+        ("mRcgR", "board", "d5=wall", "d6"),
+        ("fhnC", "board", "d6=wall e5=wall", "a5 g5"),
+        ("vnH", "board", "d2=wall", "d7"),
         ("pB2", "board", "e5=wall b2=wall", "f6"),
     ] {
         assert_eq!(
@@ -164,7 +172,7 @@ fn lines_agree_with_the_evaluator() {
     let queries: Vec<String> = (0..46).map(|cell| format!("attacks(it, board[{cell}])")).collect();
     let queries: Vec<&str> = queries.iter().map(|q| &**q).collect();
     let mut rng = ChaCha8Rng::seed_from_u64(2);
-    for moves in ["Q", "pQ", "fpR3", "NN", "fhnNnZ", "nAnD", "B2fsC"] {
+    for moves in ["Q", "pQ", "fpR3", "NN", "fhnNnZ", "nAnD", "B2fsC", "gQ", "nCnHnG", "nNNpDD"] {
         let read = Arc::new(definition(&model(moves, "board - c3 - e4 - a7"), &queries));
         let evaluator = Evaluator::new(Arc::clone(&read));
         for _ in 0..40 {
@@ -174,10 +182,10 @@ fn lines_agree_with_the_evaluator() {
                 for capture in &read.supplies[row[from] as usize - 1].captures {
                     lines(read.schema.grid.as_ref().unwrap(), from, capture, |target, between| {
                         let blockers = between.iter().filter(|&&cell| row[cell] != 0).count();
-                        expected.extend(
-                            (blockers == usize::from(capture.gait == Gait::Hopping))
-                                .then_some(target),
-                        );
+                        let (hops, hurdle) = capture.gait.hurdle(between);
+                        let is_open = blockers == usize::from(hops)
+                            && hurdle.is_none_or(|cell| row[cell] != 0);
+                        expected.extend(is_open.then_some(target));
                     });
                 }
             }

@@ -43,20 +43,24 @@ fn encodings_and_line_ends_change_nothing() {
             let utf16 = |bytes: fn(u16) -> [u8; 2]| {
                 text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
             };
-            for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            let all = [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+            for bytes in all.into_iter().take(if text.starts_with('\u{feff}') { 3 } else { 1 }) {
                 assert_eq!(folder.digest("model.txt", &bytes), clean, "{text}");
             }
         }
     }
+    assert_eq!(folder.digest("m", &[b"# caf\xe9\n", MODEL.as_bytes()].concat()), clean);
 }
 
 #[test]
 fn what_cannot_be_read_says_why() {
     let folder = Folder::new("unreadable");
     let message = |name, bytes: &[u8]| folder.digest(name, bytes).unwrap_err().to_string();
-    assert!(message("m", b"\n# caf\xe9\n").contains("byte 0xE9 on line 2 is not UTF-8"));
+    assert!(message("m", b"pieces.a.symbol = '\xe9'").contains("not UTF-8"));
+    assert!(message("m", b"pieces.\xe9lan = {}").contains("save it as UTF-8"));
+    assert!(message("m", b"n\0=\x001\0").contains("byte-order mark"));
     assert!(message("m", b"\xff\xfe\0\0n\0\0\0").contains("UTF-32"));
-    assert!(message("m", b"\xff\xfen\0a").contains("damaged UTF-16"));
+    assert!(message("m", b"\xff\xfen\0a").contains("damaged"));
     assert!(message("m.JSON", MODEL.as_bytes()).starts_with("invalid JSON"));
 
     let load = |path: PathBuf| Source::load(path).unwrap_err().to_string();

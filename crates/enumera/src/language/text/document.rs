@@ -83,6 +83,18 @@ impl<'a> Node<'a> {
         Fault::new(format!("expected {wanted}, found {found}")).at(self.span)
     }
 
+    /// The first key or string that has this character.
+    pub fn find_text(&self, wanted: char) -> Option<Span> {
+        match &self.content {
+            Content::Text(text) => text.contains(wanted).then_some(self.span),
+            Content::List(items) => items.iter().find_map(|item| item.find_text(wanted)),
+            Content::Table(entries) => entries.iter().find_map(|Entry { key, value }| {
+                key.text.contains(wanted).then_some(key.span).or_else(|| value.find_text(wanted))
+            }),
+            _ => None,
+        }
+    }
+
     pub fn text(&self, wanted: &str) -> Outcome<&str> {
         match &self.content {
             Content::Text(text) => Ok(text),

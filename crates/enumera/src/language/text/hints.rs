@@ -3,6 +3,8 @@
 use super::source::Syntax;
 use crate::base::fault::Fault;
 
+pub(super) const SAVE_AS_UTF8: &str = "the file may be in Latin-1 or damaged; save it as UTF-8";
+
 /// Adds help to the fault of a file that cannot be parsed at `offset`.
 pub(super) fn with_hint(fault: Fault, syntax: Syntax, text: &str, offset: usize) -> Fault {
     let (before, after) = text.split_at(text.floor_char_boundary(offset));
@@ -24,6 +26,8 @@ fn of_typing(line: &str) -> Option<&'static str> {
         Some("this line is a Markdown fence, and no part of the model; delete it")
     } else if line.contains(['“', '”', '‘', '’']) {
         Some("use straight quotes (\"), not curly ones")
+    } else if line.split('#').next().is_some_and(|code| code.contains('\u{fffd}')) {
+        Some(SAVE_AS_UTF8)
     } else if line.contains('\u{a0}') {
         Some("this line has a no-break space; type an ordinary one")
     } else {

@@ -54,9 +54,7 @@ fn decode<'a, T: Deserialize<'a>>(file: &str, part: &'a str) -> Outcome<T> {
         let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         let offset = span_of(file, part).bytes().start + offset;
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        let fault = Fault::new(format!("invalid JSON: {cause}"));
+        let fault = Fault::new(format!("invalid JSON: {error}"));
         with_hint(fault, Syntax::Json, file, offset).at(Span::in_file(offset..offset))
     })
 }

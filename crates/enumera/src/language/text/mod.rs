@@ -7,13 +7,17 @@ pub(super) mod report;
 pub(super) mod source;
 mod toml;
 
-use crate::base::fault::Outcome;
+use crate::base::fault::{Fault, Outcome};
 use document::Node;
 use source::{Source, Syntax};
 
 pub(super) fn parse(source: &Source) -> Outcome<Node<'_>> {
-    match source.syntax {
+    let root = match source.syntax {
         Syntax::Toml => toml::parse(&source.text),
         Syntax::Json => json::parse(&source.text),
+    }?;
+    match source.is_lossy.then(|| root.find_text('\u{fffd}')).flatten() {
+        Some(span) => Err(Fault::new("this text is not UTF-8").at(span).help(hints::SAVE_AS_UTF8)),
+        None => Ok(root),
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::fault::{Fault, quote};
+use crate::base::files::ProtectedFile;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -29,12 +30,22 @@ pub(crate) struct Source {
     pub origin: String,
     pub text: Arc<str>,
     pub syntax: Syntax,
+    /// Some bytes could not be decoded, and stand as U+FFFD. Only comments may have those.
+    pub is_lossy: bool,
+    _file: Option<ProtectedFile>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
     Toml,
     Json,
+}
+
+impl Syntax {
+    /// No TOML document opens with a brace.
+    pub fn of(text: &str) -> Syntax {
+        if without_mark(text).trim_start().starts_with('{') { Syntax::Json } else { Syntax::Toml }
+    }
 }
 
 pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
@@ -51,18 +62,18 @@ impl Source {
             Err(error) => return Source::instead_of_file(path, &origin, &error),
         };
         check_size(&origin, bytes.len())?;
-        let text = decode(bytes).map_err(|cause| {
-            Error::new(ErrorKind::Model, format!("{origin} {cause}; save it as UTF-8"))
-        })?;
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
+        if text.contains('\0') {
+            let message = format!(
+                "{origin} has zero bytes, as in a binary file, UTF-32, or UTF-16 without a \
+                 byte-order mark; save it as UTF-8"
+            );
+            return Err(Error::new(ErrorKind::Model, message));
+        }
         let named_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-        let text = without_mark(&text);
-        // No TOML document opens with a brace.
-        let json = named_json || text.trim_start().starts_with('{');
-        Ok(Source {
-            origin,
-            text: text.into(),
-            syntax: if json { Syntax::Json } else { Syntax::Toml },
-        })
+        let source =
+            Source::from_text(&text, if named_json { Syntax::Json } else { Syntax::of(&text) });
+        Ok(Source { origin, is_lossy, _file: Some(ProtectedFile::new(path)), ..source })
     }
 
     /// A built-in model, whatever files exist.
@@ -72,7 +83,13 @@ impl Source {
     }
 
     pub fn from_text(text: &str, syntax: Syntax) -> Source {
-        Source { origin: "<model>".into(), text: without_mark(text).into(), syntax }
+        Source {
+            origin: "<model>".into(),
+            text: without_mark(text).into(),
+            syntax,
+            is_lossy: false,
+            _file: None,
+        }
     }
 
     pub(in crate::language) fn check_size(&self) -> Result<()> {
@@ -81,7 +98,7 @@ impl Source {
 
     fn find(name: &str) -> Option<Source> {
         let &(_, text) = BUILT_IN.iter().find(|&&(known, _)| known == name)?;
-        Some(Source { origin: name.into(), text: text.into(), syntax: Syntax::Toml })
+        Some(Source { origin: name.into(), ..Source::from_text(text, Syntax::Toml) })
     }
 
     fn instead_of_file(path: &Path, origin: &str, error: &io::Error) -> Result<Source> {
@@ -141,26 +158,4 @@ pub(in crate::language) fn check_expression_size(text: &str) -> Result<()> {
 
 fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
-}
-
-/// UTF-8 or UTF-16. A model opens with an ASCII character, so UTF-16 shows even without a mark.
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    match bytes[..] {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [_, 0, 0, 0, ..] | [0, 0, 0, _, ..] => {
-            Err("is UTF-32, or is not text".into())
-        }
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let (good, bad) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
-            let line = 1 + good.iter().filter(|&&byte| byte == b'\n').count();
-            format!("is in an unknown encoding: byte 0x{:02X} on line {line} is not UTF-8", bad[0])
-        }),
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| rest.is_empty()).ok_or_else(|| "is damaged UTF-16, or is not text".into())
 }

@@ -33,23 +33,28 @@ fn reaches(
     is_target: impl Fn(usize) -> bool,
 ) -> bool {
     let (file, rank) = grid.coordinates[from];
-    let cell_at = |(files, ranks): (i32, i32), times: i64| {
-        grid.cell(file as i64 + times * i64::from(files), rank as i64 + times * i64::from(ranks))
+    // The cell at an offset from where some leaps end.
+    let cell_at = |leaps: i64, (files, ranks): (i32, i32)| {
+        let along = |start: usize, leap: i32, offset: i32| {
+            start as i64 + leaps * i64::from(leap) + i64::from(offset)
+        };
+        grid.cell(along(file, capture.leap.0, files), along(rank, capture.leap.1, ranks))
     };
-    if let Gait::Lame(legs) = capture.gait
-        && !legs.iter().all(|&leg| cell_at(leg, 1).is_some_and(|cell| row[cell] == 0))
-    {
-        return false;
-    }
-    let mut needs_screen = capture.gait == Gait::Hopping;
-    for leaps in 1..=capture.range.into() {
-        let Some(cell) = cell_at(capture.leap, leaps) else { break };
+    let mut needs_screen = matches!(capture.gait, Gait::Hopping | Gait::Grasshopper);
+    for leaps in 0..capture.range.into() {
+        let Some(cell) = cell_at(leaps, capture.leap) else { break };
+        if let Gait::Lame(legs) = capture.gait
+            && !legs.iter().all(|&leg| cell_at(leaps, leg).is_some_and(|cell| row[cell] == 0))
+        {
+            break;
+        }
         if !needs_screen && is_target(cell) {
             return true;
         }
-        if row[cell] != 0 && !std::mem::take(&mut needs_screen) {
+        if !needs_screen && (row[cell] != 0 || capture.gait == Gait::Grasshopper) {
             break;
         }
+        needs_screen &= row[cell] == 0;
     }
     false
 }
