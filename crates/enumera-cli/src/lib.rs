@@ -2,6 +2,7 @@
 //!
 //! It is a library so that the Python package can offer the same command.
 
+mod chances;
 mod commands;
 mod failure;
 mod input;
@@ -12,6 +13,7 @@ mod pbn;
 mod pipeline;
 mod progress;
 mod quantities;
+mod table;
 mod terminal;
 mod test_command;
 mod threads;

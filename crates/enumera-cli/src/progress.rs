@@ -1,15 +1,17 @@
 //! Progress bars on standard error: only on a terminal, and only once the work has proved long.
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use enumera::Limits;
-use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
 const SAMPLING: &str = "sampling {wide_bar} {human_pos}/{human_len}, {msg}, {eta} left";
+const SELECTING: &str = "sampling {wide_bar} {human_pos}/{human_len} found, {msg}";
 
 struct Showing {
     since: Instant,
@@ -18,6 +20,8 @@ struct Showing {
 
 /// There is one line for a bar, which every writer clears first.
 static LINE: Mutex<Option<Showing>> = Mutex::new(None);
+/// A selection reports to the watcher of compiles too, but has a bar of its own.
+static IS_SELECTING: AtomicBool = AtomicBool::new(false);
 
 fn line() -> MutexGuard<'static, Option<Showing>> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -50,7 +54,9 @@ pub fn watch_compiles(limits: Limits) -> Limits {
         return limits;
     }
     limits.on_progress(|progress| {
-        show(COMPILING, progress.done, progress.total, HumanBytes(progress.memory).to_string());
+        if !IS_SELECTING.load(Ordering::Relaxed) {
+            show(COMPILING, progress.done, progress.total, HumanBytes(progress.memory).to_string());
+        }
         true
     })
 }
@@ -59,5 +65,12 @@ pub fn sampling(accepted: u64, done: u64, total: u64) {
     if io::stderr().is_terminal() {
         let percent = 100.0 * accepted as f64 / done.max(1) as f64;
         show(SAMPLING, done, total, format!("{percent:.2}% pass"));
+    }
+}
+
+pub fn selecting(found: u64, wanted: u64, tried: u64) {
+    IS_SELECTING.store(true, Ordering::Relaxed);
+    if io::stderr().is_terminal() {
+        show(SELECTING, found, wanted, format!("{} tried", HumanCount(tried)));
     }
 }

@@ -33,8 +33,9 @@ pub use base::files::{ProtectedFile, write_file};
 pub use base::integer::{Integer, Word};
 pub use base::limits::{Limits, Progress};
 pub use jobs::audit::Audit;
-pub use jobs::estimate::{Estimate, Estimator};
+pub use jobs::estimate::{Estimate, Estimator, Selection};
 pub use jobs::explain::{Conflict, Rule, Step};
+pub use jobs::odds::{Distribution, Odds};
 pub use model::position::Position;
 pub use model::schema::{Column, Schema};
 pub use model::value::Value;
@@ -42,7 +43,8 @@ pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
 #[doc(hidden)]
 pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
-pub use picture::svg_sheet;
+pub use num_rational::BigRational;
+pub use picture::{Heatmap, svg_sheet};
 #[doc(hidden)]
 pub use space::Tuning;
 pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry};

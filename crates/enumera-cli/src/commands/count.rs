@@ -1,113 +1,107 @@
 //! `count`: one number, or a table of them by the values of expressions.
 
+use std::iter::once;
+
 use clap::Args;
-use enumera::{BigUint, Space, Value};
+use enumera::{BigUint, Space};
+use serde::Serialize;
 use serde_json::json;
 
 use super::SpaceCommand;
-use crate::failure::Outcome;
-use crate::json;
+use crate::failure::{self, Outcome};
 use crate::options::SpaceOptions;
-use crate::output;
-
-const BAR_WIDTH: u32 = 24;
-
-type Row = (Vec<Value>, BigUint);
+use crate::table::{self, Each, JsonValues, Row};
+use crate::{chances, json, output};
 
 #[derive(Args)]
 pub struct CountCommand {
     /// Print a row for each value of this expression instead; repeats
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     by: Vec<String>,
+    /// Count each position as often as it can be dealt, with every copy of a piece told apart
+    #[arg(long)]
+    weighted: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
+#[derive(Serialize)]
+struct JsonCounts<'a, R> {
+    count: String,
+    by: &'a [&'a str],
+    rows: R,
+}
+
+#[derive(Serialize)]
+struct JsonCount<'a> {
+    values: JsonValues<'a>,
+    count: String,
+}
+
 impl SpaceCommand for CountCommand {
-    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         if self.by.is_empty() {
-            let count = space.count()?;
-            return match self.json {
-                true => json::line(&json!({"count": count.to_string()})),
-                false => output::line(output::number(count)),
+            let count = if self.weighted { space.weighted_count()? } else { space.count()? };
+            return match (self.json, output::is_terminal()) {
+                (true, _) => json::line(&json!({"count": count.to_string()})),
+                (_, true) => output::line(chances::long_count(&count)),
+                _ => output::line(count),
             };
         }
-        let expressions: Vec<&str> = self.by.iter().map(String::as_str).collect();
-        let rows = space.count_by(&expressions)?;
+        let by: Vec<&str> = self.by.iter().map(String::as_str).collect();
+        space.warnings_for(&by).into_iter().for_each(failure::warn);
+        let rows =
+            if self.weighted { space.weighted_count_by(&by)? } else { space.count_by(&by)? };
+        if !self.weighted && space.deals_copies() {
+            let without = if options.has_symmetry() { ", without --up-to" } else { "" };
+            failure::warn(format!(
+                "pieces have copies, so some positions are dealt more often than others and these \
+                 shares are not chances; for those, use `enumera odds` with the same --by{without}"
+            ));
+        }
+        let total: BigUint = rows.iter().map(|(_, count)| count).sum();
         if self.json {
-            json::line(&as_json(&expressions, &rows))
+            let rows = Each(|| {
+                rows.iter()
+                    .map(|row| JsonCount { values: JsonValues(&row.0), count: row.1.to_string() })
+            });
+            json::line(&JsonCounts { count: total.to_string(), by: &by, rows })
         } else if output::is_terminal() {
-            output::text(&as_chart(&expressions, &rows))
+            table::print_chart(|| chart(&by, &rows, &total))
         } else {
-            let lines =
-                rows.iter().map(|(values, n)| format!("{}\t{n}\n", fields(values).join("\t")));
-            output::text(&lines.collect::<String>())
+            table::print_plain(rows.iter().map(|(values, count)| {
+                table::fields(values).into_iter().chain([count.to_string()]).collect()
+            }))
         }
     }
-}
 
-fn fields(values: &[Value]) -> Vec<String> {
-    values.iter().map(|value| output::field(&value.to_string())).collect()
-}
-
-fn total(rows: &[Row]) -> BigUint {
-    rows.iter().map(|(_, count)| count).sum()
-}
-
-fn as_json(expressions: &[&str], rows: &[Row]) -> serde_json::Value {
-    let value = |value: &Value| match value {
-        Value::Missing => json!(null),
-        Value::Number(number) => json!(number),
-        name => json!(name.to_string()),
-    };
-    let row = |(values, count): &Row| json!({"values": Vec::from_iter(values.iter().map(value)), "count": count.to_string()});
-    json!({
-        "count": total(rows).to_string(),
-        "by": expressions,
-        "rows": Vec::from_iter(rows.iter().map(row)),
-    })
-}
-
-fn as_chart(expressions: &[&str], rows: &[Row]) -> String {
-    let total = total(rows);
-    let largest = rows.iter().map(|(_, count)| count).max().unwrap_or(&total);
-
-    let mut heading: Vec<String> = expressions.iter().map(|text| output::field(text)).collect();
-    heading.extend(["count".to_owned(), "share".to_owned()]);
-    let mut lines = vec![(heading, String::new())];
-    for (values, count) in rows {
-        let mut cells = fields(values);
-        cells.extend([output::grouped(count), output::percentage(count, &total)]);
-        lines.push((cells, bar(output::share(count, largest, 8 * BAR_WIDTH))));
+    fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
+        Some(options.estimate_command(rule, None)? + if self.weighted { " --weighted" } else { "" })
     }
-    let mut last = vec![String::new(); expressions.len() - 1];
-    last.extend(["total".to_owned(), output::grouped(&total), String::new()]);
-    lines.push((last, String::new()));
-
-    let widths: Vec<usize> = (0..expressions.len() + 2)
-        .map(|column| lines.iter().map(|(cells, _)| cells[column].chars().count()).max())
-        .map(Option::unwrap_or_default)
-        .collect();
-    let mut chart = String::new();
-    for (cells, bar) in &lines {
-        let pad = |(cell, width): (&String, &usize)| {
-            " ".repeat(width - cell.chars().count()) + cell + "  "
-        };
-        let line = cells.iter().zip(&widths).map(pad).collect::<String>() + bar;
-        chart += line.trim_end();
-        chart.push('\n');
-    }
-    chart
 }
 
-fn bar(eighths: u32) -> String {
-    const ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    "█".repeat(eighths as usize / 8) + ENDS[eighths as usize % 8]
+fn chart<'a>(
+    by: &[&str],
+    rows: &'a [Row],
+    total: &'a BigUint,
+) -> impl Iterator<Item = (Vec<String>, String)> + use<'a> {
+    let largest = rows.iter().map(|(_, count)| count).max().unwrap_or(total);
+    let heading = by.iter().chain(&["count", "share"]).map(|text| output::field(text)).collect();
+    let lines = rows.iter().map(move |(values, count)| {
+        let mut cells = table::fields(values);
+        cells.extend([output::grouped(count), output::percentage(count, total)]);
+        (cells, table::bar(count, largest))
+    });
+    let mut last = vec![String::new(); by.len() - 1];
+    last.extend(["total".to_owned(), output::grouped(total)]);
+    once((heading, String::new())).chain(lines).chain([(last, String::new())])
 }
 
 #[cfg(test)]
 mod tests {
+    use enumera::Value;
+
     use super::*;
 
     #[test]
@@ -122,6 +116,10 @@ mod tests {
             "       12  15,000  93.75%  ████████████████████████",
             "    total  16,000",
         ];
-        assert_eq!(as_chart(&["pos(king)"], &rows).lines().collect::<Vec<_>>(), expected);
+        let total = 16000u32.into();
+        assert_eq!(
+            Vec::from_iter(table::aligned(|| chart(&["pos(king)"], &rows, &total))),
+            expected
+        );
     }
 }

@@ -39,6 +39,9 @@ pub struct EstimateCommand {
     /// The least chance that the interval covers the true count
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = quantities::confidence)]
     confidence: f64,
+    /// Estimate the sum of their weights, from samples as a fair shuffle deals them
+    #[arg(long)]
+    weighted: bool,
     #[command(flatten)]
     format: FormatOptions,
 }
@@ -47,12 +50,17 @@ impl SpaceCommand for EstimateCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let notation = space.notation(self.format.format.unwrap_or_default())?;
         let seed = options::seed_or_fresh(self.seed);
+        let count = || if self.weighted { space.weighted_count() } else { space.count() };
         let (count, tally) = if let Some(test) = &self.test {
-            let estimator = space.estimator(test, seed)?;
-            (space.count()?, self.judge_in_rounds(&estimator, self.overseer(options))?)
+            space.warnings_for(&[test]).into_iter().for_each(failure::warn);
+            let estimator = match self.weighted {
+                true => space.weighted_sampler(seed)?.estimator(test)?,
+                false => space.estimator(test, seed)?,
+            };
+            (count()?, self.judge_in_rounds(&estimator, self.overseer(options))?)
         } else {
             let command = self.test_cmd.as_deref().unwrap_or_default();
-            let (sampler, count) = (space.sampler(seed)?, space.count()?);
+            let (sampler, count) = (super::sampler(space, seed, self.weighted)?, count()?);
             let batch = pipeline::batch_size(space.schema());
             let go_on = self.overseer(options);
             (count, test_command::judge(command, sampler, notation, self.samples, batch, go_on)?)
@@ -73,7 +81,8 @@ impl SpaceCommand for EstimateCommand {
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        options.estimate_command(rule, Some(self.test.as_deref()?))
+        let command = options.estimate_command(rule, Some(self.test.as_deref()?))?;
+        Some(command + if self.weighted { " --weighted" } else { "" })
     }
 }
 

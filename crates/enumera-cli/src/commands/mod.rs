@@ -5,9 +5,12 @@ mod canonical;
 mod count;
 mod estimate;
 mod explain;
+mod heatmap;
+mod import;
 mod info;
 mod list;
 mod models;
+mod odds;
 mod rank;
 mod sample;
 mod show;
@@ -15,7 +18,7 @@ mod startpos;
 mod unrank;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use enumera::{ErrorKind, Space};
+use enumera::{ErrorKind, Sampler, Space};
 
 use crate::failure::{LIMIT, Outcome};
 use crate::options::SpaceOptions;
@@ -44,6 +47,18 @@ Examples:
   enumera count onitama-deals --up-to all
   enumera count tinyhouse --where 'turn == white' --by 'count(pieces, board)'")]
     Count(OnSpace<count::CountCommand>),
+    /// Print the exact chance of an event, or of each value of an expression
+    #[command(after_help = "\
+Examples:
+  enumera odds magic 'has(bolt)' --given '2 <= count(land) <= 4'
+  enumera odds poker --by category --set n=5")]
+    Odds(OnSpace<odds::OddsCommand>),
+    /// Show the chance of a piece on each cell, and its mean number in each pile
+    #[command(after_help = "\
+Examples:
+  enumera heatmap minesweeper mine --svg mines.svg
+  enumera heatmap bridge queen.spades --given 'count(spades, west) == 1'")]
+    Heatmap(OnSpace<heatmap::HeatmapCommand>),
     /// Print the position at each index
     #[command(after_help = "Example:\n  enumera unrank chess960 440")]
     Unrank(OnSpace<unrank::UnrankCommand>),
@@ -63,6 +78,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   enumera sample bridge -n 5 --seed 1 --format pbn
+  enumera sample magic -n 5 --weighted --test 'has(bolt)'
   enumera sample tinyhouse -n 12 --distinct --svg sheet.svg")]
     Sample(OnSpace<sample::SampleCommand>),
     /// Print the representative of each position's class
@@ -98,6 +114,15 @@ Examples:
   enumera startpos chess960 --id 518
   enumera startpos chess960 --double --shredder -n 10 --seed 1")]
     Startpos(OnSpace<startpos::StartposCommand>),
+    /// Print a model for a deck list
+    #[command(
+        subcommand,
+        after_help = "\
+Examples:
+  enumera import deck list.txt > deck.toml
+  enumera odds deck.toml 'has(lightning_bolt)'"
+    )]
+    Import(import::ImportCommand),
     /// List the built-in models, or print the source of one
     #[command(after_help = "Example:\n  enumera models tinyhouse > mine.toml")]
     Models(models::ModelsCommand),
@@ -113,6 +138,9 @@ impl CommandLine {
     pub fn run(self) -> Outcome {
         match self.command {
             Command::Count(command) => command.run(),
+            Command::Odds(command) => command.run(),
+            Command::Heatmap(command) => command.run(),
+            Command::Import(command) => command.run(),
             Command::Unrank(command) => command.run(),
             Command::Rank(command) => command.run(),
             Command::List(command) => command.run(),
@@ -167,6 +195,10 @@ impl<C: SpaceCommand> OnSpace<C> {
             failure
         })
     }
+}
+
+fn sampler(space: &Space, seed: u64, weighted: bool) -> Outcome<Sampler> {
+    Ok(if weighted { space.weighted_sampler(seed)? } else { space.sampler(seed)? })
 }
 
 /// Compiles on this thread, before workers need the tables: a limit is then reported once, with no

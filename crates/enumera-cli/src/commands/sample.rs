@@ -6,11 +6,11 @@ use clap::Args;
 use enumera::{Notation, Position, Sampler, Space};
 
 use super::SpaceCommand;
-use crate::failure::Outcome;
+use crate::failure::{self, Outcome};
 use crate::options::{self, FormatOptions, SpaceOptions};
 use crate::pbn::PbnOptions;
 use crate::pipeline::{self, Scratch};
-use crate::{output, quantities};
+use crate::{output, progress, quantities};
 
 #[derive(Args)]
 pub struct SampleCommand {
@@ -23,6 +23,12 @@ pub struct SampleCommand {
     /// Skip the repeats in the stream
     #[arg(long)]
     distinct: bool,
+    /// Draw them as a fair shuffle deals them, so that copies of a piece make it likelier
+    #[arg(long)]
+    weighted: bool,
+    /// Skip those for which this condition fails. Unlike `--where`, it is never compiled
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    test: Option<String>,
     /// Also draw them on a sheet; `-` prints the sheet instead
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -38,10 +44,18 @@ impl SpaceCommand for SampleCommand {
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
         }
-        let sampler = space.sampler(options::seed_or_fresh(self.seed))?;
+        let sampler = super::sampler(space, options::seed_or_fresh(self.seed), self.weighted)?;
+        self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
         let size = pipeline::batch_size(space.schema());
         if let Some(path) = &self.svg {
             return self.draw_sheet(&sampler, &notation, path);
+        }
+        if self.is_selective() {
+            return self.select(&sampler, |positions| {
+                let mut lines = String::new();
+                output::push_positions(&notation, &positions, &mut lines)?;
+                output::text(&lines)
+            });
         }
         if self.distinct {
             // Finding the repeats is sequential; the workers spell the positions.
@@ -66,9 +80,33 @@ impl SpaceCommand for SampleCommand {
 }
 
 impl SampleCommand {
+    /// Whether it may take any number of samples to find the next.
+    fn is_selective(&self) -> bool {
+        self.test.is_some() || self.distinct && self.weighted
+    }
+
+    fn select(&self, sampler: &Sampler, mut take: impl FnMut(Vec<Position>) -> Outcome) -> Outcome {
+        let mut selection = sampler.select(self.samples, self.test.as_deref(), self.distinct)?;
+        let mut found = 0;
+        progress::clear();
+        while let Some(positions) = selection.next().transpose()? {
+            found += positions.len() as u64;
+            if !positions.is_empty() {
+                take(positions)?;
+            }
+            progress::selecting(found, self.samples, selection.tried());
+        }
+        Ok(())
+    }
+
     fn draw_sheet(&self, sampler: &Sampler, notation: &Notation, path: &Path) -> Outcome {
         let mut positions = Vec::new();
-        if self.distinct {
+        if self.is_selective() {
+            self.select(sampler, |batch| {
+                positions.extend(batch);
+                Ok(())
+            })?;
+        } else if self.distinct {
             positions = sampler.distinct(self.samples)?.collect::<enumera::Result<_>>()?;
         } else {
             sampler.fill(0..self.samples, &mut positions)?;

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::blame;
+use super::collector::Collector;
 use super::level::Level;
 use super::residual::Change;
 use super::transition::Transitions;
-use super::{Collector, blame};
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
@@ -15,6 +16,7 @@ use crate::plan::{
     Arrival, Block, Branch, Decision, END, Fork, PlanStep, Planner, RouteStep, Stage, StageId,
 };
 use crate::problem::SiteProblem;
+use crate::problem::formula::Int;
 
 const EDGES_PER_CHECK: usize = 256;
 
@@ -40,7 +42,7 @@ pub(super) fn build<C: Collector>(
     budget: &Budget,
 ) -> Result<C> {
     let (levels, waiting, state) = Default::default();
-    let rules = Transitions::new(problem);
+    let rules = Transitions::new(problem, collector.strides());
     let mut builder = Builder {
         planner,
         problem,
@@ -76,7 +78,7 @@ pub(super) fn build<C: Collector>(
 impl<C: Collector> Builder<'_, C> {
     fn expand(&mut self, id: StageId, stage: &Stage, level: &mut Level<C::Mark>) -> Result<()> {
         let decision = stage.decision(self.problem);
-        self.collector.stage(decision.clone());
+        self.collector.stage(id, decision.clone());
         match (stage, decision) {
             (Stage::Fork(fork), _) => self.expand_fork(id, fork, level),
             (Stage::Block(block, at), _) => self.expand_block(id, block, *at, level),
@@ -110,7 +112,7 @@ impl<C: Collector> Builder<'_, C> {
             if let Some(branch) = self.planner.follow_fork(id, answer)?
                 && self.start(&branch)
             {
-                self.connect(answer, branch.target.stage);
+                self.connect(answer, 0, branch.target.stage);
             }
             self.check(EDGES_PER_CHECK)?;
         }
@@ -127,7 +129,7 @@ impl<C: Collector> Builder<'_, C> {
         let site = block.sites[at];
         let mut decided = block.decided.clone();
         decided.extend(block.sites[..=at].iter().copied());
-        self.rules.residuals.undecided.set_sites(&block.domains, &decided);
+        self.rules.residuals.undecided.set_sites(&block.domains.values, &decided);
         self.rules.begin(self.problem.sites[site].size);
         let mut targets = FxHashMap::<(u32, u32), Option<Arrival>>::default();
         for number in 0..level.len() {
@@ -145,7 +147,7 @@ impl<C: Collector> Builder<'_, C> {
                 {
                     self.begin_state(bundle, &target.header);
                     self.rules.write(&mut self.state);
-                    self.connect(value, target.stage);
+                    self.connect(value, self.rules.shift(), target.stage);
                 }
             }
             let _targets = self.budget.hold(targets.capacity() * 80);
@@ -176,7 +178,7 @@ impl<C: Collector> Builder<'_, C> {
                         if self.rules.decide(change, value) {
                             self.begin_state(bundle, free);
                             self.rules.write(&mut self.state);
-                            self.connect(value, here.next);
+                            self.connect(value, self.rules.shift(), here.next);
                         }
                     }
                 }
@@ -189,7 +191,7 @@ impl<C: Collector> Builder<'_, C> {
                             here.take(&mut self.state[1..], placed);
                             self.state.truncate(1 + here.next_pools);
                             self.rules.write(&mut self.state);
-                            self.connect(placed, here.next);
+                            self.connect(placed, self.rules.shift(), here.next);
                         }
                     }
                 }
@@ -219,13 +221,13 @@ impl<C: Collector> Builder<'_, C> {
             let before = level.bytes();
             more.push(self.rules.decide(change, 1).then(|| {
                 self.rules.write(&mut self.state);
-                level.insert(&self.state, || self.collector.mark())
+                (level.insert(&self.state, || self.collector.mark()), self.rules.shift())
             }));
             self.level_bytes += level.bytes() - before;
             self.check(1)?;
         }
         let mut awaited = vec![0u32; level.len()];
-        more.iter().flatten().for_each(|&next| awaited[next] += 1);
+        more.iter().flatten().for_each(|&(next, _)| awaited[next] += 1);
         let mut ready: Vec<_> = (0..level.len()).filter(|&number| awaited[number] == 0).collect();
 
         self.rules.residuals.undecided.set_route(self.planner.plan(), here.next);
@@ -237,10 +239,10 @@ impl<C: Collector> Builder<'_, C> {
             if self.rules.decide(change, 0) {
                 self.begin_state(bundle, &state[header.clone()]);
                 self.rules.write(&mut self.state);
-                self.connect(0, here.next);
+                self.connect(0, self.rules.shift(), here.next);
             }
-            if let Some(next) = more[number] {
-                self.collector.edge(1, &mut level.marks[next]);
+            if let Some((next, shift)) = more[number] {
+                self.collector.edge(1, shift, &mut level.marks[next]);
                 awaited[next] -= 1;
                 ready.extend((awaited[next] == 0).then_some(next));
             }
@@ -281,9 +283,9 @@ impl<C: Collector> Builder<'_, C> {
     }
 
     #[inline]
-    fn connect(&mut self, label: u32, stage: StageId) {
+    fn connect(&mut self, label: u32, shift: Int, stage: StageId) {
         let number = self.arrive(stage, C::mark);
-        self.collector.edge(label, &mut self.levels[stage].marks[number]);
+        self.collector.edge(label, shift, &mut self.levels[stage].marks[number]);
     }
 
     #[inline]
@@ -303,7 +305,7 @@ impl<C: Collector> Builder<'_, C> {
 
     #[inline]
     fn check(&mut self, edges: usize) -> Result<()> {
-        self.unchecked_edges += edges;
+        self.unchecked_edges += edges * self.collector.work();
         if self.unchecked_edges < EDGES_PER_CHECK {
             return Ok(());
         }

@@ -1,22 +1,36 @@
-//! Counts of any size that stay off the heap while they can.
+//! Counts of any size that stay off the heap while they can, and grow in place when they cannot.
 
 use num_bigint::BigUint;
+
+use crate::base::limbs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Count {
     Small(u128),
-    /// Above `u128::MAX`.
-    Big(BigUint),
+    /// At least three limbs, the least significant first, and the last not 0.
+    Big(Vec<u64>),
 }
 
 impl Default for Count {
     fn default() -> Self {
-        Count::Small(0)
+        Count::ZERO
     }
 }
 
 impl Count {
+    pub const ZERO: Count = Count::Small(0);
     pub const ONE: Count = Count::Small(1);
+
+    pub fn product(a: &Count, b: &Count) -> Count {
+        let mut product = Count::ZERO;
+        product.add_product(a, b);
+        product
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Count::Small(0))
+    }
 
     #[inline]
     pub fn add_product(&mut self, a: &Count, b: &Count) {
@@ -24,50 +38,77 @@ impl Count {
             && let Some(new) = a.checked_mul(*b).and_then(|product| product.checked_add(*sum))
         {
             *sum = new;
-            return;
+        } else if !a.is_zero() && !b.is_zero() {
+            self.add_big_product(a, b);
         }
-        self.add_big_product(a, b);
     }
 
     fn add_big_product(&mut self, a: &Count, b: &Count) {
-        let mut sum = BigUint::from(std::mem::take(self));
-        match (a, b) {
-            (Count::Big(big), Count::Small(1)) | (Count::Small(1), Count::Big(big)) => sum += big,
-            (Count::Big(big), Count::Small(small)) | (Count::Small(small), Count::Big(big)) => {
-                sum += big * small
+        let (mut small_a, mut small_b) = ([0; 2], [0; 2]);
+        let (a, b) = (a.digits(&mut small_a), b.digits(&mut small_b));
+        let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        let length = short.len() + long.len();
+        let mut sum = match std::mem::take(self) {
+            Count::Big(sum) => sum,
+            small => {
+                let mut sum = Vec::with_capacity(length.max(3));
+                small.write(2, &mut sum);
+                sum
             }
-            (Count::Big(a), Count::Big(b)) => sum += a * b,
-            (Count::Small(a), Count::Small(b)) => sum += BigUint::from(*a) * b,
+        };
+        sum.resize(sum.len().max(length), 0);
+        for (shift, &factor) in short.iter().enumerate() {
+            let (low, high) = sum[shift..].split_at_mut(long.len());
+            let mut carry = 0;
+            for (limb, &digit) in low.iter_mut().zip(long) {
+                (*limb, carry) = digit.carrying_mul_add(factor, *limb, carry);
+            }
+            for limb in high {
+                let overflows;
+                (*limb, overflows) = limb.overflowing_add(carry);
+                carry = overflows.into();
+            }
+            sum.extend((carry > 0).then_some(carry));
         }
-        *self = sum.into();
+        while sum.last() == Some(&0) {
+            sum.pop();
+        }
+        *self = Count::Big(sum);
+    }
+
+    fn digits<'a>(&'a self, room: &'a mut [u64; 2]) -> &'a [u64] {
+        match self {
+            Count::Small(small) => {
+                *room = [*small as u64, (small >> 64) as u64];
+                &room[..self.limbs()]
+            }
+            Count::Big(big) => big,
+        }
     }
 
     /// How many 64-bit limbs it takes: at least one.
     pub fn limbs(&self) -> usize {
         match self {
             Count::Small(small) => 1 + usize::from(small >> 64 != 0),
-            Count::Big(big) => big.iter_u64_digits().len(),
+            Count::Big(big) => big.len(),
         }
     }
 
     /// Appends exactly `limbs` limbs, the least significant first.
     pub fn write(&self, limbs: usize, out: &mut Vec<u64>) {
         let end = out.len() + limbs;
-        match self {
-            Count::Small(small) => out.extend([*small as u64, (small >> 64) as u64]),
-            Count::Big(big) => out.extend(big.iter_u64_digits()),
-        }
+        out.extend_from_slice(self.digits(&mut [0; 2]));
         out.resize(end, 0);
     }
 
     pub fn heap_bytes(&self) -> usize {
-        if let Count::Big(_) = self { 8 * self.limbs() + 24 } else { 0 }
+        if let Count::Big(big) = self { 8 * big.capacity() + 16 } else { 0 }
     }
 }
 
-impl From<BigUint> for Count {
-    fn from(big: BigUint) -> Self {
-        u128::try_from(&big).map_or(Count::Big(big), Count::Small)
+impl From<&BigUint> for Count {
+    fn from(big: &BigUint) -> Self {
+        u128::try_from(big).map_or_else(|_| Count::Big(big.to_u64_digits()), Count::Small)
     }
 }
 
@@ -75,27 +116,26 @@ impl From<Count> for BigUint {
     fn from(count: Count) -> Self {
         match count {
             Count::Small(small) => small.into(),
-            Count::Big(big) => big,
+            Count::Big(big) => limbs::to_big(&big),
         }
     }
 }
 
-/// The number of ways to choose `chosen` of `free` sites, worked out when first needed.
-#[derive(Default)]
-pub(crate) struct Binomials(Vec<Vec<Count>>);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Binomials {
-    #[inline]
-    pub fn get(&mut self, free: u32, chosen: u32) -> &Count {
-        let (free, chosen) = (free as usize, chosen as usize);
-        if self.0.len() <= free {
-            self.0.resize(free + 1, vec![Count::ONE]);
+    #[test]
+    fn products_add_up_as_big_integers_do() {
+        let powers =
+            [0, 1, 63, 64, 127, 128, 129, 192, 320].map(|bits| BigUint::from(1u32) << bits);
+        let numbers: Vec<BigUint> = powers.into_iter().flat_map(|it| [&it - 1u32, it]).collect();
+        for start in &numbers {
+            for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+                let mut sum = Count::from(start);
+                sum.add_product(&a.into(), &b.into());
+                assert_eq!(sum, Count::from(&(start + a * b)));
+            }
         }
-        let row = &mut self.0[free];
-        while row.len() <= chosen {
-            let last = BigUint::from(row[row.len() - 1].clone());
-            row.push((last * (free + 1).saturating_sub(row.len()) / row.len()).into());
-        }
-        &row[chosen]
     }
 }

@@ -1,9 +1,11 @@
 //! Sums over all the paths of a diagram, in any semiring.
 
-use super::count::{Binomials, Count};
+use super::count::Count;
 use super::reduced::{Diagram, DiagramNode};
+use super::ways::{EdgeWays, Factor};
 use crate::Result;
 use crate::base::budget::Budget;
+use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
 pub(crate) trait Semiring {
@@ -41,9 +43,20 @@ impl Diagram {
     }
 }
 
-/// Counts positions: an edge of a pool step is worth its placements, and any other edge 1.
-#[derive(Default)]
-pub(crate) struct PathCounts(Binomials);
+/// Counts positions: an edge is worth its placements at a pool step, and otherwise its weight.
+pub(crate) struct PathCounts {
+    ways: EdgeWays,
+    /// For each decision.
+    factors: Vec<Factor>,
+}
+
+impl PathCounts {
+    pub fn new(diagram: &Diagram, problem: &SiteProblem) -> Self {
+        let ways = EdgeWays::new(problem);
+        let factors = diagram.decisions.iter().map(|decision| ways.factor(decision)).collect();
+        Self { ways, factors }
+    }
+}
 
 impl Semiring for PathCounts {
     type Sum = Count;
@@ -58,10 +71,8 @@ impl Semiring for PathCounts {
 
     #[inline]
     fn add_edge(&mut self, sum: &mut Count, node: &DiagramNode, label: u32, below: &Count) {
-        sum.add_product(
-            below,
-            node.free.map_or(&Count::ONE, |free| self.0.get(free.into(), label)),
-        );
+        let factor = self.factors[node.decision as usize].at(node.free);
+        sum.add_product(below, self.ways.get(factor, label));
     }
 
     fn heap_bytes(sum: &Count) -> usize {

@@ -1,13 +1,16 @@
 //! The whole graph as it was found, dead ends and all.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Collector, build};
+use super::build;
+use super::collector::Collector;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{Decision, Planner};
+use crate::plan::{Decision, Planner, StageId};
 use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
@@ -21,6 +24,8 @@ pub(super) struct Graph {
     /// The values of the queries at the ends.
     pub answers: IndexSet<Vec<Int>, FxBuildHasher>,
     pub numbers: u32,
+    /// The stages in turn, each with its first node and its first edge.
+    pub stages: Vec<(StageId, usize, usize)>,
     decision: u32,
 }
 
@@ -43,6 +48,28 @@ impl Graph {
     ) -> Result<Self> {
         build::build(problem, planner, Self::default(), definition, budget)
     }
+
+    /// The stage with this turn, its nodes and their edges.
+    pub fn stage(&self, turn: usize) -> (StageId, Range<usize>, Range<usize>) {
+        let (id, node, edge) = self.stages[turn];
+        let end = self.stages.get(turn + 1).copied();
+        let (_, node_end, edge_end) = end.unwrap_or((id, self.nodes.len(), self.edges.len()));
+        (id, node..node_end, edge..edge_end)
+    }
+
+    /// Consecutive nodes, each with as many of these edges as are its own.
+    pub fn walk(
+        &self,
+        nodes: Range<usize>,
+        edges: Range<usize>,
+    ) -> impl Iterator<Item = (&GraphNode, &[(u32, u32)])> {
+        let mut rest = &self.edges[edges];
+        self.nodes[nodes].iter().map(move |node| {
+            let own;
+            (own, rest) = rest.split_at(rest.len().min(node.edges as usize));
+            (node, own)
+        })
+    }
 }
 
 impl Collector for Graph {
@@ -54,6 +81,7 @@ impl Collector for Graph {
         self.nodes.capacity() * size_of::<GraphNode>()
             + self.edges.capacity() * 8
             + self.answers.len() * 100
+            + size_of_val(&self.stages[..])
             + if is_full { usize::MAX / 2 } else { 0 }
     }
 
@@ -66,7 +94,8 @@ impl Collector for Graph {
         self.numbers - 1
     }
 
-    fn stage(&mut self, decision: Decision) {
+    fn stage(&mut self, id: StageId, decision: Decision) {
+        self.stages.push((id, self.nodes.len(), self.edges.len()));
         self.decision = self.decisions.insert_full(decision).0 as u32;
     }
 
@@ -82,7 +111,7 @@ impl Collector for Graph {
     }
 
     #[inline]
-    fn edge(&mut self, label: u32, to: &mut u32) {
+    fn edge(&mut self, label: u32, _: Int, to: &mut u32) {
         self.edges.push((label, *to));
         if let Some(node) = self.nodes.last_mut() {
             node.edges += 1;

@@ -34,7 +34,7 @@ impl ValueRange {
         Self::spanning([self.low.saturating_mul(factor), self.high.saturating_mul(factor)])
     }
 
-    fn hull(self, other: Self) -> Self {
+    pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 

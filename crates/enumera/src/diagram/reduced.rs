@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::Collector;
+use super::collector::Collector;
 use super::graph::{Graph, GraphNode};
 use crate::Result;
 use crate::base::budget::Budget;

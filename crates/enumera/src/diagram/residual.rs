@@ -3,15 +3,17 @@
 //! In a residual, a tally stands for what the undecided sites will still add to it. A decision
 //! moves its share into the constants, and whatever the bounds of the rest then settle is folded.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::capacity::{Capacity, FEWEST_THRESHOLDS, Rate, thresholds};
 use super::intervals::ValueRange;
 use super::simplifier::Simplifier;
 use super::undecided::Undecided;
 use crate::plan::{Domains, PoolStep};
 use crate::problem::SiteProblem;
-use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int, TallyId};
+use crate::problem::formula::{FALSE, Formula, FormulaNode, INFINITY, Int, TRUE, TallyId};
 use crate::problem::tally::TallyParts;
 
 /// The decision that residuals are taken after.
@@ -38,7 +40,12 @@ pub(super) struct Residuals<'a> {
     stand_ins: FxHashMap<TallyId, Formula>,
     first_with_parts: FxHashMap<TallyParts, TallyId>,
     touched: FxHashMap<Formula, bool>,
-    results: FxHashMap<(Formula, u32), (Formula, ValueRange)>,
+    rates: FxHashMap<(TallyId, TallyId), Option<Rate>>,
+    /// By the formula, the label and the condition of the capacity.
+    results: FxHashMap<(Formula, u32, Formula), (Formula, ValueRange)>,
+    /// The capacity that the formula at hand is read under, with the room that the change leaves,
+    /// and whether that is news.
+    under: Option<(Capacity, bool)>,
 }
 
 impl<'a> Residuals<'a> {
@@ -55,8 +62,43 @@ impl<'a> Residuals<'a> {
             stand_ins,
             first_with_parts,
             touched,
+            rates: FxHashMap::default(),
             results,
+            under: None,
         }
+    }
+
+    /// The bounds of a formula while nothing is decided.
+    pub fn bounds_at_first(&mut self, formula: Formula) -> ValueRange {
+        let values: Vec<_> = self.problem.sites.iter().map(|site| site.values.clone()).collect();
+        self.undecided.set_sites(&values, &FixedBitSet::new());
+        self.after(Change::Review, 0, formula).1
+    }
+
+    /// `rule` under that one of `capacities` which bears on most of it, if any does.
+    pub fn under_best(&mut self, capacities: &[Capacity], rule: Formula) -> Formula {
+        let (query, body) = match self.formulas[rule] {
+            FormulaNode::Query(query, value) => (Some(query), value),
+            _ => (None, rule),
+        };
+        // A sum is better served by leaving its constant to the paths.
+        if capacities.is_empty() || matches!(self.formulas[body], FormulaNode::Sum(..)) {
+            return rule;
+        }
+        let thresholds = thresholds(&self.formulas, body);
+        if thresholds.len() < FEWEST_THRESHOLDS {
+            return rule;
+        }
+        let scored = capacities.iter().map(|&capacity| {
+            let is_tight = |&&(tally, threshold): &&(TallyId, Int)| {
+                self.rate(tally, capacity.tally)
+                    .is_some_and(|rate| capacity.is_tight(rate, threshold))
+            };
+            (thresholds.iter().filter(is_tight).count(), capacity.condition)
+        });
+        let Some((FEWEST_THRESHOLDS.., condition)) = scored.max() else { return rule };
+        let body = self.formulas.provided(condition, body);
+        query.map_or(body, |query| self.formulas.0.add(FormulaNode::Query(query, body)))
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,6 +114,7 @@ impl<'a> Residuals<'a> {
         empty(&mut self.stand_ins);
         empty(&mut self.first_with_parts);
         empty(&mut self.touched);
+        empty(&mut self.rates);
         empty(&mut self.results);
     }
 
@@ -124,7 +167,9 @@ impl<'a> Residuals<'a> {
             }
             _ => {}
         }
-        if self.formulas[formula].is_condition() && !self.touches(change, formula) {
+        let has_less_room = matches!(self.under, Some((_, true)));
+        if self.formulas[formula].is_condition() && !has_less_room && !self.touches(change, formula)
+        {
             return (formula, ValueRange::CONDITION);
         }
         if let FormulaNode::Within(operand, low, high) = self.formulas[formula]
@@ -136,12 +181,43 @@ impl<'a> Residuals<'a> {
             let operand = self.stand_in(change, tally, operand);
             return self.within(operand, rest, shift(low), shift(high));
         }
-        if let Some(&result) = self.results.get(&(formula, label)) {
+        let key = (formula, label, self.under.map_or(TRUE, |under| under.0.condition));
+        if let Some(&result) = self.results.get(&key) {
             return result;
         }
-        let result = self.compound_after(change, label, formula);
-        self.results.insert((formula, label), result);
+        let result = if let Some(pushed) = self.formulas.pushed_into_branches(formula) {
+            self.after(change, label, pushed)
+        } else if let FormulaNode::If([condition, body, FALSE]) = self.formulas[formula]
+            && let Some(capacity) = Capacity::of(&self.formulas, condition)
+            && self.under.is_none()
+        {
+            self.after_under(change, label, capacity, body)
+        } else {
+            self.compound_after(change, label, formula)
+        };
+        self.results.insert(key, result);
         result
+    }
+
+    /// What is left of `body if capacity else 0`.
+    fn after_under(
+        &mut self,
+        change: Change,
+        label: u32,
+        capacity: Capacity,
+        body: Formula,
+    ) -> (Formula, ValueRange) {
+        let (condition, holds) = self.after(change, label, capacity.condition);
+        if condition == FALSE {
+            return (FALSE, holds);
+        }
+        let added = self.added(change, label, capacity.tally);
+        let left = Capacity { room: capacity.room.saturating_sub(added), ..capacity };
+        self.under = Some((left, added != 0));
+        let (body, bounds) = self.after(change, label, body);
+        self.under = None;
+        let bounds = if condition == TRUE { bounds } else { bounds.hull(ValueRange::exactly(0)) };
+        (self.formulas.provided(condition, body), bounds)
     }
 
     fn compound_after(
@@ -220,7 +296,19 @@ impl<'a> Residuals<'a> {
     }
 
     fn rest(&mut self, tally: TallyId) -> ValueRange {
-        *self.bounds.entry(tally).or_insert_with(|| self.undecided.bounds(self.problem, tally))
+        let mut bounds =
+            *self.bounds.entry(tally).or_insert_with(|| self.undecided.bounds(self.problem, tally));
+        if let Some((capacity, _)) = self.under
+            && let Some(rate) = self.rate(tally, capacity.tally)
+        {
+            bounds.high = rate.most_for(capacity.room).min(bounds.high).max(bounds.low);
+        }
+        bounds
+    }
+
+    fn rate(&mut self, tally: TallyId, limit: TallyId) -> Option<Rate> {
+        let rate = || self.undecided.rate(self.problem, tally, limit);
+        *self.rates.entry((tally, limit)).or_insert_with(rate)
     }
 
     fn added(&self, change: Change, label: u32, tally: TallyId) -> Int {

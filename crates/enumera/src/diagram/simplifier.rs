@@ -124,12 +124,36 @@ impl Simplifier {
     }
 
     pub fn choose(&mut self, condition: Formula, then: Formula, otherwise: Formula) -> Formula {
-        match condition {
-            TRUE => then,
-            FALSE => otherwise,
+        let is_truth = |part: Formula| part <= TRUE || self[part].is_condition();
+        let are_truths = is_truth(then) && is_truth(otherwise);
+        match (condition, then, otherwise) {
+            (TRUE, ..) => then,
+            (FALSE, ..) => otherwise,
             _ if then == otherwise => then,
+            (_, TRUE, _) if are_truths => self.any(&[condition, otherwise]),
+            (_, _, FALSE) if are_truths => self.all(&[condition, then]),
+            (_, FALSE, _) | (_, _, TRUE) if are_truths => {
+                let opposite = self.not(condition);
+                self.choose(opposite, otherwise, then)
+            }
             _ => self.0.add(FormulaNode::If([condition, then, otherwise])),
         }
+    }
+
+    /// `body if condition else 0`, kept in that form so that the body is read under the condition.
+    pub fn provided(&mut self, condition: Formula, body: Formula) -> Formula {
+        if condition <= TRUE || body <= TRUE {
+            return self.choose(condition, body, FALSE);
+        }
+        self.0.add(FormulaNode::If([condition, body, FALSE]))
+    }
+
+    /// A comparison of a choice as a choice of comparisons, most of which are then settled.
+    pub fn pushed_into_branches(&mut self, comparison: Formula) -> Option<Formula> {
+        let FormulaNode::Within(operand, low, high) = self[comparison] else { return None };
+        let FormulaNode::If([condition, then, otherwise]) = self[operand] else { return None };
+        let [then, otherwise] = [then, otherwise].map(|branch| self.within(branch, low, high));
+        Some(self.choose(condition, then, otherwise))
     }
 
     pub fn within(&mut self, operand: Formula, low: Int, high: Int) -> Formula {
@@ -233,6 +257,10 @@ impl Simplifier {
         }
     }
 
+    fn is_limit(&self, condition: Formula) -> bool {
+        matches!(self[condition], FormulaNode::Within(operand, ..) if matches!(self[operand], FormulaNode::Tally(_)))
+    }
+
     /// Appends conditions that all hold just when `condition` does.
     pub fn conjuncts(&mut self, condition: Formula, out: &mut Vec<Formula>) {
         let mut pending: smallvec::SmallVec<[Formula; 8]> = smallvec::smallvec![condition];
@@ -247,6 +275,17 @@ impl Simplifier {
                     if seen.insert(condition) {
                         let parts: Vec<_> = self[inner].parts().collect();
                         pending.extend(parts.into_iter().map(|part| self.not(part)));
+                    }
+                }
+                &FormulaNode::If([provided, body, FALSE]) if self.is_limit(body) => {
+                    pending.extend([provided, body])
+                }
+                &FormulaNode::If([provided, body, FALSE])
+                    if matches!(self[body], FormulaNode::All(_)) =>
+                {
+                    if seen.insert(condition) {
+                        let parts: Vec<_> = self[body].parts().collect();
+                        pending.extend(parts.into_iter().map(|part| self.provided(provided, part)));
                     }
                 }
                 _ if condition == TRUE => {}

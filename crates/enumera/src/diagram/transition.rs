@@ -6,10 +6,11 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::capacity::Capacity;
 use super::residual::{Change, Residuals};
 use crate::plan::Domains;
-use crate::problem::SiteProblem;
 use crate::problem::formula::{FALSE, Formula, FormulaNode, Int};
+use crate::problem::{MISSING, SiteProblem};
 
 pub(super) struct Transitions<'a> {
     problem: &'a SiteProblem,
@@ -26,6 +27,9 @@ pub(super) struct Transitions<'a> {
     seen: Vec<Formula>,
     outcomes: Vec<Effect>,
     results: Vec<Formula>,
+    /// See [`Collector::strides`](super::collector::Collector::strides). With any, each outcome has a shift.
+    strides: Vec<Int>,
+    shifts: Vec<Int>,
     state: Loaded,
 }
 
@@ -60,7 +64,7 @@ enum Effect {
 }
 
 impl<'a> Transitions<'a> {
-    pub fn new(problem: &'a SiteProblem) -> Self {
+    pub fn new(problem: &'a SiteProblem, strides: Vec<Int>) -> Self {
         Self {
             problem,
             residuals: Residuals::new(problem),
@@ -73,6 +77,8 @@ impl<'a> Transitions<'a> {
             seen: Vec::new(),
             outcomes: Vec::new(),
             results: Vec::new(),
+            strides,
+            shifts: Vec::new(),
             state: Loaded::default(),
         }
     }
@@ -85,12 +91,13 @@ impl<'a> Transitions<'a> {
                 + self.seen.capacity())
                 * 4
             + self.outcomes.capacity() * size_of::<Effect>()
+            + self.shifts.capacity() * size_of::<Int>()
             + self.results.capacity() * size_of::<Formula>()
     }
 
     /// The bundle of all the rules at the start of a branch, unless one is broken.
     pub fn start(&mut self, domains: &Domains) -> Option<u32> {
-        self.residuals.undecided.set_sites(domains, &domains.known);
+        self.residuals.undecided.set_sites(&domains.values, &domains.known);
         self.residuals.forget();
         let mut rules = Vec::new();
         for (index, rule) in self.problem.rules.iter().enumerate() {
@@ -100,6 +107,12 @@ impl<'a> Transitions<'a> {
             rules[first..]
                 .iter()
                 .for_each(|&part| _ = self.constraint(part).get_or_insert(index as u32));
+        }
+        let capacities = Capacity::all_among(&self.residuals.formulas, &rules);
+        for rule in &mut rules {
+            let constraint = *self.constraint(*rule);
+            *rule = self.residuals.under_best(&capacities, *rule);
+            *self.constraint(*rule) = constraint;
         }
         rules.sort_unstable();
         rules.dedup();
@@ -114,6 +127,7 @@ impl<'a> Transitions<'a> {
         self.opened.clear();
         self.outcomes.clear();
         self.results.clear();
+        self.shifts.clear();
     }
 
     /// Takes up a state, and gives the bundle of its successors.
@@ -163,6 +177,9 @@ impl<'a> Transitions<'a> {
             if self.residuals.touches(change, residual) {
                 *first = self.outcomes.len() as u32;
                 self.outcomes.resize(self.outcomes.len() + self.labels, Effect::Unknown);
+                if !self.strides.is_empty() {
+                    self.shifts.resize(self.outcomes.len(), 0);
+                }
             }
         }
         if *first != UNTOUCHED {
@@ -179,7 +196,7 @@ impl<'a> Transitions<'a> {
             let (residual, first) = self.state.touched[at];
             let outcome = (first + label) as usize;
             if let Effect::Unknown = self.outcomes[outcome] {
-                self.outcomes[outcome] = self.work_out(change, label, residual);
+                self.outcomes[outcome] = self.work_out(change, label, residual, outcome);
             }
             match self.outcomes[outcome] {
                 Effect::Broken => return false,
@@ -187,6 +204,16 @@ impl<'a> Transitions<'a> {
             }
         }
         true
+    }
+
+    /// What the label that `decide` took has added to the queries that have strides.
+    #[inline]
+    pub fn shift(&self) -> Int {
+        if self.strides.is_empty() {
+            return 0;
+        }
+        let outcomes = self.state.touched.iter().map(|touched| touched.1 + self.state.label);
+        outcomes.fold(0, |sum, outcome| sum.wrapping_add(self.shifts[outcome as usize]))
     }
 
     /// Appends the residuals of the successor that `decide` found, sorted and without repeats.
@@ -227,10 +254,26 @@ impl<'a> Transitions<'a> {
     }
 
     #[inline(never)]
-    fn work_out(&mut self, change: Change, label: u32, residual: Formula) -> Effect {
-        let (left, _) = self.residuals.after(change, label, residual);
+    fn work_out(
+        &mut self,
+        change: Change,
+        label: u32,
+        residual: Formula,
+        outcome: usize,
+    ) -> Effect {
+        let (mut left, _) = self.residuals.after(change, label, residual);
         if left == FALSE {
             return Effect::Broken;
+        }
+        let formulas = &mut self.residuals.formulas;
+        if let FormulaNode::Query(query, value) = formulas[left]
+            && let Some(&stride) = self.strides.get(query).filter(|&&stride| stride != 0)
+            && formulas.0.value(value) != Some(MISSING)
+        {
+            let (constant, parts) = formulas.flatten(0, [(1, value)]);
+            let rest = formulas.sum(0, parts);
+            left = formulas.0.add(FormulaNode::Query(query, rest));
+            self.shifts[outcome] = constant.wrapping_mul(stride);
         }
         let start = self.results.len();
         self.residuals.formulas.conjuncts(left, &mut self.results);

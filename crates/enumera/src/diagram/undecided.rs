@@ -1,10 +1,13 @@
 //! What is still undecided after a stage, and so how much each tally can still change.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 
+use super::capacity::Rate;
 use super::intervals::ValueRange;
-use crate::plan::{Domains, Plan, PlanStep, Stage, StageId};
-use crate::problem::formula::TallyId;
+use crate::plan::{Plan, PlanStep, PoolStep, Stage, StageId};
+use crate::problem::formula::{Int, TallyId};
 use crate::problem::tally::TallyParts;
 use crate::problem::{SiteProblem, Values};
 
@@ -13,18 +16,38 @@ pub(super) struct Undecided {
     open: Vec<Option<Values>>,
     /// What later pool steps can add to each tally.
     pooled: rustc_hash::FxHashMap<TallyId, ValueRange>,
+    /// Those steps, the last first.
+    pool_steps: Vec<Arc<PoolStep>>,
     /// The route step whose route this describes.
     here: Option<StageId>,
 }
 
 impl Undecided {
     pub fn new(problem: &SiteProblem) -> Self {
-        Self { open: vec![None; problem.sites.len()], pooled: Default::default(), here: None }
+        let (pooled, pool_steps, here) = Default::default();
+        Self { open: vec![None; problem.sites.len()], pooled, pool_steps, here }
     }
 
     pub fn bounds(&self, problem: &SiteProblem, tally: TallyId) -> ValueRange {
         let pooled = self.pooled.get(&tally).copied().unwrap_or_default();
         ValueRange::of_tally(&problem.tallies, tally, |site| self.open[site].as_ref()).plus(pooled)
+    }
+
+    /// The most that `tally` can still gain for what `limit` does, if that cannot fall.
+    pub fn rate(&self, problem: &SiteProblem, tally: TallyId, limit: TallyId) -> Option<Rate> {
+        let on_sites = problem.tallies.parts(tally).flat_map(|(site, gains)| {
+            let costs = problem.tallies.weights(limit, site);
+            let values = self.open[site].iter().flat_map(|values| values.iter());
+            values.map(move |&v| (gains[v as usize], costs.map_or(0, |costs| costs[v as usize])))
+        });
+        let on_pools = self.pool_steps.iter().map(|pool| (pool.weight(tally), pool.weight(limit)));
+        let rises = |(site, costs): (usize, &[Int])| {
+            self.open[site].is_none() || costs.iter().all(|&cost| cost >= 0)
+        };
+        Rate::of(on_sites.chain(on_pools)).filter(|_| {
+            problem.tallies.parts(limit).all(rises)
+                && self.pool_steps.iter().all(|pool| pool.weight(limit) >= 0)
+        })
     }
 
     /// The parts of a tally that later site steps decide, unless a pool step adds to it too.
@@ -39,11 +62,12 @@ impl Undecided {
     }
 
     /// All but the `decided` sites are open.
-    pub fn set_sites(&mut self, domains: &Domains, decided: &FixedBitSet) {
+    pub fn set_sites(&mut self, values: &[Values], decided: &FixedBitSet) {
         for (site, open) in self.open.iter_mut().enumerate() {
-            *open = (!decided[site]).then(|| domains.values[site].clone());
+            *open = (!decided.contains(site)).then(|| values[site].clone());
         }
         self.pooled.clear();
+        self.pool_steps.clear();
         self.here = None;
     }
 
@@ -55,11 +79,13 @@ impl Undecided {
             _ => {
                 self.open.fill(None);
                 self.pooled.clear();
+                self.pool_steps.clear();
                 let mut stage = stage;
                 while let Stage::Route(here) = plan.stage(stage) {
                     self.change(&here.step, true);
                     stage = here.next;
                 }
+                self.pool_steps.reverse();
             }
         }
     }
@@ -68,6 +94,11 @@ impl Undecided {
         match step {
             PlanStep::Site { site, values } => self.open[*site] = is_open.then(|| values.clone()),
             PlanStep::Pool(pool) => {
+                if is_open {
+                    self.pool_steps.push(pool.clone());
+                } else {
+                    self.pool_steps.pop();
+                }
                 for &(tally, weight) in &pool.weights {
                     let own = ValueRange::spanning([0, weight]).times(pool.most.into());
                     let change =

@@ -18,7 +18,7 @@ impl Tables {
         cpu: Cpu,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut paths = PathCounts::default();
+        let mut paths = PathCounts::new(diagram, problem);
         let counts = diagram.fold(&mut paths, budget)?;
         let labels = |edges: &[(u32, u32)]| {
             edges.last().map_or(0, |last| (last.0 - edges[0].0) as usize + 1)

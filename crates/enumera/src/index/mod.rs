@@ -11,6 +11,7 @@ pub(crate) mod bitboards;
 pub(crate) mod compiled;
 mod cpu;
 pub(crate) mod cursor;
+pub(crate) mod dealer;
 mod flatten;
 pub(crate) mod fused;
 mod rank;

@@ -126,7 +126,7 @@ impl Descent<'_> {
 impl TableNode<'_> {
     /// The last edge whose offset is at most `index`.
     #[inline(always)]
-    fn find(self, index: &[u64]) -> usize {
+    pub(super) fn find(self, index: &[u64]) -> usize {
         let (mut first, mut length) = (0, self.labels);
         while length > 1 {
             let middle = first + length / 2;

@@ -3,6 +3,7 @@
 //! `text` turns the file into keys and values, `declare` reads them section by section, and each
 //! string that holds an expression is parsed by `syntax` and run by `expand`, which leaves terms.
 
+pub(crate) mod deck_list;
 mod declare;
 mod expand;
 mod syntax;
@@ -24,6 +25,8 @@ pub(crate) struct Changes {
     pub dropped_rules: Vec<String>,
     /// Also expands `[moves]` and `[play]`.
     pub with_play: bool,
+    /// Each query is a set of pieces, and is read as the count of them.
+    pub queries_are_pieces: bool,
 }
 
 /// Reads a model, and `queries` in its scope.

@@ -21,8 +21,12 @@ pub(crate) struct Definition {
     /// All that a position must obey: `on`, supplies and pile sizes, then the declared rules that
     /// were not dropped, then the added ones.
     pub rules: Vec<ModelRule>,
-    /// The expressions that were asked for beside the model, in that order.
+    /// The supplies and pile sizes among the rules.
+    pub amounts: Vec<DeclaredAmount>,
+    /// The expressions that were asked for beside the model, in that order, with lists taken apart.
     pub queries: Vec<Query>,
+    /// For each of those expressions, how to put its value together again.
+    pub query_shapes: Vec<QueryShape>,
     pub symmetries: Vec<DeclaredSymmetry>,
     /// Only if play was asked for, and the model has `[moves]`.
     pub game: Option<GameRules>,
@@ -44,6 +48,16 @@ pub(crate) struct Supply {
     pub most: Option<i64>,
     /// Already turned for the piece's owner.
     pub captures: Vec<Capture>,
+}
+
+/// An `each` for one player, a `total`, a card's copies, or a pile's size.
+#[derive(Clone, Debug)]
+pub(crate) struct DeclaredAmount {
+    /// Those that it was declared for, then their promoted forms.
+    pub pieces: Vec<usize>,
+    pub pile: Option<usize>,
+    pub min: i64,
+    pub max: i64,
 }
 
 /// One direction in which a piece captures.
@@ -102,6 +116,14 @@ pub(crate) enum QueryKind {
     Number,
     /// The term is the number of one of these names.
     Named(Vec<String>),
+    /// The same, but rows keep the order of the names.
+    Label(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum QueryShape {
+    One,
+    List(Vec<QueryShape>),
 }
 
 #[derive(Clone, Debug)]

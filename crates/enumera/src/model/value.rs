@@ -12,8 +12,10 @@ pub enum Value {
     Missing,
     /// A number.
     Number(i64),
-    /// A player, or another named value of a var.
+    /// A player, another named value of a var, or a label.
     Name(String),
+    /// A list. It displays as `[2, 3]`.
+    List(Vec<Value>),
 }
 
 impl fmt::Display for Value {
@@ -22,6 +24,10 @@ impl fmt::Display for Value {
             Value::Missing => f.pad("-"),
             Value::Number(number) => number.fmt(f),
             Value::Name(name) => f.pad(name),
+            Value::List(items) => {
+                let items: Vec<String> = items.iter().map(Value::to_string).collect();
+                f.pad(&format!("[{}]", items.join(", ")))
+            }
         }
     }
 }
@@ -30,7 +36,9 @@ impl Query {
     pub fn value(&self, number: Option<i64>) -> Value {
         match (&self.kind, number) {
             (_, None) => Value::Missing,
-            (QueryKind::Named(names), Some(number)) => Value::Name(names[number as usize].clone()),
+            (QueryKind::Named(names) | QueryKind::Label(names), Some(number)) => {
+                Value::Name(names[number as usize].clone())
+            }
             (_, Some(number)) => Value::Number(number),
         }
     }

@@ -6,6 +6,7 @@
 mod canvas;
 mod faces;
 mod graph;
+mod heatmap;
 mod layout;
 mod panel;
 mod sheet;
@@ -13,6 +14,7 @@ mod terminal;
 mod tokens;
 
 use crate::Position;
+pub use heatmap::Heatmap;
 
 impl Position {
     /// A diagram in plain text, for a terminal. Every line ends in a newline.

@@ -32,10 +32,7 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn new(schema: &'a Schema) -> Painter<'a> {
         let faces = Faces::new(schema);
-        let (empty_board, corners) = match Squares::new(schema) {
-            Some(squares) => grid(schema, &squares, faces.has_chessmen()),
-            None => network(schema),
-        };
+        let (empty_board, corners) = empty_board(schema, faces.has_chessmen());
         Painter { schema, faces, empty_board, corners }
     }
 
@@ -110,6 +107,14 @@ impl<'a> Painter<'a> {
         let entries: Vec<Canvas> =
             self.faces.legend(self.schema, shown).into_iter().map(entry).collect();
         Canvas::flow(&entries, width, (14.0, 2.0))
+    }
+}
+
+/// The board with nothing on it, and the top left corner of each cell's square.
+pub(super) fn empty_board(schema: &Schema, is_checkered: bool) -> (Canvas, Vec<Point>) {
+    match Squares::new(schema) {
+        Some(squares) => grid(schema, &squares, is_checkered),
+        None => network(schema),
     }
 }
 

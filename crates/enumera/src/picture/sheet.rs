@@ -13,7 +13,10 @@ const ASPECT: f64 = 1.8;
 
 pub(super) fn draw(positions: &[Position]) -> String {
     let models = positions.chunk_by(|a, b| a.schema == b.schema);
-    let content = Canvas::stack(models.map(section), GAP);
+    document(&Canvas::stack(models.map(section), GAP))
+}
+
+pub(super) fn document(content: &Canvas) -> String {
     let [width, height] = [content.width, content.height].map(|it| (it + 2.0 * MARGIN).ceil());
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">

@@ -51,7 +51,7 @@ fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
     }
 }
 
-fn grid(squares: &Squares, cells: &[&str]) -> Vec<String> {
+pub(super) fn grid(squares: &Squares, cells: &[&str]) -> Vec<String> {
     let files: Vec<String> = (0..squares.files).map(file_name).collect();
     let widths = cells.iter().map(|mark| mark.width()).chain(files.iter().map(String::len));
     let width = widths.max().unwrap_or(1) + 1;
@@ -109,6 +109,6 @@ fn columns(entries: impl Iterator<Item = String>) -> Vec<String> {
     lines.map(|line| line.iter().map(|entry| pad(entry, width)).collect()).collect()
 }
 
-fn pad(text: &str, width: usize) -> String {
+pub(super) fn pad(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }

@@ -7,7 +7,10 @@ pub(crate) mod encoding;
 pub(crate) mod formula;
 pub(crate) mod tally;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use num_bigint::BigUint;
 
 use formula::{Formula, Formulas, Int};
 use tally::Tallies;
@@ -25,6 +28,8 @@ pub(crate) struct SiteProblem {
     pub tallies: Tallies,
     pub formulas: Formulas,
     pub rules: Vec<Requirement>,
+    /// For some pile counts, how often a position counts for each value. Otherwise that is once.
+    pub ways: BTreeMap<usize, Vec<BigUint>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

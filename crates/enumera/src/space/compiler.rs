@@ -1,13 +1,12 @@
 //! Runs the stages in order, from a problem to a count or to tables.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
 use crate::counting::counting_planner;
-use crate::diagram::Diagram;
+use crate::diagram::{CountRow, Diagram};
 use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::index::bitboards::BitboardLayout;
@@ -17,7 +16,6 @@ use crate::model::definition::Definition;
 use crate::plan::TieBreak;
 use crate::problem::SiteProblem;
 use crate::problem::encoding::Encoding;
-use crate::problem::formula::Int;
 use crate::{Result, diagram};
 
 /// Forces one way of working, so that tests can hold each against the others. Not promised.
@@ -98,13 +96,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// The number of positions for each combination of values of the problem's queries.
-    pub fn count_by(self, problem: &SiteProblem) -> Result<BTreeMap<Vec<Int>, BigUint>> {
+    pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
         let mut planner = counting_planner(problem, self.tuning.strategy(), self.budget);
         diagram::count_by(problem, &mut planner, self.definition, self.budget)
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
-        Ok(self.count_by(problem)?.into_values().sum())
+        Ok(self.count_by(problem)?.into_iter().map(|row| row.1).sum())
     }
 
     pub fn tables(self, problem: &SiteProblem, goal: Goal) -> Result<Tables> {

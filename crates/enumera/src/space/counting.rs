@@ -6,9 +6,11 @@ use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
 use crate::edition1::input::Input;
 use crate::edition1::lowering::{Lowering, lower};
-use crate::model::definition::{Definition, RuleOrigin};
+use crate::language::Changes;
+use crate::model::definition::{Definition, QueryKind, QueryShape, RuleOrigin};
+use crate::model::queries::rows;
 use crate::problem::encoding::Encoding;
-use crate::{BigUint, Result, Space, Value};
+use crate::{BigUint, Error, ErrorKind, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
 /// throughout a class gets only this much.
@@ -42,7 +44,8 @@ impl Space {
     }
 
     /// The count for each combination of values that `expressions` take, in one pass. The rows
-    /// are sorted, and none has a count of 0. Under a symmetry, an expression that differs within
+    /// are sorted, labels in the order in which they are written, and none has a count of 0.
+    /// Under a symmetry, an expression that differs within
     /// a class is an error.
     ///
     /// ```
@@ -60,30 +63,74 @@ impl Space {
             if !self.has_classes() {
                 return compiler.count_by(&problem);
             }
-            Ok(Burnside::new(compiler, &problem, &self.0.group, &self.classes(plain)?.action)?
-                .classes)
+            let action = &self.classes(plain)?.action;
+            Ok(Burnside::new(compiler, &problem, &self.0.group, action)?
+                .classes
+                .into_iter()
+                .collect())
         })?;
-        let rows = counts.into_iter().map(|(answers, count)| {
-            let answers = definition.queries.iter().zip(answers);
-            (answers.map(|(query, answer)| query.value(answer.try_into().ok())).collect(), count)
-        });
-        let mut rows: Vec<_> = rows.collect();
-        rows.sort();
-        Ok(rows)
+        Ok(rows(definition, counts))
+    }
+
+    /// What `expressions` allow but probably do not mean, beyond the model's own
+    /// [`warnings`](Space::warnings). A mistake in them is left to the call that uses them.
+    #[doc(hidden)]
+    pub fn warnings_for(&self, expressions: &[&str]) -> Vec<String> {
+        let mut warnings = self.read_with(expressions).map_or(Vec::new(), |it| it.warnings);
+        warnings.retain(|warning| !self.warnings().contains(warning));
+        warnings
     }
 
     /// The model read again with `test` as its query. Under a symmetry, refuses a test that is
     /// quickly shown to differ within a class.
     pub(crate) fn with_test(&self, test: &str) -> Result<Definition> {
         let definition = self.read_with(&[test])?;
+        if definition.query_shapes != [QueryShape::One]
+            || definition.queries[0].kind != QueryKind::Condition
+        {
+            let message = format!("the test `{test}` is not a condition; compare it with a value");
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        self.if_quick(&definition, |compiler| check_queries(compiler, &self.0.group))?;
+        Ok(definition)
+    }
+
+    /// How many positions, or classes, pass `test`, as far as 64 bits go.
+    pub(crate) fn count_if_quick(&self, test: &str) -> Result<Option<u64>> {
+        let mut changes = self.0.model.changes.clone();
+        changes.added_rules.push(test.to_owned());
+        self.if_quick(&self.read_changed(&changes, &[])?, |compiler| {
+            let encoding = Encoding::new(compiler.input, true, &self.0.group.generators);
+            let problem = lower(compiler.input, &encoding, compiler.budget)?;
+            let count = match self.has_classes() {
+                true => Burnside::new(
+                    compiler,
+                    &problem,
+                    &self.0.group,
+                    &self.classes(compiler)?.action,
+                )?
+                .classes
+                .into_values()
+                .sum(),
+                false => compiler.count(&problem)?,
+            };
+            Ok(count.try_into().unwrap_or(u64::MAX))
+        })
+    }
+
+    /// The result of `work`, unless it takes more than a test may.
+    fn if_quick<T>(
+        &self,
+        definition: &Definition,
+        work: impl FnOnce(Compiler) -> Result<T>,
+    ) -> Result<Option<T>> {
         let limits = &self.0.model.limits;
         let budget =
             Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)))
                 .with_most_checks(CHECKS_FOR_A_TEST);
-        let check = |compiler: Compiler| check_queries(compiler, &self.0.group);
-        match Compiler::with(&definition, &budget, self.0.model.tuning, check) {
-            Err(error) if !error.is_out_of_memory() => Err(error),
-            _ => Ok(definition),
+        match Compiler::with(definition, &budget, self.0.model.tuning, work) {
+            Err(error) if error.is_out_of_memory() => Ok(None),
+            result => result.map(Some),
         }
     }
 
@@ -100,7 +147,12 @@ impl Space {
         })
     }
 
-    fn read_with(&self, queries: &[&str]) -> Result<Definition> {
-        crate::language::read(&self.0.model.source, &self.0.model.changes, queries)
+    pub(super) fn read_with(&self, queries: &[&str]) -> Result<Definition> {
+        self.read_changed(&self.0.model.changes, queries)
+    }
+
+    /// The model read again, with other changes.
+    pub(crate) fn read_changed(&self, changes: &Changes, queries: &[&str]) -> Result<Definition> {
+        crate::language::read(&self.0.model.source, changes, queries)
     }
 }

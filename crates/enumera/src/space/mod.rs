@@ -13,6 +13,7 @@ mod notations;
 mod ranking;
 mod sampler;
 mod symmetry;
+mod weighing;
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::base::budget::Budget;
 use crate::edition1::class_layout::ClassLayout;
 use crate::group::Group;
 use crate::index::compiled::Index;
+use crate::index::dealer::Dealer;
 use crate::model::definition::Definition;
 use crate::model::evaluate::Evaluator;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Schema};
@@ -34,6 +36,7 @@ pub use list::Positions;
 pub use model::Model;
 pub use sampler::Sampler;
 use sampler::Urns;
+pub(crate) use sampler::sample_key;
 use symmetry::burnside::Burnside;
 use symmetry::choose;
 
@@ -51,6 +54,7 @@ struct SpaceParts {
     group: Group,
     count: Lazy<BigUint>,
     index: Lazy<Arc<Index>>,
+    dealer: Lazy<Arc<Dealer>>,
     /// These three serve only a group of more than one member.
     classes: Lazy<ClassLayout>,
     burnside: Lazy<Burnside>,
@@ -73,6 +77,7 @@ impl Space {
             group,
             count,
             index,
+            dealer: Lazy::default(),
             classes,
             burnside,
             urns,

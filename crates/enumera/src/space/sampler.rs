@@ -5,6 +5,7 @@
 //! Burnside's lemma), so it is the class of a uniform pair, the method of Dixon and Wilf.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -16,6 +17,7 @@ use crate::edition1::planning::Goal;
 use crate::edition1::samples::fixed::Fixed;
 use crate::edition1::samples::random::Dice;
 use crate::index::Tables;
+use crate::index::dealer::Dealer;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 const BATCH: u64 = 256;
@@ -28,6 +30,8 @@ pub(super) type Urns = Vec<Lazy<(Fixed, Tables)>>;
 pub struct Sampler {
     space: Space,
     dice: Dice,
+    /// Unless every position is as likely as any other.
+    dealer: Option<Arc<Dealer>>,
 }
 
 impl Space {
@@ -40,16 +44,41 @@ impl Space {
         } else {
             self.index()?.tables.count.clone()
         };
-        if bound == BigUint::ZERO {
-            return Err(Error::new(
-                ErrorKind::Index,
-                "there is nothing to sample: the space is empty",
-            ));
-        }
+        let sampler = self.sampler_below(bound, seed, None)?;
         if self.has_classes() {
             self.urn(0)?;
         }
-        Ok(Sampler { space: self.clone(), dice: Dice::new(seed, bound) })
+        Ok(sampler)
+    }
+
+    /// As [`sampler`](Space::sampler), but a position comes as often as a fair shuffle deals it: in
+    /// proportion to its [weight](Space::weighted_count).
+    ///
+    /// ```
+    /// let roll = enumera::Model::load("dice")?.space()?.weighted_sampler(1)?.get(0)?;
+    /// assert_eq!(roll.row().iter().sum::<i64>(), 5);
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn weighted_sampler(&self, seed: u64) -> Result<Sampler> {
+        match self.dealer()? {
+            Some(dealer) => {
+                self.sampler_below(dealer.tables.count.clone(), seed, Some(dealer.clone()))
+            }
+            None => self.sampler(seed),
+        }
+    }
+
+    fn sampler_below(
+        &self,
+        bound: BigUint,
+        seed: u64,
+        dealer: Option<Arc<Dealer>>,
+    ) -> Result<Sampler> {
+        if bound == BigUint::ZERO {
+            let message = "there is nothing to sample: the space is empty";
+            return Err(Error::new(ErrorKind::Index, message));
+        }
+        Ok(Sampler { space: self.clone(), dice: Dice::new(seed, bound), dealer })
     }
 
     /// The first `n` samples for a seed.
@@ -144,12 +173,14 @@ impl Sampler {
                 self.space.class_of_pair(draws.next(), &mut position.row)
             });
         }
-        let index = self.space.index()?;
         let mut indices = Vec::new();
         for batch in positions.chunks_mut(BATCH as usize) {
             indices.clear();
             batch.iter().for_each(|_| draws.append_next(&mut indices));
-            index.unrank_rows(&indices, batch);
+            match &self.dealer {
+                Some(dealer) => dealer.deal(&mut indices, batch),
+                None => self.space.index()?.unrank_rows(&indices, batch),
+            }
         }
         Ok(())
     }
@@ -160,41 +191,55 @@ impl Sampler {
         &self,
         n: u64,
     ) -> Result<impl Iterator<Item = Result<Position>> + Send + use<>> {
-        let count = self.space.count()?;
-        if count < n.into() {
-            let message = format!("cannot draw {n} different samples from a space of only {count}");
-            return Err(Error::new(ErrorKind::Index, message));
-        }
-        let key_bytes = 64 + key(&self.get(0)?).len();
-        self.space.afford(
-            n,
-            key_bytes,
-            &format!(" by remembering {n} samples; raise it, or draw fewer"),
-        )?;
+        self.check_distinct(n)?;
+        // The rarest positions of a weighted stream may take for ever to come.
+        let budget = self.dealer.is_some().then(|| Budget::new(&self.space.0.model.limits));
         let (sampler, mut seen) = (self.clone(), FxHashSet::default());
         let (mut batch, mut used, mut drawn, mut left) = (Vec::new(), 0, 0, n);
         Ok(std::iter::from_fn(move || {
             left = left.checked_sub(1)?;
             loop {
                 if used == batch.len() {
-                    if let Err(error) = sampler.fill(drawn..drawn + BATCH, &mut batch) {
+                    let in_time = budget.as_ref().map_or(Ok(()), |budget| budget.check(0));
+                    let drawing =
+                        in_time.and_then(|()| sampler.fill(drawn..drawn + BATCH, &mut batch));
+                    if let Err(error) = drawing {
                         left = 0;
                         return Some(Err(error));
                     }
                     (used, drawn) = (0, drawn + BATCH);
                 }
                 used += 1;
-                if seen.insert(key(&batch[used - 1])) {
+                if seen.insert(sample_key(&batch[used - 1])) {
                     return Some(Ok(batch[used - 1].clone()));
                 }
             }
         }))
     }
+
+    pub(crate) fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// Fails unless the space has `n` different samples, and there is room to remember them.
+    pub(crate) fn check_distinct(&self, n: u64) -> Result<()> {
+        let count = self.space.count()?;
+        if count < n.into() {
+            let message = format!("cannot draw {n} different samples from a space of only {count}");
+            return Err(Error::new(ErrorKind::Index, message));
+        }
+        let key_bytes = 64 + sample_key(&self.get(0)?).len();
+        self.space.afford(
+            n,
+            key_bytes,
+            &format!(" by remembering {n} samples; raise it, or draw fewer"),
+        )
+    }
 }
 
 /// A short string of bytes that only this position has: each number other than 0, after the
 /// distance from the last one, both in base 128.
-fn key(position: &Position) -> Box<[u8]> {
+pub(crate) fn sample_key(position: &Position) -> Box<[u8]> {
     let mut key = smallvec::SmallVec::<[u8; 256]>::new();
     let mut last = 0;
     for (column, &number) in position.row.iter().enumerate().filter(|(_, number)| **number != 0) {

@@ -1,6 +1,7 @@
 //! Which position a seed draws.
 
 pub(crate) mod fixed;
+pub(crate) mod labelled;
 pub(crate) mod random;
 
 use crate::Result;

@@ -3,21 +3,13 @@
 //! Sample number i depends on the seed and i alone. So the numbers can be split among threads or
 //! machines in any way, and any prefix of them is a fair sample too.
 
+mod estimator;
 mod interval;
+mod selection;
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
-use crate::model::definition::QueryKind;
-use crate::model::evaluate::Evaluator;
-use crate::{BigUint, Error, ErrorKind, Position, Result, Sampler, Setting, Space, Symmetry};
-
-/// The most members of a group that samples are held against.
-const MOST_MEMBERS: usize = 1024;
-/// The most samples that a thread takes at once.
-const BATCH: u64 = 512;
+use crate::{BigUint, Error, ErrorKind, Result, Space};
+pub use estimator::Estimator;
+pub use selection::Selection;
 
 /// About how many positions pass a test, with an exact (Clopper-Pearson) confidence interval.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,96 +93,6 @@ impl Space {
     /// give them to [`Estimate::new`].
     pub fn estimator(&self, test: &str, seed: u64) -> Result<Estimator> {
         let definition = self.with_test(test)?;
-        if definition.queries[0].kind != QueryKind::Condition {
-            let message = format!("the test `{test}` is not a condition; compare it with a value");
-            return Err(Error::new(ErrorKind::Model, message));
-        }
-        let members = self.symmetries().skip(1);
-        let stride = members.len().div_ceil(MOST_MEMBERS).max(1);
-        Ok(Estimator {
-            sampler: self.sampler(seed)?,
-            test: test.into(),
-            evaluator: Arc::new(Evaluator::new(Arc::new(definition))),
-            members: members.step_by(stride).collect(),
-        })
+        Ok(Estimator::new(self.sampler(seed)?, definition))
     }
-}
-
-/// A condition and a seed's stream of samples. Cheap to clone, `Send + Sync`.
-#[derive(Clone)]
-pub struct Estimator {
-    sampler: Sampler,
-    test: Arc<str>,
-    /// Its only query is the test.
-    evaluator: Arc<Evaluator>,
-    /// Members of the group other than the identity.
-    members: Arc<[Symmetry]>,
-}
-
-impl Estimator {
-    /// How many of the samples with these numbers pass. It works on the current rayon pool.
-    ///
-    /// Under a symmetry, a test that is seen to differ within a class is an
-    /// [`ErrorKind::Symmetry`] error.
-    pub fn accepted(&self, numbers: Range<u64>) -> Result<u64> {
-        let threads = rayon::current_num_threads() as u64;
-        let mut accepted = 0;
-        // In rounds, so that a failure is the earliest one whatever the threads, and comes soon.
-        for round in split(numbers, 64 * threads * BATCH) {
-            let size = (round.end - round.start).div_ceil(4 * threads).min(BATCH);
-            let results: Vec<Result<u64>> = Vec::from_iter(split(round, size))
-                .into_par_iter()
-                .map_init(Vec::new, |positions, batch| self.judge(batch, positions))
-                .collect();
-            accepted += results.into_iter().sum::<Result<u64>>()?;
-        }
-        Ok(accepted)
-    }
-
-    fn judge(&self, numbers: Range<u64>, positions: &mut Vec<Position>) -> Result<u64> {
-        self.sampler.fill(numbers.clone(), positions)?;
-        let passes = |position: &Position| self.evaluator.query(0, position.row()) == Some(1);
-        let mut accepted = 0;
-        for (number, position) in numbers.zip(positions.iter()) {
-            let verdict = passes(position);
-            for member in self.members_for(number) {
-                let image = member.apply(position)?;
-                if passes(&image) != verdict {
-                    let (yes, no) = if verdict { (position, &image) } else { (&image, position) };
-                    return Err(self.differs_within_a_class(yes, no));
-                }
-            }
-            accepted += u64::from(verdict);
-        }
-        Ok(accepted)
-    }
-
-    /// The proof that the test is the same across a class gives up on hard tests, so samples also
-    /// take turns with the members. The first try many, which finds most faults at once.
-    fn members_for(&self, number: u64) -> impl Iterator<Item = &Symmetry> {
-        let members = self.members.len();
-        let tries = members.min(if number < 1024 { 32 } else { 1 });
-        let first = (number % members.max(1) as u64) as usize * tries;
-        (first..first + tries).map(move |member| &self.members[member % members])
-    }
-
-    fn differs_within_a_class(&self, yes: &Position, no: &Position) -> Error {
-        let test = &self.test;
-        let message = format!(
-            "`{test}` differs within a class, so it cannot judge classes\n  \
-             it holds for: {yes}\n  but not for:  {no}\n\
-             Use a test that the symmetries keep, or work with positions instead of classes."
-        );
-        Error::new(ErrorKind::Symmetry, message).about(Setting::UpTo)
-    }
-}
-
-impl std::fmt::Debug for Estimator {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Estimator").field("test", &self.test).finish_non_exhaustive()
-    }
-}
-
-fn split(Range { start, end }: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
-    (start..end).step_by(size as usize).map(move |from| from..end.min(from.saturating_add(size)))
 }

@@ -1,10 +1,12 @@
 //! Reads the sections of a model, each after those that its expressions may need.
 
 mod board;
+mod copies;
 mod fen;
 mod pieces;
 mod piles;
 mod play;
+mod queries;
 mod renaming;
 mod rules;
 mod supplies;
@@ -104,14 +106,14 @@ fn sections<'a>(
     }
     let layout = read_layout(scope, layout)?;
     vars::read(scope, vars)?;
-    let (supplies, mut rules) = supplies::read(scope, &kinds, deck.as_ref(), &piles)?;
+    let (supplies, amounts, mut rules) = supplies::read(scope, &kinds, deck.as_ref(), &piles)?;
     if let Some(fen) = fen {
         scope.schema.fen = fen::read(&scope.schema, &supplies, fen)?;
     }
 
     scope.advance(Phase::Position);
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
-    let queries = queries.iter().map(|text| rules::query(scope, text)).collect::<Outcome<_>>()?;
+    let (queries, query_shapes) = queries::read(scope, queries, changes)?;
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
     scope.play.is_wanted = changes.with_play;
     let game = play::read(scope, moves, play, source)?;
@@ -127,7 +129,9 @@ fn sections<'a>(
         slot_limits: std::mem::take(&mut scope.slot_limits),
         terms: std::mem::take(&mut scope.builder.terms),
         rules,
+        amounts,
         queries,
+        query_shapes,
         symmetries,
         game,
         warnings: scope.take_warnings(source),

@@ -32,7 +32,7 @@ const SUITS: [(&str, &str); 4] =
 
 /// An entry of `[pieces]`, with the keys that are read once the places are known.
 pub(super) struct Kind<'d> {
-    pub name: &'d Name<'d>,
+    pub name: Name<'d>,
     /// One for each player, or a single ownerless piece.
     pub pieces: Range<usize>,
     pub each: Option<&'d Node<'d>>,
@@ -87,8 +87,10 @@ pub(super) fn declare<'d>(
     scope: &mut Scope<'_>,
     entries: &'d [Entry<'d>],
 ) -> Outcome<Vec<Kind<'d>>> {
-    let kinds =
-        entries.iter().map(|entry| declare_kind(scope, entry)).collect::<Outcome<Vec<_>>>()?;
+    let mut kinds = Vec::new();
+    for entry in entries {
+        declare_entry(scope, entry, &mut kinds)?;
+    }
     for kind in &kinds {
         if let Some(node) = kind.promoted_from {
             let base = promotion_base(scope, kind, node, &kinds)?;
@@ -100,13 +102,38 @@ pub(super) fn declare<'d>(
     Ok(kinds)
 }
 
-fn declare_kind<'d>(
+/// One kind or, with `number`, a family of kinds whose names and symbols are numbered from 1.
+fn declare_entry<'d>(
     scope: &mut Scope<'_>,
     Entry { key, value }: &'d Entry<'d>,
+    kinds: &mut Vec<Kind<'d>>,
+) -> Outcome<()> {
+    let keys =
+        ["each", "total", "on", "promoted_from", "neutral", "tags", "symbol", "moves", "number"];
+    let [shared @ .., symbol, moves, number] = value.fields("a piece", keys)?;
+    let Some(number) = number else {
+        let symbol = symbol.map(read_symbol).transpose()?;
+        let name = Name { text: key.text.clone(), span: key.span };
+        return declare_kind(scope, name, symbol, shared, moves).map(|kind| kinds.push(kind));
+    };
+    if let Some(symbol) = symbol {
+        return Err(Fault::new("the symbols of numbered pieces are their numbers").at(symbol.span));
+    }
+    let first = scope.schema.pieces.len();
+    for ordinal in 1..=scope.at_least(1, number, "`number`")? {
+        let name = Name { text: format!("{}{ordinal}", key.text).into(), span: key.span };
+        kinds.push(declare_kind(scope, name, Some(ordinal.to_string()), shared, moves)?);
+    }
+    scope.declare(key, Meaning::Family(first..scope.schema.pieces.len())).map(drop)
+}
+
+fn declare_kind<'d>(
+    scope: &mut Scope<'_>,
+    key: Name<'d>,
+    symbol: Option<String>,
+    [each, total, on, promoted_from, neutral, tags]: [Option<&'d Node<'d>>; 6],
+    moves: Option<&'d Node<'d>>,
 ) -> Outcome<Kind<'d>> {
-    let keys = ["each", "total", "on", "promoted_from", "neutral", "tags", "symbol", "moves"];
-    let [each, total, on, promoted_from, neutral, tags, symbol, moves] =
-        value.fields("a piece", keys)?;
     let neutral = match neutral {
         None => false,
         Some(Node { content: Content::Boolean(neutral), .. }) => *neutral,
@@ -114,8 +141,7 @@ fn declare_kind<'d>(
     };
     let owned = !neutral && !scope.schema.players.is_empty();
     let pieces = make_room(scope, if owned { scope.schema.players.len() } else { 1 }, key.span)?;
-    scope.declare(key, Meaning::Kind(pieces.clone()))?;
-    let symbol = symbol.map(read_symbol).transpose()?;
+    scope.declare(&key, Meaning::Kind(pieces.clone()))?;
     for owner in (0..pieces.len()).map(|player| owned.then_some(player)) {
         let kind = key.text.to_string();
         let name = owner.map_or_else(

@@ -1,14 +1,13 @@
-//! The `[rules]` section, the rules that a caller adds, and queries.
+//! The `[rules]` section, and the rules that a caller adds.
 
 use super::no_such;
 use crate::base::fault::{Locate, Outcome};
 use crate::language::Changes;
 use crate::language::expand::Scope;
 use crate::language::expand::names::Role;
-use crate::language::expand::object::Object;
 use crate::language::syntax::tree::Interned;
 use crate::language::text::document::{Entry, Node, composed, section};
-use crate::model::definition::{ModelRule, Query, QueryKind, RuleOrigin};
+use crate::model::definition::{ModelRule, RuleOrigin};
 
 pub(super) const SHAPE: &str =
     "each rule has a name: write [rules], then lines such as one_king = \"count(king) == 1\"";
@@ -66,17 +65,4 @@ pub(super) fn expand<'a>(
         });
     }
     Ok(())
-}
-
-pub(super) fn query<'a>(scope: &mut Scope<'a>, text: &'a str) -> Outcome<Query> {
-    let (number, kind) = match scope.expand_argument(text)? {
-        (Object::Condition(condition), _) => (condition, QueryKind::Condition),
-        (Object::Number(number), _) => (number, QueryKind::Number),
-        (Object::Named(var), _) => {
-            let names = scope.schema.var_values(var).unwrap_or_default().to_vec();
-            (scope.var_term(var)?, QueryKind::Named(names))
-        }
-        (other, span) => return Err(other.expected("a number, a condition or a var").at(span)),
-    };
-    Ok(Query { text: text.into(), term: scope.builder.id(number)?, kind })
 }

@@ -12,7 +12,7 @@ use crate::language::expand::object::Sort;
 use crate::language::syntax::betza;
 use crate::language::text::document::{Content, Node};
 use crate::language::text::report::Script;
-use crate::model::definition::{Capture, ModelRule, RuleOrigin, Supply};
+use crate::model::definition::{Capture, DeclaredAmount, ModelRule, RuleOrigin, Supply};
 use crate::model::schema::Slot;
 use crate::model::term::PlaceSet;
 
@@ -42,7 +42,7 @@ pub(super) fn read(
     kinds: &[Kind<'_>],
     cards: Option<&Cards<'_>>,
     piles: &[DeclaredPile<'_>],
-) -> Outcome<(Vec<Supply>, Vec<ModelRule>)> {
+) -> Outcome<(Vec<Supply>, Vec<DeclaredAmount>, Vec<ModelRule>)> {
     let mut stock = Stock::default();
     scope.movers = scope.bits(Sort::Pieces, []);
     for kind in kinds {
@@ -61,8 +61,22 @@ pub(super) fn read(
     for (number, pile) in piles.iter().enumerate() {
         stock.add_pile(scope, number, pile)?;
     }
+    let amounts = stock.amounts.iter().map(|quota| DeclaredAmount {
+        pieces: quota.pieces.clone(),
+        pile: quota
+            .places
+            .as_ref()
+            .and_then(|pile| Some(pile.minimum()? - scope.schema.cells.len())),
+        min: quota.amount.min,
+        max: quota.amount.max,
+    });
+    let amounts = amounts.collect();
     let quotas = stock.placements.into_iter().chain(stock.amounts);
-    Ok((stock.supplies, quotas.map(|quota| quota.into_rule(scope)).collect::<Outcome<_>>()?))
+    Ok((
+        stock.supplies,
+        amounts,
+        quotas.map(|quota| quota.into_rule(scope)).collect::<Outcome<_>>()?,
+    ))
 }
 
 impl Stock {
@@ -184,9 +198,8 @@ impl Stock {
             Some(on) => zone(scope, on)?,
             None => default_zone(scope, false).at(cards.span)?,
         };
-        let max = cards.copies.map_or(Ok(1), |copies| scope.at_least(1, copies, "`copies`"))?;
-        let amount = Amount { min: 0, max };
-        for card in cards.pieces.clone() {
+        for (card, max) in cards.pieces.clone().zip(super::copies::read(scope, cards.copies)?) {
+            let amount = Amount { min: 0, max };
             self.add_piece(scope, "deck", cards.span, on.clone(), said, Vec::new());
             let text = format!("a position has {amount} {}", scope.schema.pieces[card].name);
             self.add_amount(scope, "deck.copies".into(), text, card..card + 1, amount);

@@ -47,6 +47,9 @@ impl Scope<'_> {
                 Object::Number(a) | Object::Condition(a),
                 Object::Number(b) | Object::Condition(b),
             ) => self.builder.compare(comparison, *a, *b),
+            (Object::Label(label), other) | (other, Object::Label(label)) => {
+                self.equal_label(same, label, other)
+            }
             (&Object::Named(a), &Object::Named(b)) => self.equal_vars(comparison, a, b),
             (&Object::Named(var), other) | (other, &Object::Named(var)) => {
                 let (value, var) = (self.value_number(var, other)?, self.var_term(var)?);

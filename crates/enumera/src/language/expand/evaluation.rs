@@ -143,12 +143,16 @@ impl Scope<'_> {
         if self.are_steps(&values) {
             return self.choose_step(&conditions, &values);
         }
+        if matches!(values[0].value, Object::Text(_) | Object::Label(_)) {
+            let written = branches.iter().map(|branch| &branch.0).chain([last]);
+            return self.label(conditions, values, written);
+        }
         let logical = values.iter().all(|operand| matches!(operand.value, Object::Condition(_)));
         let numbers = values.iter().map(|Operand { value, span }| {
             value.number().map_err(|_| {
                 let found = value.describe();
                 Fault::new(format!(
-                    "the position can choose between numbers or conditions, but this is {found}"
+                    "the position can choose between numbers or conditions, or between labels, but this is {found}"
                 ))
                 .at(*span)
                 .help("move the choice outward: `count(a) if c else count(b)`")

@@ -6,6 +6,8 @@ mod builtin;
 mod compare;
 mod evaluation;
 mod geometry;
+mod hands;
+mod labels;
 pub(super) mod names;
 pub(super) mod object;
 mod operators;
@@ -31,6 +33,10 @@ use crate::model::term::PlaceSet;
 use names::{Meaning, NamedExpr};
 use object::{Locals, Object, Sort};
 use play::PlayScope;
+
+pub(super) fn is_built_in_name(name: &str) -> bool {
+    builtin::names().any(|known| known == name)
+}
 
 /// How much of the model is known. The board's size may be an expression, and so on down.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -25,6 +25,8 @@ pub(in crate::language) enum Meaning {
     Player(usize),
     /// The pieces of one kind.
     Kind(Range<usize>),
+    /// The pieces of numbered kinds.
+    Family(Range<usize>),
     Tag(Vec<usize>),
     CardRank(usize),
     Suit(usize),
@@ -132,7 +134,7 @@ impl Scope<'_> {
             Meaning::Integer(value) => Object::integer(value),
             Meaning::Formula(formula) => self.expand_formula(formula)?,
             Meaning::Player(player) => Object::Player(player),
-            Meaning::Kind(pieces) => self.set(Sort::Pieces, pieces),
+            Meaning::Kind(pieces) | Meaning::Family(pieces) => self.set(Sort::Pieces, pieces),
             Meaning::Tag(pieces) => self.set(Sort::Pieces, pieces),
             Meaning::CardRank(rank) => self.pieces_where(|piece| card(piece).0 == Some(rank)),
             Meaning::Suit(suit) => self.pieces_where(|piece| card(piece).1 == Some(suit)),

@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
 
 use crate::base::fault::{Fault, Locate, Outcome, Span};
 use crate::edition1::terms::Number;
@@ -18,6 +19,7 @@ pub(in crate::language) enum Object {
     Number(Number),
     Condition(Number),
     Text(Interned),
+    Label(Rc<Label>),
     /// A var with named values.
     Named(usize),
     /// The set of a player's pieces, which a var can be compared with even when it is empty.
@@ -39,6 +41,16 @@ pub(in crate::language) enum Sort {
 
 pub(in crate::language) struct List {
     pub items: Vec<Object>,
+    height: usize,
+}
+
+/// Strings that the position chooses between.
+pub(in crate::language) struct Label {
+    /// The value is that of the first condition that holds, or else the extra last one.
+    pub conditions: Vec<Number>,
+    pub values: Vec<Object>,
+    /// In the order of the text.
+    pub names: IndexSet<Interned>,
     height: usize,
 }
 
@@ -109,6 +121,15 @@ impl Object {
         Ok(Object::List(Rc::new(List { items, height })))
     }
 
+    pub fn label(
+        conditions: Vec<Number>,
+        values: Vec<Object>,
+        names: IndexSet<Interned>,
+    ) -> Outcome<Object> {
+        let height = one_above(values.iter().map(Object::height).max().unwrap_or(0))?;
+        Ok(Object::Label(Rc::new(Label { conditions, values, names, height })))
+    }
+
     pub fn is_set(&self) -> bool {
         matches!(self, Object::Set(..) | Object::Player(_) | Object::Nothing)
     }
@@ -116,6 +137,7 @@ impl Object {
     fn height(&self) -> usize {
         match self {
             Object::List(list) => list.height,
+            Object::Label(label) => label.height,
             Object::Closure(closure) => closure.locals.height(),
             _ => 0,
         }
@@ -144,6 +166,7 @@ impl Object {
             Object::Number(_) => "a number",
             Object::Condition(_) => "a condition",
             Object::Text(_) => "a string",
+            Object::Label(_) => "a label",
             Object::Named(_) => "a var with named values",
             Object::Player(_) => Sort::Pieces.describe(),
             Object::Set(sort, _) => sort.describe(),
@@ -162,7 +185,9 @@ impl Object {
             Object::Closure(_) | Object::Function(_) => {
                 fault.help("give it its arguments in `( )`")
             }
-            Object::Named(_) => fault.help("compare it with one of its values, using `==`"),
+            Object::Named(_) | Object::Label(_) => {
+                fault.help("compare it with one of its values, using `==`")
+            }
             _ => fault,
         }
     }

@@ -44,6 +44,12 @@ impl Scope<'_> {
         self.builder.add(Term::Count(pieces, places), (0, most))
     }
 
+    /// A `Count` term of a set of pieces in all places, even of none.
+    pub fn count_everywhere(&mut self, pieces: &Object) -> Outcome<TermId> {
+        let pieces = Rc::unwrap_or_clone(self.set_of(Sort::Pieces, pieces)?);
+        self.count_term(pieces, self.bits(Sort::Places, 0..self.width(Sort::Places)))
+    }
+
     fn tally(&mut self, arguments: &[Operand]) -> Outcome<Number> {
         self.require(Phase::Position)?;
         let pieces =

@@ -18,9 +18,10 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] = built_in! {
-    "backgammon" "bridge" "capablanca" "catan" "checkers" "chess" "chess960" "connect-four"
-    "endgame" "holdem" "minishogi" "morris" "necklace" "onitama" "onitama-deals" "pentago" "queens"
-    "shogi" "tic-tac-toe" "tinyhouse"
+    "backgammon" "bridge" "capablanca" "catan" "checkers" "chess" "chess960" "connect-four" "dice"
+    "endgame" "hanabi" "holdem" "magic" "magic-library" "minesweeper" "minishogi" "morris"
+    "necklace" "onitama" "onitama-deals" "pentago" "poker" "queens" "shoe" "shogi" "tic-tac-toe"
+    "tinyhouse"
 };
 
 /// The text of a model file.

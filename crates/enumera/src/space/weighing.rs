@@ -1,0 +1,123 @@
+//! Sums in which each position counts as often as it can be dealt.
+
+use std::sync::Arc;
+
+use super::compiler::Compiler;
+use crate::counting::counting_planner;
+use crate::edition1::planning::Goal;
+use crate::edition1::samples::labelled::{Labelled, SiteRole};
+use crate::index::dealer::Dealer;
+use crate::model::definition::Definition;
+use crate::model::queries::rows;
+use crate::model::term::PieceSet;
+use crate::model::weights::Weights;
+use crate::{BigUint, Error, ErrorKind, Result, Setting, Space, Value, diagram};
+
+impl Space {
+    /// The sum of the positions' weights. A position's weight is the number of ways to lay it out
+    /// with every copy of a piece told apart, so a fair shuffle deals it in proportion to that.
+    ///
+    /// ```
+    /// let hands = enumera::Model::load("magic")?.space()?;
+    /// assert_eq!(hands.weighted_count()?, 386_206_920u32.into());
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn weighted_count(&self) -> Result<BigUint> {
+        self.weigh(&self.0.definition)
+    }
+
+    /// As [`count_by`](Space::count_by), with sums of weights.
+    pub fn weighted_count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
+        self.weigh_by(&self.read_with(expressions)?)
+    }
+
+    /// Whether piles hold pieces with copies, so that a share of the count is not a chance.
+    #[doc(hidden)]
+    pub fn deals_copies(&self) -> bool {
+        let definition = &self.0.definition;
+        Weights::new(definition).is_ok_and(|weights| weights.is_uneven_in_piles(definition))
+    }
+
+    /// `definition` is this space's model, perhaps with more rules.
+    pub(crate) fn weigh(&self, definition: &Definition) -> Result<BigUint> {
+        self.with_labels(definition, |compiler, labelled| {
+            Ok(labelled.weight(compiler.count(&labelled.problem)?))
+        })
+    }
+
+    pub(crate) fn weigh_by(&self, definition: &Definition) -> Result<Vec<(Vec<Value>, BigUint)>> {
+        self.with_labels(definition, |compiler, labelled| {
+            let counts = compiler.count_by(&labelled.problem)?.into_iter();
+            let weights = counts.map(|(answers, paths)| (answers, labelled.weight(paths)));
+            Ok(rows(definition, weights.collect()))
+        })
+    }
+
+    /// A multiple of the total weight, and for each place the same multiple of the sum over the
+    /// positions of their weight times the number of `pieces` there.
+    pub(crate) fn weigh_places(
+        &self,
+        definition: &Definition,
+        pieces: &PieceSet,
+    ) -> Result<(BigUint, Vec<BigUint>)> {
+        let (schema, cells) = (&definition.schema, definition.schema.cells.len());
+        // Vacancy is what the other pieces leave.
+        let counts_vacancy = pieces.contains(schema.pieces.len());
+        let in_pile = |column: usize, number: u32| {
+            let slot = schema.slots.get(column - cells)?;
+            (number > 0 && pieces[slot.piece]).then_some((cells + slot.pile, number))
+        };
+        let (total, mut sums) = self.with_labels(definition, |compiler, labelled| {
+            let gain = |site: usize, value: u32| match &labelled.roles[site] {
+                _ if site < cells => (pieces[(value as usize).checked_sub(1)?] != counts_vacancy)
+                    .then_some((site, 1)),
+                SiteRole::Number { column, .. } => in_pile(*column, value),
+                SiteRole::Copy(columns) => in_pile((*columns.get(value as usize)?)? as usize, 1),
+                SiteRole::InPlay => None,
+            };
+            let Compiler { budget, tuning, .. } = compiler;
+            let (problem, places) = (&labelled.problem, cells + schema.piles.len());
+            let mut planner = counting_planner(problem, tuning.strategy(), budget);
+            diagram::marginals(problem, &mut planner, (places, &gain), definition, budget)
+        })?;
+        if counts_vacancy {
+            sums[..cells].iter_mut().for_each(|others| *others = &total - &*others);
+        }
+        Ok((total, sums))
+    }
+
+    /// `None` where all positions weigh the same, and the index deals them fairly.
+    pub(super) fn dealer(&self) -> Result<Option<&Arc<Dealer>>> {
+        let definition = &self.0.definition;
+        if self.weights(definition)?.is_even(definition) {
+            return Ok(None);
+        }
+        let build = |compiler: Compiler, labelled: Labelled| {
+            let tables = compiler.tables(&labelled.problem, Goal::Positions)?;
+            Ok(Arc::new(Dealer::new(labelled, tables, self.blank().row)))
+        };
+        self.0.dealer.get(|| self.with_labels(definition, build)).map(Some)
+    }
+
+    fn weights(&self, definition: &Definition) -> Result<Weights> {
+        if !self.0.model.up_to.is_empty() {
+            let message = "weights belong to positions, so they cannot go with a symmetry; \
+                           a chance needs none";
+            return Err(Error::new(ErrorKind::Model, message).about(Setting::UpTo));
+        }
+        Weights::new(definition)
+    }
+
+    fn with_labels<T>(
+        &self,
+        definition: &Definition,
+        work: impl FnOnce(Compiler, Labelled) -> Result<T>,
+    ) -> Result<T> {
+        let weights = self.weights(definition)?;
+        self.compile(|own| {
+            Compiler::with(definition, own.budget, own.tuning, |compiler| {
+                work(compiler, Labelled::new(compiler.input, &weights, compiler.budget)?)
+            })
+        })
+    }
+}
