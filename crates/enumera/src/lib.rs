@@ -36,6 +36,11 @@ pub use jobs::audit::Audit;
 pub use jobs::estimate::{Estimate, Estimator, Selection};
 pub use jobs::explain::{Conflict, Rule, Step};
 pub use jobs::odds::{Distribution, Odds};
+pub use jobs::play::{
+    Game, Move, MoveGenerator, MoveList, Reach, Score, Solution, SolveOptions, Summary, Verdict,
+};
+#[doc(hidden)]
+pub use jobs::play::{Shard, ShardTask};
 pub use model::position::Position;
 pub use model::schema::{Column, Schema};
 pub use model::value::Value;
@@ -53,6 +58,7 @@ pub use startpos::whole_positions::StartPositions;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/notations.md")]
+#[doc = include_str!("../../../docs/play.md")]
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;

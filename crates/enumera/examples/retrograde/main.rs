@@ -1,34 +1,45 @@
-//! Solves pawnless chess endgames by retrograde analysis.
+//! Solves pawnless chess endgames with a move generator of its own.
 //!
 //!     cargo run --release --example retrograde -- KQvK KRvK KBNvK
 //!
-//! A table is one byte for each class of legal positions under the eight symmetries of the board.
-//! Enumera's index of those classes is its only addressing: nothing here mirrors a position, and no
-//! entry is wasted.
+//! The model says which positions there are, and Enumera indexes their classes and does the
+//! retrograde analysis. All that is left here is how the pieces move.
 
-mod position;
-mod table;
+mod chess;
 
 use std::error::Error;
 
-use position::Material;
-use table::Tablebase;
+use enumera::{Model, Solution, SolveOptions};
+
+/// With all that captures lead to.
+fn solve(name: &str) -> Result<Solution, Box<dyn Error>> {
+    let armies = name.strip_prefix('K').and_then(|rest| rest.split_once("vK"));
+    let is_army = |army: &str| army.chars().all(|letter| "QRBN".contains(letter));
+    let (white, black) = armies
+        .filter(|(white, black)| is_army(white) && is_army(black))
+        .ok_or(format!("{name} is not a name like KBNvK"))?;
+    let mut model = Model::built_in("mating")?.up_to("all");
+    for (player, army) in [("white", white), ("black", black)] {
+        for (letter, kind) in "QRBN".chars().zip(["queens", "rooks", "bishops", "knights"]) {
+            model = model.set(&format!("{player}_{kind}"), army.matches(letter).count() as i64);
+        }
+    }
+    Ok(model.space()?.solve_with(&chess::Chess, None, &SolveOptions::default())?)
+}
+
+fn longest_mate(solution: &Solution) -> u32 {
+    solution.summary().longest_win.div_ceil(2)
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut names: Vec<String> = std::env::args().skip(1).collect();
-    if names.is_empty() {
-        names = vec!["KQvK".into(), "KRvK".into()];
-    }
-    let mut tablebase = Tablebase::default();
-    for name in names {
-        let material = Material::parse(&name).ok_or(format!("{name} is not a name like KBNvK"))?;
-        let table = tablebase.solve(material)?;
-        match table.longest_mate()? {
-            Some((moves, fen)) => {
-                println!("{name}: {} classes, longest mate in {moves}: {fen}", table.len());
-            }
-            None => println!("{name}: {} classes, White never mates", table.len()),
-        }
+    let names: Vec<String> = std::env::args().skip(1).collect();
+    for name in if names.is_empty() { vec!["KQvK".into(), "KRvK".into()] } else { names } {
+        let solution = solve(&name)?;
+        println!(
+            "{name}: {} classes, longest mate in {}",
+            solution.summary().count,
+            longest_mate(&solution)
+        );
     }
     Ok(())
 }
@@ -37,24 +48,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 mod tests {
     use super::*;
 
-    fn longest_mate(name: &str) -> Option<u8> {
-        let mut tablebase = Tablebase::default();
-        let table = tablebase.solve(Material::parse(name).unwrap()).unwrap();
-        table.longest_mate().unwrap().map(|(moves, _)| moves)
+    #[test]
+    fn a_queen_mates_in_ten_a_rook_in_sixteen_and_a_bishop_never() {
+        assert_eq!(
+            ["KQvK", "KRvK", "KBvK"].map(|name| longest_mate(&solve(name).unwrap())),
+            [10, 16, 0]
+        );
     }
 
     #[test]
-    fn a_queen_mates_in_ten() {
-        assert_eq!(longest_mate("KQvK"), Some(10));
-    }
-
-    #[test]
-    fn a_rook_mates_in_sixteen() {
-        assert_eq!(longest_mate("KRvK"), Some(16));
-    }
-
-    #[test]
-    fn a_bishop_never_mates() {
-        assert_eq!(longest_mate("KBvK"), None);
+    fn the_generator_and_the_model_s_own_moves_agree() {
+        let solution = solve("KRvK").unwrap();
+        let own = solution.space().game().unwrap().solve(&SolveOptions::default()).unwrap();
+        assert_eq!(solution.summary(), own.summary());
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Budget {
     reported: Cell<Instant>,
     checks: Cell<u32>,
     steps: Cell<(u64, u64)>,
+    ply: Cell<(Option<u32>, bool)>,
     /// Bytes that earlier stages keep while later ones run.
     held: Cell<usize>,
     most_checks: Option<u32>,
@@ -30,6 +31,7 @@ impl Budget {
             reported: Cell::new(started),
             checks: Cell::new(0),
             steps: Cell::new((0, 0)),
+            ply: Cell::default(),
             held: Cell::new(0),
             most_checks: None,
         }
@@ -48,6 +50,10 @@ impl Budget {
 
     pub fn set_steps(&self, done: usize, total: usize) {
         self.steps.set((done as u64, total as u64));
+    }
+
+    pub fn set_ply(&self, ply: u32, is_backward: bool) {
+        self.ply.set((Some(ply), is_backward));
     }
 
     pub fn has_room(&self, bytes: usize) -> bool {
@@ -79,9 +85,9 @@ impl Budget {
             && now - self.reported.get() >= REPORT_EVERY
         {
             self.reported.set(now);
-            let (done, total) = self.steps.get();
-            if !watcher(&Progress { done, total, memory }) {
-                return Err(Error::new(ErrorKind::Interrupted, "the compile was interrupted"));
+            let ((done, total), (ply, is_backward)) = (self.steps.get(), self.ply.get());
+            if !watcher(&Progress { done, total, memory, ply, is_backward }) {
+                return Err(Error::new(ErrorKind::Interrupted, "the work was interrupted"));
             }
         }
         Ok(())

@@ -102,6 +102,15 @@ impl Error {
         self
     }
 
+    pub(crate) fn continued_if_out_of_memory(self, more: &str) -> Self {
+        if self.is_out_of_memory() { self.extended(more) } else { self }
+    }
+
+    pub(crate) fn extended(mut self, more: &str) -> Self {
+        self.0.message.push_str(more);
+        self
+    }
+
     pub(crate) fn at_item(mut self, item: usize) -> Self {
         self.0.item = Some(item);
         self

@@ -27,6 +27,10 @@ pub struct Progress {
     pub total: u64,
     /// Bytes in use.
     pub memory: u64,
+    /// The ply that a search of a game is at. `None` while compiling.
+    pub ply: Option<u32>,
+    /// Whether that search has turned back from the ends of the game, to solve it.
+    pub is_backward: bool,
 }
 
 impl Default for Limits {

@@ -92,7 +92,7 @@ impl Bits for Portable {
 
 /// Asks for the cache line of `item` ahead of its use.
 #[inline(always)]
-pub(super) fn prefetch<T>(item: *const T) {
+pub(crate) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
     unsafe {

@@ -22,7 +22,7 @@ mod unrank;
 use num_bigint::BigUint;
 
 use crate::plan::Question;
-pub(crate) use cpu::Cpu;
+pub(crate) use cpu::{Cpu, prefetch};
 use subsets::Subsets;
 pub(crate) use unrank::LANES;
 

@@ -5,3 +5,4 @@ mod deck_list;
 pub(crate) mod estimate;
 pub(crate) mod explain;
 pub(crate) mod odds;
+pub(crate) mod play;

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::{ErrorKind, Result};
 
-pub(super) struct Lazy<T> {
+pub(crate) struct Lazy<T> {
     value: OnceLock<Result<T>>,
     compiling: Mutex<()>,
 }

@@ -153,7 +153,7 @@ impl Scope<'_> {
         }
         match amount {
             Number::Constant(1) => {}
-            Number::Constant(..0) => {
+            Number::Constant(negative) if negative < 0 => {
                 return Err(
                     Fault::new("the number of pieces cannot be negative").at(arguments[2].span)
                 );

@@ -18,10 +18,11 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] = built_in! {
-    "backgammon" "bridge" "capablanca" "catan" "checkers" "chess" "chess960" "connect-four" "dice"
-    "endgame" "hanabi" "holdem" "magic" "magic-library" "minesweeper" "minishogi" "morris"
-    "necklace" "onitama" "onitama-deals" "pentago" "poker" "queens" "shoe" "shogi" "tic-tac-toe"
-    "tinyhouse"
+    "backgammon" "bridge" "capablanca" "catan" "checkers" "chess" "chess-game" "chess960"
+    "connect-four" "dice" "dobutsu" "endgame" "hanabi" "holdem" "kalah" "magic" "magic-library"
+    "mating" "minesweeper" "minishogi" "morris" "necklace" "onitama" "onitama-deals" "onitama-game"
+    "othello" "peg-solitaire" "pentago" "poker" "queens" "quixo" "shoe" "shogi" "sliding-puzzle"
+    "tic-tac-toe" "tinyhouse"
 };
 
 /// The text of a model file.

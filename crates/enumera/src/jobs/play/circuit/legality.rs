@@ -1,0 +1,123 @@
+//! Whether a way ends in play. A small rule is judged in the circuit itself, and only where the
+//! way touches it. A large one is left to a sieve over the results, or to their ranks.
+
+use super::gates::Signal;
+use super::sieve::Clause;
+use super::tracer::{Tracer, Way};
+use crate::jobs::play::footprint::Footprint;
+use crate::jobs::play::referee::{Objection, Referee};
+use crate::model::definition::RuleOrigin;
+use crate::model::term::{Term, TermId};
+
+const MOST_TERMS_IN_PLACE: usize = 48;
+
+struct SmallRule {
+    condition: TermId,
+    footprint: Footprint,
+    objection: Objection,
+}
+
+pub(super) struct Legality {
+    small: Vec<SmallRule>,
+    pub large_rules: Vec<Clause>,
+    pub large_where: Vec<Clause>,
+}
+
+impl Legality {
+    pub fn new(referee: &Referee) -> Self {
+        let definition = &*referee.definition;
+        let mut legality =
+            Self { small: Vec::new(), large_rules: Vec::new(), large_where: Vec::new() };
+        let rules = definition.rules.iter().enumerate();
+        let rules = rules
+            .filter(|(_, rule)| matches!(rule.origin, RuleOrigin::Amount | RuleOrigin::Declared));
+        let mut demands =
+            Vec::from_iter(rules.map(|(number, rule)| (rule.term, Objection::Rule(number))));
+        for clause in in_play(referee) {
+            match clause {
+                (condition, None) => demands.push((condition, Objection::Where)),
+                _ => legality.large_where.push(clause),
+            }
+        }
+        for (whole, objection) in demands {
+            let parts =
+                if let Term::All(parts) = &definition.terms[whole] { parts } else { &vec![whole] };
+            for &condition in parts {
+                let footprint = Footprint::of_term(definition, condition);
+                match objection {
+                    _ if footprint.size <= MOST_TERMS_IN_PLACE => {
+                        legality.small.push(SmallRule { condition, footprint, objection })
+                    }
+                    Objection::Where => legality.large_where.push((condition, None)),
+                    _ => legality.large_rules.push((condition, None)),
+                }
+            }
+        }
+        legality
+    }
+
+    /// Tells the tracer that its positions are in play.
+    pub fn premise(&self, tracer: &mut Tracer) {
+        for rule in &self.small {
+            let mut way = Way::new(Signal::ON);
+            let holds = tracer.holds(&way, rule.condition);
+            if holds != Signal::OFF && way.facts.learn(holds, &tracer.gates, &tracer.premises) {
+                tracer.premises.add(&way.facts);
+            }
+        }
+    }
+
+    /// The way, narrowed to where it ends within every zone, range and small rule. It fails with
+    /// the objection, or with none if a pile overflows.
+    pub fn narrow(&self, tracer: &mut Tracer, mut way: Way) -> Result<Way, Option<Objection>> {
+        let Referee { definition, layout, .. } = tracer.referee;
+        for (cell, occupants) in way.cells.clone() {
+            for &(piece, signal) in
+                occupants.iter().filter(|&&(piece, _)| !definition.supplies[piece].on[cell])
+            {
+                // The rules for `on` come first, one for each piece that has a zone.
+                let rule = definition.supplies[..piece]
+                    .iter()
+                    .filter(|supply| !supply.on.is_full())
+                    .count();
+                way = tracer.assume(way, !signal).ok_or(Objection::Rule(rule))?;
+            }
+        }
+        for rule in &self.small {
+            if way
+                .cells
+                .keys()
+                .chain(way.numbers.keys())
+                .any(|&column| rule.footprint.reads[column])
+            {
+                let holds = tracer.holds(&way, rule.condition);
+                way = tracer.assume(way, holds).ok_or(rule.objection)?;
+            }
+        }
+        for (column, number) in way.numbers.clone() {
+            let field = layout.numbers[column - layout.cells];
+            let objection =
+                column.checked_sub(definition.schema.var_column(0)).map(Objection::VarRange);
+            let (least, most) =
+                (i128::from(field.min), i128::from(field.min) + i128::from(field.span));
+            for demand in
+                [tracer.gates.at_least(&number, least), !tracer.gates.at_least(&number, most + 1)]
+            {
+                way = tracer.assume(way, demand).ok_or(objection)?;
+            }
+        }
+        Ok(way)
+    }
+}
+
+/// `where`, for everyone or for each player.
+pub(in crate::jobs::play) fn in_play(referee: &Referee) -> Vec<Clause> {
+    let sides = &referee.game().sides;
+    match sides.iter().all(|side| side.in_play == sides[0].in_play) {
+        true if referee.definition.terms[sides[0].in_play] == Term::Constant(1) => Vec::new(),
+        true => vec![(sides[0].in_play, None)],
+        false => {
+            sides.iter().enumerate().map(|(player, side)| (side.in_play, Some(player))).collect()
+        }
+    }
+}

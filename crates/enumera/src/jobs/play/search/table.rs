@@ -1,0 +1,231 @@
+//! What a search keeps for each number: bits, and an entry of two bytes. Threads share them.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+
+use memmap2::MmapMut;
+
+use crate::jobs::play::score::{Score, Verdict};
+use crate::jobs::play::words::ones;
+use crate::{Error, ErrorKind, Result, Setting};
+
+/// The numbers that a thread takes at once, and that one bit of a frontier's summary stands for.
+pub(in crate::jobs::play) const UNIT: u64 = 1024;
+
+/// An atomic integer, so all zeros are a value and shared memory may be written.
+trait Atom: Sync {}
+impl Atom for AtomicU16 {}
+impl Atom for AtomicU32 {}
+impl Atom for AtomicU64 {}
+
+/// Zeros that take memory only once they are written.
+struct Zeroed<T> {
+    map: MmapMut,
+    items: PhantomData<T>,
+}
+
+impl<T: Atom> Zeroed<T> {
+    fn new(len: u64) -> Result<Self> {
+        let bytes = usize::try_from(len).unwrap_or(usize::MAX).saturating_mul(size_of::<T>());
+        let map = MmapMut::map_anon(bytes).map_err(|error| {
+            Error::new(
+                ErrorKind::Limit,
+                format!("the system refuses a table of {bytes} bytes: {error}"),
+            )
+            .about(Setting::MaxMemory)
+        })?;
+        // With small pages, nearly every look-up would also miss the page tables' cache.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, items: PhantomData })
+    }
+
+    #[inline(always)]
+    fn items(&self) -> &[T] {
+        // SAFETY: a mapping is aligned to a page, starts as zeros, and is only ever seen as atomics.
+        // No safe allocation takes the advice above.
+        unsafe {
+            std::slice::from_raw_parts(self.map.as_ptr().cast(), self.map.len() / size_of::<T>())
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, item: u64) {
+        crate::index::prefetch(self.items().as_ptr().wrapping_add(item as usize));
+    }
+}
+
+pub(in crate::jobs::play) struct Marks(Zeroed<AtomicU64>);
+
+impl Marks {
+    pub fn new(len: u64) -> Result<Self> {
+        Zeroed::new(len.next_multiple_of(UNIT) / 64).map(Self)
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[AtomicU64] {
+        self.0.items()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, number: u64) {
+        self.0.prefetch(number / 64);
+    }
+
+    /// Whether it is new.
+    #[inline(always)]
+    pub fn mark(&self, number: u64) -> bool {
+        let (word, bit) = (&self.words()[number as usize / 64], 1 << (number % 64));
+        word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
+    }
+
+    pub fn units(&self) -> usize {
+        self.words().len() / (UNIT as usize / 64)
+    }
+
+    pub fn unit(&self, unit: usize) -> &[AtomicU64] {
+        &self.words()[unit * UNIT as usize / 64..][..UNIT as usize / 64]
+    }
+
+    pub fn marked(&self, unit: usize) -> impl Iterator<Item = u64> {
+        let words = (unit as u64 * UNIT..).step_by(64).zip(self.unit(unit));
+        words.flat_map(|(first, word)| ones(word.load(Relaxed)).map(move |bit| first + bit as u64))
+    }
+}
+
+/// Marks that can be found quickly when they are few.
+pub(in crate::jobs::play) struct Frontier {
+    pub marks: Marks,
+    units: Marks,
+}
+
+impl Frontier {
+    pub fn new(len: u64) -> Result<Self> {
+        Ok(Self { marks: Marks::new(len)?, units: Marks::new(len.div_ceil(UNIT))? })
+    }
+
+    #[inline(always)]
+    pub fn add(&self, number: u64) {
+        self.add_word(number as usize / 64, 1 << (number % 64));
+    }
+
+    #[inline(always)]
+    pub fn add_word(&self, word: usize, bits: u64) {
+        if bits != 0 {
+            self.marks.words()[word].fetch_or(bits, Relaxed);
+            self.units.mark(64 * word as u64 / UNIT);
+        }
+    }
+
+    /// The units that have been added to since the last call, in order.
+    pub fn take_units(&self) -> Vec<usize> {
+        let words =
+            self.units.words().iter().enumerate().filter(|(_, word)| word.load(Relaxed) != 0);
+        words
+            .flat_map(|(at, word)| ones(word.swap(0, Relaxed)).map(move |bit| 64 * at + bit))
+            .collect()
+    }
+
+    pub fn clear(&self, unit: usize) {
+        self.marks.unit(unit).iter().for_each(|word| word.store(0, Relaxed));
+    }
+}
+
+/// A position's standing. The low two bits say what the others mean. Files hold these.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::jobs::play) struct Standing(pub u32);
+
+impl Standing {
+    pub const ABSENT: Standing = Standing(0);
+    /// Open, with no move left that could decide it.
+    pub const DRAWN: Standing = Standing(1);
+    /// The most moves, or the longest distance, that two bytes hold.
+    pub const MOST_NARROW: u32 = (1 << 14) - 1;
+
+    /// Undecided, with so many moves not yet known to lose.
+    #[inline(always)]
+    pub fn open(moves: u32) -> Self {
+        Self(moves << 2 | 1)
+    }
+
+    #[inline(always)]
+    pub fn decided(verdict: Verdict, distance: u32) -> Self {
+        match verdict {
+            Verdict::Draw => Self::DRAWN,
+            Verdict::Win => Self(distance << 2 | 2),
+            Verdict::Loss => Self(distance << 2 | 3),
+        }
+    }
+
+    #[inline(always)]
+    pub fn open_moves(self) -> u32 {
+        if self.0 & 3 == 1 { self.0 >> 2 } else { 0 }
+    }
+
+    /// What is still open counts as drawn.
+    #[inline(always)]
+    pub fn score(self) -> Option<Score> {
+        let value = [None, Some(Verdict::Draw), Some(Verdict::Win), Some(Verdict::Loss)]
+            [self.0 as usize & 3]?;
+        Some(Score { value, distance: (value != Verdict::Draw).then_some(self.0 >> 2) })
+    }
+}
+
+/// Two bytes each, or four once a game has proved very long.
+pub(in crate::jobs::play) struct Standings {
+    narrow: Zeroed<AtomicU16>,
+    wide: Option<Zeroed<AtomicU32>>,
+}
+
+impl Standings {
+    pub fn new(len: u64) -> Result<Self> {
+        Ok(Self { narrow: Zeroed::new(len)?, wide: None })
+    }
+
+    pub fn is_wide(&self) -> bool {
+        self.wide.is_some()
+    }
+
+    pub fn widen(&mut self) -> Result<()> {
+        let wide = Zeroed::<AtomicU32>::new(self.narrow.items().len() as u64)?;
+        let pairs = wide.items().iter().zip(self.narrow.items());
+        pairs.for_each(|(wide, narrow)| wide.store(narrow.load(Relaxed).into(), Relaxed));
+        *self = Self { narrow: Zeroed::new(0)?, wide: Some(wide) };
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, number: u64) {
+        self.narrow.prefetch(number);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u64) -> Standing {
+        Standing(match &self.wide {
+            None => self.narrow.items()[number as usize].load(Relaxed).into(),
+            Some(wide) => wide.items()[number as usize].load(Relaxed),
+        })
+    }
+
+    #[inline(always)]
+    pub fn set(&self, number: u64, standing: Standing) {
+        match &self.wide {
+            None => self.narrow.items()[number as usize].store(standing.0 as u16, Relaxed),
+            Some(wide) => wide.items()[number as usize].store(standing.0, Relaxed),
+        }
+    }
+
+    /// Whether the standing was still `old`.
+    #[inline(always)]
+    pub fn replace(&self, number: u64, Standing(old): Standing, Standing(new): Standing) -> bool {
+        match &self.wide {
+            None => self.narrow.items()[number as usize]
+                .compare_exchange(old as u16, new as u16, Relaxed, Relaxed)
+                .is_ok(),
+            Some(wide) => {
+                wide.items()[number as usize].compare_exchange(old, new, Relaxed, Relaxed).is_ok()
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What a game needs of its space.
+
+use super::compiler::Compiler;
+use super::symmetry::choose::check_queries;
+use crate::base::budget::Budget;
+use crate::edition1::lowering::Lowering;
+use crate::group::Group;
+use crate::model::definition::{Definition, RuleOrigin};
+use crate::problem::encoding::Encoding;
+use crate::{BigUint, Model, Result, Space};
+
+/// The params, the added conditions, the dropped rules and the symmetries.
+type ModelOptions<'a> = (&'a [(String, i64)], &'a [String], &'a [String], &'a [String]);
+
+impl Model {
+    #[doc(hidden)]
+    pub fn options(&self) -> ModelOptions<'_> {
+        (&self.changes.params, &self.changes.added_rules, &self.changes.dropped_rules, &self.up_to)
+    }
+}
+
+impl Space {
+    pub(crate) fn group(&self) -> &Group {
+        &self.0.group
+    }
+
+    pub(crate) fn without_conditions(&self) -> Result<Space> {
+        if self.0.model.changes.added_rules.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut model = self.0.model.clone();
+        (model.changes.added_rules, model.expected) = (Vec::new(), None);
+        model.space()
+    }
+
+    /// The positions, whatever the symmetry, under all the rules or else the supplies alone. `None`
+    /// if that takes more than so many checks of the budget.
+    pub(crate) fn count_briefly(&self, all_rules: bool, checks: u32) -> Result<Option<BigUint>> {
+        let (definition, budget) =
+            (self.definition(), Budget::new(&self.0.model.limits).with_most_checks(checks));
+        let count = Compiler::with(definition, &budget, self.0.model.tuning, |compiler| {
+            let is_kept =
+                |rule: usize| all_rules || definition.rules[rule].origin == RuleOrigin::Amount;
+            let encoding = Encoding::new(compiler.input, true, &[]);
+            compiler
+                .count(&Lowering::with_rules(compiler.input, &encoding, &budget, is_kept)?.problem)
+        });
+        match count {
+            Err(error) if error.is_out_of_memory() => Ok(None),
+            count => count.map(Some),
+        }
+    }
+
+    /// The model read again with `expressions` as its queries, none of which differs within a class.
+    pub(crate) fn with_queries(&self, expressions: &[&str]) -> Result<Definition> {
+        let (definition, budget) =
+            (self.read_with(expressions)?, Budget::new(&self.0.model.limits));
+        let check = |compiler: Compiler| check_queries(compiler, &self.0.group);
+        Compiler::with(&definition, &budget, self.0.model.tuning, check).map(|()| definition)
+    }
+}
