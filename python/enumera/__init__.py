@@ -10,6 +10,7 @@ from . import _native
 from ._errors import (
     Error,
     FingerprintError,
+    InputWarning,
     LimitError,
     ModelError,
     PositionError,
@@ -17,7 +18,7 @@ from ._errors import (
     SymmetryError,
 )
 from ._estimate import Estimate
-from ._native import Position
+from ._native import Position, pbn_file
 from ._slice import Slice
 from ._space import Space, load, models
 
@@ -27,6 +28,7 @@ __all__ = [
     "Error",
     "Estimate",
     "FingerprintError",
+    "InputWarning",
     "LimitError",
     "ModelError",
     "Position",
@@ -37,6 +39,7 @@ __all__ = [
     "SymmetryError",
     "load",
     "models",
+    "pbn_file",
 ]
 
 # Tracebacks, `help` and pickles then use the public names.

@@ -3,15 +3,21 @@
 import json
 import operator
 import os
-import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any, SupportsFloat, SupportsIndex
 
 from ._errors import Error, LimitError, ModelError
+from ._native import parse_size
 
 MOST_UINT64 = 2**64 - 1
 INT64 = range(-(2**63), 2**63)
 _MOST_JSON = 1 << 20
+
+
+def digits(value: object) -> str:
+    """`repr`, also of the integers that Python finds too long to write."""
+    return str(Decimal(value)) if isinstance(value, int) else repr(value)
 
 
 def integer(name: str, value: SupportsIndex) -> int:
@@ -61,12 +67,10 @@ def size(name: str, value: SupportsIndex | str) -> int:
     """Bytes, or a number with K, M, G or T, in powers of 1,024."""
     if not isinstance(value, str):
         return whole(name, value, least=1)
-    match = re.fullmatch(r"(\d{1,20})(?:\.(\d{1,20}))? *(?:([KMGT])(?:I?B)?|B?)", value.upper())
-    if not match or (match[2] and not match[3]):
-        raise ModelError(f"{name} must be bytes, or a number with K, M or G, such as '512M'")
-    units, fraction, prefix = match.groups("")
-    shift = 10 * ["", "K", "M", "G", "T"].index(prefix)
-    return whole(name, (int(units + fraction) << shift) // 10 ** len(fraction), least=1)
+    try:
+        return parse_size(value)
+    except ModelError as error:
+        raise ModelError(f"{name}: {error}") from None
 
 
 def seconds(name: str, value: float | None) -> float | None:

@@ -37,3 +37,7 @@ class FingerprintError(ModelError):
 
 class LimitError(Error):
     """A limit on size, memory or time was reached."""
+
+
+class InputWarning(UserWarning):
+    """A model, an expression or a file has something that is allowed but probably not meant."""

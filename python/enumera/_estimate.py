@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
+from ._arguments import digits
 from ._errors import LimitError
 from ._native import Estimator, Position, interval
 from ._progress import Bar
@@ -37,6 +38,10 @@ class Estimate:
     samples: int
     seed: int
     """The seed that was given or drawn, which repeats the estimate."""
+
+    def __repr__(self) -> str:
+        values = (f"{field.name}={digits(getattr(self, field.name))}" for field in fields(self))
+        return f"Estimate({', '.join(values)})"
 
 
 class Judge:

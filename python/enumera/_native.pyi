@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, final
 
 import numpy as np
@@ -7,19 +7,21 @@ from numpy.typing import NDArray
 from ._recipe import Recipe
 
 __all__ = [
-    "DEFAULT_MAX_MEMORY",
     "VERSION",
     "Engine",
     "Estimator",
     "Indexer",
     "Position",
     "Positions",
+    "Reader",
     "built_in_names",
+    "cores",
     "interval",
+    "parse_size",
+    "pbn_file",
     "run_command",
 ]
 
-DEFAULT_MAX_MEMORY: int
 VERSION: str
 
 @final
@@ -52,6 +54,11 @@ class Positions:
     def __next__(self) -> Position: ...
 
 @final
+class Reader:
+    def next_position(self) -> Position | None: ...
+    def take_warnings(self) -> Sequence[str]: ...
+
+@final
 class Estimator:
     def accepted(self, start: int, stop: int) -> int: ...
 
@@ -69,6 +76,12 @@ class Engine:
     def __new__(cls, recipe: Recipe, path: str | None = None) -> Engine: ...
     def text(self) -> str: ...
     def name(self) -> str | None: ...
+    def warnings(self) -> Sequence[str]: ...
+    def warnings_for(self, expressions: Sequence[str]) -> Sequence[str]: ...
+    def max_memory(self) -> int: ...
+    def reader(
+        self, read: Callable[[int], bytes], format: str | None, column: str | None
+    ) -> Reader: ...
     def pieces(self) -> Sequence[str]: ...
     def var_values(self) -> Sequence[tuple[str, Sequence[str]]]: ...
     def columns(self) -> Sequence[str]: ...
@@ -93,4 +106,9 @@ def built_in_names() -> list[str]: ...
 def interval(
     count: int, accepted: int, samples: int, confidence: float
 ) -> tuple[int, int, int]: ...
+def cores() -> int: ...
+def parse_size(text: str) -> int: ...
+def pbn_file(deals: Iterable[Position]) -> str:
+    """The text of a whole PBN file with these deals, as boards numbered from 1."""
+
 def run_command(words: Sequence[str]) -> int: ...

@@ -4,10 +4,11 @@ Stored pickles name `Recipe` and `restore_position`, so they stay here, and a ne
 """
 
 import functools
+import os
 import threading
 from typing import NamedTuple
 
-from ._native import DEFAULT_MAX_MEMORY, Engine, Position
+from ._native import Engine, Position
 
 Params = tuple[tuple[str, int], ...]
 
@@ -20,11 +21,21 @@ class Recipe(NamedTuple):
     up_to: tuple[str, ...] = ()
     fingerprint: str | None = None
     """If there is one, an engine with another is refused."""
-    max_memory: int = DEFAULT_MAX_MEMORY
+    max_memory: int | None = None
     timeout: float | None = None
 
 
 _making = threading.Lock()
+
+
+def _unlock_in_child() -> None:
+    """The thread that held the lock does not exist after a fork."""
+    global _making
+    _making = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)
 
 
 @functools.lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, SupportsIndex, TypeVar, overload
 
-from ._arguments import integer
+from ._arguments import digits, integer
 from ._errors import RangeError
 from ._native import Position
 
@@ -87,4 +87,6 @@ class Slice:
         return member is not None and self._space.rank(member) in self._indices
 
     def __repr__(self) -> str:
-        return f"<Slice {self._indices} of {self._space}>"
+        indices = self._indices
+        numbers = [indices.start, indices.stop, *([indices.step] if indices.step != 1 else [])]
+        return f"<Slice range({', '.join(map(digits, numbers))}) of {self._space}>"

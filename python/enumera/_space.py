@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 from . import _arguments as check
 from ._errors import LimitError, ModelError, PositionError, RangeError
 from ._estimate import Estimate, estimate
-from ._native import DEFAULT_MAX_MEMORY, Engine, Position, built_in_names
+from ._native import Engine, Position, built_in_names
+from ._reading import File, read, warn
 from ._recipe import Recipe, shared_engine
 from ._slice import Slice
 
@@ -26,6 +27,8 @@ PositionLike = Position | str | Mapping[str, Any]
 
 # What a position in a list takes, apart from 8 bytes for each column.
 _POSITION_BYTES = 128
+# Less than this is not worth asking the system about.
+_TRIFLE = 1 << 20
 
 
 def models() -> list[str]:
@@ -41,7 +44,7 @@ def load(
     without: str | Iterable[str] | None = None,
     up_to: str | Iterable[str] | None = None,
     expect: str | None = None,
-    max_memory: int | str = DEFAULT_MAX_MEMORY,
+    max_memory: int | str | None = None,
     timeout: float | None = None,
 ) -> Space:
     """The space of a model: a file, a built-in name, a dict, or a string of several lines.
@@ -68,10 +71,11 @@ def load(
         without=check.strings("without", without),
         up_to=check.strings("up_to", up_to),
         fingerprint=expect,
-        max_memory=check.size("max_memory", max_memory),
+        max_memory=None if max_memory is None else check.size("max_memory", max_memory),
         timeout=check.seconds("timeout", timeout),
     )
     engine = Engine(recipe, path)
+    warn(engine.warnings())
     return Space(engine, recipe._replace(text=engine.text()))
 
 
@@ -82,6 +86,8 @@ class Space:
     count and the index are compiled when first needed. A method that takes a position also takes
     its `text` format or its dict.
     """
+
+    _made_arrays: Arrays | None = None
 
     def __init__(self, engine: Engine, recipe: Recipe) -> None:
         self._engine = engine
@@ -120,6 +126,15 @@ class Space:
     def parse(self, text: str, format: str = "text") -> Position:
         """Reads `text`, `json`, `fen`, `epd`, `sfen` or `pbn`. The rules are not judged."""
         return self._engine.parse(text, format)
+
+    def read(
+        self, file: File, format: str | None = None, *, column: str | None = None
+    ) -> Iterator[Position]:
+        """The positions of a list, a JSON array, a PBN file or, with `column`, a table.
+
+        Without a `format`, each may be `text` or `json`. The rules are not judged.
+        """
+        return read(self._engine, file, format, column)
 
     def from_dict(self, position: Mapping[str, Any]) -> Position:
         """The reverse of `Position.to_dict`. The rules are not judged."""
@@ -162,7 +177,8 @@ class Space:
     def sample(self, n: int, seed: int | None = None, *, distinct: bool = False) -> list[Position]:
         """The first `n` exactly uniform samples of a seed. `distinct` skips the repeats."""
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
-        if n * (_POSITION_BYTES + 8 * len(self._columns)) > self._recipe.max_memory:
+        size = n * (_POSITION_BYTES + 8 * len(self._columns))
+        if size > (self._engine.max_memory() if size > _TRIFLE else self._recipe.max_memory or size):
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
         return (
             self._engine.sample_distinct(seed, n) if distinct else self._engine.sample(seed, 0, n)
@@ -173,7 +189,9 @@ class Space:
 
         A condition is 0 or 1, a var's value is its name, and a missing value is None.
         """
-        rows = self._engine.count_by(check.strings("count_by", [expression, *more]))
+        expressions = check.strings("count_by", [expression, *more])
+        warn(self._engine.warnings_for(expressions))
+        rows = self._engine.count_by(expressions)
         return {values if more else values[0]: count for values, count in rows}
 
     def estimate(
@@ -193,6 +211,7 @@ class Space:
         `threads` threads (default: all cores), or on the cluster of a Dask `client`.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
+        warn(self._engine.warnings_for([test]) if isinstance(test, str) else ())
         return estimate(self, test, n, seed, confidence, client, threads, progress)
 
     def sweep(
@@ -277,8 +296,14 @@ class Space:
     def _columns(self) -> tuple[str, ...]:
         return tuple(self._engine.columns())
 
-    @cached_property
+    @property
     def _arrays(self) -> Arrays:
+        # Before Python 3.12 `cached_property` holds a lock, which a fork would leave locked.
+        if self._made_arrays is None:
+            self._made_arrays = self._make_arrays()
+        return self._made_arrays
+
+    def _make_arrays(self) -> Arrays:
         # numpy takes longer to import than most commands take to run.
         from ._arrays import Arrays
 

@@ -82,6 +82,6 @@ def _chunk_size(positions: Slice, asked: int | None) -> int:
     if asked is None:
         return max(1, min(_CHUNK_ROWS, _CHUNK_BYTES // row_bytes))
     size = whole("chunk_size", asked, least=1)
-    if min(size, positions.count) * row_bytes > positions._space._recipe.max_memory:
+    if min(size, positions.count) * row_bytes > positions._space._engine.max_memory():
         raise LimitError(f"a chunk of {size} rows would pass `max_memory`; try a smaller one")
     return size

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ._arguments import whole
 from ._errors import ModelError
+from ._native import cores
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -77,14 +78,8 @@ def _choose_pool(job: Job[Any], client: Client | None, threads: int | None) -> _
         if threads is not None:
             raise ModelError("give `client` or `threads`, not both: a cluster has its own threads")
         return _Cluster(job, client)
-    threads = _cores() if threads is None else whole("threads", threads, least=1)
+    threads = cores() if threads is None else whole("threads", threads, least=1)
     return _Here(job) if threads == 1 else _Threads(job, min(threads, _MOST_THREADS))
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _timed(job: Job[T], units: range) -> tuple[float, T]:

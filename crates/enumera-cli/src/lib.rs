@@ -5,6 +5,7 @@
 mod chances;
 mod commands;
 mod failure;
+mod guard;
 mod input;
 mod json;
 mod options;
@@ -13,6 +14,7 @@ mod pbn;
 mod pipeline;
 mod progress;
 mod quantities;
+mod suggestion;
 mod table;
 mod terminal;
 mod test_command;
@@ -29,6 +31,7 @@ use clap::Parser;
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     match commands::CommandLine::try_parse_from(args) {
         Ok(line) => {
+            guard::install();
             let outcome = line.run();
             progress::clear();
             outcome.map_or_else(failure::Failure::report, |()| 0)

@@ -1,14 +1,17 @@
 //! The options that commands share: those that choose a space, and those that spell positions.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use enumera::{Format, Limits, Model, Notation, Space};
 
 use crate::failure::{self, Failure, Outcome};
-use crate::{progress, quantities, threads};
+use crate::{guard, progress, quantities, threads};
+
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 const HEADING: &str = "Choosing the space";
 
@@ -39,18 +42,17 @@ pub struct SpaceOptions {
     /// The most memory to use: bytes, or with K, M or G [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = quantities::size, help_heading = "Limits")]
     max_memory: Option<u64>,
-    /// The longest that a compile or an estimate may take
+    /// The longest that all the work may take, apart from reading and printing positions
     #[arg(long, value_name = "SECONDS", value_parser = quantities::seconds, help_heading = "Limits")]
     pub timeout: Option<Duration>,
 }
 
 impl SpaceOptions {
     pub fn open(&self) -> Outcome<Space> {
-        threads::start(self.threads)?;
-        let mut model = self.plain_model()?.limits(self.limits());
-        for symmetries in &self.up_to {
-            model = model.up_to(symmetries);
-        }
+        LazyLock::force(&STARTED);
+        let (threads, limits) = (threads::start(self.threads)?, self.limits());
+        guard::watch_memory(limits.bytes(), threads);
+        let mut model = self.model(limits.for_one_run())?;
         if let Some(fingerprint) = &self.expect {
             model = model.expect_fingerprint(fingerprint);
         }
@@ -63,8 +65,16 @@ impl SpaceOptions {
         !self.up_to.is_empty()
     }
 
-    fn plain_model(&self) -> enumera::Result<Model> {
-        let model = Model::load(&self.model)?;
+    /// What `--timeout` leaves of the time since the command began.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.timeout.map(|timeout| timeout.saturating_sub(STARTED.elapsed()))
+    }
+
+    pub fn model(&self, limits: Limits) -> enumera::Result<Model> {
+        let model = self
+            .up_to
+            .iter()
+            .fold(Model::load(&self.model)?.limits(limits), |model, names| model.up_to(names));
         let model = self.set.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         Ok(self.without.iter().fold(model, |model, rule| model.without(rule)))
@@ -81,9 +91,11 @@ impl SpaceOptions {
         limits
     }
 
-    /// The `estimate` command that tests `rule` on samples instead of compiling it, along with a
-    /// `test` that was asked for already. `None` where that would not count the same things.
-    pub fn estimate_command(&self, rule: &str, test: Option<&str>) -> Option<String> {
+    /// The options without a rule, unless that changes the group or the model cannot be read again.
+    pub fn without(&self, rule: &str) -> Option<SpaceOptions> {
+        if self.model.exists() && !self.model.is_file() {
+            return None;
+        }
         // Fewer rules may preserve another group.
         if self.up_to.iter().flat_map(|names| names.split(',')).any(|n| n.trim() == "preserved") {
             return None;
@@ -93,16 +105,18 @@ impl SpaceOptions {
         if wider.conditions.len() == self.conditions.len() {
             wider.without.push(rule.to_owned());
         }
-        // A supply or a pile's size cannot be dropped, which reading the model finds out.
-        wider.plain_model().ok()?.space().ok()?;
+        Some(wider)
+    }
 
-        let mut words = vec!["enumera".into(), "estimate".into(), self.model.to_str()?.to_owned()];
-        let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
-        wider.set.iter().for_each(|(name, value)| add("--set", format!("{name}={value}")));
-        wider.conditions.into_iter().for_each(|condition| add("--where", condition));
-        wider.without.into_iter().for_each(|rule| add("--without", rule));
-        wider.up_to.into_iter().for_each(|names| add("--up-to", names));
-        add("--test", test.map_or(rule.to_owned(), |test| format!("({rule}) and ({test})")));
+    /// A call of `command` on this space, as a shell takes it.
+    pub fn command(&self, command: &str, [flag, value]: [&str; 2]) -> Option<String> {
+        let mut words = vec!["enumera".into(), command.into(), self.model.to_str()?.to_owned()];
+        let mut add = |flag: &str, value: &str| words.extend([flag, value].map(str::to_owned));
+        self.set.iter().for_each(|(name, value)| add("--set", &format!("{name}={value}")));
+        self.conditions.iter().for_each(|condition| add("--where", condition));
+        self.without.iter().for_each(|rule| add("--without", rule));
+        self.up_to.iter().for_each(|names| add("--up-to", names));
+        add(flag, value);
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
 }

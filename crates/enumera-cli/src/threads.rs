@@ -14,22 +14,26 @@ const MOST_THREADS: u64 = 512;
 /// The address space that glibc sets aside for a thread's heap.
 const THREAD_BYTES: u64 = 64 << 20;
 
-/// The cap on this process's address space.
-fn cap() -> Option<u64> {
-    #[cfg(all(unix, not(target_os = "openbsd")))]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current;
-    #[cfg(not(all(unix, not(target_os = "openbsd"))))]
-    None
+/// Keeps glibc from setting more heaps aside than there is room for. Threads then share them.
+fn limit_heaps(_heaps: u64) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: This only sets a number, before any other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, _heaps as libc::c_int);
+    }
 }
 
 /// Sizes rayon's global pool. No result depends on it, so there may be fewer threads than `wanted`.
-pub fn start(wanted: Option<u64>) -> Outcome {
-    let most = cap().map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS));
+/// Gives their number. The cores are those that a container's quota allows.
+pub fn start(wanted: Option<u64>) -> Outcome<u64> {
+    let cap = enumera::address_space_cap();
+    let most = cap.map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS));
+    cap.inspect(|_| limit_heaps(most));
     let cores = || available_parallelism().map_or(1, NonZero::get) as u64;
     let threads = match wanted {
         Some(wanted) => wanted.min(most),
         None if most < MOST_THREADS && most < cores() => most,
-        None => return Ok(()),
+        None => return Ok(cores()),
     };
     let started = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();
     // An error with no cause says that there is a pool already, which serves.
@@ -38,6 +42,6 @@ pub fn start(wanted: Option<u64>) -> Outcome {
             let message = format!("cannot start {threads} threads: {cause}; try fewer --threads");
             Err(Failure::new(LIMIT, message))
         }
-        None => Ok(()),
+        None => Ok(threads),
     }
 }

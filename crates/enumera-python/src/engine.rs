@@ -15,10 +15,8 @@ use pyo3::types::PyTuple;
 use crate::arrays::Indexer;
 use crate::failure::{OrRaise, may_go_on};
 use crate::position::{Position, Positions};
+use crate::reading::Reader;
 use crate::sampling::{self, Estimator};
-
-/// In a recipe, this stands for the library's own default.
-pub const DEFAULT_MAX_MEMORY: u64 = 4 << 30;
 
 /// The attributes of `enumera._recipe.Recipe`.
 #[derive(FromPyObject)]
@@ -29,28 +27,21 @@ struct Recipe {
     without: Vec<String>,
     up_to: Vec<String>,
     fingerprint: Option<String>,
-    max_memory: u64,
+    max_memory: Option<u64>,
     timeout: Option<f64>,
 }
 
 impl Recipe {
     fn model(&self, path: Option<PathBuf>) -> enumera::Result<Model> {
-        let is_json = self.text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
-        let model = match path {
-            Some(path) => Model::load(path)?,
-            None if is_json => Model::from_json(&self.text),
-            None => Model::from_toml(&self.text),
-        };
+        let model = path.map_or_else(|| Ok(Model::from_text(&self.text)), Model::load)?;
         let model = self.params.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         let model = self.fingerprint.iter().fold(model, |model, it| model.expect_fingerprint(it));
-        let mut limits = Limits::default().on_progress(may_go_on);
-        // The library's own default also heeds a cap on this process, which may be a worker.
-        if self.max_memory != DEFAULT_MAX_MEMORY {
-            limits = limits.max_memory(self.max_memory);
-        }
+        // The library's own default heeds a cap on this process, which may be a worker.
+        let limits = Limits::default().on_progress(may_go_on);
+        let limits = self.max_memory.into_iter().fold(limits, Limits::max_memory);
         // A time too long for a `Duration` is no limit.
         let timeout = self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(model.limits(timeout.into_iter().fold(limits, Limits::timeout)))
@@ -101,6 +92,30 @@ impl Engine {
 
     fn name(&self) -> Option<&str> {
         self.space.name()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.space.warnings().to_vec()
+    }
+
+    fn warnings_for(&self, py: Python<'_>, expressions: Vec<String>) -> Vec<String> {
+        let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
+        py.detach(|| self.space.warnings_for(&expressions))
+    }
+
+    /// The most bytes that one call may take now.
+    fn max_memory(&self) -> u64 {
+        self.space.available_memory()
+    }
+
+    fn reader(
+        &self,
+        py: Python<'_>,
+        read: Py<PyAny>,
+        format: Option<&str>,
+        column: Option<&str>,
+    ) -> PyResult<Reader> {
+        Reader::new(&self.space, read, format, column, self.origin.clone_ref(py))
     }
 
     fn pieces(&self) -> Vec<&str> {

@@ -40,11 +40,22 @@ impl<T> OrRaise<T> for enumera::Result<T> {
 #[cold]
 pub fn exception(error: &Error, row: Option<usize>) -> PyErr {
     let message = row.map_or_else(|| error.to_string(), |row| format!("row {row}: {error}"));
+    exception_saying(&message, error, row)
+}
+
+#[cold]
+pub fn exception_at_line(error: &Error, line: u64) -> PyErr {
+    exception_saying(&format!("line {line}: {error}"), error, None)
+}
+
+fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
     let option = match error.setting() {
         Some(Setting::MaxMemory) => "\nThe limit is set with max_memory=.",
         Some(Setting::Timeout) => "\nThe limit is set with timeout=.",
         Some(Setting::UpTo) => "\nThe symmetries are chosen with up_to=.",
         Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",
+        Some(Setting::Format) => "\nThe format is chosen with format=.",
+        Some(Setting::Column) => "\nThe column of a table is chosen with read(..., column=).",
         _ => "",
     };
     let details = (message.trim_end().to_owned() + option, error.rule().map(str::to_owned), row);

@@ -6,7 +6,11 @@ mod arrays;
 mod engine;
 mod failure;
 mod position;
+mod reading;
 mod sampling;
+
+#[global_allocator]
+static ALLOCATOR: enumera::MeteredAllocator = enumera::MeteredAllocator;
 
 /// The native part of the package. Only `Position` is public.
 #[pyo3::pymodule]
@@ -20,19 +24,38 @@ mod _native {
     use crate::arrays::Indexer;
     #[pymodule_export]
     use crate::engine::Engine;
+    use crate::failure::OrRaise;
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]
+    use crate::reading::Reader;
+    #[pymodule_export]
     use crate::sampling::{Estimator, interval};
 
-    #[pymodule_export]
-    const DEFAULT_MAX_MEMORY: u64 = crate::engine::DEFAULT_MAX_MEMORY;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
     fn built_in_names() -> Vec<&'static str> {
         enumera::Model::built_in_names().collect()
+    }
+
+    /// Those that the process's affinity and its container's quota allow.
+    #[pyfunction]
+    fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    #[pyfunction]
+    fn parse_size(text: &str) -> PyResult<u64> {
+        enumera::parse_size(text).or_raise()
+    }
+
+    /// The text of a whole PBN file with these deals, as boards numbered from 1.
+    #[pyfunction]
+    fn pbn_file(deals: &Bound<'_, PyAny>) -> PyResult<String> {
+        let deals = deals.try_iter()?.map(|deal| Ok(deal?.cast::<Position>()?.get().inner.clone()));
+        enumera::pbn_file(&deals.collect::<PyResult<Vec<_>>>()?).or_raise()
     }
 
     #[pyfunction]

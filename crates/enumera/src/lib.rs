@@ -32,7 +32,11 @@ pub use base::error::{Error, ErrorKind, Result, Setting};
 pub use base::files::{ProtectedFile, write_file};
 pub use base::integer::{Integer, Word};
 pub use base::limits::{Limits, Progress};
+#[doc(hidden)]
+pub use base::machine::{Headroom, address_space_cap};
+pub use base::meter::MeteredAllocator;
 pub use jobs::audit::Audit;
+pub use jobs::duplicates::Duplicates;
 pub use jobs::estimate::{Estimate, Estimator, Selection};
 pub use jobs::explain::{Conflict, Rule, Step};
 pub use jobs::odds::{Distribution, Odds};

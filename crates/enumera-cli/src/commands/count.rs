@@ -77,7 +77,10 @@ impl SpaceCommand for CountCommand {
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        Some(options.estimate_command(rule, None)? + if self.weighted { " --weighted" } else { "" })
+        Some(
+            crate::suggestion::estimate_command(options, rule, None)?
+                + if self.weighted { " --weighted" } else { "" },
+        )
     }
 }
 

@@ -81,7 +81,8 @@ impl SpaceCommand for EstimateCommand {
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        let command = options.estimate_command(rule, Some(self.test.as_deref()?))?;
+        let command =
+            crate::suggestion::estimate_command(options, rule, Some(self.test.as_deref()?))?;
         Some(command + if self.weighted { " --weighted" } else { "" })
     }
 }
@@ -94,10 +95,11 @@ impl EstimateCommand {
         // Without a handler Ctrl-C still ends the program, only with no result.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone());
         let (start, timeout, wanted) = (Instant::now(), options.timeout, self.samples);
+        let time_left = options.time_left().unwrap_or_default();
         move |Tally { accepted, samples }| {
             progress::sampling(accepted, samples, wanted);
             match timeout {
-                Some(timeout) if samples < wanted && start.elapsed() > timeout => {
+                Some(timeout) if samples < wanted && start.elapsed() > time_left => {
                     let message = format!(
                         "the time limit of {} s was reached after {samples} of {wanted} samples; \
                          try a smaller `-n` or a longer `--timeout`",

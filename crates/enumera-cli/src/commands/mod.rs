@@ -1,6 +1,7 @@
 //! The commands, one module each, with their help.
 
 mod audit;
+mod audit_report;
 mod canonical;
 mod count;
 mod estimate;
@@ -169,7 +170,7 @@ trait SpaceCommand: Args {
 
     /// The `estimate` command to offer when compiling `rule` passed a limit.
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        options.estimate_command(rule, None)
+        crate::suggestion::estimate_command(options, rule, None)
     }
 }
 

@@ -39,7 +39,7 @@ pub struct SampleCommand {
 }
 
 impl SpaceCommand for SampleCommand {
-    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, space)?;
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
@@ -48,7 +48,7 @@ impl SpaceCommand for SampleCommand {
         self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
         let size = pipeline::batch_size(space.schema());
         if let Some(path) = &self.svg {
-            return self.draw_sheet(&sampler, &notation, path);
+            return self.draw_sheet(&sampler, &notation, path, options);
         }
         if self.is_selective() {
             return self.select(&sampler, |positions| {
@@ -99,7 +99,13 @@ impl SampleCommand {
         Ok(())
     }
 
-    fn draw_sheet(&self, sampler: &Sampler, notation: &Notation, path: &Path) -> Outcome {
+    fn draw_sheet(
+        &self,
+        sampler: &Sampler,
+        notation: &Notation,
+        path: &Path,
+        options: &SpaceOptions,
+    ) -> Outcome {
         let mut positions = Vec::new();
         if self.is_selective() {
             self.select(sampler, |batch| {
@@ -115,7 +121,8 @@ impl SampleCommand {
         if path != Path::new("-") {
             output::push_positions(notation, &positions, &mut lines)?;
         }
-        output::file(path, &enumera::svg_sheet(&positions))?;
+        let sheet = crate::guard::within(options.time_left(), || enumera::svg_sheet(&positions));
+        output::file(path, &sheet)?;
         self.file.printer()(&lines)
     }
 }

@@ -44,17 +44,18 @@ pub fn check_sheet_size(positions: u64) -> Outcome {
 }
 
 impl SpaceCommand for ShowCommand {
-    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         if let Some(path) = &self.svg {
             let mut positions = Vec::new();
             self.for_each_position(space, |position| {
                 positions.push(position.clone());
                 check_sheet_size(positions.len() as u64)
             })?;
-            return match &positions[..] {
-                [position] => output::file(path, &position.svg()),
-                several => output::file(path, &enumera::svg_sheet(several)),
-            };
+            let picture = crate::guard::within(options.timeout, || match &positions[..] {
+                [position] => position.svg(),
+                several => enumera::svg_sheet(several),
+            });
+            return output::file(path, &picture);
         }
         if self.format.json {
             let json = space.notation(Format::Json)?;

@@ -84,3 +84,22 @@ fn a_list_that_cannot_be_read_or_remembered_is_an_error() {
     let endless = "enumera list necklace --set n=40 | enumera audit necklace --set n=40 -";
     sh(&format!("{endless} --max-memory 8M")).refused(3, &["--max-memory"]);
 }
+
+#[test]
+fn a_space_that_is_slow_to_count_is_counted_only_for_a_list_that_may_be_whole() {
+    let list = "echo 4k3/8/8/8/8/8/8/R3K3 w | enumera audit chess --where legal -";
+    assert_eq!(
+        sh(&format!("{list} --json")).ends(1).split(", ").last(),
+        Some("\"missing\": null}\n")
+    );
+    sh(&format!("{list} --count-missing --max-memory 5M")).refused(3, &["legal"]);
+}
+
+#[test]
+fn duplicates_that_differ_in_rights_are_marked() {
+    let list =
+        ["KQ -", "KQ - 3 9", "Q -"].map(|rights| format!("4k3/8/8/8/8/8/8/R3K2R w {rights}\n"));
+    let run = Folder::new().write("list", list.concat()).sh("enumera audit chess list");
+    let marked = "line 2: duplicate of line 1\nline 3: duplicate of line 1, apart from castling";
+    assert!(run.out.starts_with(marked) && run.err.contains("[fen]"), "{run:?}");
+}

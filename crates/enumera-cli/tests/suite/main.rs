@@ -11,6 +11,7 @@ mod indexing;
 mod inputs;
 mod options;
 mod pictures;
+mod safety;
 mod sampling;
 mod streams;
 mod test_command;

@@ -1,5 +1,6 @@
 //! The limits on a model, and the meters that keep reading within them.
 
+use super::budget::Budget;
 use super::fault::{Fault, Outcome};
 
 pub(crate) const MAX_CELLS: usize = 1024;
@@ -21,6 +22,10 @@ const MAX_STEPS: usize = 10 * MAX_TERMS;
 /// All that was ever allocated for lists and terms, which bounds what is held at once.
 const MAX_BYTES: usize = 384 << 20;
 
+const WORK_PER_CHECK: usize = 1 << 14;
+/// A model of this many bytes is read under any limit.
+const SMALL_MODEL: usize = 1 << 20;
+
 /// Runs one level of a recursion, on more stack if little is left. What is left must also serve to
 /// walk or drop the deepest expression that the limits allow.
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
@@ -32,16 +37,35 @@ pub(crate) struct Allowance {
     terms: usize,
     steps: usize,
     bytes: usize,
+    budget: Option<Budget>,
+    /// The work since the budget was last checked.
+    unchecked: usize,
 }
 
 impl Allowance {
     pub fn full() -> Allowance {
-        Allowance { terms: MAX_TERMS, steps: MAX_STEPS, bytes: MAX_BYTES }
+        Allowance {
+            terms: MAX_TERMS,
+            steps: MAX_STEPS,
+            bytes: MAX_BYTES,
+            budget: None,
+            unchecked: 0,
+        }
+    }
+
+    /// Also keeps to the caller's limits.
+    pub fn within(budget: Budget) -> Allowance {
+        Allowance { budget: Some(budget), ..Allowance::full() }
     }
 
     /// For expressions that are expanded only to find their mistakes.
     pub fn for_checks() -> Allowance {
-        Allowance { terms: MAX_TERMS / 50, steps: MAX_STEPS / 50, bytes: MAX_BYTES / 50 }
+        Allowance {
+            terms: MAX_TERMS / 50,
+            steps: MAX_STEPS / 50,
+            bytes: MAX_BYTES / 50,
+            ..Allowance::full()
+        }
     }
 
     /// Pays for rounds of a loop or calls of a lambda.
@@ -50,11 +74,28 @@ impl Allowance {
     }
 
     pub fn steps(&mut self, steps: usize) -> Outcome<()> {
-        spend(&mut self.steps, steps)
+        spend(&mut self.steps, steps)?;
+        self.check_budget(steps, 0)
     }
 
     pub fn bytes(&mut self, bytes: usize) -> Outcome<()> {
-        spend(&mut self.bytes, bytes)
+        spend(&mut self.bytes, bytes)?;
+        self.check_budget(bytes / 16, bytes)
+    }
+
+    #[inline]
+    fn check_budget(&mut self, work: usize, new_bytes: usize) -> Outcome<()> {
+        self.unchecked += work;
+        let Some(budget) = self.budget.as_ref().filter(|_| self.unchecked >= WORK_PER_CHECK) else {
+            return Ok(());
+        };
+        self.unchecked = 0;
+        // Much of all that was allocated has been freed, so that sum serves only for want of a measure.
+        let bytes = match budget.measured() {
+            0 => MAX_BYTES - self.bytes,
+            measured => measured as usize + new_bytes,
+        };
+        budget.check(bytes.saturating_sub(SMALL_MODEL)).map_err(Fault::stopped)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::ErrorKind;
+use crate::{Error, ErrorKind};
 
 pub(crate) type Outcome<T> = Result<T, Fault>;
 
@@ -46,6 +46,8 @@ pub(crate) struct FaultDetails {
     pub help: Option<String>,
     /// The rule that was being expanded.
     pub rule: Option<String>,
+    /// The caller's limit or watcher that stopped the reading.
+    pub stop: Option<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,7 @@ impl Fault {
             related: None,
             help: None,
             rule: None,
+            stop: None,
         }))
     }
 
@@ -73,6 +76,12 @@ impl Fault {
 
     pub fn limit(message: impl Into<String>) -> Fault {
         Fault::because(Cause::Limit, message.into())
+    }
+
+    pub fn stopped(error: Error) -> Fault {
+        let mut fault = Fault::limit(format!("{error} while expanding this"));
+        fault.0.stop = Some(error);
+        fault
     }
 
     pub fn overflow() -> Fault {
@@ -128,6 +137,7 @@ impl Fault {
 
     pub fn kind(&self) -> ErrorKind {
         match self.0.cause {
+            _ if let Some(stop) = &self.0.stop => stop.kind(),
             Cause::Mistake => ErrorKind::Model,
             Cause::Limit => ErrorKind::Limit,
         }

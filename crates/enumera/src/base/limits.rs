@@ -2,19 +2,36 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+use super::machine::address_space_cap;
+use crate::{Error, ErrorKind, Result};
+
 const USUAL_MEMORY: u64 = 4 << 30;
+/// A few tenths of a second.
+const BRIEF_MEMORY: u64 = 48 << 20;
+const BRIEF_CHECKS: u32 = 20_000;
 
 type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 
 /// Bounds on the compiler's work. The default is no timeout and 4 GiB or, if that is less, half of
 /// any cap on the process's address space (`ulimit -v`), since passing the cap would abort it.
+/// Whatever the limit, work also stops short of what that cap and a container's quota leave.
 #[derive(Clone)]
 pub struct Limits {
     pub(crate) max_memory: u64,
     pub(crate) timeout: Option<Duration>,
     pub(crate) watcher: Option<Watcher>,
+    pub(crate) most_checks: Option<u32>,
+    pub(crate) run: Option<Arc<WholeRun>>,
+}
+
+/// Limits that hold for all calls together.
+pub(crate) struct WholeRun {
+    pub max_memory: u64,
+    /// Spent in calls so far.
+    pub microseconds: AtomicU64,
 }
 
 /// How far a compile has come.
@@ -35,16 +52,9 @@ pub struct Progress {
 
 impl Default for Limits {
     fn default() -> Self {
-        let max_memory = address_space().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
-        Self { max_memory, timeout: None, watcher: None }
+        let max_memory = address_space_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
+        Self { max_memory, timeout: None, watcher: None, most_checks: None, run: None }
     }
-}
-
-fn address_space() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current;
-    #[cfg(not(target_os = "linux"))]
-    None
 }
 
 impl Limits {
@@ -63,6 +73,37 @@ impl Limits {
     /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn on_progress(self, watcher: impl Fn(&Progress) -> bool + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Makes the limits so far hold for all calls together, in a program that does nothing else.
+    #[doc(hidden)]
+    pub fn for_one_run(self) -> Self {
+        let run = WholeRun { max_memory: self.max_memory, microseconds: AtomicU64::new(0) };
+        Self { run: Some(Arc::new(run)), ..self }
+    }
+
+    /// For an attempt that is worth making only if it is quick. It gives up as if out of memory,
+    /// at the same point on every machine.
+    #[doc(hidden)]
+    pub fn brief(self) -> Self {
+        Self {
+            max_memory: self.max_memory.min(BRIEF_MEMORY),
+            most_checks: Some(BRIEF_CHECKS),
+            ..self
+        }
+    }
+
+    /// The memory limit in bytes.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        self.max_memory
+    }
+
+    pub(crate) fn report(&self, progress: &Progress) -> Result<()> {
+        match self.watcher.as_ref().is_none_or(|watcher| watcher(progress)) {
+            true => Ok(()),
+            false => Err(Error::new(ErrorKind::Interrupted, "the work was interrupted")),
+        }
     }
 }
 

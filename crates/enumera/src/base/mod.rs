@@ -8,5 +8,7 @@ pub(crate) mod files;
 pub(crate) mod integer;
 pub(crate) mod limbs;
 pub(crate) mod limits;
+pub(crate) mod machine;
+pub(crate) mod meter;
 pub(crate) mod names;
 pub(crate) mod scratch;

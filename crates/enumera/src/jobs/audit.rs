@@ -1,44 +1,22 @@
 //! A list of positions held against a space. It remembers what it was given and never walks the
 //! space, so the space may be of any size.
 
-use std::collections::hash_map::Entry;
+use super::duplicates::{Duplicates, Key};
+use crate::{BigUint, ErrorKind, Position, Result, Space};
 
-use rustc_hash::FxHashMap;
-
-use crate::{BigUint, Error, ErrorKind, Position, Result, Setting, Space};
-
-/// What stands for a position or its class.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Key {
-    Index(u64),
-    /// The digits of a larger index, or the representative's row where classes have no index.
-    Words(Box<[u64]>),
-}
-
-impl Key {
-    fn of_index(index: &BigUint) -> Key {
-        u64::try_from(index).map_or_else(|_| Key::Words(index.to_u64_digits().into()), Key::Index)
-    }
-
-    /// About the bytes that it takes in a hash table that is growing.
-    fn cost(&self) -> u64 {
-        let entry = 3 * size_of::<(Key, u64)>() as u64;
-        match self {
-            Key::Index(_) => entry,
-            Key::Words(words) => entry + 16 + 8 * words.len() as u64,
-        }
-    }
-}
-
-/// The positions, or classes, that a list has had so far.
+/// The positions, or classes, that a list has had so far, and the count of the whole space.
 #[derive(Clone)]
 pub struct Audit {
-    space: Space,
+    seen: Duplicates,
     count: BigUint,
-    /// Why there is no index, if there is none.
-    unindexed: Option<Error>,
-    first_lines: FxHashMap<Key, u64>,
-    memory: u64,
+}
+
+impl Duplicates {
+    /// Counts the space, to say what is missing.
+    pub fn into_audit(self) -> Result<Audit> {
+        let count = self.count.clone().map_or_else(|| self.space.count(), Ok)?;
+        Ok(Audit { seen: self, count })
+    }
 }
 
 impl Space {
@@ -54,12 +32,12 @@ impl Space {
     /// ```
     pub fn audit(&self) -> Result<Audit> {
         let count = self.count()?;
-        let unindexed = match self.unrank(0u32) {
-            Err(error) if error.kind() == ErrorKind::Limit => Some(error),
+        let indexed = match self.unrank(0u32) {
+            Err(error) if error.kind() == ErrorKind::Limit => None,
             Err(error) if error.kind() != ErrorKind::Index => return Err(error),
-            _ => None,
+            _ => Some(self.clone()),
         };
-        Ok(Audit { space: self.clone(), count, unindexed, first_lines: <_>::default(), memory: 0 })
+        Duplicates::new(self, indexed, Some(count)).into_audit()
     }
 }
 
@@ -68,32 +46,12 @@ impl Audit {
     /// which it first did. A position outside the space is an [`ErrorKind::Position`] error that
     /// names the rule, after which the audit can go on.
     pub fn add(&mut self, position: &Position, line: u64) -> Result<Option<u64>> {
-        let key = if self.unindexed.is_none() {
-            Key::of_index(&self.space.rank(position)?)
-        } else {
-            let representative = self.space.canonical(position)?.position;
-            Key::Words(representative.row().iter().map(|value| value.cast_unsigned()).collect())
-        };
-        let (memory, distinct) = (self.memory + key.cost(), self.distinct());
-        match self.first_lines.entry(key) {
-            Entry::Occupied(first) => Ok(Some(*first.get())),
-            Entry::Vacant(_) if memory > self.space.model().limits.max_memory => {
-                let message = format!(
-                    "remembering more than {distinct} positions would pass the memory limit"
-                );
-                Err(Error::new(ErrorKind::Limit, message).about(Setting::MaxMemory))
-            }
-            Entry::Vacant(entry) => {
-                entry.insert(line);
-                self.memory = memory;
-                Ok(None)
-            }
-        }
+        self.seen.add(position, line)
     }
 
     /// How many different positions or classes of the space the list has had.
     pub fn distinct(&self) -> u64 {
-        self.first_lines.len() as u64
+        self.seen.distinct()
     }
 
     /// How many it has not had.
@@ -105,21 +63,23 @@ impl Audit {
     /// Where the index of classes passes a limit, they can be counted but not listed.
     pub fn missing(&self) -> impl Iterator<Item = Result<(BigUint, Position)>> {
         let (mut index, mut left) = (BigUint::ZERO, self.missing_count());
-        std::iter::from_fn(move || {
-            if left == BigUint::ZERO {
-                return None;
-            }
-            if let Some(error) = &self.unindexed {
-                left = BigUint::ZERO;
-                return Some(Err(error.clone()));
-            }
-            while self.first_lines.contains_key(&Key::of_index(&index)) {
-                index += 1u32;
-            }
+        let Duplicates { space, indexed, first_lines, .. } = &self.seen;
+        let ranked = indexed.as_ref().unwrap_or(space);
+        let mut next_missing = move || loop {
             let found = index.clone();
             index += 1u32;
-            left -= 1u32;
-            Some(self.space.unrank(found.clone()).map(|position| (found, position)))
+            let key = match indexed {
+                Some(_) => Key::of_index(&found),
+                None => Key::of_row(ranked.unrank(found.clone())?.row()),
+            };
+            if !first_lines.contains_key(&key) {
+                return Ok((found.clone(), ranked.unrank(found)?));
+            }
+        };
+        std::iter::from_fn(move || {
+            let found: Result<_> = (left != BigUint::ZERO).then(&mut next_missing)?;
+            left = if found.is_ok() { &left - 1u32 } else { BigUint::ZERO };
+            Some(found)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 mod deck_list;
+pub(crate) mod duplicates;
 pub(crate) mod estimate;
 pub(crate) mod explain;
 pub(crate) mod odds;

@@ -11,9 +11,10 @@ mod syntax;
 pub(crate) mod tests;
 mod text;
 
-use crate::Result;
-use crate::base::allowance::with_stack;
+use crate::base::allowance::{Allowance, with_stack};
+use crate::base::budget::Budget;
 use crate::model::definition::Definition;
+use crate::{Limits, Result};
 use expand::Scope;
 pub(crate) use text::source::{Source, Syntax, built_in_names};
 
@@ -30,7 +31,12 @@ pub(crate) struct Changes {
 }
 
 /// Reads a model, and `queries` in its scope.
-pub(crate) fn read(source: &Source, changes: &Changes, queries: &[&str]) -> Result<Definition> {
+pub(crate) fn read(
+    source: &Source,
+    changes: &Changes,
+    queries: &[&str],
+    limits: &Limits,
+) -> Result<Definition> {
     source.check_size()?;
     for expression in changes.added_rules.iter().map(String::as_str).chain(queries.iter().copied())
     {
@@ -38,6 +44,7 @@ pub(crate) fn read(source: &Source, changes: &Changes, queries: &[&str]) -> Resu
     }
     with_stack(|| {
         let mut scope = Scope::new();
+        scope.builder.allowance = Allowance::within(Budget::new(limits));
         let definition = declare::model(&mut scope, source, changes, queries);
         definition.map_err(|fault| text::report::report(fault, source, &scope.scripts))
     })

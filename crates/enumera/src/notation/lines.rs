@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::decoding::DecodedText;
 use super::json_list::{self, JsonList};
 use super::pbn_file::PbnFile;
-use super::table::Table;
+use super::table::ColumnReader;
 use super::{Format, Found, trim, unreadable};
 use crate::Result;
 
@@ -38,7 +38,7 @@ pub struct LineReader<R> {
 enum FileLayout {
     Lines,
     Pbn(PbnFile),
-    Table(Box<Table>),
+    Table(Box<ColumnReader>),
 }
 
 impl<R: BufRead> LineReader<R> {
@@ -75,7 +75,7 @@ impl<R: BufRead> LineReader<R> {
     /// ```
     #[must_use]
     pub fn in_column(self, name: &str) -> Self {
-        Self { layout: FileLayout::Table(Box::new(Table::new(name))), ..self }
+        Self { layout: FileLayout::Table(Box::new(ColumnReader::new(name))), ..self }
     }
 
     /// The next line's number, from 1, and its text without the space around it. Blank lines come

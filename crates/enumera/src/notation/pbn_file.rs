@@ -30,6 +30,9 @@ impl PbnFile {
             line = self.pass_commentary(number, line, found);
         } else if self.tag.is_some() && !opens_tag(line) {
             line = self.read_tag(line, found);
+        } else if line.is_empty() && self.section == Section::Data {
+            // An empty line ends a game.
+            self.section = Section::Other;
         } else if line.starts_with('#') {
             return;
         } else if line.starts_with("{\"") && line.contains("\":") && has_deal(line) {

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Result, Setting};
 /// The first stands for none, in a table of one column, whose cells may hold any of the others.
 const DELIMITERS: [u8; 4] = [0, b'\t', b';', b','];
 
-pub(super) struct Table {
+pub(super) struct ColumnReader {
     name: String,
     header: Option<Header>,
     has_data: bool,
@@ -67,10 +67,10 @@ impl RowReader {
     }
 }
 
-impl Table {
-    pub fn new(name: &str) -> Table {
+impl ColumnReader {
+    pub fn new(name: &str) -> ColumnReader {
         let name = trim(name).to_owned();
-        Table { name, header: None, has_data: false, likeliest_header: Vec::new() }
+        ColumnReader { name, header: None, has_data: false, likeliest_header: Vec::new() }
     }
 
     fn is_wanted(&self, name: &str) -> bool {

@@ -153,6 +153,6 @@ impl Space {
 
     /// The model read again, with other changes.
     pub(crate) fn read_changed(&self, changes: &Changes, queries: &[&str]) -> Result<Definition> {
-        crate::language::read(&self.0.model.source, changes, queries)
+        crate::language::read(&self.0.model.source, changes, queries, &self.0.model.limits)
     }
 }

@@ -64,24 +64,24 @@ struct SpaceParts {
 
 impl Space {
     fn new(model: Model) -> Result<Space> {
-        let definition = Arc::new(crate::language::read(&model.source, &model.changes, &[])?);
+        let definition =
+            Arc::new(crate::language::read(&model.source, &model.changes, &[], &model.limits)?);
         let evaluator = Evaluator::new(definition.clone());
         let budget = Budget::new(&model.limits);
         let group = Compiler::with(&definition, &budget, model.tuning, |compiler| {
             choose::group(compiler, &evaluator, &model.up_to)
         })?;
-        let (count, index, classes, burnside, urns) = Default::default();
         let space = Space(Arc::new(SpaceParts {
-            model,
             definition,
             evaluator,
             group,
-            count,
-            index,
-            dealer: Lazy::default(),
-            classes,
-            burnside,
-            urns,
+            count: Lazy::new(&model.limits),
+            index: Lazy::new(&model.limits),
+            dealer: Lazy::new(&model.limits),
+            classes: Lazy::new(&model.limits),
+            burnside: Lazy::new(&model.limits),
+            urns: Lazy::new(&model.limits),
+            model,
         }));
         space.check_fingerprint()?;
         Ok(space)
@@ -105,6 +105,12 @@ impl Space {
     /// What the model and its options allow but probably do not mean, written out for people.
     pub fn warnings(&self) -> &[String] {
         &self.0.definition.warnings
+    }
+
+    /// The memory limit, or what the system has left if that is less.
+    #[doc(hidden)]
+    pub fn available_memory(&self) -> u64 {
+        Budget::new(&self.0.model.limits).max_memory()
     }
 
     /// What positions are made of.

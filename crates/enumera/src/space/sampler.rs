@@ -100,7 +100,10 @@ impl Space {
         }
         self.compile(|compiler| {
             let (classes, terms) = (self.classes(compiler)?, &self.burnside(compiler)?.terms);
-            let urns = self.0.urns.get(|| Ok(terms.iter().map(|_| Lazy::default()).collect()))?;
+            let urns = self
+                .0
+                .urns
+                .get(|| Ok(terms.iter().map(|_| Lazy::new(&self.0.model.limits)).collect()))?;
             let _others = compiler
                 .budget
                 .hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());

@@ -16,6 +16,7 @@ mod pictures;
 mod random_model;
 mod random_models;
 mod real_chess;
+mod rights;
 mod round_trips;
 mod sampling;
 mod startpos;

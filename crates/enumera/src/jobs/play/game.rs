@@ -71,7 +71,8 @@ impl Space {
 
 impl Game {
     pub(super) fn new(chosen: &Space, whole: Space, referee: Referee) -> Game {
-        let (engine, format) = Default::default();
+        let limits = &chosen.model().limits;
+        let (engine, format) = (Lazy::new(limits), Lazy::new(limits));
         Game {
             parts: Arc::new(GameParts {
                 chosen: chosen.clone(),

@@ -18,7 +18,7 @@ pub(super) enum Fit {
 impl Game {
     /// Whether one of so many `parts` of a table by index fits the memory limit.
     pub(super) fn fit(&self, solves: bool, parts: u64) -> Result<Fit> {
-        let (space, limit) = (&self.parts.whole, self.space().model().limits.max_memory);
+        let (space, limit) = (&self.parts.whole, self.budget().max_memory());
         let bytes = |count: &BigUint| count * Search::bytes_for(64, solves) / 64u32 / parts;
         let fits = |count: &BigUint| bytes(count) <= limit.into() && count.bits() < 64;
         let order = space.group().order();

@@ -112,7 +112,8 @@ fn changes_set_params_and_add_and_drop_rules() {
         dropped_rules: vec!["diagonal".into()],
         ..Changes::default()
     };
-    let queens = read(&Source::built_in("queens").unwrap(), &changes, &[]).unwrap();
+    let queens =
+        read(&Source::built_in("queens").unwrap(), &changes, &[], &Default::default()).unwrap();
     assert_eq!(queens.schema.cells, ["a1", "b1", "a2", "b2"]);
     let origins: Vec<_> = queens.rules.iter().map(|rule| rule.origin).collect();
     assert_eq!(origins, [RuleOrigin::Amount, RuleOrigin::Declared, RuleOrigin::Added]);

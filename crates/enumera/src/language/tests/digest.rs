@@ -71,8 +71,13 @@ fn json_means_the_same_as_toml() {
     for name in built_in_names() {
         let toml = built_in(name);
         let json = serde_json::to_string_pretty(&toml.parse::<toml::Table>().unwrap()).unwrap();
-        let from_json =
-            read(&Source::from_text(&json, Syntax::Json), &Changes::default(), &[]).unwrap();
+        let from_json = read(
+            &Source::from_text(&json, Syntax::Json),
+            &Changes::default(),
+            &[],
+            &Default::default(),
+        )
+        .unwrap();
         let from_toml = definition(&toml, &[]);
         assert_eq!(Input::new(&from_json).digest(), Input::new(&from_toml).digest(), "{name}");
         assert_eq!(from_json.schema, from_toml.schema, "{name}");

@@ -9,9 +9,12 @@ const CASES: &str = include_str!("../../../tests/data/model-errors.toml");
 /// Gives a complaint unless the error has `says` in it and points where the text has a `§`.
 fn complaint(marked: &str, says: &str) -> Option<String> {
     let syntax = if marked.starts_with('{') { Syntax::Json } else { Syntax::Toml };
-    let Err(error) =
-        read(&Source::from_text(&marked.replace('§', ""), syntax), &Changes::default(), &[])
-    else {
+    let Err(error) = read(
+        &Source::from_text(&marked.replace('§', ""), syntax),
+        &Changes::default(),
+        &[],
+        &Default::default(),
+    ) else {
         return Some(format!("accepted: {marked}"));
     };
     let place = marked.split_once('§').map_or(String::new(), |(before, _)| {
@@ -58,7 +61,9 @@ fn a_mistake_in_a_lambda_also_shows_the_call() {
 
 #[test]
 fn changes_must_name_what_the_model_has() {
-    let fail = |changes| read(&Source::built_in("queens").unwrap(), &changes, &[]).unwrap_err();
+    let fail = |changes| {
+        read(&Source::built_in("queens").unwrap(), &changes, &[], &Default::default()).unwrap_err()
+    };
     let error = fail(Changes { params: vec![("queen".into(), 1)], ..Changes::default() });
     assert!(error.to_string().starts_with("the model has no param `queen`"), "{error}");
     assert!(error.to_string().ends_with("the choices are `n`"), "{error}");

@@ -24,7 +24,13 @@ impl Folder {
 
     fn digest(&self, name: &str, bytes: &[u8]) -> Result<[u8; 32]> {
         fs::write(self.0.join(name), bytes).unwrap();
-        Ok(Input::new(&read(&Source::load(self.0.join(name))?, &Changes::default(), &[])?).digest())
+        Ok(Input::new(&read(
+            &Source::load(self.0.join(name))?,
+            &Changes::default(),
+            &[],
+            &Default::default(),
+        )?)
+        .digest())
     }
 }
 

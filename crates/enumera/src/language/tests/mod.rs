@@ -19,7 +19,7 @@ use crate::model::evaluate::Evaluator;
 use crate::model::schema::Schema;
 
 fn try_read(toml: &str, queries: &[&str]) -> Result<Definition> {
-    read(&Source::from_text(toml, Syntax::Toml), &Changes::default(), queries)
+    read(&Source::from_text(toml, Syntax::Toml), &Changes::default(), queries, &Default::default())
 }
 
 fn definition(toml: &str, queries: &[&str]) -> Definition {

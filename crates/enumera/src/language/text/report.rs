@@ -39,7 +39,10 @@ pub(in crate::language) fn report(fault: Fault, source: &Source, scripts: &[Scri
     if let Some(help) = &fault.help {
         group = group.element(Level::HELP.message(help));
     }
-    let error = Error::new(kind, Renderer::plain().render(&[group]));
+    let mut error = Error::new(kind, Renderer::plain().render(&[group]));
+    if let Some(setting) = fault.stop.and_then(|stop| stop.setting()) {
+        error = error.about(setting);
+    }
     match fault.rule {
         Some(rule) => error.blaming(rule),
         None => error,

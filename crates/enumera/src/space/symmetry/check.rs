@@ -5,15 +5,15 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::Result;
 use crate::edition1::lowering::Lowering;
 use crate::edition1::planning::Goal;
-use crate::model::definition::Renaming;
+use crate::model::definition::{Renaming, RuleOrigin};
 use crate::model::term::Comparison;
 use crate::problem::encoding::Encoding;
 use crate::problem::formula::{FALSE, Formula};
 use crate::problem::{Origin, Requirement};
 use crate::space::compiler::Compiler;
+use crate::{BigUint, Result};
 
 pub(crate) struct Checker<'a> {
     compiler: Compiler<'a>,
@@ -40,14 +40,39 @@ impl<'a> Checker<'a> {
     /// The row of a position of the space whose image is outside it.
     pub fn stray(&mut self, renaming: &Renaming) -> Result<Option<Vec<i64>>> {
         self.lowering.look_through(renaming);
-        let mut doubtful = Vec::new();
+        let (mut doubtful, mut is_aside) = (Vec::new(), Vec::new());
         for rule in &self.compiler.definition.rules {
-            let formula = self.lowering.condition(rule.term)?;
-            self.lowering.conjuncts(formula, &mut doubtful);
+            let (formula, known) = (self.lowering.condition(rule.term)?, doubtful.len());
+            let mut parts = Vec::new();
+            self.lowering.conjuncts(formula, &mut parts);
+            doubtful.extend(parts.into_iter().filter(|part| !self.certain.contains(part)));
+            let is_supply = matches!(rule.origin, RuleOrigin::Placement | RuleOrigin::Amount);
+            is_aside.push(doubtful.len() == known && !is_supply);
         }
-        doubtful.retain(|condition| !self.certain.contains(condition));
         let some_fails = self.lowering.some_fails(&doubtful);
+        if some_fails != FALSE && self.is_never_met_without(some_fails, &is_aside)? {
+            return Ok(None);
+        }
         Ok(self.examples(Some(some_fails), 1)?.pop())
+    }
+
+    /// Whether `condition` is quickly shown to hold nowhere even without some rules. Those that a
+    /// renaming plainly keeps are seldom needed for that, and may be too large to compile.
+    fn is_never_met_without(&mut self, condition: Formula, is_aside: &[bool]) -> Result<bool> {
+        if !is_aside.contains(&true) {
+            return Ok(false);
+        }
+        let problem = &mut self.lowering.problem;
+        let all_rules = problem.rules.clone();
+        problem.rules.retain(|rule| !matches!(rule.origin, Origin::Rule(rule) if is_aside[rule]));
+        problem.rules.push(Requirement { formula: condition, origin: Origin::Engine });
+        let count =
+            Compiler { budget: &self.compiler.budget.brief(), ..self.compiler }.count(problem);
+        problem.rules = all_rules;
+        match count {
+            Err(error) if error.is_out_of_memory() => Ok(false),
+            count => Ok(count? == BigUint::ZERO),
+        }
     }
 
     /// The row of a position of the space on whose image `query` has another value.
