@@ -35,6 +35,7 @@ pub use base::limits::{Limits, Progress};
 #[doc(hidden)]
 pub use base::machine::{Headroom, address_space_cap};
 pub use base::meter::MeteredAllocator;
+pub use index::finding::Class;
 pub use jobs::audit::Audit;
 pub use jobs::duplicates::Duplicates;
 pub use jobs::estimate::{Estimate, Estimator, Selection};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cpu::Bits;
 use crate::base::integer::{Integer, Word};
 use crate::model::definition::Definition;
 use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
@@ -79,8 +80,8 @@ impl BitboardLayout {
     }
 
     /// The word and the bits that stand for a site's value, unless that sets none. Only for words
-    /// of at most 64 bits.
-    pub fn spelling(&self, encoding: &Encoding, site: usize, value: u32) -> Option<(usize, u64)> {
+    /// of at most 128 bits.
+    pub fn spelling(&self, encoding: &Encoding, site: usize, value: u32) -> Option<(usize, u128)> {
         if site < self.cells {
             return Some((self.board_words[value.checked_sub(1)? as usize]?, 1 << site));
         }
@@ -92,7 +93,7 @@ impl BitboardLayout {
             }
         };
         let (word, bit) = self.places[column - self.cells];
-        (number != 0).then_some((word, number << bit.unwrap_or(0)))
+        (number != 0).then_some((word, u128::from(number) << bit.unwrap_or(0)))
     }
 
     /// Calls `put` with each column that the words fill, and its number. False if `put` refuses
@@ -123,58 +124,86 @@ impl BitboardLayout {
     #[inline]
     pub fn decode<W: Word>(&self, encoding: &Encoding, values: &[u32], words: &mut [W]) {
         words.fill(W::narrow(0));
-        let mut add = |word: usize, bits: u128| words[word] = W::narrow(words[word].widen() | bits);
         for (cell, &value) in values[..self.cells].iter().enumerate().filter(|cell| *cell.1 != 0) {
-            self.board_words[value as usize - 1].inspect(|&word| add(word, 1 << cell));
+            self.board_words[value as usize - 1].inspect(|&word| add(&mut words[word], 1 << cell));
         }
         let numbers = encoding.numbers.iter().map(|n| (n.column, n.decode(values).abs_diff(n.min)));
         for (column, number) in encoding.dealt(values).map(|column| (column, 1)).chain(numbers) {
             let (word, bit) = self.places[column - self.cells];
-            add(word, u128::from(number) << bit.unwrap_or(0));
+            add(&mut words[word], u128::from(number) << bit.unwrap_or(0));
         }
     }
 
-    /// Spells a row in words of at most 64 bits. False if they cannot hold it.
+    /// Spells a row in words that are wide enough, where every piece on the board has a value below
+    /// 256. False if they cannot hold it.
     #[inline(always)]
-    pub fn pack<T: Integer>(&self, row: &[T], words: &mut [u64]) -> bool {
+    pub(super) fn pack<T: Integer, W: Word, B: Bits>(
+        &self,
+        bits: B,
+        row: &[T],
+        words: &mut [W],
+    ) -> bool {
         let (spots, numbers) = words.split_at_mut(self.first_number());
-        spots.fill(0);
-        let cells = row[..self.cells].iter().enumerate();
-        let mut occupied =
-            cells.fold(0u64, |all, (cell, n)| all | u64::from(n.widen() != 0) << cell);
-        while occupied != 0 {
-            let cell = occupied.trailing_zeros() as usize;
-            let piece = usize::try_from(row[cell].widen()).map_or(usize::MAX, |value| value - 1);
-            let Some(&Some(word)) = self.board_words.get(piece) else { return false };
-            spots[word] |= 1 << cell;
-            occupied &= occupied - 1;
-        }
+        let (boards, piles) = spots.split_at_mut(self.boards.len());
         let mut excess = 0;
-        for (word, first, columns) in &self.stretches {
-            let mut cards = 0;
-            for (bit, number) in row[columns.clone()].iter().enumerate() {
-                cards |= (number.widen() as u64) << bit;
-                excess |= number.widen() >> 1;
+        if self.cells > 0 {
+            let mut values = [[0; 32]; 4];
+            let cells = &row[..self.cells];
+            let bytes = values.as_flattened_mut();
+            // Pieces of a constant length compile to vector code with no loop for the rest.
+            if let Some(last) = cells.last_chunk::<16>() {
+                let parts = cells.as_chunks::<16>().0.iter().zip((0..).step_by(16));
+                for (part, first) in parts.chain([(last, self.cells - 16)]) {
+                    excess |= to_bytes(part, &mut bytes[first..first + 16]);
+                }
+            } else {
+                excess |= to_bytes(cells, bytes);
             }
-            spots[*word] |= cards << first;
+            let parts = &values[..W::BITS as usize / 32];
+            let holding = |value: u8| {
+                let mut cells = 0;
+                for (part, values) in parts.iter().enumerate() {
+                    cells |= u128::from(bits.matches(values, value)) << (32 * part);
+                }
+                cells
+            };
+            let mut known = holding(0);
+            for (word, &value) in boards.iter_mut().zip(&self.boards) {
+                *word = W::narrow(holding(value as u8));
+                known |= word.widen();
+            }
+            excess |= i64::from(known != u128::MAX >> (128 - W::BITS));
+        }
+        piles.iter_mut().for_each(|word| *word = W::narrow(0));
+        for (word, first, columns) in &self.stretches {
+            let mut cards = W::narrow(0);
+            for (part, numbers) in row[columns.clone()].chunks(64).enumerate() {
+                let mut own = 0;
+                for (bit, number) in numbers.iter().enumerate() {
+                    own |= (number.widen() as u64) << bit;
+                    excess |= number.widen() >> 1;
+                }
+                add(&mut cards, u128::from(own) << (64 * part));
+            }
+            add(&mut spots[*word], cards.widen() << first);
         }
         let mut fits = excess == 0;
         for (word, &(column, min)) in numbers.iter_mut().zip(&self.numbers) {
             let number = row[column].widen();
             fits &= number >= min && (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE);
-            *word = number.wrapping_sub(min) as u64;
+            *word = W::narrow((number.wrapping_sub(min) as u64).into());
         }
         fits
     }
 
-    /// The row of a position of the space, from words of at most 64 bits.
+    /// The row of a position of the space.
     #[inline(always)]
-    pub fn unpack<T: Integer>(&self, words: &[u64], row: &mut [T]) {
+    pub fn unpack<T: Integer, W: Word>(&self, words: &[W], row: &mut [T]) {
         // Sixteen cells side by side, which compiles to vector code with no branch on a piece.
         for (part, cells) in row[..self.cells].chunks_mut(16).enumerate() {
             let mut values = [0u16; 16];
             for (&value, word) in self.boards.iter().zip(words) {
-                let bits = (word >> (16 * part)) as u16;
+                let bits = (word.widen() >> (16 * part)) as u16;
                 for (cell, own) in values.iter_mut().enumerate() {
                     *own |= u16::from(bits & 1 << cell != 0).wrapping_neg() & value as u16;
                 }
@@ -182,15 +211,32 @@ impl BitboardLayout {
             cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = T::narrow(value.into()));
         }
         for (word, first, columns) in &self.stretches {
-            let cards = words[*word] >> first;
-            for (bit, number) in row[columns.clone()].iter_mut().enumerate() {
-                *number = T::narrow((cards >> bit & 1) as i64);
+            for (part, numbers) in row[columns.clone()].chunks_mut(64).enumerate() {
+                let cards = (words[*word].widen() >> (*first as usize + 64 * part)) as u64;
+                for (bit, number) in numbers.iter_mut().enumerate() {
+                    *number = T::narrow((cards >> bit & 1) as i64);
+                }
             }
         }
         for (&(column, min), &word) in self.numbers.iter().zip(&words[self.first_number()..]) {
-            row[column] = T::narrow(min.wrapping_add_unsigned(word));
+            row[column] = T::narrow(min.wrapping_add_unsigned(word.widen() as u64));
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn add<W: Word>(word: &mut W, bits: u128) {
+    *word = W::narrow(word.widen() | bits);
+}
+
+/// Gives 0 if every number is a byte.
+#[inline(always)]
+fn to_bytes<T: Integer>(numbers: &[T], bytes: &mut [u8]) -> i64 {
+    let mut excess = 0;
+    for (byte, number) in bytes.iter_mut().zip(numbers) {
+        (*byte, excess) = (number.widen() as u8, excess | number.widen() >> 8);
+    }
+    excess
 }
 
 #[inline]

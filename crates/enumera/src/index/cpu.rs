@@ -25,6 +25,8 @@ pub(super) trait Bits: Copy {
     fn deposit(self, bits: u64, mask: u64) -> u64;
     /// Gathers the bits of `bits` that lie under `mask`.
     fn extract(self, bits: u64, mask: u64) -> u64;
+    /// A bit for each of `bytes` that is `value`.
+    fn matches(self, bytes: &[u8; 32], value: u8) -> u32;
 }
 
 impl Cpu {
@@ -88,6 +90,14 @@ impl Bits for Portable {
         }
         gathered
     }
+
+    #[inline(always)]
+    fn matches(self, bytes: &[u8; 32], value: u8) -> u32 {
+        let flags = bytes.map(|byte| u8::from(byte == value));
+        // The multiplication gathers the low bits of eight bytes in the top one.
+        let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        flags.as_chunks().0.iter().rev().fold(0, |high, &eight| high << 8 | gather(eight) as u32)
+    }
 }
 
 /// Asks for the cache line of `item` ahead of its use.
@@ -104,7 +114,7 @@ pub(crate) fn prefetch<T>(item: *const T) {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+    use std::arch::x86_64::*;
     use std::sync::LazyLock;
 
     use super::{Bits, Job, Portable};
@@ -141,6 +151,15 @@ mod x86 {
         fn extract(self, bits: u64, mask: u64) -> u64 {
             // SAFETY: a `Bmi2` exists only where the processor has BMI2.
             unsafe { _pext_u64(bits, mask) }
+        }
+
+        #[inline(always)]
+        fn matches(self, bytes: &[u8; 32], value: u8) -> u32 {
+            // SAFETY: a `Bmi2` exists only where the processor has AVX2, and the load is of `bytes`.
+            unsafe {
+                let bytes = _mm256_loadu_si256(bytes.as_ptr().cast());
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(value as i8))) as u32
+            }
         }
     }
 }

@@ -12,11 +12,17 @@ pub(crate) mod compiled;
 mod cpu;
 pub(crate) mod cursor;
 pub(crate) mod dealer;
+pub(crate) mod finding;
 mod flatten;
-pub(crate) mod fused;
+mod fused;
+mod legs;
 mod rank;
+pub(crate) mod readers;
 mod representative;
+mod rows;
+mod source;
 mod subsets;
+mod ties;
 mod unrank;
 
 use num_bigint::BigUint;
@@ -102,6 +108,24 @@ impl Tables {
             first_label: header[1] as u32,
             labels: (header[1] >> 32) as usize,
             body,
+        }
+    }
+
+    /// How many indices a node has, if the count fits `u64`.
+    fn completions(&self, address: Address) -> u64 {
+        let (mut node, mut before, mut ways) = (self.node(address), 0, 1);
+        while let Some(edge) = node.edges().next_back() {
+            before += ways * node.body[edge];
+            ways *= self.ways(node, edge);
+            node = self.node(node.child(edge));
+        }
+        before + ways
+    }
+
+    fn ways(&self, node: TableNode, edge: usize) -> u64 {
+        match node.action {
+            Operation::Pool { .. } => self.subsets.binomial(node.free, node.label(edge) as usize),
+            _ => 1,
         }
     }
 }

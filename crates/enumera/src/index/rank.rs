@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
 use super::cpu::{Bits, Job};
+use super::representative::ToRepresentative;
 use super::subsets::{Subsets, big_rank, big_ways};
 use super::{Address, DEAD, Operation, TableNode, Tables, take};
 use crate::base::limbs;
@@ -169,23 +170,26 @@ struct Represent<'a> {
 }
 
 impl Job for Represent<'_> {
-    type Output = ();
+    type Output = ToRepresentative;
 
     #[inline(always)]
-    fn run<B: Bits>(self, _: B) {
-        self.tie_break.action.apply(
-            self.tie_break.to_representative(self.values).member,
-            self.values,
-            self.image,
-        );
+    fn run<B: Bits>(self, _: B) -> ToRepresentative {
+        let way = self.tie_break.to_representative(self.values);
+        self.tie_break.action.apply(way.member, self.values, self.image);
+        way
     }
 }
 
 impl Tables {
     /// Writes the site values of the representative of the position with `values`.
     #[inline]
-    pub fn represent(&self, tie_break: &TieBreak, values: &[u32], image: &mut [u32]) {
-        self.cpu.run(Represent { tie_break, values, image });
+    pub fn represent(
+        &self,
+        tie_break: &TieBreak,
+        values: &[u32],
+        image: &mut [u32],
+    ) -> ToRepresentative {
+        self.cpu.run(Represent { tie_break, values, image })
     }
 
     /// For tables whose count fits `u64`. `None` if the position is outside the space.

@@ -161,6 +161,22 @@ impl Masks {
     }
 }
 
+/// The quotient and the remainder. `reciprocal` is `u64::MAX / ways`, which gives a quotient that is
+/// at most 1 too small.
+#[inline(always)]
+pub(super) fn divide(index: u64, ways: u64, reciprocal: u64) -> (u64, u64) {
+    let quotient = high_product(index, reciprocal);
+    let remainder = index - quotient * ways;
+    let is_short = remainder >= ways;
+    let less = remainder.wrapping_sub(ways);
+    (quotient + u64::from(is_short), std::hint::select_unpredictable(is_short, less, remainder))
+}
+
+#[inline(always)]
+pub(super) fn high_product(a: u64, b: u64) -> u64 {
+    ((u128::from(a) * u128::from(b)) >> 64) as u64
+}
+
 pub(super) fn big_ways(free: u32, chosen: usize) -> BigUint {
     (0..chosen as u32)
         .fold(1u32.into(), |ways: BigUint, done| ways * free.saturating_sub(done) / (done + 1))

@@ -11,6 +11,7 @@ use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::index::bitboards::BitboardLayout;
 use crate::index::compiled::Index;
+use crate::index::readers::Readers;
 use crate::index::{Cpu, Tables};
 use crate::model::definition::Definition;
 use crate::plan::TieBreak;
@@ -34,11 +35,15 @@ pub enum Tuning {
     Portable,
     /// The default order, with no steps fused.
     Unfused,
+    /// The default order, read piece by piece even where runs would do.
+    Legs,
+    /// The same, with the code for more than 64 spots and no optional instructions.
+    WideLegs,
 }
 
 impl Tuning {
     /// Every tuning.
-    pub const ALL: [Tuning; 8] = [
+    pub const ALL: [Tuning; 10] = [
         Tuning::Default,
         Tuning::Sites,
         Tuning::PoolsByPiece,
@@ -47,11 +52,22 @@ impl Tuning {
         Tuning::Locate,
         Tuning::Portable,
         Tuning::Unfused,
+        Tuning::Legs,
+        Tuning::WideLegs,
     ];
+
+    pub(crate) fn cpu(self) -> Cpu {
+        if matches!(self, Tuning::Portable | Tuning::WideLegs) {
+            Cpu::Portable
+        } else {
+            Cpu::detect()
+        }
+    }
 
     pub(crate) fn strategy(self) -> Strategy {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
+            Tuning::Legs | Tuning::WideLegs => Strategy::Best,
             Tuning::Sites => Strategy::Sites,
             Tuning::PoolsByPiece => Strategy::PoolsByPiece,
             Tuning::PoolsByRegion => Strategy::PoolsByRegion,
@@ -91,8 +107,13 @@ impl<'a> Compiler<'a> {
         tie_break: Option<Arc<TieBreak>>,
     ) -> Index {
         let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
-        let has_room = self.budget.has_room(tables.bytes() + 2 * crate::index::fused::MOST_BYTES);
-        Index::new(words, encoding, tables, tie_break, has_room && self.tuning != Tuning::Unfused)
+        let readers = match self.tuning {
+            Tuning::Unfused => Readers::Plain("those are switched off"),
+            Tuning::Legs => Readers::OnlyLegs,
+            Tuning::WideLegs => Readers::OnlyWideLegs,
+            _ => Readers::within(|bytes| self.budget.has_room(tables.bytes() + bytes)),
+        };
+        Index::new(words, encoding, tables, tie_break, readers)
     }
 
     /// The number of positions for each combination of values of the problem's queries.
@@ -108,8 +129,7 @@ impl<'a> Compiler<'a> {
     pub fn tables(self, problem: &SiteProblem, goal: Goal) -> Result<Tables> {
         let diagram =
             Diagram::new(problem, &mut self.planner(problem, goal), self.definition, self.budget)?;
-        let cpu = if self.tuning == Tuning::Portable { Cpu::Portable } else { Cpu::detect() };
-        Tables::new(&diagram, problem, cpu, self.budget).map_err(|error| {
+        Tables::new(&diagram, problem, self.tuning.cpu(), self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
         })
     }

@@ -35,8 +35,8 @@ use crate::{Column, Error, ErrorKind, Integer, Result, Space, Word};
 /// ```
 #[derive(Clone)]
 pub struct Indexer {
-    space: Space,
-    index: Arc<Index>,
+    pub(super) space: Space,
+    pub(super) index: Arc<Index>,
     count: u64,
     /// The least and the greatest number in any row of the space.
     numbers: RangeInclusive<i128>,
@@ -63,7 +63,7 @@ impl Space {
             .map(|n| (n.min.into(), i128::from(n.min) + i128::from(n.span)));
         let (least, greatest) =
             ranges.fold((0, pieces), |all, one| (all.0.min(one.0), all.1.max(one.1)));
-        index.fuse();
+        index.build_readers();
         Ok(Indexer { space: self.clone(), index, count, numbers: least..=greatest })
     }
 }
@@ -107,23 +107,6 @@ impl Indexer {
         boards.chain(piles.map(|column| name(column, false))).chain(numbers).collect()
     }
 
-    /// The index of a row, or `None` if it is outside the space. That spares the time that
-    /// [`rank`](Self::rank) takes to name the rule.
-    #[inline]
-    pub fn find<T: Integer>(&self, row: &[T]) -> Result<Option<u64>> {
-        let mut index = [0];
-        check_length(row.len(), 1, self.width(), "numbers")?;
-        Ok(self.index.rank_rows(|_| row, &mut index).ok().map(|()| index[0]))
-    }
-
-    /// Like [`find`](Self::find), for bitboards.
-    #[inline]
-    pub fn find_bitboards<W: Word>(&self, words: &[W]) -> Result<Option<u64>> {
-        let mut index = [0];
-        self.check_words::<W>(words.len(), 1)?;
-        Ok(self.index.rank_words(words, &mut index).ok().map(|()| index[0]))
-    }
-
     /// The index of a row.
     #[inline]
     pub fn rank<T: Integer>(&self, row: &[T]) -> Result<u64> {
@@ -155,10 +138,9 @@ impl Indexer {
     /// Writes the index of each row.
     #[inline]
     pub fn rank_batch<T: Integer>(&self, rows: &[T], indices: &mut [u64]) -> Result<()> {
-        let width = self.width();
-        check_length(rows.len(), indices.len(), width, "numbers")?;
-        let row = |item: usize| &rows[item * width..][..width];
-        self.index.rank_rows(row, indices).map_err(|item| self.refuse_row(row(item)).at_item(item))
+        self.find_batch(rows, indices)?;
+        let row = |item: usize| &rows[item * self.width()..][..self.width()];
+        first_stranger(indices).map_or(Ok(()), |item| Err(self.refuse_row(row(item)).at_item(item)))
     }
 
     /// Writes the row at each index.
@@ -177,9 +159,10 @@ impl Indexer {
     /// Writes the index of each position given as bitboards.
     #[inline]
     pub fn rank_bitboards_batch<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<()> {
-        let width = self.check_words::<W>(words.len(), indices.len())?;
-        let refuse = |item: usize| self.refuse_words(&words[item * width..][..width]).at_item(item);
-        self.index.rank_words(words, indices).map_err(refuse)
+        self.find_bitboards_batch(words, indices)?;
+        let own = |item: usize| &words[item * self.words()..][..self.words()];
+        first_stranger(indices)
+            .map_or(Ok(()), |item| Err(self.refuse_words(own(item)).at_item(item)))
     }
 
     /// Writes the bitboards at each index.
@@ -189,29 +172,6 @@ impl Indexer {
         let valid = self.valid(indices);
         self.index.unrank_words(valid, &mut words[..valid.len() * width]);
         self.refuse_after(valid.len(), indices)
-    }
-
-    /// Writes the index of each position given as bitboards, or [`NOT_FOUND`](Self::NOT_FOUND).
-    #[inline]
-    pub fn find_bitboards_batch<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<()> {
-        let width = self.check_words::<W>(words.len(), indices.len())?;
-        let mut done = 0;
-        while let Err(item) = self.index.rank_words(&words[done * width..], &mut indices[done..]) {
-            indices[done + item] = Self::NOT_FOUND;
-            done += item + 1;
-        }
-        Ok(())
-    }
-
-    /// Fills `words` with the bitboards at the indices from `first` on.
-    pub fn list_bitboards<W: Word>(&self, first: u64, words: &mut [W]) -> Result<()> {
-        let width = self.words().max(1);
-        for (part, words) in (0..).zip(words.chunks_mut(256 * width)) {
-            let indices: [u64; 256] =
-                std::array::from_fn(|item| first.saturating_add(256 * part + item as u64));
-            self.unrank_bitboards_batch(&indices[..words.len() / width], words)?;
-        }
-        Ok(())
     }
 
     /// The indices before the first that is out of range.
@@ -228,7 +188,7 @@ impl Indexer {
     }
 
     #[inline]
-    fn check_words<W: Word>(&self, length: usize, positions: usize) -> Result<usize> {
+    pub(super) fn check_words<W: Word>(&self, length: usize, positions: usize) -> Result<usize> {
         if self.index.words.bits > W::BITS {
             return Err(too_narrow::<W>(format_args!("words of {} bits", self.index.words.bits)));
         }
@@ -264,7 +224,19 @@ impl Indexer {
 }
 
 #[inline]
-fn check_length(length: usize, positions: usize, width: usize, unit: &str) -> Result<()> {
+fn first_stranger(indices: &[u64]) -> Option<usize> {
+    // `contains` is vector code.
+    indices.contains(&Indexer::NOT_FOUND).then_some(())?;
+    indices.iter().position(|&index| index == Indexer::NOT_FOUND)
+}
+
+#[inline]
+pub(super) fn check_length(
+    length: usize,
+    positions: usize,
+    width: usize,
+    unit: &str,
+) -> Result<()> {
     #[cold]
     fn wrong(length: usize, positions: usize, width: usize, unit: &str) -> Error {
         let message =

@@ -26,6 +26,11 @@ pub struct Info {
     pub memory: Option<u64>,
     /// See [`Space::fingerprint`].
     pub fingerprint: String,
+    /// How rank reads a position and, if there is a faster way, why not that. For people: the
+    /// wording may change. `None` where `nodes` is.
+    pub rank_path: Option<String>,
+    /// The same for unrank.
+    pub unrank_path: Option<String>,
 }
 
 impl Space {
@@ -38,7 +43,10 @@ impl Space {
         };
         let count = self.count()?;
         let (outline, fingerprint) = self.outline_and_fingerprint()?;
+        let [rank_path, unrank_path] = index.map_or([None, None], |index| index.paths().map(Some));
         Ok(Info {
+            rank_path,
+            unrank_path,
             bits: if count == BigUint::ZERO { 0 } else { (&count - 1u32).bits() },
             group_order: self.0.group.order() as u64,
             layout: self.0.definition.layout,

@@ -4,6 +4,7 @@ mod classes;
 mod compiler;
 mod compiling;
 mod counting;
+mod finding;
 mod indexer;
 mod info;
 pub(crate) mod lazy;

@@ -1,6 +1,7 @@
 //! Rank and unrank with positions and indices of any size.
 
 use crate::base::limbs;
+use crate::index::finding::Finding;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 impl Space {
@@ -37,9 +38,9 @@ impl Space {
             );
         } else {
             let mut narrow = vec![0; own];
-            let ranked = index.rank_rows(|item| &positions[item].row, &mut narrow).err();
-            indices
-                .extend(narrow[..ranked.unwrap_or(own)].iter().map(|&index| BigUint::from(index)));
+            index.find_rows(|item| &positions[item].row, &mut narrow);
+            let ranked = narrow.into_iter().take_while(|&index| index != u64::OUTSIDE);
+            indices.extend(ranked.map(BigUint::from));
         }
         let item = indices.len() - start;
         positions.get(item).map_or(Ok(()), |position| {

@@ -1,92 +1,114 @@
-//! Finds a position's representative run by run, with one lookup for each.
+//! Finds a position's representative with one lookup for each span of whole orbits.
 //!
-//! The members that make the runs so far least are a coset of the group. There are few cosets, so
-//! a table gives, for a coset and a run's key, the representative's key and the coset after.
+//! The members that make the spans so far least are a coset of the group. There are few cosets, so
+//! a table gives, for a coset and a span's key, the representative's keys and the coset after.
+
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
-use super::keys::{Digit, sparse_first};
-use super::{Unfused, runs};
-use crate::index::Operation;
+use super::digits::{Digit, regrouped, sparse_first};
+use super::{MOST_BYTES, runs};
+use crate::index::source::Unfused;
+use crate::index::ties::{MOST_SITES, Ties};
 use crate::plan::TieBreak;
 
 /// Members tried on keys, in all.
-const MOST_WORK: usize = 1 << 21;
+const MOST_WORK: usize = 1 << 23;
+/// An entry has the keys of a span's runs in these low bits, and the next coset above them.
+const KEY_BITS: u32 = 18;
 
 #[derive(Debug)]
 pub(super) struct Cosets {
-    /// Runs on which the group acts alike share a table.
-    tables: Vec<Table>,
-    table_of_run: Vec<usize>,
+    /// Spans on which the group acts alike share a table.
+    tables: Vec<CosetTable>,
+    pub table_of_span: Vec<usize>,
+    /// Where each run finds its key.
+    pub parts: Vec<KeyPart>,
+    /// Each coset's first member, and the size of a class whose ties end there.
+    classes: Vec<(u32, u32)>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Table {
+pub(super) struct CosetTable {
     keys: usize,
-    /// The least key, as `sparse_first` numbers it, and the next coset, for each coset and key.
-    moves: Vec<[u16; 2]>,
+    /// For each coset and key. The runs' keys are numbered by `sparse_first`.
+    moves: Vec<u32>,
+    /// For each coset that can come here, those that can come after.
+    successors: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct KeyPart {
+    pub span: usize,
+    shift: u32,
+    mask: u32,
+}
+
+struct CosetWriter<'a> {
+    tie_break: &'a TieBreak,
+    ties: Ties,
+    /// As the walk has them, and as the reader does.
+    run_digits: &'a [Digit],
+    span_digits: Vec<Digit>,
+    cosets: IndexSet<Vec<u16>, FxBuildHasher>,
 }
 
 impl Cosets {
-    /// Coset 0 is the whole group.
+    /// Coset 0 is the whole group. Also gives the digits of the spans' keys.
     pub fn new(
         source: Unfused,
         tie_break: &TieBreak,
         runs: &[runs::Run],
-        digits: &[Digit],
-    ) -> Option<Self> {
-        let action = &tie_break.action;
-        let members = 0..action.order() as u32;
-        let mut cosets = IndexSet::from([Vec::from_iter(members.clone())]);
-        let mut tables = IndexMap::<Vec<u32>, Table>::new();
-        let mut table_of_run = Vec::new();
-        let mut values = vec![0; source.tables.sites];
-        let mut work_left = MOST_WORK;
-        for run in runs {
-            let site = |digit: &Digit| match source.tables.actions[digit.action as usize] {
-                Operation::Ask(question) => Some((question.site()?, *digit)),
-                _ => None,
-            };
-            let sites: Vec<_> =
-                digits[run.steps.clone()].iter().map(site).collect::<Option<_>>()?;
-            let keys: usize = sites.iter().map(|(_, digit)| digit.radix as usize).product();
-            // What each value of each site adds to the key of its image under each member.
-            let mut weights: Vec<_> = sites.iter().map(|(_, digit)| digit.radix).collect();
-            let labels: u32 = weights.iter().sum();
-            work_left = work_left.checked_sub(action.order() * labels as usize)?;
-            let weight = |member, site, value| {
-                let (_, target) =
-                    sites[tie_break.turn(action.target(member, site)) - run.steps.start];
-                action.renamed(member, site, value) * u32::from(target.stride)
-            };
-            for (member, &(site, digit)) in
-                members.clone().flat_map(|m| sites.iter().map(move |s| (m, s)))
-            {
-                weights.push(
-                    tie_break.turn(action.target(member, site)) as u32 - run.steps.start as u32,
-                );
-                weights.extend((0..digit.radix).map(|value| weight(member, site, value)));
+        run_digits: &[Digit],
+    ) -> Option<(Self, Vec<Digit>)> {
+        let ends_orbit = |end: usize| tie_break.orbit_ends[end - 1] == end;
+        let spans: Vec<_> = runs.split_inclusive(|run| ends_orbit(run.steps.end)).collect();
+        let steps = |span: &[runs::Run]| span[0].steps.start..span[span.len() - 1].steps.end;
+        let span_digits = regrouped(run_digits, &Vec::from_iter(spans.iter().map(|s| steps(s))))?;
+        let order = u16::try_from(tie_break.action.order()).ok()?;
+        let mut writer = CosetWriter {
+            tie_break,
+            ties: Ties::new(tie_break, source.encoding)?,
+            run_digits,
+            span_digits,
+            cosets: IndexSet::from_iter([Vec::from_iter(0..order)]),
+        };
+        let mut tables = IndexMap::<Vec<u32>, CosetTable>::new();
+        let (mut table_of_span, mut parts) = (Vec::new(), Vec::new());
+        let (mut reached, mut work_left, mut room_left) = (vec![0], MOST_WORK, MOST_BYTES / 2);
+        for (span, &runs) in spans.iter().enumerate() {
+            let (mut shift, mut layout) = (0, Vec::new());
+            for run in runs {
+                let numbers = sparse_first(&run_digits[run.steps.clone()]);
+                let bits = numbers.len().next_power_of_two().ilog2();
+                parts.push(KeyPart { span, shift, mask: (1 << bits) - 1 });
+                layout.push((run.steps.clone(), numbers, shift));
+                shift = Some(shift + bits).filter(|&bits| bits <= KEY_BITS)?;
             }
-            let entry = tables.entry(weights);
-            table_of_run.push(entry.index());
-            let table = entry.or_insert(Table { keys, moves: Vec::new() });
-            let numbers = sparse_first(&digits[run.steps.clone()]);
-            for coset in table.moves.len() / keys..cosets.len() {
-                work_left = work_left.checked_sub(keys * cosets[coset].len())?;
-                for key in 0..keys as u32 {
-                    for (site, digit) in &sites {
-                        values[*site] = digit.label(key);
-                    }
-                    let mut best = cosets[coset].clone();
-                    let tied = tie_break.keep_lowest_images(&mut best, run.steps.clone(), &values);
-                    best.truncate(tied);
-                    let least = sites.iter().map(|&(site, _)| weight(best[0], site, values[site]));
-                    let least = numbers[least.sum::<u32>() as usize];
-                    table.moves.push([least, cosets.insert_full(best).0.try_into().ok()?]);
+            let entry = tables.entry(writer.signature(steps(runs)));
+            table_of_span.push(entry.index());
+            let table = entry.or_default();
+            table.keys = run_digits[steps(runs)].iter().map(|d| d.radix as usize).product();
+            let more = writer.cosets.len() - table.successors.len();
+            room_left = room_left.checked_sub(more * table.keys * size_of::<u32>())?;
+            table.successors.resize(writer.cosets.len(), Vec::new());
+            table.moves.resize(writer.cosets.len() * table.keys, 0);
+            for &coset in &reached {
+                if table.successors[coset].is_empty() {
+                    work_left = work_left.checked_sub(table.keys * writer.cosets[coset].len())?;
+                    let row = &mut table.moves[coset * table.keys..][..table.keys];
+                    table.successors[coset] = writer.fill(coset, steps(runs), &layout, row)?;
                 }
             }
+            let after = reached.iter().flat_map(|&coset| &table.successors[coset]);
+            reached = Vec::from_iter(IndexSet::<usize>::from_iter(after.copied()));
         }
-        Some(Self { tables: tables.into_values().collect(), table_of_run })
+        let class = |coset: &Vec<u16>| (coset[0].into(), u32::from(order) / coset.len() as u32);
+        let classes = writer.cosets.iter().map(class).collect();
+        let tables = tables.into_values().collect();
+        Some((Self { tables, table_of_span, parts, classes }, writer.span_digits))
     }
 
     pub fn bytes(&self) -> usize {
@@ -94,17 +116,94 @@ impl Cosets {
     }
 
     #[inline(always)]
-    pub fn table(&self, run: usize) -> &Table {
-        &self.tables[self.table_of_run[run]]
+    pub fn table(&self, number: usize) -> &CosetTable {
+        &self.tables[number]
+    }
+
+    /// The member and the size of the class, from the last span's entry.
+    #[inline(always)]
+    pub fn class(&self, entry: u32) -> (u32, u32) {
+        self.classes[(entry >> KEY_BITS) as usize]
     }
 }
 
-impl Table {
-    /// Moves `coset` on, and gives the least image of `key`.
+impl CosetWriter<'_> {
+    /// All that a span's table depends on.
+    fn signature(&self, steps: Range<usize>) -> Vec<u32> {
+        let Self { tie_break, run_digits, .. } = self;
+        let mut signature = Vec::new();
+        for (question, digit) in
+            tie_break.questions[steps.clone()].iter().zip(&run_digits[steps.clone()])
+        {
+            signature.extend([digit.radix, digit.stride.into()]);
+            let Some(site) = question.site() else { continue };
+            for member in 0..tie_break.action.order() as u32 {
+                let target = tie_break.turn(tie_break.action.target(member, site));
+                signature.push((target - steps.start) as u32);
+                signature
+                    .extend((0..digit.radix).map(|v| tie_break.action.renamed(member, site, v)));
+            }
+        }
+        signature
+    }
+
+    /// Writes a coset's entry for each key, and gives the cosets that they lead to. `layout` has
+    /// each run's steps, the numbers of its keys, and their shift.
+    fn fill(
+        &mut self,
+        coset: usize,
+        steps: Range<usize>,
+        layout: &[(Range<usize>, Vec<u16>, u32)],
+        row: &mut [u32],
+    ) -> Option<Vec<usize>> {
+        let sites = self.tie_break.questions[steps.clone()].iter().filter_map(|q| q.site());
+        let sites: Vec<_> = sites.zip(&self.span_digits[steps.clone()]).collect();
+        let orbits: Vec<_> = self.tie_break.orbits_in(steps.clone()).collect();
+        let (members, mut values) = (self.cosets[coset].clone(), [0; MOST_SITES]);
+        let (mut best, mut successors) = (members.clone(), Vec::new());
+        for entry in row {
+            best.copy_from_slice(&members);
+            let (mut tied, mut step, mut run, mut key) = (best.len(), steps.start, 0, 0);
+            for orbit in &orbits {
+                tied = self.ties.narrow(&mut best[..tied], orbit.clone(), &values, |least, _| {
+                    key += usize::from(least) * usize::from(self.run_digits[step].stride);
+                    step += 1;
+                    let (steps, numbers, shift) = &layout[run];
+                    if step == steps.end {
+                        *entry |= u32::from(numbers[key]) << shift;
+                        (run, key) = (run + 1, 0);
+                    }
+                    true
+                });
+            }
+            let known = self.cosets.get_index_of(&best[..tied]);
+            let next = known.unwrap_or_else(|| self.cosets.insert_full(best[..tied].into()).0);
+            *entry |= u32::try_from((next as u64) << KEY_BITS).ok()?;
+            successors.push(next);
+            for &(site, digit) in &sites {
+                values[site] = ((u32::from(values[site]) + 1) % digit.radix) as u8;
+                if values[site] != 0 {
+                    break;
+                }
+            }
+        }
+        successors.sort_unstable();
+        successors.dedup();
+        Some(successors)
+    }
+}
+
+impl CosetTable {
+    /// The entry for `key`, after the entry of the span before.
     #[inline(always)]
-    pub fn lowest_key(&self, coset: &mut u16, key: u16) -> u16 {
-        let least;
-        [least, *coset] = self.moves[*coset as usize * self.keys + key as usize];
-        least
+    pub fn next(&self, before: u32, key: u16) -> u32 {
+        self.moves[(before >> KEY_BITS) as usize * self.keys + key as usize]
+    }
+}
+
+impl KeyPart {
+    #[inline(always)]
+    pub fn key(self, entry: u32) -> u16 {
+        (entry >> self.shift & self.mask) as u16
     }
 }

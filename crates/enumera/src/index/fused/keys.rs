@@ -2,29 +2,20 @@
 //!
 //! This needs every path to take the same steps, so that the labels do not depend on the path.
 
-use super::{Unfused, runs};
+use super::digits::{Digit, MOST_RUNS};
 use crate::base::integer::Word;
+use crate::index::Operation;
 use crate::index::cpu::Bits;
+use crate::index::source::Unfused;
 use crate::index::subsets::Subsets;
-use crate::index::{Operation, TableNode};
 use crate::plan::Question;
 
-pub(super) const MOST_RUNS: usize = 16;
-const MOST_KEYS: usize = 1 << 14;
-const PATHS_PER_RUN: usize = 1 << 13;
+/// The bits of a word that one lookup reads.
+const CHUNK: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Keys(pub [u16; MOST_RUNS]);
-
-/// A step, as a digit of a key.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Digit {
-    pub action: u32,
-    pub radix: u32,
-    pub run: u8,
-    pub stride: u16,
-}
 
 #[derive(Debug)]
 pub(super) struct Reader {
@@ -46,6 +37,8 @@ pub(super) struct Spots {
     rivals: u64,
     /// What each asked bit adds to the keys.
     weights: [Keys; 64],
+    /// The same for `CHUNK` bits at a time, if that is faster than bit by bit.
+    chunks: Vec<[Keys; 1 << CHUNK]>,
 }
 
 #[derive(Debug)]
@@ -64,79 +57,34 @@ pub(super) struct KeyNumber {
     pub digit: Digit,
 }
 
-/// The runs of the diagram, and its steps in order.
-pub(super) fn digits(source: Unfused) -> Option<(Vec<runs::Run>, Vec<Digit>)> {
-    let Unfused { tables, encoding, tie_break, .. } = source;
-    let (mut node, mut steps) = (tables.node(tables.root), Vec::<TableNode>::new());
-    while !matches!(node.action, Operation::End) {
-        steps.push(node);
-        node = tables.node(node.child(0));
+impl Keys {
+    #[inline(always)]
+    fn add(&mut self, other: &Keys) {
+        self.0 = std::array::from_fn(|run| self.0[run].wrapping_add(other.0[run]));
     }
-    // A run is made of whole orbits, so that the group maps its keys to one another.
-    let mut ends: Vec<_> = (1..=steps.len()).collect();
-    if let Some(tie_break) = tie_break {
-        let orbits = tie_break.is_site_by_site.then(|| tie_break.orbits())?;
-        steps.sort_by_key(|node| node.site().map(|site| tie_break.turn(site)));
-        ends = orbits.iter().filter_map(|orbit| Some(tie_break.turn(*orbit.last()?) + 1)).collect();
-    }
-    let has_pools = source.has_pools();
-    let digit = |node: &TableNode| {
-        let radix = match node.action {
-            Operation::Pool { most, .. } => most + 1,
-            _ => encoding.sites[node.site()?].size as u32,
+}
+
+impl Spots {
+    /// A loop over the bits is faster only if they are few, and best if they are always as many.
+    fn add_chunks(&mut self, typical: impl Iterator<Item = u64>) {
+        let mut counts: Vec<_> = typical.map(|word| (word & self.asked).count_ones()).collect();
+        counts.sort_unstable();
+        let [few, usual, many] = [1, 5, 9].map(|tenths| counts[counts.len() * tenths / 10]);
+        let chunks = (u64::BITS - self.asked.leading_zeros()).div_ceil(CHUNK);
+        if few == many && usual < chunks {
+            return;
+        }
+        let chunk = |first: u32| {
+            std::array::from_fn(|bits| {
+                let mut sum = Keys::default();
+                let set =
+                    (first..64).take(CHUNK as usize).filter(|at| bits >> (at - first) & 1 == 1);
+                set.for_each(|at| sum.add(&self.weights[at as usize]));
+                sum
+            })
         };
-        // Powers of two let a key be cut from the labels of a small board.
-        let radix = if has_pools { radix.next_power_of_two() } else { radix };
-        Some(Digit { action: node.action_number, radix, ..Digit::default() })
-    };
-    let mut digits: Vec<_> = steps.iter().map(digit).collect::<Option<_>>()?;
-    let runs = runs::cut(tables, PATHS_PER_RUN, |steps| {
-        let mut radices = digits.get(steps.clone())?.iter().map(|digit| digit.radix as usize);
-        radices.try_fold(1, |keys, radix| Some(keys * radix).filter(|&keys| keys <= MOST_KEYS))?;
-        Some(ends.contains(&steps.end))
-    })?;
-    if runs.len() > MOST_RUNS || runs.last().map(|run| run.steps.end) != Some(digits.len()) {
-        return None;
+        self.chunks = (0..chunks).map(|number| chunk(number * CHUNK)).collect();
     }
-    for (number, run) in runs.iter().enumerate() {
-        let mut order: Vec<_> = run.steps.clone().collect();
-        if has_pools {
-            order.sort_by_key(|&step| label_order(&steps[..=step], &digits));
-        }
-        let mut stride = 1;
-        for step in order {
-            (digits[step].run, digits[step].stride) = (number as u8, stride as u16);
-            stride *= digits[step].radix;
-        }
-    }
-    Some((runs, digits))
-}
-
-/// Renumbers a run's keys with those that have few pieces first. On a sparse board these are the
-/// common ones, which then share cache lines.
-pub(super) fn sparse_first(digits: &[Digit]) -> Vec<u16> {
-    let mut keys: Vec<u32> = (0..digits.iter().map(|digit| digit.radix).product()).collect();
-    keys.sort_by_cached_key(|&key| digits.iter().filter(|digit| digit.label(key) != 0).count());
-    let mut numbers = vec![0; keys.len()];
-    keys.into_iter().zip(0..).for_each(|(key, number)| numbers[key as usize] = number);
-    numbers
-}
-
-impl Digit {
-    pub fn label(self, key: u32) -> u32 {
-        key / u32::from(self.stride) % self.radix
-    }
-}
-
-/// Where the last of `steps` is when labels are packed as a small board packs them: eight of pool
-/// steps, eight of other steps, and so on. A site with one value has no label there.
-fn label_order(steps: &[TableNode], digits: &[Digit]) -> (usize, bool, usize) {
-    let is_site = |node: &TableNode| node.site().is_some();
-    let own = steps.last().is_some_and(is_site);
-    let earlier = steps[..steps.len() - 1].iter().zip(digits);
-    let number =
-        earlier.filter(|(node, digit)| is_site(node) == own && (!own || digit.radix > 1)).count();
-    (number / 8, own, number)
 }
 
 impl Reader {
@@ -144,7 +92,13 @@ impl Reader {
         let Unfused { tables, encoding, words, .. } = source;
         let spots = |word| {
             let rivals = if word == words.boards.len() { 0 } else { u64::MAX };
-            Spots { allowed: 0, asked: 0, rivals, weights: [Keys::default(); 64] }
+            Spots {
+                allowed: 0,
+                asked: 0,
+                rivals,
+                weights: [Keys::default(); 64],
+                chunks: Vec::new(),
+            }
         };
         let mut reader = Self {
             spots: (0..words.first_number()).map(spots).collect(),
@@ -156,7 +110,7 @@ impl Reader {
         for &digit in digits {
             match tables.actions[digit.action as usize] {
                 Operation::Pool { value, ref mask, most } => {
-                    let (word, first_site) = source.pool_word(value, mask[0])?;
+                    let (word, first_site) = source.pool_word(value, mask[0].into())?;
                     reader.spots[word].allowed |= mask[0] >> first_site;
                     reader.pools.push(Pool { word, first_site, mask: mask[0], most, digit });
                 }
@@ -171,6 +125,10 @@ impl Reader {
                 }
                 _ => return None,
             }
+        }
+        let typical = source.typical_positions();
+        for (word, spots) in reader.spots.iter_mut().enumerate() {
+            spots.add_chunks(typical.iter().map(|words| words[word] as u64));
         }
         Some(reader)
     }
@@ -189,14 +147,14 @@ impl Reader {
                 let most = values[values.len() - 1].into();
                 return self.numbers.push(KeyNumber { word, most, digit });
             }
-            let spots = &mut self.spots[word];
+            let (spots, bit) = (&mut self.spots[word], bit as u64);
             (spots.allowed, spots.asked) = (spots.allowed | bit, spots.asked | bit);
             spots.weights[bit.ilog2() as usize].0[digit.run as usize] = value as u16 * digit.stride;
         }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.spots[..])
+        self.spots.iter().map(|spots| size_of::<Spots>() + size_of_val(&spots.chunks[..])).sum()
     }
 
     /// Writes `keys`, and gives the position's number among those with its labels. `None` if it
@@ -212,10 +170,16 @@ impl Reader {
         let (mut sum, mut seen, mut strays) = (Keys::default(), 0, 0);
         for (spots, word) in self.spots.iter().zip(words) {
             let mut asked = word.widen() as u64 & spots.asked;
-            while asked != 0 {
-                let weights = &spots.weights[asked.trailing_zeros() as usize];
-                sum.0 = std::array::from_fn(|run| sum.0[run].wrapping_add(weights.0[run]));
-                asked &= asked - 1;
+            if spots.chunks.is_empty() {
+                while asked != 0 {
+                    sum.add(&spots.weights[asked.trailing_zeros() as usize]);
+                    asked &= asked - 1;
+                }
+            } else {
+                for chunk in &spots.chunks {
+                    sum.add(&chunk[asked as usize % (1 << CHUNK)]);
+                    asked >>= CHUNK;
+                }
             }
             seen &= spots.rivals;
             strays |= word.widen() & !u128::from(spots.allowed & !seen);

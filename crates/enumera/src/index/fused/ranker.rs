@@ -1,22 +1,25 @@
 //! Rank by runs: read the keys, make them the representative's, and walk the fused diagram.
 
+use super::check_width;
 use super::cosets::Cosets;
-use super::keys::{Keys, MOST_RUNS, Reader};
+use super::digits::{BRANCHES_DIFFER, MOST_RUNS, digits};
+use super::keys::{Keys, Reader};
 #[cfg(target_arch = "x86_64")]
 use super::small_board::SmallBoard;
 use super::walk::Walk;
-use super::{Unfused, keys};
 use crate::base::integer::Word;
 use crate::index::Cpu;
 use crate::index::cpu::{Bits, Job};
+use crate::index::finding::Finding;
+use crate::index::source::{Obstacle, Unfused};
 use crate::index::subsets::Subsets;
 
 /// How many positions walk side by side, so that their lookups overlap.
 const LANES: usize = 16;
 
 #[derive(Debug)]
-pub(crate) struct Ranker {
-    pub(super) width: usize,
+pub(in crate::index) struct Ranker {
+    width: usize,
     runs: usize,
     reader: Reader,
     cosets: Option<Cosets>,
@@ -24,26 +27,25 @@ pub(crate) struct Ranker {
     subsets: Subsets,
     #[cfg(target_arch = "x86_64")]
     small_board: Option<SmallBoard>,
-    pub(super) cpu: Cpu,
+    cpu: Cpu,
 }
 
 impl Ranker {
-    /// `None` where the structure does not allow it.
-    pub fn new(source: Unfused) -> Option<Self> {
-        if !source.can_fuse() {
-            return None;
-        }
-        let (runs, digits) = keys::digits(source)?;
-        let reader = Reader::new(source, &digits)?;
-        let cosets = match source.tie_break {
-            Some(tie_break) => Some(Cosets::new(source, tie_break, &runs, &digits)?),
-            None => None,
+    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+        check_width(source)?;
+        let (runs, digits) = digits(source)?;
+        let (cosets, read_digits) = match source.tie_break {
+            Some(tie_break) => Cosets::new(source, tie_break, &runs, &digits)
+                .map(|(cosets, digits)| (Some(cosets), digits))
+                .ok_or("the group has too many cosets or orbits")?,
+            None => (None, digits.clone()),
         };
+        let reader = Reader::new(source, &read_digits).ok_or("a number has several digits")?;
         let cpu = source.tables.cpu;
-        Some(Self {
+        Ok(Self {
             width: source.words.len(),
             runs: runs.len(),
-            walk: Walk::new(source, &runs, &digits)?,
+            walk: Walk::new(source, &runs, &digits).ok_or(BRANCHES_DIFFER)?,
             subsets: Subsets::new(reader.pools.iter().map(|pool| (64, pool.most as usize))),
             #[cfg(target_arch = "x86_64")]
             small_board: SmallBoard::new(&reader, source.words.len(), runs.len(), cpu),
@@ -60,95 +62,116 @@ impl Ranker {
             + self.subsets.bytes()
     }
 
-    /// Stops at the first position that is outside the space, and gives its number.
     #[inline]
-    pub fn rank<W: Word>(&self, words: &[W], indices: &mut [u64]) -> Result<(), usize> {
+    pub fn find<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
         #[cfg(target_arch = "x86_64")]
         if let Some(board) = &self.small_board {
-            return board.rank(&self.walk, words, indices);
+            return board.find(&self.walk, words, found);
         }
-        self.cpu.run(Rank { ranker: self, words, indices })
+        self.cpu.run(Rank { ranker: self, words, found })
     }
 
     #[inline]
-    pub fn rank_one<W: Word>(&self, words: &[W]) -> Option<u64> {
+    pub fn find_one<W: Word, F: Finding>(&self, words: &[W]) -> F {
         #[cfg(target_arch = "x86_64")]
         if let Some(board) = &self.small_board {
-            return board.rank_one(&self.walk, words);
+            let index = board.rank_one(&self.walk, words);
+            return index.map_or(F::OUTSIDE, |index| F::new(index, || (0, 1)));
         }
-        self.cpu.run(RankOne { ranker: self, words })
+        let mut found = [F::OUTSIDE];
+        self.cpu.run(RankOne { ranker: self, words, found: &mut found });
+        found[0]
     }
 
     #[inline(always)]
-    fn descend<const N: usize, W: Word, B: Bits>(&self, bits: B, words: &[W]) -> Option<[u64; N]> {
+    fn descend<const N: usize, W: Word, F: Finding, B: Bits>(
+        &self,
+        bits: B,
+        words: &[W],
+        found: &mut [F; N],
+    ) {
         let mut keys = [Keys::default(); N];
         let mut walkers = [self.walk.start(0); N];
+        let mut strays = [0; N];
         for lane in 0..N {
             let words = &words[lane * self.width..][..self.width];
-            let number = self.reader.read(bits, &self.subsets, words, &mut keys[lane])?;
-            walkers[lane] = self.walk.start(number);
+            match self.reader.read(bits, &self.subsets, words, &mut keys[lane]) {
+                Some(number) => walkers[lane] = self.walk.start(number),
+                None => (keys[lane], strays[lane]) = (Keys::default(), 1),
+            }
         }
-        let runs = 0..self.runs.min(MOST_RUNS);
-        if let Some(tables) = &self.cosets {
-            let mut cosets = [0; N];
-            for run in runs.clone() {
-                let table = tables.table(run);
+        let mut entries = [0; N];
+        if let Some(cosets) = &self.cosets {
+            let mut spans = 0;
+            for part in &cosets.parts {
+                if part.span == spans {
+                    let table = cosets.table(cosets.table_of_span[spans]);
+                    for (entry, keys) in entries.iter_mut().zip(&keys) {
+                        *entry = table.next(*entry, keys.0[spans % MOST_RUNS]);
+                    }
+                    spans += 1;
+                }
                 for lane in 0..N {
-                    keys[lane].0[run] = table.lowest_key(&mut cosets[lane], keys[lane].0[run]);
+                    strays[lane] |=
+                        self.walk.step::<false>(&mut walkers[lane], part.key(entries[lane]));
+                }
+            }
+        } else {
+            for run in 0..self.runs.min(MOST_RUNS) {
+                for ((walker, keys), strays) in walkers.iter_mut().zip(&keys).zip(&mut strays) {
+                    *strays |= if self.reader.pools.is_empty() {
+                        self.walk.step::<false>(walker, keys.0[run])
+                    } else {
+                        self.walk.step::<true>(walker, keys.0[run])
+                    };
+                    if N > 1 {
+                        self.walk.prefetch(walker, keys.0[(run + 1) % MOST_RUNS]);
+                    }
                 }
             }
         }
-        let mut strays = 0;
-        for run in runs {
-            for (walker, keys) in walkers.iter_mut().zip(&keys) {
-                strays |= if self.reader.pools.is_empty() {
-                    self.walk.step::<false>(walker, keys.0[run])
-                } else {
-                    self.walk.step::<true>(walker, keys.0[run])
-                };
-                if N > 1 {
-                    self.walk.prefetch(walker, keys.0[(run + 1) % MOST_RUNS]);
-                }
-            }
+        for lane in 0..N {
+            let class = || self.cosets.as_ref().map_or((0, 1), |own| own.class(entries[lane]));
+            let member = F::new(walkers[lane].index, class);
+            found[lane] = std::hint::select_unpredictable(strays[lane] == 0, member, F::OUTSIDE);
         }
-        (strays == 0).then(|| std::array::from_fn(|lane| walkers[lane].index))
     }
 }
 
-struct Rank<'a, W> {
+struct Rank<'a, W, F> {
     ranker: &'a Ranker,
     words: &'a [W],
-    indices: &'a mut [u64],
+    found: &'a mut [F],
 }
 
-impl<W: Word> Job for Rank<'_, W> {
-    type Output = Result<(), usize>;
+impl<W: Word, F: Finding> Job for Rank<'_, W, F> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) -> Result<(), usize> {
-        let Self { ranker, words, indices } = self;
-        let mut done = 0;
-        for batch in indices.as_chunks_mut::<LANES>().0 {
-            let Some(found) = ranker.descend(bits, &words[done * ranker.width..]) else { break };
-            (*batch, done) = (found, done + LANES);
+    fn run<B: Bits>(self, bits: B) {
+        let Self { ranker, mut words, found } = self;
+        let (batches, rest) = found.as_chunks_mut::<LANES>();
+        for batch in batches {
+            ranker.descend(bits, words, batch);
+            words = &words[LANES * ranker.width..];
         }
-        for (item, index) in indices.iter_mut().enumerate().skip(done) {
-            *index = ranker.rank_one(&words[item * ranker.width..][..ranker.width]).ok_or(item)?;
+        for (found, words) in rest.iter_mut().zip(words.chunks_exact(ranker.width)) {
+            *found = ranker.find_one(words);
         }
-        Ok(())
     }
 }
 
-struct RankOne<'a, W> {
+struct RankOne<'a, W, F> {
     ranker: &'a Ranker,
     words: &'a [W],
+    found: &'a mut [F; 1],
 }
 
-impl<W: Word> Job for RankOne<'_, W> {
-    type Output = Option<u64>;
+impl<W: Word, F: Finding> Job for RankOne<'_, W, F> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) -> Option<u64> {
-        self.ranker.descend(bits, self.words).map(|[index]| index)
+    fn run<B: Bits>(self, bits: B) {
+        self.ranker.descend(bits, self.words, self.found);
     }
 }

@@ -105,22 +105,4 @@ impl Tables {
         }
         Some(())
     }
-
-    /// How many indices a node has.
-    pub(super) fn completions(&self, address: Address) -> u64 {
-        let (mut node, mut before, mut ways) = (self.node(address), 0, 1);
-        while let Some(edge) = node.edges().next_back() {
-            before += ways * node.body[edge];
-            ways *= self.ways(node, edge);
-            node = self.node(node.child(edge));
-        }
-        before + ways
-    }
-
-    fn ways(&self, node: TableNode, edge: usize) -> u64 {
-        match node.action {
-            Operation::Pool { .. } => self.subsets.binomial(node.free, node.label(edge) as usize),
-            _ => 1,
-        }
-    }
 }

@@ -7,6 +7,7 @@ use super::keys::Reader;
 use super::walk::Walk;
 use crate::base::integer::Word;
 use crate::index::Cpu;
+use crate::index::finding::Finding;
 use crate::index::subsets::Subsets;
 
 const STEPS: usize = 16;
@@ -104,28 +105,20 @@ impl SmallBoard {
     }
 
     #[inline]
-    pub fn rank<W: Word>(
-        &self,
-        walk: &Walk,
-        words: &[W],
-        indices: &mut [u64],
-    ) -> Result<(), usize> {
+    pub fn find<W: Word, F: Finding>(&self, walk: &Walk, words: &[W], found: &mut [F]) {
         if let Some(words) = W::as_u16(words).filter(|_| self.width >= GROUP) {
             // SAFETY: `new` found the features.
-            return unsafe { self.rank_narrow(walk, words, self.width, indices) };
+            return unsafe { self.find_narrow(walk, words, self.width, found) };
         }
-        let mut narrow = [[0; MOST_WORDS]; BATCH];
-        for (first, indices) in (0..).step_by(BATCH).zip(indices.chunks_mut(BATCH)) {
-            let positions = words[first * self.width..].chunks_exact(self.width).take(BATCH);
-            let fit = positions.zip(&mut narrow).map(|(words, into)| narrowed(words, into));
-            let (fit, all) = (fit.take_while(|&fits| fits).count(), indices.len());
+        let (mut narrow, mut fits) = ([[0; MOST_WORDS]; BATCH], [true; BATCH]);
+        for (words, found) in words.chunks(BATCH * self.width).zip(found.chunks_mut(BATCH)) {
+            for (item, words) in words.chunks_exact(self.width).enumerate() {
+                fits[item] = narrowed(words, &mut narrow[item]);
+            }
             // SAFETY: `new` found the features.
-            let ranked = unsafe {
-                self.rank_narrow(walk, narrow.as_flattened(), MOST_WORDS, &mut indices[..fit])
-            };
-            ranked.and(if fit < all { Err(fit) } else { Ok(()) }).map_err(|item| first + item)?;
+            unsafe { self.find_narrow(walk, narrow.as_flattened(), MOST_WORDS, found) };
+            found.iter_mut().zip(fits).filter(|item| !item.1).for_each(|item| *item.0 = F::OUTSIDE);
         }
-        Ok(())
     }
 
     #[inline]
@@ -149,31 +142,17 @@ impl SmallBoard {
 
     /// Reading and walking are separate loops, since each is short enough to overlap with itself.
     #[target_feature(enable = "avx2,bmi2")]
-    fn rank_narrow(
-        &self,
-        walk: &Walk,
-        words: &[u16],
-        stride: usize,
-        indices: &mut [u64],
-    ) -> Result<(), usize> {
-        let mut readings = [VectorKeys::default(); BATCH];
-        for (first, indices) in (0..).step_by(BATCH).zip(indices.chunks_mut(BATCH)) {
-            let mut read = 0;
-            while read < indices.len()
-                && let Some(keys_read) = self.read(&words[(first + read) * stride..])
-            {
-                readings[read] = keys_read;
-                read += 1;
+    fn find_narrow<F: Finding>(&self, walk: &Walk, words: &[u16], stride: usize, found: &mut [F]) {
+        let mut readings = [None; BATCH];
+        for (first, found) in (0..).step_by(BATCH).zip(found.chunks_mut(BATCH)) {
+            for (item, reading) in readings.iter_mut().enumerate().take(found.len()) {
+                *reading = self.read(&words[(first + item) * stride..]);
             }
-            for (item, (index, &keys_read)) in indices.iter_mut().zip(&readings[..read]).enumerate()
-            {
-                *index = self.walk(walk, keys_read).ok_or(first + item)?;
-            }
-            if read < indices.len() {
-                return Err(first + read);
+            for (found, &reading) in found.iter_mut().zip(&readings) {
+                let index = if let Some(keys) = reading { self.walk(walk, keys) } else { None };
+                *found = index.map_or(F::OUTSIDE, |index| F::new(index, || (0, 1)));
             }
         }
-        Ok(())
     }
 
     #[inline]

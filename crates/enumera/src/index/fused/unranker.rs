@@ -3,8 +3,9 @@
 
 use crate::base::integer::Word;
 use crate::index::Cpu;
+use crate::index::bitboards::add;
 use crate::index::cpu::{Bits, Job};
-use crate::index::subsets::{LISTED_MASKS, Masks};
+use crate::index::subsets::{LISTED_MASKS, Masks, divide, high_product};
 
 /// How many positions descend side by side, so that their lookups overlap.
 pub(super) const LANES: usize = 16;
@@ -12,7 +13,7 @@ pub(super) const LANES: usize = 16;
 pub(super) const TAKEN: usize = 3;
 
 #[derive(Debug)]
-pub(crate) struct Unranker {
+pub(in crate::index) struct Unranker {
     pub(super) width: usize,
     pub(super) runs: Vec<UnrankRun>,
     pub(super) root: UnrankEntry,
@@ -68,7 +69,7 @@ pub(super) struct Field {
 pub(super) struct UnrankPlacement {
     pub pool: u64,
     pub ways: u64,
-    /// `u64::MAX / ways`, which gives a quotient that is at most 1 too small.
+    /// `u64::MAX / ways`.
     pub reciprocal: u64,
     pub pieces: u32,
     pub word: u16,
@@ -138,7 +139,7 @@ impl Unranker {
         for field in &self.fields {
             for (lane, answers) in answers.iter().enumerate() {
                 let bits = answers.0[field.part % 4].rotate_right(field.rotation) & field.mask;
-                add(&mut words[lane * self.width + field.word], bits);
+                add(&mut words[lane * self.width + field.word], bits.into());
             }
         }
     }
@@ -161,25 +162,15 @@ impl Unranker {
                 listed[placement.pieces as usize][number as usize % LISTED_MASKS]
             } else {
                 let number;
-                (index, number) = placement.divide(index);
+                (index, number) = divide(index, placement.ways, placement.reciprocal);
                 self.masks.get(number, placement.pieces as usize)
             };
             let pieces = bits.deposit(chosen, placement.pool & !taken);
             taken |= pieces;
-            add(&mut words[placement.word as usize], pieces >> placement.first_site);
+            add(&mut words[placement.word as usize], (pieces >> placement.first_site).into());
         }
         (index, taken)
     }
-}
-
-#[inline(always)]
-fn add<W: Word>(word: &mut W, bits: u64) {
-    *word = W::narrow(word.widen() | u128::from(bits));
-}
-
-#[inline(always)]
-fn high_product(a: u64, b: u64) -> u64 {
-    ((u128::from(a) * u128::from(b)) >> 64) as u64
 }
 
 impl UnrankRun {
@@ -196,17 +187,6 @@ impl UnrankRun {
             edge += 1;
         }
         &self.edges[edge]
-    }
-}
-
-impl UnrankPlacement {
-    #[inline(always)]
-    fn divide(&self, index: u64) -> (u64, u64) {
-        let quotient = high_product(index, self.reciprocal);
-        let remainder = index - quotient * self.ways;
-        let is_short = remainder >= self.ways;
-        let less = remainder.wrapping_sub(self.ways);
-        (quotient + u64::from(is_short), std::hint::select_unpredictable(is_short, less, remainder))
     }
 }
 

@@ -6,7 +6,8 @@ use rustc_hash::FxBuildHasher;
 use super::unranker::{
     Field, Pattern, TAKEN, UnrankEdge, UnrankEntry, UnrankPlacement, UnrankRun, Unranker,
 };
-use super::{Unfused, runs};
+use super::{TOO_MANY_PATHS, check_width, runs};
+use crate::index::source::{Obstacle, Unfused};
 use crate::index::subsets::{LISTED_MASKS, Masks};
 use crate::index::{Operation, TableNode};
 use crate::plan::Question;
@@ -27,26 +28,26 @@ struct TableWriter<'a> {
 }
 
 impl Unranker {
-    /// `None` where the structure does not allow it.
-    pub fn new(source: Unfused) -> Option<Self> {
+    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+        check_width(source)?;
         let has_pools = source.has_pools();
-        if !source.can_fuse() {
-            return None;
-        }
-        let fields = fields(source, if has_pools { TAKEN } else { TAKEN + 1 })?;
+        let fields = fields(source, if has_pools { TAKEN } else { TAKEN + 1 })
+            .ok_or("too many kinds of piece are placed cell by cell")?;
         let placements = IndexSet::from_iter([NOTHING]);
         let mut writer = TableWriter { source, has_pools, fields, placements };
         let (mut runs, mut exits) = (Vec::new(), (runs::Nodes::default(), Vec::new()));
-        for run in runs::cut(source.tables, PATHS_PER_RUN, |_| Some(true))?.into_iter().rev() {
+        let cut = runs::cut(source.tables, PATHS_PER_RUN, |_| Some(true)).ok_or(TOO_MANY_PATHS)?;
+        for run in cut.into_iter().rev() {
             let exit = |address| exits.0.get_index_of(&address).map(|number| exits.1[number]);
-            let (written, entries) = writer.run(&run, |to| exit(to).unwrap_or_default())?;
+            let (written, entries) =
+                writer.run(&run, |to| exit(to).unwrap_or_default()).ok_or(TOO_MANY_PATHS)?;
             runs.insert(0, written);
             exits = (run.entries, entries);
         }
         let most = writer.placements.iter().map(|placement| placement.pieces as usize).max();
         let ways = writer.placements.iter().map(|placement| placement.ways).max().unwrap_or(1);
         let count = source.tables.completions(source.tables.root);
-        Some(Self {
+        Ok(Self {
             is_small: ways <= LISTED_MASKS as u64 && count.saturating_mul(ways) < 1 << 63,
             width: source.words.len(),
             runs,
@@ -64,7 +65,7 @@ fn fields(source: Unfused, parts: usize) -> Option<Vec<Field>> {
     let Unfused { tables, encoding, words, .. } = source;
     let mut masks = vec![0u64; words.len()];
     let mut note = |site, value| {
-        words.spelling(encoding, site, value).inspect(|&(word, bits)| masks[word] |= bits);
+        words.spelling(encoding, site, value).inspect(|&(word, bits)| masks[word] |= bits as u64);
     };
     for action in &tables.actions {
         match *action {
@@ -133,11 +134,11 @@ impl TableWriter<'_> {
                     }
                     if let Some((word, bits)) = words.spelling(encoding, site, value) {
                         let field = self.fields.iter().find(|field| field.word == word)?;
-                        pattern.0[field.part] |= bits.rotate_left(field.rotation);
+                        pattern.0[field.part] |= (bits as u64).rotate_left(field.rotation);
                     }
                 }
                 Operation::Pool { value, mask, .. } if label > 0 => {
-                    let (word, first_site) = self.source.pool_word(*value, mask[0])?;
+                    let (word, first_site) = self.source.pool_word(*value, mask[0].into())?;
                     let ways = tables.subsets.binomial(node.free, label as usize);
                     let placement = UnrankPlacement {
                         pool: mask[0],

@@ -6,9 +6,10 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::keys::{Digit, sparse_first};
-use super::{MOST_BYTES, Unfused, runs};
+use super::digits::{Digit, sparse_first};
+use super::{MOST_BYTES, runs};
 use crate::index::cpu::prefetch;
+use crate::index::source::Unfused;
 
 #[derive(Debug)]
 pub(super) struct Walk {
@@ -40,6 +41,7 @@ pub(super) struct Walker {
 
 impl Walk {
     /// `None` if some path takes other steps than `digits`, or the table would be too large.
+    /// Under a symmetry the order of an orbit's sites depends on the ties, and so does a key's.
     pub fn new(source: Unfused, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let in_any_order = !source.has_pools();
         let mut walk = Self { edges: Vec::new(), factors: Vec::new(), root: 0 };
@@ -54,9 +56,12 @@ impl Walk {
                 source.tables.paths(entry, digits.len(), |path| {
                     let mut key = (path.labels.len() == digits.len()).then_some(0)?;
                     for (step, &(node, label)) in path.labels.iter().enumerate() {
-                        let mut own =
-                            if in_any_order { digits } else { &digits[step..=step] }.iter();
-                        key += label as u16 * own.find(|d| d.action == node.action_number)?.stride;
+                        let own = if in_any_order { digits } else { &digits[step..=step] };
+                        let digit = match source.tie_break {
+                            Some(_) => &digits[step],
+                            None => own.iter().find(|digit| digit.action == node.action_number)?,
+                        };
+                        key += label as u16 * digit.stride;
                     }
                     let key = numbers.as_ref().map_or(key, |numbers| numbers[key as usize]);
                     let factor = factors.insert_full(path.ways).0.try_into().ok()?;

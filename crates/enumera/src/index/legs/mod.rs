@@ -1,0 +1,34 @@
+//! Rank and unrank piece by piece, at a cost that follows the pieces and not the steps.
+//!
+//! An answer of 0, an empty site or a pool with no piece, is a node's first edge: it adds nothing to
+//! the index and has one placement. So only the other answers need a lookup, and the empty steps
+//! between them can be jumped over. This serves any plan, with forks, ties and check rules. It
+//! changes no index: the plain tables are its slow twin.
+
+mod codes;
+mod openers;
+mod rank_tables;
+mod ranker;
+mod survey;
+mod unrank_tables;
+mod unranker;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use num_traits::PrimInt;
+
+use crate::base::integer::Word;
+pub(super) use ranker::LegRanker;
+pub(super) use unranker::LegUnranker;
+
+/// The most memory that either direction takes.
+pub(super) const MOST_BYTES: usize = 112 << 20;
+/// How many positions go side by side, so that their lookups overlap.
+const LANES: usize = 16;
+
+/// A set of spots: `u64` or `u128`.
+pub(super) trait SpotSet: Word + PrimInt + Default + Hash + Debug {}
+
+impl SpotSet for u64 {}
+impl SpotSet for u128 {}

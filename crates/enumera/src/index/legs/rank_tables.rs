@@ -1,0 +1,283 @@
+//! Writes the tables of a [`LegRanker`].
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::codes::CodeReader;
+use super::openers::Openers;
+use super::ranker::{EXIT, Effect, IGNORED, LegEdge, LegRanker};
+use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
+use super::{MOST_BYTES, SpotSet};
+use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
+use crate::index::subsets::Subsets;
+use crate::plan::Question;
+
+const LABELS: usize = 256;
+const UNSET: u32 = u32::MAX;
+
+struct LegWriter<'a, M> {
+    survey: &'a Survey<'a>,
+    reader: &'a CodeReader,
+    codes_of_sites: Vec<Vec<(usize, u8)>>,
+    /// For each node, where its zero edges are among the jumps, and whether they reach the end.
+    chains: Vec<u32>,
+    ends: Vec<bool>,
+    edges: Vec<LegEdge>,
+    last_base: usize,
+    effects: IndexSet<Effect<M>, FxBuildHasher>,
+    legs: FxHashMap<ScriptNumber, u32>,
+    stops: Vec<[u8; 2]>,
+}
+
+/// A script is cut into legs from its end, so that a step has one place in every leg that has it.
+fn place(length: usize) -> usize {
+    EXIT - 1 - (length - 1) % EXIT
+}
+
+impl<M: SpotSet> LegRanker<M> {
+    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+        let survey = &Survey::new::<M>(source.tables)?;
+        let reader = CodeReader::new(source)?;
+        let (openers, starts) = Openers::new(source, survey, &reader)?;
+        let mut writer = LegWriter::<M>::new(survey, &reader);
+        let mut jumps = writer.lay_chains()?;
+        let mut bases = Vec::with_capacity(survey.len());
+        for node in 0..survey.len() {
+            bases.push(writer.add_node(node));
+            require(writer.bytes() + size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
+        }
+        let mut exits = FxHashMap::default();
+        for jump in &mut jumps {
+            *jump = match *jump as usize {
+                dead if dead == UNSET as usize => 0,
+                node if node < survey.len() => bases[node],
+                exit => *exits.entry(exit).or_insert_with(|| writer.add_exit(exit - survey.len())),
+            };
+        }
+        let starts = starts.iter().map(|start| {
+            let effect = writer.arriving(start.node, true);
+            let closes = effect.closes | M::narrow(start.taken);
+            (
+                writer.edge(start.offset, start.node, 0, Effect { closes, ..effect }),
+                M::narrow(start.taken),
+            )
+        });
+        let starts = std::iter::once(Default::default()).chain(starts).collect();
+        require(writer.bytes() <= MOST_BYTES && writer.effects.len() < 1 << 24, TOO_LARGE)?;
+        let LegWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
+        edges.resize(edges.len() + LABELS, LegEdge::default());
+        edges.shrink_to_fit();
+        let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| survey.bit(own.0.into()));
+        let most = effects.iter().map(|effect| effect.pieces.into()).max().unwrap_or(0);
+        Ok(Self {
+            width: source.words.len(),
+            images: images(source, &reader, &codes_of_sites),
+            spots: reader.meanings.iter().map(|meaning| M::narrow(bit(meaning))).collect(),
+            reader,
+            openers,
+            starts,
+            stops,
+            jumps,
+            edges,
+            most: most as u32,
+            effects: effects.into_iter().collect(),
+            subsets: Subsets::new([(M::BITS as usize, most)].into_iter()),
+            cpu: source.tables.cpu,
+        })
+    }
+}
+
+/// What each member makes of each code. One that no position has stays as it is, and is refused.
+fn images(source: Unfused, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8)>]) -> Vec<u16> {
+    let Some(action) = source.tie_break.map(|own| &own.action) else {
+        return (0..reader.meanings.len() as u16).collect();
+    };
+    let image = |member: u32, (site, value): (u8, u8)| {
+        let value = action.renamed(member, site.into(), value.into());
+        let codes = &codes_of_sites[action.target(member, site.into())];
+        codes.iter().find(|own| u32::from(own.1) == value).map(|own| own.0)
+    };
+    let rows = (0..action.order() as u32).flat_map(|member| {
+        let meanings = reader.meanings.iter().enumerate();
+        meanings
+            .map(move |(code, own)| own.and_then(|own| image(member, own)).unwrap_or(code) as u16)
+    });
+    rows.collect()
+}
+
+impl<'a, M: SpotSet> LegWriter<'a, M> {
+    fn new(survey: &'a Survey, reader: &'a CodeReader) -> Self {
+        let mut codes_of_sites = vec![Vec::new(); survey.tables.sites];
+        for (code, meaning) in reader.meanings.iter().enumerate() {
+            meaning.inspect(|&(site, value)| codes_of_sites[site as usize].push((code, value)));
+        }
+        let ends = |node| survey.node(node).edges().next().is_none();
+        let mut ends: Vec<_> = (0..survey.len()).map(ends).collect();
+        for node in 0..survey.len() {
+            ends[node] |= survey.after_nothing(node).is_some_and(|child| ends[child]);
+        }
+        Self {
+            survey,
+            reader,
+            codes_of_sites,
+            chains: vec![UNSET; survey.len()],
+            ends,
+            edges: Vec::new(),
+            last_base: 0,
+            effects: IndexSet::from_iter([Effect::default()]),
+            legs: FxHashMap::default(),
+            // No leg starts at 0, which is for edges that stay.
+            stops: vec![[0; 2]],
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.edges[..])
+            + size_of_val(&self.stops[..])
+            + self.effects.len() * size_of::<Effect<M>>()
+    }
+
+    /// Lists the nodes that zero edges pass, to the end of the leg. A node that lies on a parent's
+    /// chain shares it. The first node of the next leg is written with the number of nodes added.
+    fn lay_chains(&mut self) -> Result<Vec<u32>, Obstacle> {
+        let survey = self.survey;
+        let mut jumps = vec![UNSET; EXIT + 1];
+        for top in (0..survey.len()).rev() {
+            let length = survey.script(top).length;
+            if length == 0 {
+                self.chains[top] = 0;
+            }
+            if self.chains[top] != UNSET {
+                continue;
+            }
+            let (chain, mut at) = ((jumps.len() - place(length)) as u32, Some(top));
+            for _ in place(length)..EXIT {
+                jumps.push(at.map_or(UNSET, |node| node as u32));
+                at.inspect(|&node| self.chains[node] = self.chains[node].min(chain));
+                at = at.and_then(|node| survey.after_nothing(node));
+            }
+            if length > EXIT {
+                jumps.push(at.map_or(UNSET, |node| (node + survey.len()) as u32));
+            }
+            require(size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
+        }
+        jumps.shrink_to_fit();
+        Ok(jumps)
+    }
+
+    /// Writes the edges other than for 0, and gives the place that their labels count from.
+    fn add_node(&mut self, number: NodeNumber) -> u32 {
+        let survey = self.survey;
+        let (node, script) = (survey.node(number), survey.script(number));
+        let mut base = None;
+        for edge in node.edges().filter(|&edge| node.label(edge) > 0) {
+            let (label, child) = (node.label(edge), survey.child(node, edge));
+            let is_last = script.length > 1 && place(script.length) == EXIT - 1;
+            let leaves = is_last || survey.script_number(child) != script.rest;
+            let mut effect = self.arriving(child, leaves);
+            if leaves && !is_last {
+                effect.opens = self.asked_in_leg(script.rest);
+            }
+            match script.step {
+                ScriptStep::Ask(question) => {
+                    effect.pieces = u8::from(survey.taken_by(question, label) != 0);
+                }
+                ScriptStep::Pool { sites, .. } => {
+                    effect.pool = M::narrow(sites);
+                    (effect.pieces, effect.ways) = (label as u8, survey.tables.ways(node, edge));
+                }
+                ScriptStep::End => {}
+            }
+            let base = *base.get_or_insert_with(|| self.new_base(label as usize));
+            let edge = self.edge(node.body[edge], child, label, effect);
+            self.put(base + label as usize, edge);
+        }
+        base.unwrap_or(0) as u32
+    }
+
+    /// A node with one edge, labelled 1, from the end of a leg into the next.
+    fn add_exit(&mut self, node: NodeNumber) -> u32 {
+        let (effect, base) = (self.arriving(node, true), self.new_base(1));
+        let edge = self.edge(0, node, 1, effect);
+        self.put(base + 1, edge);
+        base as u32
+    }
+
+    /// An edge holds its label, and since no two nodes share a base, that tells whose it is.
+    fn new_base(&mut self, first_label: usize) -> usize {
+        self.last_base = self.edges.len().saturating_sub(first_label).max(self.last_base + 1);
+        self.last_base
+    }
+
+    fn put(&mut self, at: usize, edge: LegEdge) {
+        self.edges.resize(at, LegEdge::default());
+        self.edges.push(edge);
+    }
+
+    fn edge(&mut self, offset: u64, child: NodeNumber, label: u32, effect: Effect<M>) -> LegEdge {
+        let effect = self.effects.insert_full(effect).0 as u32;
+        LegEdge { offset, chain: self.chains[child], effect_and_label: effect << 8 | label }
+    }
+
+    /// The effect of an edge to `node` that places nothing.
+    fn arriving(&mut self, node: NodeNumber, starts_leg: bool) -> Effect<M> {
+        let effect = Effect { ways: 1, ends: self.ends[node], ..Effect::default() };
+        if !starts_leg {
+            return effect;
+        }
+        let script = self.survey.script_number(node);
+        let has_exit = self.survey.scripts[script].length > EXIT;
+        Effect { leg: self.leg(script), closes: self.asked_in_leg(script), has_exit, ..effect }
+    }
+
+    /// The scripts that start with each step of a leg.
+    fn steps(&self, first: ScriptNumber) -> impl Iterator<Item = ScriptNumber> + use<'a, M> {
+        let scripts = &self.survey.scripts;
+        let length = scripts[first].length;
+        let steps = if length == 0 { 0 } else { EXIT - place(length) };
+        std::iter::successors(Some(first), |&script| Some(scripts[script].rest)).take(steps)
+    }
+
+    fn asked_in_leg(&self, first: ScriptNumber) -> M {
+        let scripts = &self.survey.scripts;
+        let after = self.steps(first).last().map_or(0, |last| scripts[last].rest);
+        M::narrow(scripts[first].asked & !scripts[after].asked)
+    }
+
+    /// Writes, for each code, the first step of a leg that takes it, and what it adds to the label.
+    fn leg(&mut self, first: ScriptNumber) -> u32 {
+        if let Some(&leg) = self.legs.get(&first) {
+            return leg;
+        }
+        let leg = self.stops.len();
+        self.stops.resize(leg + self.reader.meanings.len(), [IGNORED as u8, 0]);
+        for script in self.steps(first).map(|script| self.survey.scripts[script]) {
+            let sites = match script.step {
+                ScriptStep::Ask(Question::Value(site)) => site..site + 1,
+                _ => 0..self.survey.tables.spots,
+            };
+            for (site, &(code, value)) in
+                sites.flat_map(|site| self.codes_of_sites[site].iter().map(move |own| (site, own)))
+            {
+                let label = match script.step {
+                    ScriptStep::Ask(Question::Value(_)) => value,
+                    ScriptStep::Ask(Question::Place { value: own, first, end })
+                        if own == u32::from(value) && (first..end).contains(&site) =>
+                    {
+                        (site - first + 1) as u8
+                    }
+                    ScriptStep::Pool { value: own, sites } if own == u32::from(value) => {
+                        (sites >> site & 1) as u8
+                    }
+                    _ => 0,
+                };
+                let stop = &mut self.stops[leg + code];
+                if label > 0 && stop[1] == 0 {
+                    *stop = [place(script.length) as u8, label];
+                }
+            }
+        }
+        self.legs.insert(first, leg as u32);
+        leg as u32
+    }
+}

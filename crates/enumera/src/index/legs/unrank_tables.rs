@@ -1,0 +1,174 @@
+//! Writes the tables of a [`LegUnranker`].
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::survey::{NodeNumber, ScriptStep, Survey};
+use super::unranker::{Deed, Hop, HopEntry, LegUnranker};
+use super::{MOST_BYTES, SpotSet};
+use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
+use crate::index::subsets::{Masks, Subsets};
+
+/// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
+/// the fastest tables to the smallest.
+const TRADES: [(usize, u64); 3] = [(usize::MAX, 2), (16, 1), (0, 0)];
+/// A hop is likely if it has this share of its entry's indices.
+const LIKELY: u64 = 256;
+
+struct HopWriter<'a, M> {
+    source: Unfused<'a>,
+    survey: &'a Survey<'a>,
+    counts: Vec<u64>,
+    /// Whether every path from a node takes the steps of its script. Only those are hopped over.
+    is_settled: Vec<bool>,
+    deeds: IndexSet<Deed<M>, FxBuildHasher>,
+    /// Until the guide is written, an exit is a node's number.
+    hops: Vec<Hop>,
+    lists: Vec<Range<u32>>,
+    is_entry: Vec<bool>,
+}
+
+impl<M: SpotSet> LegUnranker<M> {
+    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+        let survey = &Survey::new::<M>(source.tables)?;
+        let mut writer = HopWriter::<M>::new(source, survey);
+        let (guide, entries) = TRADES
+            .into_iter()
+            .find_map(|(copied, buckets)| {
+                writer.lists(copied).ok().and_then(|()| writer.guide(buckets))
+            })
+            .ok_or(TOO_LARGE)?;
+        writer.hops.iter_mut().for_each(|hop| hop.exit = entries[hop.exit.0 as usize]);
+        writer.hops.shrink_to_fit();
+        let most = writer.deeds.iter().map(|deed| deed.pieces.into()).max().unwrap_or(0);
+        let (narrow, wide) = if M::BITS == 64 { (most, 0) } else { (0, most) };
+        Ok(Self {
+            width: source.words.len(),
+            root: entries[survey.root()],
+            asked: M::narrow(writer.asked_from(survey.root())),
+            guide,
+            hops: writer.hops,
+            deeds: writer.deeds.into_iter().collect(),
+            masks: Masks::new(narrow),
+            subsets: Subsets::new([(128, wide)].into_iter()),
+            cpu: source.tables.cpu,
+        })
+    }
+}
+
+impl<'a, M: SpotSet> HopWriter<'a, M> {
+    fn new(source: Unfused<'a>, survey: &'a Survey) -> Self {
+        let (mut counts, mut is_settled) = (Vec::<u64>::new(), Vec::<bool>::new());
+        for number in 0..survey.len() {
+            let (node, rest) = (survey.node(number), survey.script(number).rest);
+            counts.push(node.edges().next_back().map_or(1, |edge| {
+                node.body[edge] + source.tables.ways(node, edge) * counts[survey.child(node, edge)]
+            }));
+            let mut children = node.edges().map(|edge| survey.child(node, edge));
+            is_settled
+                .push(children.all(|own| is_settled[own] && survey.script_number(own) == rest));
+        }
+        let (deeds, hops, lists, is_entry) = Default::default();
+        Self { source, survey, counts, is_settled, deeds, hops, lists, is_entry }
+    }
+
+    /// A site is asked for before any pool, so it may be taken as soon as that is certain.
+    fn asked_from(&self, node: NodeNumber) -> u128 {
+        if self.is_settled[node] { self.survey.script(node).asked } else { 0 }
+    }
+
+    /// A node's list is that of its zero edge and then its other edges, so a chain shares one.
+    fn lists(&mut self, most_copied: usize) -> Result<(), Obstacle> {
+        let survey = self.survey;
+        self.hops.clear();
+        (self.lists, self.is_entry) = (vec![0..0; survey.len()], vec![false; survey.len()]);
+        self.is_entry[survey.root()] = true;
+        let mut chain = Vec::new();
+        for top in (0..survey.len()).rev() {
+            if !self.is_entry[top] || !self.lists[top].is_empty() || survey.node(top).is_blank {
+                continue;
+            }
+            chain.push(top);
+            while self.is_settled[top]
+                && let Some(next) = survey.after_nothing(chain[chain.len() - 1])
+                && !survey.node(next).is_blank
+                && self.lists[next].len() <= most_copied
+            {
+                chain.push(next);
+            }
+            let first = self.hops.len() as u32;
+            while let Some(number) = chain.pop() {
+                let (node, is_lowest) = (survey.node(number), self.hops.len() as u32 == first);
+                for edge in node.edges().filter(|&edge| is_lowest || node.label(edge) > 0) {
+                    self.add_hop(number, edge)?;
+                }
+                if self.lists[number].is_empty() {
+                    self.lists[number] = first..self.hops.len() as u32;
+                }
+            }
+            require(size_of_val(&self.hops[..]) <= MOST_BYTES * 3 / 4, TOO_LARGE)?;
+        }
+        Ok(())
+    }
+
+    fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Obstacle> {
+        let (survey, Unfused { tables, encoding, words, .. }) = (self.survey, self.source);
+        let node = survey.node(number);
+        let (label, child, ways) =
+            (node.label(edge), survey.child(node, edge), tables.ways(node, edge));
+        let mut deed = Deed { ways, reciprocal: u64::MAX / ways, ..Deed::default() };
+        let mut takes = if self.is_settled[number] { 0 } else { self.asked_from(child) };
+        match survey.script(number).step {
+            ScriptStep::Ask(question) => {
+                takes |= survey.taken_by(question, label);
+                let assignment = question.assignment(label);
+                if let Some((word, bits)) =
+                    assignment.and_then(|(site, v)| words.spelling(encoding, site, v))
+                {
+                    (deed.word, deed.bits) = (word as u8, M::narrow(bits));
+                }
+            }
+            ScriptStep::Pool { value, sites } if label > 0 => {
+                let (word, first_site) = self.source.pool_word(value, sites).ok_or(TOO_LARGE)?;
+                (deed.pool, deed.pieces) = (M::narrow(sites), label as u8);
+                (deed.word, deed.first_site) = (word as u8, first_site as u8);
+            }
+            ScriptStep::Pool { .. } | ScriptStep::End => {}
+        }
+        let deed = self.deeds.insert_full(Deed { takes: M::narrow(takes), ..deed }).0 as u32;
+        self.hops.push(Hop { offset: node.body[edge], exit: HopEntry(child as u32), deed });
+        self.is_entry[child] = true;
+        Ok(())
+    }
+
+    /// The guide, and each node's entry. `None` if it is too large.
+    fn guide(&self, buckets_per_hop: u64) -> Option<(Vec<u32>, Vec<HopEntry>)> {
+        let (mut guide, mut entries) = (vec![0], vec![HopEntry::default(); self.survey.len()]);
+        for (node, list) in self.lists.iter().enumerate() {
+            if !self.is_entry[node] || list.is_empty() {
+                continue;
+            }
+            let (hops, count) =
+                (&self.hops[list.start as usize..list.end as usize], self.counts[node]);
+            let is_likely = |two: &&[Hop]| two[1].offset - two[0].offset >= count / LIKELY;
+            let likely = hops.windows(2).filter(is_likely).count() as u64;
+            let buckets = (buckets_per_hop * likely).max(2);
+            let shift = u64::BITS - ((count - 1) / buckets).leading_zeros();
+            let shift = shift.saturating_sub(u32::from(buckets_per_hop > 1 && likely > 0));
+            entries[node] = HopEntry((guide.len() as u32) << 6 | shift);
+            let mut hop = 0;
+            for bucket in 0..=(count - 1) >> shift {
+                hop += hops[hop + 1..]
+                    .iter()
+                    .take_while(|next| next.offset >> shift <= bucket)
+                    .count();
+                guide.push(list.start + hop as u32);
+            }
+            (size_of_val(&guide[..]) + size_of_val(&self.hops[..]) <= MOST_BYTES).then_some(())?;
+        }
+        guide.shrink_to_fit();
+        Some((guide, entries))
+    }
+}
