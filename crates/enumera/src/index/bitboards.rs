@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::cpu::Bits;
-use crate::base::integer::{Integer, Word};
+use crate::base::integer::Word;
 use crate::model::definition::Definition;
 use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
 
@@ -23,8 +22,8 @@ pub(crate) struct BitboardLayout {
     /// For each column after the cells, its word, and its bit if it is a card's.
     places: Vec<(usize, Option<u32>)>,
     /// Cards that are neighbours in a word and in a row: the word, the first bit and the columns.
-    stretches: Vec<(usize, u32, Range<usize>)>,
-    cells: usize,
+    pub(super) stretches: Vec<(usize, u32, Range<usize>)>,
+    pub(super) cells: usize,
 }
 
 impl BitboardLayout {
@@ -133,110 +132,11 @@ impl BitboardLayout {
             add(&mut words[word], u128::from(number) << bit.unwrap_or(0));
         }
     }
-
-    /// Spells a row in words that are wide enough, where every piece on the board has a value below
-    /// 256. False if they cannot hold it.
-    #[inline(always)]
-    pub(super) fn pack<T: Integer, W: Word, B: Bits>(
-        &self,
-        bits: B,
-        row: &[T],
-        words: &mut [W],
-    ) -> bool {
-        let (spots, numbers) = words.split_at_mut(self.first_number());
-        let (boards, piles) = spots.split_at_mut(self.boards.len());
-        let mut excess = 0;
-        if self.cells > 0 {
-            let mut values = [[0; 32]; 4];
-            let cells = &row[..self.cells];
-            let bytes = values.as_flattened_mut();
-            // Pieces of a constant length compile to vector code with no loop for the rest.
-            if let Some(last) = cells.last_chunk::<16>() {
-                let parts = cells.as_chunks::<16>().0.iter().zip((0..).step_by(16));
-                for (part, first) in parts.chain([(last, self.cells - 16)]) {
-                    excess |= to_bytes(part, &mut bytes[first..first + 16]);
-                }
-            } else {
-                excess |= to_bytes(cells, bytes);
-            }
-            let parts = &values[..W::BITS as usize / 32];
-            let holding = |value: u8| {
-                let mut cells = 0;
-                for (part, values) in parts.iter().enumerate() {
-                    cells |= u128::from(bits.matches(values, value)) << (32 * part);
-                }
-                cells
-            };
-            let mut known = holding(0);
-            for (word, &value) in boards.iter_mut().zip(&self.boards) {
-                *word = W::narrow(holding(value as u8));
-                known |= word.widen();
-            }
-            excess |= i64::from(known != u128::MAX >> (128 - W::BITS));
-        }
-        piles.iter_mut().for_each(|word| *word = W::narrow(0));
-        for (word, first, columns) in &self.stretches {
-            let mut cards = W::narrow(0);
-            for (part, numbers) in row[columns.clone()].chunks(64).enumerate() {
-                let mut own = 0;
-                for (bit, number) in numbers.iter().enumerate() {
-                    own |= (number.widen() as u64) << bit;
-                    excess |= number.widen() >> 1;
-                }
-                add(&mut cards, u128::from(own) << (64 * part));
-            }
-            add(&mut spots[*word], cards.widen() << first);
-        }
-        let mut fits = excess == 0;
-        for (word, &(column, min)) in numbers.iter_mut().zip(&self.numbers) {
-            let number = row[column].widen();
-            fits &= number >= min && (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE);
-            *word = W::narrow((number.wrapping_sub(min) as u64).into());
-        }
-        fits
-    }
-
-    /// The row of a position of the space.
-    #[inline(always)]
-    pub fn unpack<T: Integer, W: Word>(&self, words: &[W], row: &mut [T]) {
-        // Sixteen cells side by side, which compiles to vector code with no branch on a piece.
-        for (part, cells) in row[..self.cells].chunks_mut(16).enumerate() {
-            let mut values = [0u16; 16];
-            for (&value, word) in self.boards.iter().zip(words) {
-                let bits = (word.widen() >> (16 * part)) as u16;
-                for (cell, own) in values.iter_mut().enumerate() {
-                    *own |= u16::from(bits & 1 << cell != 0).wrapping_neg() & value as u16;
-                }
-            }
-            cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = T::narrow(value.into()));
-        }
-        for (word, first, columns) in &self.stretches {
-            for (part, numbers) in row[columns.clone()].chunks_mut(64).enumerate() {
-                let cards = (words[*word].widen() >> (*first as usize + 64 * part)) as u64;
-                for (bit, number) in numbers.iter_mut().enumerate() {
-                    *number = T::narrow((cards >> bit & 1) as i64);
-                }
-            }
-        }
-        for (&(column, min), &word) in self.numbers.iter().zip(&words[self.first_number()..]) {
-            row[column] = T::narrow(min.wrapping_add_unsigned(word.widen() as u64));
-        }
-    }
 }
 
 #[inline(always)]
 pub(super) fn add<W: Word>(word: &mut W, bits: u128) {
     *word = W::narrow(word.widen() | bits);
-}
-
-/// Gives 0 if every number is a byte.
-#[inline(always)]
-fn to_bytes<T: Integer>(numbers: &[T], bytes: &mut [u8]) -> i64 {
-    let mut excess = 0;
-    for (byte, number) in bytes.iter_mut().zip(numbers) {
-        (*byte, excess) = (number.widen() as u8, excess | number.widen() >> 8);
-    }
-    excess
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::bitboards::BitboardLayout;
 use super::finding::Finding;
-use super::readers::{Chosen, RankReader, Readers, Reading, UnrankReader};
+use super::readers::{Chosen, RankReader, Readers, UnrankReader, describe};
 use super::rows::{RankRows, UnrankRows};
 use super::source::Unfused;
 use super::{LANES, Tables};
@@ -44,7 +44,8 @@ impl<T> LateReader<T> {
 
     fn built(&self, index: &Index) -> &Chosen<T> {
         let Index { tables, encoding, words, tie_break, readers, .. } = index;
-        let source = Unfused { tables, encoding, words, tie_break: tie_break.as_deref() };
+        let tie_break = tie_break.as_deref();
+        let source = Unfused { tables, encoding, words, tie_break, root: tables.root, taken: 0 };
         self.chosen.get_or_init(|| (self.build)(source, *readers))
     }
 
@@ -79,7 +80,7 @@ impl Index {
 
     /// How it ranks and how it unranks, for people.
     pub fn paths(&self) -> [String; 2] {
-        [Reading::describe(self.ranker.built(self)), Reading::describe(self.unranker.built(self))]
+        describe(self.ranker.built(self), self.unranker.built(self))
     }
 
     pub fn bytes(&self) -> usize {

@@ -27,6 +27,8 @@ pub(super) trait Bits: Copy {
     fn extract(self, bits: u64, mask: u64) -> u64;
     /// A bit for each of `bytes` that is `value`.
     fn matches(self, bytes: &[u8; 32], value: u8) -> u32;
+    /// Adds the bits of `value` to each of `bytes` that has a bit in `cells`.
+    fn mark(self, bytes: [u8; 32], cells: u32, value: u8) -> [u8; 32];
 }
 
 impl Cpu {
@@ -98,6 +100,23 @@ impl Bits for Portable {
         let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         flags.as_chunks().0.iter().rev().fold(0, |high, &eight| high << 8 | gather(eight) as u32)
     }
+
+    #[inline(always)]
+    fn mark(self, bytes: [u8; 32], cells: u32, value: u8) -> [u8; 32] {
+        let has = |at: usize| cells.to_le_bytes()[at / 8] & 1 << (at % 8) != 0;
+        std::array::from_fn(|at| bytes[at] | u8::from(has(at)).wrapping_neg() & value)
+    }
+}
+
+/// An item of a table, with no check in a release build.
+///
+/// # Safety
+/// `index` is in bounds.
+#[inline(always)]
+pub(super) unsafe fn item<T>(table: &[T], index: usize) -> &T {
+    debug_assert!(index < table.len());
+    // SAFETY: the caller's.
+    unsafe { table.get_unchecked(index) }
 }
 
 /// Asks for the cache line of `item` ahead of its use.
@@ -159,6 +178,20 @@ mod x86 {
             unsafe {
                 let bytes = _mm256_loadu_si256(bytes.as_ptr().cast());
                 _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(value as i8))) as u32
+            }
+        }
+
+        #[inline(always)]
+        fn mark(self, bytes: [u8; 32], cells: u32, value: u8) -> [u8; 32] {
+            const EACH: i64 = 0x0101_0101_0101_0101;
+            // SAFETY: a `Bmi2` exists only where the processor has AVX2.
+            unsafe {
+                let eighths = _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH);
+                let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+                let cells = _mm256_shuffle_epi8(_mm256_set1_epi32(cells as i32), eighths);
+                let has = _mm256_cmpeq_epi8(_mm256_and_si256(cells, own_bit), own_bit);
+                let marks = _mm256_and_si256(has, _mm256_set1_epi8(value as i8));
+                bytemuck::cast(_mm256_or_si256(bytemuck::cast(bytes), marks))
             }
         }
     }

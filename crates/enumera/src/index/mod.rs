@@ -16,6 +16,8 @@ pub(crate) mod finding;
 mod flatten;
 mod fused;
 mod legs;
+mod packing;
+mod pages;
 mod rank;
 pub(crate) mod readers;
 mod representative;

@@ -77,8 +77,7 @@ impl<Runs, Legs, WideLegs> Reading<Runs, Legs, WideLegs> {
         Ok(Self::Legs(legs(source)?, obstacle))
     }
 
-    /// For people.
-    pub fn describe(chosen: &Chosen<Self>) -> String {
+    fn describe(chosen: &Chosen<Self>) -> String {
         match chosen {
             Ok(Self::Runs(_)) => "by runs of steps".into(),
             Ok(Self::Legs(_, obstacle) | Self::WideLegs(_, obstacle)) => {
@@ -87,6 +86,12 @@ impl<Runs, Legs, WideLegs> Reading<Runs, Legs, WideLegs> {
             Err(obstacle) => format!("step by step (not by runs or pieces: {obstacle})"),
         }
     }
+}
+
+/// How a space is ranked and unranked, for people.
+pub(super) fn describe(rank: &Chosen<RankReader>, unrank: &Chosen<UnrankReader>) -> [String; 2] {
+    let shortcut = if let Ok(Reading::Legs(legs, _)) = rank { legs.shortcut() } else { None };
+    [shortcut.map_or_else(|| Reading::describe(rank), String::from), Reading::describe(unrank)]
 }
 
 impl RankReader {

@@ -57,20 +57,20 @@ impl<W: Word, R: Rows> Job for UnrankRows<'_, W, R> {
     type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(self, _: B) {
+    fn run<B: Bits>(self, bits: B) {
         let Self { reader, layout, indices, mut rows, .. } = self;
         let width = layout.len();
         if let [index] = *indices {
             let words = &mut [W::narrow(0); MOST_WORDS][..width];
             reader.unrank_one(index, words);
-            return layout.unpack(words, rows.row(0));
+            return layout.unpack(bits, words, rows.row(0));
         }
         let mut words = [W::narrow(0); ROWS * MOST_WORDS];
         for (first, indices) in (0..).step_by(ROWS).zip(indices.chunks(ROWS)) {
             let words = &mut words[..indices.len() * width];
             reader.unrank(indices, words);
             for (item, words) in (first..).zip(words.chunks_exact(width)) {
-                layout.unpack(words, rows.row(item));
+                layout.unpack(bits, words, rows.row(item));
             }
         }
     }

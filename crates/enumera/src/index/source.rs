@@ -1,7 +1,7 @@
 //! What the fast readers are made from, and what they all need to know of it.
 
 use super::bitboards::BitboardLayout;
-use super::{DEAD, Operation, Tables};
+use super::{Address, DEAD, Operation, Tables};
 use crate::plan::TieBreak;
 use crate::problem::encoding::Encoding;
 
@@ -19,6 +19,9 @@ pub(super) struct Unfused<'a> {
     pub encoding: &'a Encoding,
     pub words: &'a BitboardLayout,
     pub tie_break: Option<&'a TieBreak>,
+    /// The node to rank from, and the spots that are taken on the way there.
+    pub root: Address,
+    pub taken: u64,
 }
 
 pub(super) fn require(condition: bool, otherwise: Obstacle) -> Result<(), Obstacle> {

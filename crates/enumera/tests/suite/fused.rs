@@ -1,36 +1,78 @@
-//! The fused tables against the plain ones, on spaces with more steps than brute force can take.
+//! The fast readers against the plain tables, on spaces with more steps than brute force can take.
 
-use enumera::{Indexer, Model, Position, Tuning};
+use enumera::{Class, Indexer, Model, Position, Tuning};
 use rayon::prelude::*;
 
 use crate::random_model::Rng;
 
+const FAST: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Legs, Tuning::WideLegs];
+
 /// Gives how many of the near misses were outside the space.
 fn compare(model: &Model, positions: usize, rng: &mut Rng) -> usize {
-    let (space, text) = (model.space().unwrap(), model.source());
-    let tunings = [Tuning::Unfused, Tuning::Default, Tuning::Portable];
-    let [plain, fused @ ..] =
-        tunings.map(|t| model.clone().tuning(t).space().unwrap().indexer().unwrap());
-    let samples = space.sample(positions, 2).unwrap();
-    let rows: Vec<i64> = samples.iter().flat_map(|sample| sample.row()).copied().collect();
-    for indexer in &fused {
-        assert!(round_trip(indexer, &rows) == round_trip(&plain, &rows), "{text}");
+    let (space, text) = (model.clone().tuning(Tuning::Unfused).space().unwrap(), model.source());
+    let plain = space.indexer().unwrap();
+    let symmetries: Vec<_> = space.symmetries().collect();
+    let mut members = space.sample(positions, 2).unwrap();
+    for member in &mut members {
+        *member = symmetries[rng.below(symmetries.len())].apply(member).unwrap();
     }
-    let is_refused = |sample: &&Position| {
-        let row = near_miss(sample, rng);
-        let is_member = space.position(&row).and_then(|p| space.check(&p)).is_ok();
-        let expected = plain.find(&row).unwrap();
-        assert_eq!(expected.is_some(), is_member, "{row:?} in\n{text}");
-        for indexer in &fused {
-            assert_eq!(indexer.find(&row), Ok(expected), "{row:?} in\n{text}");
+    let rows: Vec<i64> = members.iter().flat_map(Position::row).copied().collect();
+    let misses: Vec<_> = members.iter().map(|member| near_miss(member, rng)).collect();
+    let mixed = [&misses.concat()[..], &rows].concat();
+    let (trip, classes) = (round_trip(&plain, &rows), classify(&plain, &mixed));
+    for (row, class) in mixed.chunks(plain.width()).zip(&classes) {
+        let canonical = space.position(row).and_then(|position| space.canonical(&position)).ok();
+        assert_eq!(
+            canonical.map(|own| (own.symmetry, own.class_size)),
+            (class.size > 0)
+                .then(|| (symmetries[class.symmetry as usize].clone(), class.size.into())),
+            "{row:?} in\n{text}"
+        );
+    }
+    let damaged = damaged_words(&trip.1, plain.words(), rng);
+    for tuning in FAST {
+        let fast = model.clone().tuning(tuning).space().unwrap().indexer().unwrap();
+        assert!(round_trip(&fast, &rows) == trip, "{tuning:?} in\n{text}");
+        assert!(classify(&fast, &mixed) == classes, "{tuning:?} in\n{text}");
+        for (row, class) in misses.iter().zip(&classes) {
+            let expected = Some(*class).filter(|class| class.index != Indexer::NOT_FOUND);
+            assert_eq!(fast.classify(row), Ok(expected), "{tuning:?}: {row:?} in\n{text}");
         }
-        !is_member
-    };
-    samples.iter().filter(is_refused).count()
+        let mut found = vec![0; positions];
+        fast.find_bitboards_batch(&damaged, &mut found).unwrap();
+        for (words, index) in damaged.chunks(plain.words()).zip(found) {
+            let expected = plain.find_bitboards(words).unwrap().unwrap_or(Indexer::NOT_FOUND);
+            assert_eq!(index, expected, "{tuning:?}: {words:?} in\n{text}");
+        }
+    }
+    classes.iter().filter(|class| class.index == Indexer::NOT_FOUND).count()
+}
+
+fn classify(indexer: &Indexer, rows: &[i64]) -> Vec<Class> {
+    let mut classes = vec![Class::default(); rows.len() / indexer.width()];
+    indexer.classify_batch(rows, &mut classes).unwrap();
+    classes
+}
+
+/// Each position with one fault that no row can have, or that may leave it in the space.
+fn damaged_words(words: &[u128], width: usize, rng: &mut Rng) -> Vec<u128> {
+    let mut words = words.to_vec();
+    for words in words.chunks_mut(width) {
+        let (a, b) = (rng.below(width), rng.below(width));
+        let bits = rng.pick(&[4, 16, 64, 128]);
+        match rng.below(5) {
+            0 => words[a] ^= 1 << rng.below(bits),
+            1 => words[a] |= words[b],
+            2 => words[a] = words[b],
+            3 => words[a] = u128::MAX >> (128 - bits),
+            _ => words.swap(a, b),
+        }
+    }
+    words
 }
 
 /// The indices of the rows, their bitboards, and the indices of those.
-fn round_trip(indexer: &Indexer, rows: &[i64]) -> [Vec<u64>; 3] {
+fn round_trip(indexer: &Indexer, rows: &[i64]) -> (Vec<u64>, Vec<u128>, Vec<u64>, Vec<i64>) {
     let mut indices = vec![0; rows.len() / indexer.width()];
     let (mut again, mut words) = (indices.clone(), vec![0; indices.len() * indexer.words()]);
     indexer.rank_batch(rows, &mut indices).unwrap();
@@ -41,7 +83,9 @@ fn round_trip(indexer: &Indexer, rows: &[i64]) -> [Vec<u64>; 3] {
     } else {
         indexer.rank_bitboards_batch(&words, &mut again).unwrap();
     }
-    [indices, words, again]
+    let mut least = rows.to_vec();
+    indexer.unrank_batch(&indices, &mut least).unwrap();
+    (indices, words, again, least)
 }
 
 fn near_miss(position: &Position, rng: &mut Rng) -> Vec<i64> {
@@ -57,14 +101,79 @@ fn near_miss(position: &Position, rng: &mut Rng) -> Vec<i64> {
 
 #[test]
 fn real_games_agree() {
-    for name in ["tinyhouse", "holdem", "onitama", "onitama-deals", "pentago", "connect-four"] {
+    let names = [
+        "tinyhouse",
+        "holdem",
+        "onitama",
+        "onitama-deals",
+        "pentago",
+        "connect-four",
+        "morris",
+        "endgame",
+    ];
+    names.into_par_iter().for_each(|name| {
         let plain = Model::built_in(name).unwrap();
-        let up_to = if name == "tinyhouse" { "mirror" } else { "all" };
-        for model in [plain.clone().up_to(up_to), plain] {
+        for model in [plain.clone().up_to("all"), plain] {
             let refused = compare(&model, 2000, &mut Rng::new(2));
             assert!((100..1900).contains(&refused), "{name}: {refused} refused");
         }
+    });
+}
+
+/// Kings and a few more pieces on a board of this size.
+fn ending(files: usize, ranks: usize, more: &str) -> Model {
+    Model::from_toml(&format!(
+        "players = ['white', 'black']\nboard = {{ files = {files}, ranks = {ranks} }}\n\
+         vars.turn = 'players'\npieces.king = {{ each = 1, moves = 'K' }}\n{more}\n\
+         let.legal = 'all(turn != p or not attacks(p, king - p) for p in players)'\n\
+         symmetry.mirror = {{ board = 'mirror' }}\nsymmetry.flip = {{ board = 'flip' }}\n\
+         symmetry.colours = {{ cycles = [['white', 'black']] }}"
+    ))
+}
+
+#[test]
+fn each_shape_of_plan_gets_its_reader_and_agrees() {
+    let rooks =
+        "pieces.rook = { each = 2, moves = 'R' }\npieces.knight = { each = 1, moves = 'N' }";
+    let captures = "pieces.queen = { each = [0, 1], moves = 'Q' }";
+    let drops = "piles.hand = {}\npieces.wazir = { total = 2, moves = 'W', on = 'board | hand' }\n\
+        pieces.ferz = { total = 3, moves = 'F', on = 'board | hand' }\n\
+        pieces.horse = { total = 2, moves = 'N', on = 'board | hand' }";
+    let clock = format!("{captures}\nvars.clock = {{ min = -3, max = 5000 }}");
+    let cases = [
+        (ending(7, 7, rooks).up_to("all"), "by arithmetic"),
+        (ending(7, 5, captures).require("legal").up_to("all"), "piece by piece"),
+        (ending(3, 4, drops).require("legal").up_to("all"), "piece by piece"),
+        // A vector reader takes this where the processor has one.
+        (ending(3, 4, drops).up_to("all"), ""),
+        (ending(9, 10, rooks).up_to("mirror"), "piece by piece"),
+        (ending(9, 9, captures).up_to("all"), "piece by piece"),
+        (ending(4, 4, &clock).up_to("all"), "piece by piece"),
+        (Model::built_in("morris").unwrap().up_to("rotate"), "by runs"),
+        (ending(12, 12, captures), "step by step"),
+    ];
+    cases.into_par_iter().for_each(|(model, path)| {
+        let info = model.space().unwrap().info().unwrap();
+        assert!(info.rank_path.as_ref().unwrap().starts_with(path), "{info:?}");
+        assert!(path == "step by step" || compare(&model, 2000, &mut Rng::new(3)) > 100);
+    });
+}
+
+#[test]
+fn a_range_is_listed_as_it_unranks() {
+    let indexer =
+        Model::built_in("tic-tac-toe").unwrap().up_to("all").space().unwrap().indexer().unwrap();
+    let (mut listed, mut unranked) =
+        (vec![7u16; 700 * indexer.words()], vec![0; 700 * indexer.words()]);
+    indexer.list_bitboards(65, &mut listed).unwrap();
+    indexer.unrank_bitboards_batch(&Vec::from_iter(65..765), &mut unranked).unwrap();
+    assert_eq!(listed, unranked);
+    for first in [66, u64::MAX] {
+        let refusal = indexer.list_bitboards(first, &mut listed).unwrap_err();
+        assert_eq!(refusal.kind(), enumera::ErrorKind::Index);
     }
+    assert!(indexer.list_bitboards(0, &mut listed[1..]).is_err());
+    assert_eq!(indexer.list_bitboards::<u16>(765, &mut []), Ok(()));
 }
 
 /// Many kinds of piece and many numbers, some of which can take only one value.

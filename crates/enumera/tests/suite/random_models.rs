@@ -151,7 +151,10 @@ impl Run<'_> {
         let usual = order_with(Tuning::Default);
         for tuning in Tuning::ALL.into_iter().filter(|tuning| !matches!(tuning, Tuning::Default)) {
             let order = order_with(tuning);
-            if matches!(tuning, Tuning::Portable | Tuning::Unfused) {
+            if matches!(
+                tuning,
+                Tuning::Portable | Tuning::Unfused | Tuning::Legs | Tuning::WideLegs
+            ) {
                 assert!(order == usual, "the order differs from the usual one");
             }
         }

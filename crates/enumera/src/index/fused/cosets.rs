@@ -47,6 +47,7 @@ pub(super) struct KeyPart {
 }
 
 struct CosetWriter<'a> {
+    source: Unfused<'a>,
     tie_break: &'a TieBreak,
     ties: Ties,
     /// As the walk has them, and as the reader does.
@@ -69,6 +70,7 @@ impl Cosets {
         let span_digits = regrouped(run_digits, &Vec::from_iter(spans.iter().map(|s| steps(s))))?;
         let order = u16::try_from(tie_break.action.order()).ok()?;
         let mut writer = CosetWriter {
+            source,
             tie_break,
             ties: Ties::new(tie_break, source.encoding)?,
             run_digits,
@@ -87,7 +89,7 @@ impl Cosets {
                 layout.push((run.steps.clone(), numbers, shift));
                 shift = Some(shift + bits).filter(|&bits| bits <= KEY_BITS)?;
             }
-            let entry = tables.entry(writer.signature(steps(runs)));
+            let entry = tables.entry(writer.signature(steps(runs))?);
             table_of_span.push(entry.index());
             let table = entry.or_default();
             table.keys = run_digits[steps(runs)].iter().map(|d| d.radix as usize).product();
@@ -129,8 +131,8 @@ impl Cosets {
 
 impl CosetWriter<'_> {
     /// All that a span's table depends on.
-    fn signature(&self, steps: Range<usize>) -> Vec<u32> {
-        let Self { tie_break, run_digits, .. } = self;
+    fn signature(&self, steps: Range<usize>) -> Option<Vec<u32>> {
+        let Self { source, tie_break, run_digits, .. } = self;
         let mut signature = Vec::new();
         for (question, digit) in
             tie_break.questions[steps.clone()].iter().zip(&run_digits[steps.clone()])
@@ -140,11 +142,14 @@ impl CosetWriter<'_> {
             for member in 0..tie_break.action.order() as u32 {
                 let target = tie_break.turn(tie_break.action.target(member, site));
                 signature.push((target - steps.start) as u32);
-                signature
-                    .extend((0..digit.radix).map(|v| tie_break.action.renamed(member, site, v)));
+                for value in (0..digit.radix).map(|digit| source.value_of(site, digit)) {
+                    signature.push(
+                        source.digit_of(site, tie_break.action.renamed(member, site, value))?,
+                    );
+                }
             }
         }
-        signature
+        Some(signature)
     }
 
     /// Writes a coset's entry for each key, and gives the cosets that they lead to. `layout` has
@@ -161,12 +166,15 @@ impl CosetWriter<'_> {
         let orbits: Vec<_> = self.tie_break.orbits_in(steps.clone()).collect();
         let (members, mut values) = (self.cosets[coset].clone(), [0; MOST_SITES]);
         let (mut best, mut successors) = (members.clone(), Vec::new());
+        let mut odometer = vec![0; sites.len()];
         for entry in row {
             best.copy_from_slice(&members);
             let (mut tied, mut step, mut run, mut key) = (best.len(), steps.start, 0, 0);
             for orbit in &orbits {
+                let site = sites[orbit.start - steps.start].0;
                 tied = self.ties.narrow(&mut best[..tied], orbit.clone(), &values, |least, _| {
-                    key += usize::from(least) * usize::from(self.run_digits[step].stride);
+                    let digit = self.source.digit_of(site, least.into()).unwrap_or(0);
+                    key += digit as usize * usize::from(self.run_digits[step].stride);
                     step += 1;
                     let (steps, numbers, shift) = &layout[run];
                     if step == steps.end {
@@ -180,9 +188,10 @@ impl CosetWriter<'_> {
             let next = known.unwrap_or_else(|| self.cosets.insert_full(best[..tied].into()).0);
             *entry |= u32::try_from((next as u64) << KEY_BITS).ok()?;
             successors.push(next);
-            for &(site, digit) in &sites {
-                values[site] = ((u32::from(values[site]) + 1) % digit.radix) as u8;
-                if values[site] != 0 {
+            for (&(site, digit), own) in sites.iter().zip(&mut odometer) {
+                *own = (*own + 1) % digit.radix;
+                values[site] = self.source.value_of(site, *own) as u8;
+                if *own != 0 {
                     break;
                 }
             }

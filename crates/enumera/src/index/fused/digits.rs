@@ -26,7 +26,7 @@ pub(super) struct Digit {
 /// The runs of the diagram, and its steps in order.
 pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Obstacle> {
     let Unfused { tables, encoding, tie_break, .. } = source;
-    let (mut node, mut steps) = (tables.node(tables.root), Vec::<TableNode>::new());
+    let (mut node, mut steps) = (tables.node(source.root), Vec::<TableNode>::new());
     while !matches!(node.action, Operation::End) {
         steps.push(node);
         node = tables.node(node.child(0));
@@ -39,6 +39,7 @@ pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Ob
     let digit = |node: &TableNode| {
         let radix = match node.action {
             Operation::Pool { most, .. } => most + 1,
+            _ if node.site()? < encoding.cells => source.words.boards.len() as u32 + 1,
             _ => encoding.sites[node.site()?].size as u32,
         };
         // Powers of two let a key be cut from the labels of a small board.
@@ -48,7 +49,7 @@ pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Ob
     let mut digits: Vec<_> =
         steps.iter().map(digit).collect::<Option<_>>().ok_or(BRANCHES_DIFFER)?;
     let paths = if tie_break.is_some() { PATHS_PER_RUN_OF_CLASSES } else { PATHS_PER_RUN };
-    let runs = runs::cut(tables, paths, |steps| {
+    let runs = runs::cut(source, paths, |steps| {
         let mut radices = digits.get(steps.clone())?.iter().map(|digit| digit.radix as usize);
         radices.try_fold(1, |keys, radix| Some(keys * radix).filter(|&keys| keys <= MOST_KEYS))?;
         // A run is whole orbits, or a part of one.
@@ -99,6 +100,24 @@ pub(super) fn sparse_first(digits: &[Digit]) -> Vec<u16> {
     let mut numbers = vec![0; keys.len()];
     keys.into_iter().zip(0..).for_each(|(key, number)| numbers[key as usize] = number);
     numbers
+}
+
+impl Unfused<'_> {
+    /// A value as a digit. A cell's digit counts only the pieces that may stand on the board.
+    pub(super) fn digit_of(self, site: usize, value: u32) -> Option<u32> {
+        if site >= self.encoding.cells || value == 0 {
+            return Some(value);
+        }
+        self.words.boards.binary_search(&value).ok().map(|board| board as u32 + 1)
+    }
+
+    pub(super) fn value_of(self, site: usize, digit: u32) -> u32 {
+        if site >= self.encoding.cells || digit == 0 {
+            digit
+        } else {
+            self.words.boards[digit as usize - 1]
+        }
+    }
 }
 
 impl Digit {

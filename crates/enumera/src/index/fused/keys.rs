@@ -111,8 +111,9 @@ impl Reader {
             match tables.actions[digit.action as usize] {
                 Operation::Pool { value, ref mask, most } => {
                     let (word, first_site) = source.pool_word(value, mask[0].into())?;
-                    reader.spots[word].allowed |= mask[0] >> first_site;
-                    reader.pools.push(Pool { word, first_site, mask: mask[0], most, digit });
+                    let mask = mask[0] & !source.taken;
+                    reader.spots[word].allowed |= mask >> first_site;
+                    reader.pools.push(Pool { word, first_site, mask, most, digit });
                 }
                 Operation::Ask(Question::Value(site)) => {
                     if site >= tables.spots && encoding.number_at(site).sites.len() > 1 {
@@ -126,8 +127,8 @@ impl Reader {
                 _ => return None,
             }
         }
-        let typical = source.typical_positions();
-        for (word, spots) in reader.spots.iter_mut().enumerate() {
+        let typical = std::cell::LazyCell::new(|| source.typical_positions());
+        for (word, spots) in reader.spots.iter_mut().enumerate().filter(|own| own.1.asked != 0) {
             spots.add_chunks(typical.iter().map(|words| words[word] as u64));
         }
         Some(reader)
@@ -138,7 +139,8 @@ impl Reader {
         self.asked_spots == 0 && self.spots.iter().all(|spots| spots.asked == 0)
     }
 
-    fn add_site(&mut self, Unfused { encoding, words, .. }: Unfused, site: usize, digit: Digit) {
+    fn add_site(&mut self, source: Unfused, site: usize, digit: Digit) {
+        let Unfused { encoding, words, .. } = source;
         let values = &encoding.sites[site].values;
         for &value in values.iter() {
             let Some((word, bit)) = words.spelling(encoding, site, value) else { continue };
@@ -147,6 +149,7 @@ impl Reader {
                 let most = values[values.len() - 1].into();
                 return self.numbers.push(KeyNumber { word, most, digit });
             }
+            let value = source.digit_of(site, value).unwrap_or(0);
             let (spots, bit) = (&mut self.spots[word], bit as u64);
             (spots.allowed, spots.asked) = (spots.allowed | bit, spots.asked | bit);
             spots.weights[bit.ilog2() as usize].0[digit.run as usize] = value as u16 * digit.stride;

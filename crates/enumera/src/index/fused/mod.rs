@@ -17,7 +17,11 @@ mod walk;
 
 use super::source::{Obstacle, Unfused, require};
 pub(super) use ranker::Ranker;
+#[cfg(target_arch = "x86_64")]
+pub(super) use small_board::SmallBoard;
 pub(super) use unranker::Unranker;
+#[cfg(target_arch = "x86_64")]
+pub(super) use walk::Walk;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 64 << 20;

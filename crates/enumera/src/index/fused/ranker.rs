@@ -55,6 +55,12 @@ impl Ranker {
         })
     }
 
+    /// The vector code, if it reads this space, and the walk that goes with it.
+    #[cfg(target_arch = "x86_64")]
+    pub fn into_small_board(self) -> Option<(SmallBoard, Walk)> {
+        Some((self.small_board?, self.walk))
+    }
+
     pub fn bytes(&self) -> usize {
         self.reader.bytes()
             + self.walk.bytes()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use crate::index::source::Unfused;
 use crate::index::{Address, Operation, TableNode, Tables};
 
 /// Over all runs. More would take long to list, and would not stay in any cache.
@@ -31,23 +32,23 @@ pub(super) struct Path<'a, 'b> {
 /// Runs as long as they can be with `paths` paths each or, where that is too much in all, with
 /// fewer. `verdict` says whether some steps may be a run, or `None` if no longer one may either.
 pub(super) fn cut(
-    tables: &Tables,
+    source: Unfused,
     paths: usize,
     verdict: impl Fn(Range<usize>) -> Option<bool>,
 ) -> Option<Vec<Run>> {
-    if tables.nodes > MOST_PATHS / 4 {
+    if source.tables.nodes > MOST_PATHS / 4 {
         return None;
     }
-    [paths, paths / 4, paths / 16].into_iter().find_map(|paths| cut_within(tables, paths, &verdict))
+    [paths, paths / 4, paths / 16].into_iter().find_map(|paths| cut_within(source, paths, &verdict))
 }
 
 fn cut_within(
-    tables: &Tables,
+    Unfused { tables, root, .. }: Unfused,
     paths_per_run: usize,
     verdict: impl Fn(Range<usize>) -> Option<bool>,
 ) -> Option<Vec<Run>> {
     let is_end = |&address: &Address| matches!(tables.node(address).action, Operation::End);
-    let (mut runs, mut entries) = (Vec::new(), Nodes::from_iter([tables.root]));
+    let (mut runs, mut entries) = (Vec::new(), Nodes::from_iter([root]));
     let (mut start, mut paths_left) = (0, MOST_PATHS);
     while !entries.iter().all(is_end) {
         let mut front: IndexMap<_, _, FxBuildHasher> = entries.iter().map(|&e| (e, 1)).collect();

@@ -20,7 +20,7 @@ const FEW_PIECES: usize = 2;
 
 /// Exists only where the processor has AVX2 and BMI2.
 #[derive(Debug)]
-pub(super) struct SmallBoard {
+pub(in crate::index) struct SmallBoard {
     width: usize,
     /// Where a group of words starts, and the shuffles to the pools' lanes and the numbers'.
     groups: [(usize, [__m256i; 2]); MOST_WORDS / GROUP],
@@ -36,7 +36,7 @@ pub(super) struct SmallBoard {
 
 /// A position's number among those with its labels, and those labels, four bits each.
 #[derive(Clone, Copy, Default)]
-struct VectorKeys {
+pub(in crate::index) struct VectorKeys {
     number: u64,
     labels: [u64; 2],
 }
@@ -47,7 +47,7 @@ fn vector(lanes: [u16; STEPS]) -> __m256i {
 }
 
 impl SmallBoard {
-    pub fn new(reader: &Reader, width: usize, runs: usize, cpu: Cpu) -> Option<Self> {
+    pub(super) fn new(reader: &Reader, width: usize, runs: usize, cpu: Cpu) -> Option<Self> {
         let (pools, allowed) =
             (&reader.pools, Vec::from_iter(reader.spots.iter().map(|s| s.allowed)));
         let barred = (0..allowed.len()).filter(|&word| allowed[word] == 0);
@@ -157,7 +157,7 @@ impl SmallBoard {
 
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
-    fn walk(&self, walk: &Walk, VectorKeys { number, labels }: VectorKeys) -> Option<u64> {
+    pub fn walk(&self, walk: &Walk, VectorKeys { number, labels }: VectorKeys) -> Option<u64> {
         let (mut walker, mut strays) = (walk.start(number), 0);
         for &(masks, low_bits) in &self.keys {
             let key = _pext_u64(labels[0], masks[0]) | _pext_u64(labels[1], masks[1]) << low_bits;
@@ -168,7 +168,7 @@ impl SmallBoard {
 
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
-    fn read(&self, words: &[u16]) -> Option<VectorKeys> {
+    pub fn read(&self, words: &[u16]) -> Option<VectorKeys> {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
         let (mut boards, mut numbers) = (zero, zero);
         let words = &words[..self.width.max(GROUP)];

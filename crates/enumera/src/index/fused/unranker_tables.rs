@@ -36,7 +36,7 @@ impl Unranker {
         let placements = IndexSet::from_iter([NOTHING]);
         let mut writer = TableWriter { source, has_pools, fields, placements };
         let (mut runs, mut exits) = (Vec::new(), (runs::Nodes::default(), Vec::new()));
-        let cut = runs::cut(source.tables, PATHS_PER_RUN, |_| Some(true)).ok_or(TOO_MANY_PATHS)?;
+        let cut = runs::cut(source, PATHS_PER_RUN, |_| Some(true)).ok_or(TOO_MANY_PATHS)?;
         for run in cut.into_iter().rev() {
             let exit = |address| exits.0.get_index_of(&address).map(|number| exits.1[number]);
             let (written, entries) =

@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use super::digits::{Digit, sparse_first};
 use super::{MOST_BYTES, runs};
 use crate::index::cpu::prefetch;
+use crate::index::pages::on_large_pages;
 use crate::index::source::Unfused;
 
 #[derive(Debug)]
-pub(super) struct Walk {
+pub(in crate::index) struct Walk {
     edges: Vec<RankEdge>,
     /// Every edge's ways to place its pieces.
     factors: Vec<u64>,
@@ -42,7 +43,7 @@ pub(super) struct Walker {
 impl Walk {
     /// `None` if some path takes other steps than `digits`, or the table would be too large.
     /// Under a symmetry the order of an orbit's sites depends on the ties, and so does a key's.
-    pub fn new(source: Unfused, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
+    pub(super) fn new(source: Unfused, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let in_any_order = !source.has_pools();
         let mut walk = Self { edges: Vec::new(), factors: Vec::new(), root: 0 };
         let mut factors = IndexSet::from([1]);
@@ -61,6 +62,8 @@ impl Walk {
                             Some(_) => &digits[step],
                             None => own.iter().find(|digit| digit.action == node.action_number)?,
                         };
+                        let label =
+                            node.site().map_or(Some(label), |site| source.digit_of(site, label))?;
                         key += label as u16 * digit.stride;
                     }
                     let key = numbers.as_ref().map_or(key, |numbers| numbers[key as usize]);
@@ -77,6 +80,7 @@ impl Walk {
         let keys =
             runs.iter().map(|run| digits[run.steps.clone()].iter().map(|d| d.radix).product());
         walk.edges.resize(walk.root as usize + keys.fold(1, u32::max) as usize, VACANT);
+        walk.edges = on_large_pages(walk.edges);
         walk.factors = factors.into_iter().collect();
         Some(walk)
     }
@@ -101,18 +105,18 @@ impl Walk {
 
     /// `number` is the position's among those with its labels.
     #[inline(always)]
-    pub fn start(&self, number: u64) -> Walker {
+    pub(super) fn start(&self, number: u64) -> Walker {
         Walker { index: number, scale: 1, row: self.root }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, walker: &Walker, key: u16) {
+    pub(super) fn prefetch(&self, walker: &Walker, key: u16) {
         prefetch(self.edges.as_ptr().wrapping_add((walker.row + u32::from(key)) as usize));
     }
 
     /// Gives 0 if the key has an edge. The arithmetic can wrap only after one that has none.
     #[inline(always)]
-    pub fn step<const HAS_POOLS: bool>(&self, walker: &mut Walker, key: u16) -> u16 {
+    pub(super) fn step<const HAS_POOLS: bool>(&self, walker: &mut Walker, key: u16) -> u16 {
         let edge = &self.edges[(walker.row + u32::from(key)) as usize];
         walker.row = edge.exit;
         if HAS_POOLS {

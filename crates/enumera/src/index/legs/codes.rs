@@ -1,28 +1,34 @@
 //! Reads bitboards as a list of *codes*: one for each piece on a spot, and for each number.
 
 use crate::base::integer::Word;
+use crate::index::cpu::item;
 use crate::index::source::{Obstacle, Unfused, require};
-use crate::index::ties::MOST_SITES;
 
-/// A position has at most one code for each site.
-const MOST_CODES: usize = MOST_SITES;
-/// Reading writes up to 64 codes past the last.
-const MOST_LISTED_SITES: usize = MOST_CODES - 65;
+/// A position has at most one code for each site, and the length of a list is a byte.
+const MOST_CODES: usize = 255;
+/// The most codes that are written at once, whether or not there are as many.
+const BURST: usize = 4;
 
 /// The codes of one position.
 #[derive(Clone, Copy)]
 pub(super) struct CodeList {
-    codes: [u16; MOST_CODES],
-    length: usize,
+    codes: [u16; MOST_CODES + BURST],
+    length: u8,
+    /// How many are of pieces on spots.
+    pub pieces: u8,
 }
 
 #[derive(Debug)]
 pub(super) struct CodeReader {
-    /// The site and the value of each code. Some codes stand for nothing.
+    /// The site and the value of each code. Some stand for nothing, and are read all the same.
     pub meanings: Vec<Option<(u8, u8)>>,
     /// Narrow words are read this many at a time, as one.
     words_per_bundle: usize,
-    bundles: Vec<Bundle>,
+    /// Those that often have a piece, and those that seldom do.
+    busy: Vec<Bundle>,
+    idle: Vec<Bundle>,
+    is_wide: bool,
+    width: usize,
     numbers: Vec<NumberCodes>,
 }
 
@@ -32,12 +38,9 @@ struct Bundle {
     first_word: usize,
     /// 64 for the upper half of a wide word.
     shift: u32,
-    /// Its bits that no other bundle reads, and those of them that have no meaning.
+    /// Its bits that no other bundle reads.
     own: u64,
-    barred: u64,
     first_code: u16,
-    /// How many bits it seldom has more of. So many are read without a branch.
-    usual: u32,
 }
 
 #[derive(Debug)]
@@ -52,11 +55,11 @@ struct NumberCodes {
 }
 
 impl CodeList {
-    pub const EMPTY: Self = Self { codes: [0; MOST_CODES], length: 0 };
+    pub const EMPTY: Self = Self { codes: [0; MOST_CODES + BURST], length: 0, pieces: 0 };
 
     #[inline(always)]
     pub fn codes(&self) -> &[u16] {
-        &self.codes[..self.length % MOST_CODES]
+        &self.codes[..self.length.into()]
     }
 }
 
@@ -64,7 +67,7 @@ impl CodeReader {
     pub fn new(source: Unfused) -> Result<Self, Obstacle> {
         let Unfused { encoding, words, tie_break, .. } = source;
         let sites = &encoding.sites;
-        require(sites.len() <= MOST_LISTED_SITES, "there are too many cells, cards and numbers")?;
+        require(sites.len() <= MOST_CODES, "there are too many cells, cards and numbers")?;
         require(sites.iter().all(|site| site.size <= 256), "a number has more than 256 values")?;
         let fits = |count: &usize| words.bits as usize * count <= 64 && *count <= words.len();
         let words_per_bundle = [4, 2].into_iter().find(fits).unwrap_or(1);
@@ -78,7 +81,7 @@ impl CodeReader {
             let own = u64::MAX >> (64 - slot * slots.len()) << (slot * slots.start);
             for shift in (0..).step_by(64).take(halves) {
                 let first_code = 64 * bundles.len() as u16;
-                bundles.push(Bundle { first_word, shift, own, barred: own, first_code, usual: 0 });
+                bundles.push(Bundle { first_word, shift, own, first_code });
             }
         }
         let mut meanings = vec![None; 64 * bundles.len()];
@@ -88,12 +91,10 @@ impl CodeReader {
             for (value, (word, bits)) in spelt {
                 let bit = bits.trailing_zeros() as usize;
                 if word < spot_words {
-                    let bundle = &mut bundles[word / words_per_bundle * halves + bit / 64];
+                    let bundle = &bundles[word / words_per_bundle * halves + bit / 64];
                     let at = (word - bundle.first_word) * slot + bit % 64;
-                    if value == 1 || site < source.tables.spots {
-                        bundle.barred &= !(1 << at);
-                        meanings[bundle.first_code as usize + at] = Some((site as u8, value as u8));
-                    }
+                    require(site < source.tables.spots, "cards are ranked as numbers")?;
+                    meanings[bundle.first_code as usize + at] = Some((site as u8, value as u8));
                     continue;
                 }
                 let is_top = encoding.number_at(site).sites.start == site;
@@ -119,68 +120,79 @@ impl CodeReader {
                 numbers.push(NumberCodes { word, shift, mask, most, first_code, least_listed });
             }
         }
-        let mut reader = Self { meanings, words_per_bundle, bundles, numbers };
-        reader.learn_usual_counts(source);
-        Ok(reader)
-    }
-
-    fn learn_usual_counts(&mut self, source: Unfused) {
-        let (typical, slot) = (source.typical_positions(), 64 / self.words_per_bundle);
-        for bundle in &mut self.bundles {
-            let count = |words: &Vec<u128>| {
-                let words = words[bundle.first_word..].iter().take(self.words_per_bundle).rev();
+        let typical = source.typical_positions();
+        let (busy, idle) = bundles.into_iter().partition(|bundle: &Bundle| {
+            let has_pieces = |words: &&Vec<u128>| {
+                let words = words[bundle.first_word..][..words_per_bundle].iter().rev();
                 let bits = words.fold(0, |high, word| high << slot | word);
-                ((bits >> bundle.shift) as u64 & bundle.own).count_ones()
+                (bits >> bundle.shift) as u64 & bundle.own != 0
             };
-            let mut counts: Vec<_> = typical.iter().map(count).collect();
-            counts.sort_unstable();
-            bundle.usual = counts[counts.len() * 19 / 20];
-        }
+            typical.iter().filter(has_pieces).count() > typical.len() / 32
+        });
+        let (is_wide, width) = (halves > 1, words.len());
+        Ok(Self { meanings, words_per_bundle, busy, idle, is_wide, width, numbers })
     }
 
-    /// False if a bit means nothing, a number is too large, or there are too many pieces.
+    /// False if a word is too wide, a number too large, or there are too many pieces. Otherwise each
+    /// code is below the number of `meanings`.
     #[inline(always)]
     pub fn read<W: Word>(&self, words: &[W], list: &mut CodeList) -> bool {
+        let words = &words[..self.width];
         match self.words_per_bundle {
-            1 => self.read_bundles::<1, W>(words, list),
-            2 => self.read_bundles::<2, W>(words, list),
-            _ => self.read_bundles::<4, W>(words, list),
+            1 => self.read_bundles::<1, 2, W>(words, list),
+            2 => self.read_bundles::<2, BURST, W>(words, list),
+            _ => self.read_bundles::<4, BURST, W>(words, list),
         }
     }
 
+    /// Reads `K` words and `N` bits at a time.
     #[inline(always)]
-    fn read_bundles<const K: usize, W: Word>(&self, words: &[W], list: &mut CodeList) -> bool {
-        let (mut length, mut strays, mut all) = (0, 0, 0);
-        for bundle in &self.bundles {
-            let mut bits = 0;
-            for (slot, word) in words[bundle.first_word..][..K].iter().enumerate() {
-                let shift = if W::BITS > 64 { bundle.shift } else { 0 };
-                bits |= ((word.widen() >> shift) as u64) << (slot * 64 / K);
-                all |= word.widen();
+    fn read_bundles<const K: usize, const N: usize, W: Word>(
+        &self,
+        words: &[W],
+        list: &mut CodeList,
+    ) -> bool {
+        // SAFETY: `new` names no word beyond the width, which `words` has.
+        let word = |number: usize| unsafe { item(words, number) }.widen();
+        let (mut length, mut all) = (0, 0);
+        let mut bits_of = |bundle: &Bundle| {
+            let (mut bits, shift) = (0, if W::BITS > 64 { bundle.shift } else { 0 });
+            for slot in 0..K {
+                bits |= ((word(bundle.first_word + slot) >> shift) as u64) << (slot * 64 / K);
+                all |= word(bundle.first_word + slot);
             }
-            bits &= bundle.own;
-            strays |= bits & bundle.barred;
-            let mut at = length;
-            length += bits.count_ones() as usize;
-            let mut list_lowest = |bits: &mut u64| {
-                list.codes[at % MOST_CODES] = bundle.first_code + bits.trailing_zeros() as u16;
-                (at, *bits) = (at + 1, *bits & bits.wrapping_sub(1));
-            };
-            (0..bundle.usual).for_each(|_| list_lowest(&mut bits));
-            while bits != 0 {
-                list_lowest(&mut bits);
+            if K > 1 { bits & bundle.own } else { bits }
+        };
+        let mut list_bits = |mut bits: u64, first_code: u16| loop {
+            let (at, count) = (usize::from(length as u8), bits.count_ones() as usize);
+            for code in &mut list.codes[at..at + N] {
+                (*code, bits) =
+                    (first_code + bits.trailing_zeros() as u16, bits & bits.wrapping_sub(1));
+            }
+            if bits == 0 {
+                return length += count;
+            }
+            length += N;
+        };
+        for bundle in &self.busy {
+            list_bits(bits_of(bundle), bundle.first_code);
+        }
+        for bundle in &self.idle {
+            let bits = bits_of(bundle);
+            if bits != 0 {
+                list_bits(bits, bundle.first_code);
             }
         }
-        let is_wide = self.bundles.get(1).is_some_and(|second| second.shift > 0);
-        let mut fits = strays == 0 && (all >> (64 / K) == 0 || is_wide);
+        list.pieces = length as u8;
         for number in &self.numbers {
-            let word = words[number.word].widen();
-            let value = word as u64 >> number.shift & number.mask;
-            fits &= (value <= number.most) & (word >> 64 == 0);
-            list.codes[length % MOST_CODES] = number.first_code.wrapping_add(value as u16);
+            let value = word(number.word) as u64 >> number.shift & number.mask;
+            if value > number.most || word(number.word) >> 64 != 0 {
+                return false;
+            }
+            list.codes[usize::from(length as u8)] = number.first_code + value as u16;
             length += usize::from(value >= number.least_listed);
         }
-        list.length = length;
-        fits && length <= MOST_LISTED_SITES
+        list.length = length as u8;
+        length <= MOST_CODES && (all >> (64 / K) == 0 || self.is_wide)
     }
 }

@@ -7,11 +7,18 @@
 
 mod codes;
 mod openers;
+mod questions;
 mod rank_tables;
 mod ranker;
+mod shortcut;
+#[cfg(target_arch = "x86_64")]
+mod small_branches;
+mod straight;
 mod survey;
+mod travel;
 mod unrank_tables;
 mod unranker;
+mod word_key;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -25,7 +32,17 @@ pub(super) use unranker::LegUnranker;
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 112 << 20;
 /// How many positions go side by side, so that their lookups overlap.
-const LANES: usize = 16;
+const LANES: usize = 32;
+
+/// The lanes that have a bit in `set`.
+#[inline(always)]
+fn lanes_of(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (set != 0).then_some(set.trailing_zeros() as usize % LANES)?;
+        set &= set - 1;
+        Some(lane)
+    })
+}
 
 /// A set of spots: `u64` or `u128`.
 pub(super) trait SpotSet: Word + PrimInt + Default + Hash + Debug {}

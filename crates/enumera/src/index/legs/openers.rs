@@ -2,34 +2,32 @@
 //!
 //! The turn and the kings nearly always leave one member. Otherwise the remaining orbits decide.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::codes::CodeReader;
-use super::survey::{NodeNumber, Survey};
+use super::questions::{
+    Start, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix, weight,
+};
+use super::survey::Survey;
 use crate::base::scratch::scratch;
-use crate::index::Operation;
 use crate::index::source::{Obstacle, Unfused, require};
 use crate::index::ties::{MOST_SITES, Ties};
-use crate::plan::{Question, TieBreak};
+use crate::plan::Question;
 
-/// Keys are this many if the plan's openers need it, and otherwise stay within a cache.
-const MOST_KEYS: usize = 1 << 17;
-const FEW_KEYS: usize = 1 << 14;
-/// Members tried on keys, in all.
-const MOST_WORK: usize = 1 << 22;
 /// An entry has a coset in these low bits, and a start above them.
 const COSET_BITS: u32 = 13;
-/// Above a key, four bytes count the pieces that are asked for by place.
-const PLACES: usize = 4;
+/// In the counters that `weight` puts above a key.
 const TWO_OF_A_PIECE: u64 = 0xfefe_fefe << 32;
-const TOO_MANY_MEMBERS: Obstacle = "the group is too large";
+/// The weight of a code that stands for nothing. No key has a multiple of it, and none overflows.
+const MEANINGLESS: u64 = 1 << 24;
 
 #[derive(Debug)]
 pub(super) struct Openers {
+    /// The digits of a key, the lowest first.
+    pub questions: Vec<Question>,
     /// What each code adds to the key.
     weights: Vec<u64>,
     /// Start 0 is dead, and start 1 is the root.
@@ -38,18 +36,10 @@ pub(super) struct Openers {
     otherwise: u32,
     /// Each member alone, and then the other cosets.
     cosets: Vec<Vec<u16>>,
-    order: usize,
+    pub order: usize,
     ties: Option<Ties>,
     /// The turns of each orbit after the openers, and its spots if it has any.
     orbits: Vec<(Range<usize>, u128)>,
-}
-
-/// Where the openers lead.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Start {
-    pub node: NodeNumber,
-    pub offset: u64,
-    pub taken: u128,
 }
 
 impl Openers {
@@ -67,7 +57,7 @@ impl Openers {
             None => first_forks(source, survey),
         };
         let mut cosets: IndexSet<_, FxBuildHasher> = (0..order as u32).map(|m| vec![m]).collect();
-        let root = Start { node: survey.root(), offset: 0, taken: 0 };
+        let root = Start { node: survey.root(), offset: 0, taken: 0, asked: 0 };
         let mut starts = IndexSet::<_, FxBuildHasher>::from_iter([root]);
         let (mut entries, mut answers) = (Vec::new(), vec![0; questions.len()]);
         for key in 0..keys(source, &questions) {
@@ -95,7 +85,9 @@ impl Openers {
             })
         });
         let ties = tie_break.map(|own| Ties::new(own, encoding).ok_or(TOO_MANY_MEMBERS));
-        let weight = |meaning: &Option<_>| meaning.map_or(0, |own| weight(source, &questions, own));
+        let weight = |meaning: &Option<_>| {
+            meaning.map_or(MEANINGLESS, |own| weight(source, &questions, own))
+        };
         let openers = Self {
             weights: codes.meanings.iter().map(weight).collect(),
             entries,
@@ -105,6 +97,7 @@ impl Openers {
             order,
             ties: ties.transpose()?,
             orbits: orbits.collect(),
+            questions,
         };
         Ok((openers, starts.into_iter().collect()))
     }
@@ -122,10 +115,18 @@ impl Openers {
         for &code in codes {
             key += self.weights[code as usize];
         }
-        if key & TWO_OF_A_PIECE != 0 {
+        if key & TWO_OF_A_PIECE != 0 && u64::from(key as u32) < MEANINGLESS {
             return self.otherwise;
         }
         self.entries.get(key as u32 as usize).copied().unwrap_or(0)
+    }
+
+    /// The start and the member for a key, unless a tie is left.
+    #[inline(always)]
+    pub fn untied(&self, key: usize) -> Option<(usize, usize)> {
+        let entry = self.entries[key] as usize;
+        let (start, coset) = (entry >> COSET_BITS, entry % (1 << COSET_BITS));
+        (coset < self.order).then_some((start, coset))
     }
 
     /// The start, the first member that gives the representative, and the size of the class.
@@ -164,108 +165,4 @@ impl Openers {
         }
         (members[0].into(), self.order as u32 / tied as u32)
     }
-}
-
-fn radix(source: Unfused, question: Question) -> usize {
-    match question {
-        Question::Value(site) => source.encoding.sites[site].size,
-        Question::Place { first, end, .. } => end - first + 1,
-    }
-}
-
-fn keys(source: Unfused, questions: &[Question]) -> usize {
-    let places = questions.iter().filter(|question| question.site().is_none()).count();
-    let first = if places > PLACES { usize::MAX } else { 1 };
-    questions.iter().fold(first, |keys, &question| keys.saturating_mul(radix(source, question)))
-}
-
-fn weight(source: Unfused, questions: &[Question], (site, value): (u8, u8)) -> u64 {
-    let (site, value) = (usize::from(site), u32::from(value));
-    let (mut weight, mut stride, mut counter) = (0, 1, 1 << 32);
-    for &question in questions {
-        match question {
-            Question::Value(own) if own == site => weight += stride * u64::from(value),
-            Question::Value(_) => {}
-            Question::Place { value: own, first, end } => {
-                if own == value && (first..end).contains(&site) {
-                    weight += stride * (site - first + 1) as u64 + counter;
-                }
-                counter <<= 8;
-            }
-        }
-        stride *= radix(source, question) as u64;
-    }
-    weight
-}
-
-/// The plan's openers and, if those place no piece, as many more orbits as a small table can take.
-fn first_orbits(source: Unfused, tie_break: &TieBreak) -> Result<Vec<Question>, Obstacle> {
-    let TieBreak { questions, openers, .. } = tie_break;
-    let fit = |end: usize, most: usize| {
-        keys(source, &questions[..end]) <= most.min(MOST_WORK / tie_break.action.order())
-    };
-    require(fit(*openers, MOST_KEYS), TOO_MANY_MEMBERS)?;
-    let has_places = questions[..*openers].iter().any(|question| question.site().is_none());
-    let ends = tie_break.orbits_in(*openers..questions.len()).map(|orbit| orbit.end);
-    let end = ends.take_while(|&end| !has_places && fit(end, FEW_KEYS)).last();
-    Ok(questions[..end.unwrap_or(*openers)].to_vec())
-}
-
-/// The numbers and places that are asked for before any cell or pool.
-fn first_forks(source: Unfused, survey: &Survey) -> Vec<Question> {
-    let (mut questions, mut pending) = (Vec::new(), VecDeque::from([survey.root()]));
-    let mut seen = FxHashSet::default();
-    while let Some(node) = pending.pop_front().map(|number| survey.node(number)) {
-        let &Operation::Ask(question) = node.action else { continue };
-        if !questions.contains(&question) {
-            questions.push(question);
-            let is_spot = question.site().is_some_and(|site| site < source.tables.spots);
-            if is_spot || keys(source, &questions) > FEW_KEYS {
-                questions.pop();
-                continue;
-            }
-        }
-        let children = node.edges().map(|edge| survey.child(node, edge));
-        pending.extend(children.filter(|&child| seen.insert(child)));
-    }
-    questions
-}
-
-/// Keeps the members that make the answers least, and gives those. `None` if two pieces share a spot.
-fn least_answers(
-    source: Unfused,
-    tie_break: &TieBreak,
-    answers: &[u32],
-    members: &mut Vec<u32>,
-) -> Option<Vec<u32>> {
-    scratch!(values: [u32; source.tables.sites]);
-    let assignments = tie_break.questions.iter().zip(answers);
-    for (site, value) in assignments.filter_map(|(question, &answer)| question.assignment(answer)) {
-        (std::mem::replace(&mut values[site], value) == 0).then_some(())?;
-    }
-    let tied = tie_break.keep_lowest_images(members, 0..answers.len(), values);
-    members.truncate(tied);
-    let sources = (0..answers.len()).map(|turn| tie_break.source(members[0], turn));
-    Some(sources.map(|turn| tie_break.carried(members[0], turn, answers[turn])).collect())
-}
-
-/// Goes down as far as the answers reach. `None` if no position has them.
-fn follow(
-    survey: &Survey,
-    mut at: Start,
-    questions: &[Question],
-    answers: &[u32],
-) -> Option<Start> {
-    while let node = survey.node(at.node)
-        && let &Operation::Ask(question) = node.action
-        && let Some(turn) = questions.iter().position(|&own| own == question)
-    {
-        let edge = node.edge(answers[turn])?;
-        at = Start {
-            node: survey.child(node, edge),
-            offset: at.offset + node.body[edge],
-            taken: at.taken | survey.taken_by(question, answers[turn]),
-        };
-    }
-    Some(at)
 }

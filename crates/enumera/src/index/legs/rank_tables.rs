@@ -1,18 +1,20 @@
-//! Writes the tables of a [`LegRanker`].
+//! Writes the tables of a rank by legs.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codes::CodeReader;
-use super::openers::Openers;
-use super::ranker::{EXIT, Effect, IGNORED, LegEdge, LegRanker};
+use super::questions::Start;
 use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
+use super::travel::{EXIT, Effect, IGNORED, LegEdge, LegTables};
 use super::{MOST_BYTES, SpotSet};
+use crate::index::pages::on_large_pages;
 use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
 
-const LABELS: usize = 256;
+/// More than any label, even of a step that has got too many pieces.
+const LABELS: usize = 512;
 const UNSET: u32 = u32::MAX;
 
 struct LegWriter<'a, M> {
@@ -34,57 +36,47 @@ fn place(length: usize) -> usize {
     EXIT - 1 - (length - 1) % EXIT
 }
 
-impl<M: SpotSet> LegRanker<M> {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
-        let survey = &Survey::new::<M>(source.tables)?;
-        let reader = CodeReader::new(source)?;
-        let (openers, starts) = Openers::new(source, survey, &reader)?;
-        let mut writer = LegWriter::<M>::new(survey, &reader);
-        let mut jumps = writer.lay_chains()?;
-        let mut bases = Vec::with_capacity(survey.len());
-        for node in 0..survey.len() {
-            bases.push(writer.add_node(node));
-            require(writer.bytes() + size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
-        }
-        let mut exits = FxHashMap::default();
-        for jump in &mut jumps {
-            *jump = match *jump as usize {
-                dead if dead == UNSET as usize => 0,
-                node if node < survey.len() => bases[node],
-                exit => *exits.entry(exit).or_insert_with(|| writer.add_exit(exit - survey.len())),
-            };
-        }
-        let starts = starts.iter().map(|start| {
-            let effect = writer.arriving(start.node, true);
-            let closes = effect.closes | M::narrow(start.taken);
-            (
-                writer.edge(start.offset, start.node, 0, Effect { closes, ..effect }),
-                M::narrow(start.taken),
-            )
-        });
-        let starts = std::iter::once(Default::default()).chain(starts).collect();
-        require(writer.bytes() <= MOST_BYTES && writer.effects.len() < 1 << 24, TOO_LARGE)?;
-        let LegWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
-        edges.resize(edges.len() + LABELS, LegEdge::default());
-        edges.shrink_to_fit();
-        let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| survey.bit(own.0.into()));
-        let most = effects.iter().map(|effect| effect.pieces.into()).max().unwrap_or(0);
-        Ok(Self {
-            width: source.words.len(),
-            images: images(source, &reader, &codes_of_sites),
-            spots: reader.meanings.iter().map(|meaning| M::narrow(bit(meaning))).collect(),
-            reader,
-            openers,
-            starts,
-            stops,
-            jumps,
-            edges,
-            most: most as u32,
-            effects: effects.into_iter().collect(),
-            subsets: Subsets::new([(M::BITS as usize, most)].into_iter()),
-            cpu: source.tables.cpu,
-        })
+pub(super) fn write_legs<M: SpotSet>(
+    source: Unfused,
+    survey: &Survey,
+    reader: &CodeReader,
+    starts: &[Start],
+) -> Result<LegTables<M>, Obstacle> {
+    let mut writer = LegWriter::<M>::new(survey, reader);
+    let mut jumps = writer.lay_chains()?;
+    let mut bases = Vec::with_capacity(survey.len());
+    for node in 0..survey.len() {
+        bases.push(writer.add_node(node));
+        require(writer.bytes() + size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
     }
+    let mut exits = FxHashMap::default();
+    for jump in &mut jumps {
+        *jump = match *jump as usize {
+            dead if dead == UNSET as usize => 0,
+            node if node < survey.len() => bases[node],
+            exit => *exits.entry(exit).or_insert_with(|| writer.add_exit(exit - survey.len())),
+        };
+    }
+    let starts = starts.iter().map(|start| {
+        let effect = writer.arriving(start.node, true);
+        (writer.edge(start.offset, start.node, 0, effect), M::narrow(start.taken))
+    });
+    let starts = std::iter::once(Default::default()).chain(starts).collect();
+    require(writer.bytes() <= MOST_BYTES && writer.effects.len() < 1 << 24, TOO_LARGE)?;
+    let LegWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
+    edges.resize(edges.len() + LABELS, LegEdge::default());
+    let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| survey.bit(own.0.into()));
+    let most = effects.iter().map(|effect| effect.pieces.into()).max().unwrap_or(0);
+    Ok(LegTables {
+        images: images(source, reader, &codes_of_sites),
+        spots: reader.meanings.iter().map(|meaning| M::narrow(bit(meaning))).collect(),
+        starts,
+        stops,
+        jumps: on_large_pages(jumps),
+        edges: on_large_pages(edges),
+        effects: effects.into_iter().collect(),
+        subsets: Subsets::new([(M::BITS as usize, most)].into_iter()),
+    })
 }
 
 /// What each member makes of each code. One that no position has stays as it is, and is refused.
@@ -156,12 +148,10 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
                 at.inspect(|&node| self.chains[node] = self.chains[node].min(chain));
                 at = at.and_then(|node| survey.after_nothing(node));
             }
-            if length > EXIT {
-                jumps.push(at.map_or(UNSET, |node| (node + survey.len()) as u32));
-            }
+            let next_leg = at.filter(|_| length > EXIT);
+            jumps.push(next_leg.map_or(UNSET, |node| (node + survey.len()) as u32));
             require(size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
         }
-        jumps.shrink_to_fit();
         Ok(jumps)
     }
 
@@ -244,7 +234,7 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
         M::narrow(scripts[first].asked & !scripts[after].asked)
     }
 
-    /// Writes, for each code, the first step of a leg that takes it, and what it adds to the label.
+    /// Writes, for each code, the first step of a leg that takes it, and its label there.
     fn leg(&mut self, first: ScriptNumber) -> u32 {
         if let Some(&leg) = self.legs.get(&first) {
             return leg;
@@ -272,8 +262,10 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
                     _ => 0,
                 };
                 let stop = &mut self.stops[leg + code];
-                if label > 0 && stop[1] == 0 {
-                    *stop = [place(script.length) as u8, label];
+                if label > 0 && stop[0] == IGNORED as u8 {
+                    // A piece on a spot also counts 1.
+                    let extra = label - u8::from(site < self.survey.tables.spots);
+                    *stop = [place(script.length) as u8, extra];
                 }
             }
         }

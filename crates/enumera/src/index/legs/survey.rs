@@ -91,6 +91,10 @@ impl<'a> Survey<'a> {
         self.len() - 1
     }
 
+    pub fn address(&self, number: NodeNumber) -> Address {
+        self.addresses[number]
+    }
+
     pub fn node(&self, number: NodeNumber) -> TableNode<'a> {
         self.tables.node(self.addresses[number])
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::survey::{NodeNumber, ScriptStep, Survey};
 use super::unranker::{Deed, Hop, HopEntry, LegUnranker};
 use super::{MOST_BYTES, SpotSet};
+use crate::index::pages::on_large_pages;
 use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
 use crate::index::subsets::{Masks, Subsets};
 
@@ -41,15 +42,14 @@ impl<M: SpotSet> LegUnranker<M> {
             })
             .ok_or(TOO_LARGE)?;
         writer.hops.iter_mut().for_each(|hop| hop.exit = entries[hop.exit.0 as usize]);
-        writer.hops.shrink_to_fit();
         let most = writer.deeds.iter().map(|deed| deed.pieces.into()).max().unwrap_or(0);
         let (narrow, wide) = if M::BITS == 64 { (most, 0) } else { (0, most) };
         Ok(Self {
             width: source.words.len(),
             root: entries[survey.root()],
             asked: M::narrow(writer.asked_from(survey.root())),
-            guide,
-            hops: writer.hops,
+            guide: on_large_pages(guide),
+            hops: on_large_pages(writer.hops),
             deeds: writer.deeds.into_iter().collect(),
             masks: Masks::new(narrow),
             subsets: Subsets::new([(128, wide)].into_iter()),
@@ -168,7 +168,6 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
             }
             (size_of_val(&guide[..]) + size_of_val(&self.hops[..]) <= MOST_BYTES).then_some(())?;
         }
-        guide.shrink_to_fit();
         Some((guide, entries))
     }
 }

@@ -1,11 +1,11 @@
 //! Unrank by hops. A node's list has its own edges and those that its zero edges lead to, all in
 //! index order, so one search finds the next piece however many empty steps come first.
 
-use super::{LANES, SpotSet};
+use super::{LANES, SpotSet, lanes_of};
 use crate::base::integer::Word;
 use crate::index::Cpu;
 use crate::index::bitboards::add;
-use crate::index::cpu::{Bits, Job, prefetch};
+use crate::index::cpu::{Bits, Job, item, prefetch};
 use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
 
@@ -54,8 +54,16 @@ pub(super) struct Deed<M> {
 #[derive(Clone, Copy)]
 struct Hopper<M> {
     index: u64,
-    entry: HopEntry,
+    /// In the guide. 0 if nothing is left to write.
+    bucket: usize,
     taken: M,
+}
+
+impl HopEntry {
+    #[inline(always)]
+    fn bucket(self, index: u64) -> usize {
+        (self.0 >> 6) as usize + (index >> (self.0 % 64)) as usize
+    }
 }
 
 impl<M: SpotSet> LegUnranker<M> {
@@ -80,28 +88,42 @@ impl<M: SpotSet> LegUnranker<M> {
 
     #[inline(always)]
     fn start(&self, index: u64) -> Hopper<M> {
-        Hopper { index, entry: self.root, taken: self.asked }
+        Hopper { index, bucket: self.root.bucket(index), taken: self.asked }
     }
 
     #[inline(always)]
-    fn guess(&self, &Hopper { index, entry: HopEntry(entry), .. }: &Hopper<M>) -> usize {
-        self.guide[(entry >> 6) as usize + (index >> (entry % 64)) as usize] as usize
+    fn guess(&self, own: &Hopper<M>) -> usize {
+        self.guide[own.bucket] as usize
     }
 
     #[inline(always)]
-    fn hop<W: Word, B: Bits>(&self, bits: B, guess: usize, own: &mut Hopper<M>, words: &mut [W]) {
+    fn hop<W: Word, B: Bits>(
+        &self,
+        bits: B,
+        guess: usize,
+        own: &mut Hopper<M>,
+        words: &mut [W],
+        first_word: usize,
+    ) {
         // One step without a branch leaves the search after it rare, and so well predicted.
-        let mut at = guess - usize::from(self.hops[guess].offset > own.index);
-        while self.hops[at].offset > own.index {
+        // SAFETY: the guide points into a list, and the search ends at its first hop, whose offset is 0.
+        let hop = |at: usize| unsafe { item(&self.hops, at) };
+        let mut at = guess - usize::from(hop(guess).offset > own.index);
+        while hop(at).offset > own.index {
             at -= 1;
         }
-        let hop = &self.hops[at];
-        let deed = &self.deeds[hop.deed as usize];
+        let hop = hop(at);
+        // SAFETY: each hop was written with its deed.
+        let deed = unsafe { item(&self.deeds, hop.deed as usize) };
         let (index, number) = divide(own.index - hop.offset, deed.ways, deed.reciprocal);
         let pieces = self.place(bits, number, deed.pieces.into(), deed.pool & !own.taken);
         let written = pieces >> deed.first_site.into() | deed.bits;
-        add(&mut words[deed.word as usize], written.widen());
-        *own = Hopper { index, entry: hop.exit, taken: own.taken | pieces | deed.takes };
+        add(&mut words[first_word + deed.word as usize], written.widen());
+        *own = Hopper {
+            index,
+            bucket: hop.exit.bucket(index),
+            taken: own.taken | pieces | deed.takes,
+        };
     }
 
     #[inline(always)]
@@ -132,22 +154,23 @@ impl<M: SpotSet, W: Word> Job for HopAll<'_, M, W> {
     fn run<B: Bits>(self, bits: B) {
         let Self { unranker, indices, words } = self;
         let width = unranker.width;
-        let (mut hoppers, mut guesses) = ([unranker.start(0); LANES], [0; LANES]);
+        let mut lanes = [(unranker.start(0), 0); LANES];
         for (indices, words) in indices.chunks(LANES).zip(words.chunks_mut(LANES * width)) {
             words.fill(W::narrow(0));
-            hoppers.iter_mut().zip(indices).for_each(|(own, &index)| *own = unranker.start(index));
-            let mut moving: [usize; LANES] = std::array::from_fn(|lane| lane);
-            let mut count = if unranker.root.0 == 0 { 0 } else { indices.len() };
-            while count > 0 {
-                for at in 0..count.min(LANES) {
-                    guesses[at] = unranker.guess(&hoppers[moving[at] % LANES]);
-                    prefetch(unranker.hops.as_ptr().wrapping_add(guesses[at]));
+            lanes.iter_mut().zip(indices).for_each(|(own, &index)| own.0 = unranker.start(index));
+            // A bit for each lane that has more to write.
+            let mut moving = (u64::from(unranker.root.0 != 0) << indices.len()).saturating_sub(1);
+            while moving != 0 {
+                for lane in lanes_of(moving) {
+                    let (own, guess) = &mut lanes[lane];
+                    *guess = unranker.guess(own);
+                    prefetch(unranker.hops.as_ptr().wrapping_add(*guess));
                 }
-                for at in 0..std::mem::take(&mut count).min(LANES) {
-                    let lane = moving[at] % LANES;
-                    unranker.hop(bits, guesses[at], &mut hoppers[lane], &mut words[lane * width..]);
-                    moving[count % LANES] = lane;
-                    count += usize::from(hoppers[lane].entry.0 != 0);
+                for lane in lanes_of(moving) {
+                    let (own, guess) = &mut lanes[lane];
+                    unranker.hop(bits, *guess, own, words, lane * width);
+                    prefetch(unranker.guide.as_ptr().wrapping_add(own.bucket));
+                    moving ^= u64::from(own.bucket == 0) << lane;
                 }
             }
         }
@@ -168,8 +191,8 @@ impl<M: SpotSet, W: Word> Job for HopAlone<'_, M, W> {
         let Self { unranker, index, words } = self;
         words.fill(W::narrow(0));
         let mut own = unranker.start(index);
-        while own.entry.0 != 0 {
-            unranker.hop(bits, unranker.guess(&own), &mut own, words);
+        while own.bucket != 0 {
+            unranker.hop(bits, unranker.guess(&own), &mut own, words, 0);
         }
     }
 }

@@ -1,0 +1,187 @@
+//! On a board of at most 16 cells, applies the openers' member to all words at once with AVX2, and
+//! gives each branch a [`SmallBoard`] of its own. Rank by legs is the slow twin.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::questions::Start;
+use super::survey::Survey;
+use super::word_key::WordKey;
+use crate::base::integer::Word;
+use crate::index::fused::{Ranker, SmallBoard, Walk};
+use crate::index::source::Unfused;
+
+const WORDS: usize = 32;
+/// The words that one load brings.
+const GROUP: usize = 8;
+const MOST_BRANCHES: usize = 256;
+const MOST_BYTES: usize = 8 << 20;
+
+/// Has a branch only where the processor has AVX2 and BMI2.
+#[derive(Debug)]
+pub(super) struct SmallBranches {
+    width: usize,
+    /// Where each group of words starts.
+    groups: [usize; WORDS / GROUP],
+    /// All ones in the lanes of the boards, which are among the first 16.
+    boards: __m256i,
+    members: Vec<MemberShuffles>,
+    /// For each start.
+    branches: Vec<Option<SmallBranch>>,
+}
+
+#[derive(Debug)]
+struct MemberShuffles {
+    /// From each group to the two halves of the words.
+    words: [[__m256i; 2]; WORDS / GROUP],
+    /// From each four cells to the low and the high byte of their images.
+    cells: [[__m256i; 2]; 4],
+}
+
+#[derive(Debug)]
+struct SmallBranch {
+    offset: u64,
+    /// Clears the words that the openers have read.
+    unread: [__m256i; 2],
+    board: SmallBoard,
+    walk: Walk,
+}
+
+impl SmallBranches {
+    pub fn new(source: Unfused, survey: &Survey, key: &WordKey, starts: &[Start]) -> Option<Self> {
+        let (width, boards) = (source.words.len(), source.words.boards.len());
+        let fits = source.tables.cpu.has_bit_instructions()
+            && source.words.bits <= 16
+            && boards <= 16
+            && width <= WORDS
+            && starts.len() <= MOST_BRANCHES;
+        fits.then_some(())?;
+        let groups = std::array::from_fn(|group| (group * GROUP).min(width.max(GROUP) - GROUP));
+        let lanes = |has: &dyn Fn(usize) -> bool| -> [__m256i; 2] {
+            cast::<[u16; WORDS], _>(std::array::from_fn(
+                |word| if has(word) { u16::MAX } else { 0 },
+            ))
+        };
+        let (mut branches, mut bytes) = (vec![None], 0);
+        for start in starts {
+            let (root, taken) = (survey.address(start.node), start.taken as u64);
+            // Where a tie is left, the next step is a cell's.
+            let is_route = survey.script(start.node).asked == 0 && start.asked != 0;
+            branches.push(key.words_read(start).filter(|_| is_route).and_then(|read| {
+                let ranker =
+                    Ranker::new(Unfused { root, taken, tie_break: None, ..source }).ok()?;
+                let (board, walk) = ranker.into_small_board()?;
+                bytes += walk.bytes();
+                Some(SmallBranch {
+                    offset: start.offset,
+                    unread: lanes(&|word| read >> word & 1 == 0),
+                    board,
+                    walk,
+                })
+            }));
+            (bytes <= MOST_BYTES).then_some(())?;
+        }
+        let members = key.sources.iter().zip(&key.cells);
+        let members =
+            members.map(|(sources, cells)| MemberShuffles::new(&groups, &sources[..width], cells));
+        Some(Self {
+            width,
+            groups,
+            boards: lanes(&|word| word < boards)[0],
+            members: members.collect(),
+            branches,
+        })
+    }
+
+    pub fn takes(&self, start: usize) -> bool {
+        self.branches[start].is_some()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.branches.iter().flatten().map(|branch| branch.walk.bytes()).sum::<usize>()
+            + size_of_val(&self.branches[..])
+            + size_of_val(&self.members[..])
+    }
+
+    /// `None` if the start has no branch, and `Some(None)` for a position outside the space.
+    #[inline(always)]
+    pub fn rank<W: Word>(&self, start: usize, member: usize, words: &[W]) -> Option<Option<u64>> {
+        let branch = self.branches[start].as_ref()?;
+        let mut narrow = [0; WORDS];
+        let words = match W::as_u16(words).filter(|_| self.width >= GROUP) {
+            Some(words) => words,
+            None => {
+                let mut all = 0;
+                for (own, word) in narrow.iter_mut().zip(words) {
+                    (*own, all) = (word.widen() as u16, all | word.widen());
+                }
+                if all > u16::MAX.into() {
+                    return Some(None);
+                }
+                &narrow
+            }
+        };
+        // SAFETY: there is a branch, so `new` found the features.
+        Some(unsafe { self.rank_narrow(branch, &self.members[member], words) })
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn rank_narrow(
+        &self,
+        branch: &SmallBranch,
+        member: &MemberShuffles,
+        words: &[u16],
+    ) -> Option<u64> {
+        let mut halves = [_mm256_setzero_si256(); 2];
+        let words = &words[..self.width.max(GROUP)];
+        for (&first, shuffles) in self.groups.iter().zip(&member.words) {
+            // SAFETY: `new` starts no group less than `GROUP` words from the end of these.
+            let group = unsafe { _mm_loadu_si128(words.as_ptr().add(first).cast()) };
+            let group = _mm256_broadcastsi128_si256(group);
+            for (half, &shuffle) in halves.iter_mut().zip(shuffles) {
+                *half = _mm256_or_si256(*half, _mm256_shuffle_epi8(group, shuffle));
+            }
+        }
+        let (mut rest, mut bytes) = (halves[0], [_mm256_setzero_si256(); 2]);
+        for tables in &member.cells {
+            let four = _mm256_and_si256(rest, _mm256_set1_epi16(15));
+            for (byte, &table) in bytes.iter_mut().zip(tables) {
+                *byte = _mm256_or_si256(*byte, _mm256_shuffle_epi8(table, four));
+            }
+            rest = _mm256_srli_epi16::<4>(rest);
+        }
+        let images = _mm256_or_si256(bytes[0], _mm256_slli_epi16::<8>(bytes[1]));
+        let low =
+            _mm256_and_si256(_mm256_blendv_epi8(halves[0], images, self.boards), branch.unread[0]);
+        let image: [u16; WORDS] = cast([low, _mm256_and_si256(halves[1], branch.unread[1])]);
+        Some(branch.offset + branch.board.walk(&branch.walk, branch.board.read(&image)?)?)
+    }
+}
+
+impl MemberShuffles {
+    fn new(groups: &[usize; WORDS / GROUP], sources: &[u8], cells: &[usize]) -> Self {
+        let words = groups.map(|first| {
+            let pick = |word: usize| match sources
+                .get(word)
+                .map(|&own| usize::from(own).wrapping_sub(first))
+            {
+                Some(at @ ..GROUP) => 0x0100 + 0x0202 * at as u16,
+                _ => 0x8080,
+            };
+            cast::<[u16; WORDS], _>(std::array::from_fn(pick))
+        });
+        // A bit beyond the board stays, so that the position is refused.
+        let image = |cell: usize| 1u16 << cells.get(cell).unwrap_or(&cell);
+        let cells = [0, 4, 8, 12].map(|first| {
+            let images = |four: usize| {
+                (0..4).filter(|at| four >> at & 1 == 1).map(|at| image(first + at)).sum::<u16>()
+            };
+            [0, 8].map(|shift| {
+                cast::<[u8; 32], _>(std::array::from_fn(|at| (images(at % 16) >> shift) as u8))
+            })
+        });
+        Self { words, cells }
+    }
+}
