@@ -2,9 +2,9 @@
 
 use super::finding::Finding;
 use super::fused::{Ranker, Unranker};
-use super::legs::{LegRanker, LegUnranker};
 use super::source::{Obstacle, Unfused};
-use super::{fused, legs};
+use super::sparse::{SparseRanker, SparseUnranker};
+use super::{fused, sparse};
 use crate::base::integer::Word;
 
 /// Which readers a space may get.
@@ -12,8 +12,8 @@ use crate::base::integer::Word;
 pub(crate) enum Readers {
     Any,
     OnlyRuns,
-    OnlyLegs,
-    OnlyWideLegs,
+    OnlySparse,
+    OnlyWideSparse,
     Plain(Obstacle),
 }
 
@@ -22,7 +22,7 @@ const NO_ROOM: Obstacle = "the memory limit leaves no room";
 impl Readers {
     /// Those that may be built if `has_room` says whether so many more bytes fit.
     pub fn within(has_room: impl Fn(usize) -> bool) -> Self {
-        match (has_room(2 * legs::MOST_BYTES), has_room(2 * fused::MOST_BYTES)) {
+        match (has_room(2 * sparse::MOST_BYTES), has_room(2 * fused::MOST_BYTES)) {
             (true, _) => Self::Any,
             (_, true) => Self::OnlyRuns,
             _ => Self::Plain(NO_ROOM),
@@ -33,33 +33,33 @@ impl Readers {
 /// A reader, or why the plain tables must do.
 pub(super) type Chosen<T> = Result<T, Obstacle>;
 
-/// `Legs` also say why runs would not do.
-pub(super) enum Reading<Runs, Legs, WideLegs> {
+/// `Sparse` also say why runs would not do.
+pub(super) enum Reading<Runs, Sparse, WideSparse> {
     Runs(Runs),
-    Legs(Legs, Obstacle),
-    WideLegs(WideLegs, Obstacle),
+    Sparse(Sparse, Obstacle),
+    WideSparse(WideSparse, Obstacle),
 }
 
-pub(super) type RankReader = Reading<Ranker, LegRanker<u64>, LegRanker<u128>>;
-pub(super) type UnrankReader = Reading<Unranker, LegUnranker<u64>, LegUnranker<u128>>;
+pub(super) type RankReader = Reading<Ranker, SparseRanker<u64>, SparseRanker<u128>>;
+pub(super) type UnrankReader = Reading<Unranker, SparseUnranker<u64>, SparseUnranker<u128>>;
 
 macro_rules! each {
     ($reading:expr, $reader:ident => $work:expr) => {
         match $reading {
             Reading::Runs($reader) => $work,
-            Reading::Legs($reader, _) => $work,
-            Reading::WideLegs($reader, _) => $work,
+            Reading::Sparse($reader, _) => $work,
+            Reading::WideSparse($reader, _) => $work,
         }
     };
 }
 
-impl<Runs, Legs, WideLegs> Reading<Runs, Legs, WideLegs> {
+impl<Runs, Sparse, WideSparse> Reading<Runs, Sparse, WideSparse> {
     fn choose(
         source: Unfused,
         readers: Readers,
         runs: fn(Unfused) -> Chosen<Runs>,
-        legs: fn(Unfused) -> Chosen<Legs>,
-        wide_legs: fn(Unfused) -> Chosen<WideLegs>,
+        sparse: fn(Unfused) -> Chosen<Sparse>,
+        wide_sparse: fn(Unfused) -> Chosen<WideSparse>,
     ) -> Chosen<Self> {
         source.check()?;
         let obstacle = match readers {
@@ -71,16 +71,17 @@ impl<Runs, Legs, WideLegs> Reading<Runs, Legs, WideLegs> {
             },
             _ => "that is switched off",
         };
-        if readers == Readers::OnlyWideLegs || source.words.bits > 64 || source.tables.spots > 64 {
-            return Ok(Self::WideLegs(wide_legs(source)?, obstacle));
+        if readers == Readers::OnlyWideSparse || source.words.bits > 64 || source.tables.spots > 64
+        {
+            return Ok(Self::WideSparse(wide_sparse(source)?, obstacle));
         }
-        Ok(Self::Legs(legs(source)?, obstacle))
+        Ok(Self::Sparse(sparse(source)?, obstacle))
     }
 
     fn describe(chosen: &Chosen<Self>) -> String {
         match chosen {
             Ok(Self::Runs(_)) => "by runs of steps".into(),
-            Ok(Self::Legs(_, obstacle) | Self::WideLegs(_, obstacle)) => {
+            Ok(Self::Sparse(_, obstacle) | Self::WideSparse(_, obstacle)) => {
                 format!("piece by piece (not by runs: {obstacle})")
             }
             Err(obstacle) => format!("step by step (not by runs or pieces: {obstacle})"),
@@ -90,13 +91,13 @@ impl<Runs, Legs, WideLegs> Reading<Runs, Legs, WideLegs> {
 
 /// How a space is ranked and unranked, for people.
 pub(super) fn describe(rank: &Chosen<RankReader>, unrank: &Chosen<UnrankReader>) -> [String; 2] {
-    let shortcut = if let Ok(Reading::Legs(legs, _)) = rank { legs.shortcut() } else { None };
+    let shortcut = if let Ok(Reading::Sparse(sparse, _)) = rank { sparse.shortcut() } else { None };
     [shortcut.map_or_else(|| Reading::describe(rank), String::from), Reading::describe(unrank)]
 }
 
 impl RankReader {
     pub fn new(source: Unfused, readers: Readers) -> Chosen<Self> {
-        Self::choose(source, readers, Ranker::new, LegRanker::new, LegRanker::new)
+        Self::choose(source, readers, Ranker::new, SparseRanker::new, SparseRanker::new)
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,7 +117,7 @@ impl RankReader {
 
 impl UnrankReader {
     pub fn new(source: Unfused, readers: Readers) -> Chosen<Self> {
-        Self::choose(source, readers, Unranker::new, LegUnranker::new, LegUnranker::new)
+        Self::choose(source, readers, Unranker::new, SparseUnranker::new, SparseUnranker::new)
     }
 
     pub fn bytes(&self) -> usize {

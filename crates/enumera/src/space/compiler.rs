@@ -36,9 +36,9 @@ pub enum Tuning {
     /// The default order, with no steps fused.
     Unfused,
     /// The default order, read piece by piece even where runs would do.
-    Legs,
+    Sparse,
     /// The same, with the code for more than 64 spots and no optional instructions.
-    WideLegs,
+    WideSparse,
 }
 
 impl Tuning {
@@ -52,12 +52,12 @@ impl Tuning {
         Tuning::Locate,
         Tuning::Portable,
         Tuning::Unfused,
-        Tuning::Legs,
-        Tuning::WideLegs,
+        Tuning::Sparse,
+        Tuning::WideSparse,
     ];
 
     pub(crate) fn cpu(self) -> Cpu {
-        if matches!(self, Tuning::Portable | Tuning::WideLegs) {
+        if matches!(self, Tuning::Portable | Tuning::WideSparse) {
             Cpu::Portable
         } else {
             Cpu::detect()
@@ -67,7 +67,7 @@ impl Tuning {
     pub(crate) fn strategy(self) -> Strategy {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
-            Tuning::Legs | Tuning::WideLegs => Strategy::Best,
+            Tuning::Sparse | Tuning::WideSparse => Strategy::Best,
             Tuning::Sites => Strategy::Sites,
             Tuning::PoolsByPiece => Strategy::PoolsByPiece,
             Tuning::PoolsByRegion => Strategy::PoolsByRegion,
@@ -109,8 +109,8 @@ impl<'a> Compiler<'a> {
         let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
         let readers = match self.tuning {
             Tuning::Unfused => Readers::Plain("those are switched off"),
-            Tuning::Legs => Readers::OnlyLegs,
-            Tuning::WideLegs => Readers::OnlyWideLegs,
+            Tuning::Sparse => Readers::OnlySparse,
+            Tuning::WideSparse => Readers::OnlyWideSparse,
             _ => Readers::within(|bytes| self.budget.has_room(tables.bytes() + bytes)),
         };
         Index::new(words, encoding, tables, tie_break, readers)

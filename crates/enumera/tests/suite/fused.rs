@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::random_model::Rng;
 
-const FAST: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Legs, Tuning::WideLegs];
+const FAST: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Sparse, Tuning::WideSparse];
 
 /// Gives how many of the near misses were outside the space.
 fn compare(model: &Model, positions: usize, rng: &mut Rng) -> usize {

@@ -153,7 +153,7 @@ impl Run<'_> {
             let order = order_with(tuning);
             if matches!(
                 tuning,
-                Tuning::Portable | Tuning::Unfused | Tuning::Legs | Tuning::WideLegs
+                Tuning::Portable | Tuning::Unfused | Tuning::Sparse | Tuning::WideSparse
             ) {
                 assert!(order == usual, "the order differs from the usual one");
             }

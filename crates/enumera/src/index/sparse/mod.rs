@@ -26,8 +26,8 @@ use std::hash::Hash;
 use num_traits::PrimInt;
 
 use crate::base::integer::Word;
-pub(super) use ranker::LegRanker;
-pub(super) use unranker::LegUnranker;
+pub(super) use ranker::SparseRanker;
+pub(super) use unranker::SparseUnranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 112 << 20;

@@ -1,4 +1,4 @@
-//! Writes the tables of a [`LegUnranker`].
+//! Writes the tables of a [`SparseUnranker`].
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::survey::{NodeNumber, ScriptStep, Survey};
-use super::unranker::{Deed, Hop, HopEntry, LegUnranker};
+use super::unranker::{Hop, HopAction, HopEntry, SparseUnranker};
 use super::{MOST_BYTES, SpotSet};
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
@@ -24,14 +24,14 @@ struct HopWriter<'a, M> {
     counts: Vec<u64>,
     /// Whether every path from a node takes the steps of its script. Only those are hopped over.
     is_settled: Vec<bool>,
-    deeds: IndexSet<Deed<M>, FxBuildHasher>,
+    actions: IndexSet<HopAction<M>, FxBuildHasher>,
     /// Until the guide is written, an exit is a node's number.
     hops: Vec<Hop>,
     lists: Vec<Range<u32>>,
     is_entry: Vec<bool>,
 }
 
-impl<M: SpotSet> LegUnranker<M> {
+impl<M: SpotSet> SparseUnranker<M> {
     pub fn new(source: Unfused) -> Result<Self, Obstacle> {
         let survey = &Survey::new::<M>(source.tables)?;
         let mut writer = HopWriter::<M>::new(source, survey);
@@ -42,7 +42,7 @@ impl<M: SpotSet> LegUnranker<M> {
             })
             .ok_or(TOO_LARGE)?;
         writer.hops.iter_mut().for_each(|hop| hop.exit = entries[hop.exit.0 as usize]);
-        let most = writer.deeds.iter().map(|deed| deed.pieces.into()).max().unwrap_or(0);
+        let most = writer.actions.iter().map(|action| action.pieces.into()).max().unwrap_or(0);
         let (narrow, wide) = if M::BITS == 64 { (most, 0) } else { (0, most) };
         Ok(Self {
             width: source.words.len(),
@@ -50,7 +50,7 @@ impl<M: SpotSet> LegUnranker<M> {
             asked: M::narrow(writer.asked_from(survey.root())),
             guide: on_large_pages(guide),
             hops: on_large_pages(writer.hops),
-            deeds: writer.deeds.into_iter().collect(),
+            actions: writer.actions.into_iter().collect(),
             masks: Masks::new(narrow),
             subsets: Subsets::new([(128, wide)].into_iter()),
             cpu: source.tables.cpu,
@@ -70,8 +70,8 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
             is_settled
                 .push(children.all(|own| is_settled[own] && survey.script_number(own) == rest));
         }
-        let (deeds, hops, lists, is_entry) = Default::default();
-        Self { source, survey, counts, is_settled, deeds, hops, lists, is_entry }
+        let (actions, hops, lists, is_entry) = Default::default();
+        Self { source, survey, counts, is_settled, actions, hops, lists, is_entry }
     }
 
     /// A site is asked for before any pool, so it may be taken as soon as that is certain.
@@ -118,7 +118,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
         let node = survey.node(number);
         let (label, child, ways) =
             (node.label(edge), survey.child(node, edge), tables.ways(node, edge));
-        let mut deed = Deed { ways, reciprocal: u64::MAX / ways, ..Deed::default() };
+        let mut action = HopAction { ways, reciprocal: u64::MAX / ways, ..HopAction::default() };
         let mut takes = if self.is_settled[number] { 0 } else { self.asked_from(child) };
         match survey.script(number).step {
             ScriptStep::Ask(question) => {
@@ -127,18 +127,19 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
                 if let Some((word, bits)) =
                     assignment.and_then(|(site, v)| words.spelling(encoding, site, v))
                 {
-                    (deed.word, deed.bits) = (word as u8, M::narrow(bits));
+                    (action.word, action.bits) = (word as u8, M::narrow(bits));
                 }
             }
             ScriptStep::Pool { value, sites } if label > 0 => {
                 let (word, first_site) = self.source.pool_word(value, sites).ok_or(TOO_LARGE)?;
-                (deed.pool, deed.pieces) = (M::narrow(sites), label as u8);
-                (deed.word, deed.first_site) = (word as u8, first_site as u8);
+                (action.pool, action.pieces) = (M::narrow(sites), label as u8);
+                (action.word, action.first_site) = (word as u8, first_site as u8);
             }
             ScriptStep::Pool { .. } | ScriptStep::End => {}
         }
-        let deed = self.deeds.insert_full(Deed { takes: M::narrow(takes), ..deed }).0 as u32;
-        self.hops.push(Hop { offset: node.body[edge], exit: HopEntry(child as u32), deed });
+        let action =
+            self.actions.insert_full(HopAction { takes: M::narrow(takes), ..action }).0 as u32;
+        self.hops.push(Hop { offset: node.body[edge], exit: HopEntry(child as u32), action });
         self.is_entry[child] = true;
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Rank by legs. A *leg* is up to 62 steps that lie ahead. Each piece of the representative is sent
+//! Rank by stretches. A *stretch* is up to 62 steps that lie ahead. Each piece of the representative is sent
 //! to its step, and then only the steps that got a piece are looked up, in order.
 
 use super::SpotSet;
@@ -9,24 +9,24 @@ use crate::index::cpu::{Bits, item, prefetch};
 use crate::index::finding::Finding;
 use crate::index::subsets::Subsets;
 
-/// The places after a leg's steps: the way into the next leg, and where the other pieces are sent.
+/// The places after a stretch's steps: the way into the next stretch, and where the other pieces are sent.
 pub(super) const EXIT: usize = 62;
 pub(super) const IGNORED: usize = 63;
 
 #[derive(Debug)]
-pub(super) struct LegTables<M> {
+pub(super) struct StretchTables<M> {
     /// The edge of each start, and the spots that the openers have taken.
-    pub starts: Vec<(LegEdge, M)>,
+    pub starts: Vec<(StretchEdge, M)>,
     /// For each member and code, a code.
     pub images: Vec<u16>,
     /// For each code.
     pub spots: Vec<M>,
-    /// For each leg and code, its step, and what the label there has beside 1 for each spot.
+    /// For each stretch and code, its step, and what the label there has beside 1 for each spot.
     pub stops: Vec<[u8; 2]>,
     /// For each chain and step up to `EXIT`, where the labels count from of the node that zero edges
     /// lead to. Every label is within the edges from there.
     pub jumps: Vec<u32>,
-    pub edges: Vec<LegEdge>,
+    pub edges: Vec<StretchEdge>,
     /// The first is of a position that is refused.
     pub effects: Vec<Effect<M>>,
     pub subsets: Subsets,
@@ -34,7 +34,7 @@ pub(super) struct LegTables<M> {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(super) struct LegEdge {
+pub(super) struct StretchEdge {
     pub offset: u64,
     pub chain: u32,
     /// The label is the low byte.
@@ -48,10 +48,10 @@ pub(super) struct Effect<M> {
     pub pieces: u8,
     /// Whether zero edges lead from the child to the end.
     pub ends: bool,
-    /// The rest is for an edge into another leg, which is then not 0.
-    pub leg: u32,
+    /// The rest is for an edge into another stretch, which is then not 0.
+    pub stretch: u32,
     pub has_exit: bool,
-    /// The spots that the old leg would still have asked for, and those that the new one does.
+    /// The spots that the old stretch would still have asked for, and those that the new one does.
     pub opens: M,
     pub closes: M,
 }
@@ -61,7 +61,7 @@ pub(super) struct Effect<M> {
 pub(super) struct Traveller<M> {
     index: u64,
     scale: u64,
-    /// The steps of this leg that have pieces and are still to come.
+    /// The steps of this stretch that have pieces and are still to come.
     steps: u64,
     /// Of the last edge.
     chain: u32,
@@ -71,7 +71,7 @@ pub(super) struct Traveller<M> {
     label: u32,
     pieces: M,
     occupied: M,
-    /// The spots that no pool can have: taken, or asked for in this leg.
+    /// The spots that no pool can have: taken, or asked for in this stretch.
     closed: M,
     /// The member, and the size of the class.
     class: (u32, u32),
@@ -79,13 +79,13 @@ pub(super) struct Traveller<M> {
 
 /// A position's codes, and what has been sent to each step. `spots` is blank again when it is done.
 #[derive(Clone, Copy)]
-pub(super) struct Luggage<M> {
+pub(super) struct Scratchpad<M> {
     list: CodeList,
     extras: [u8; 64],
     spots: [M; 64],
 }
 
-impl<M: SpotSet> Luggage<M> {
+impl<M: SpotSet> Scratchpad<M> {
     #[inline(always)]
     pub fn blank() -> Self {
         // The edge at `EXIT` has the label 1.
@@ -107,13 +107,13 @@ impl<M: SpotSet> Traveller<M> {
     }
 
     #[inline(always)]
-    fn give_up(&mut self, luggage: &mut Luggage<M>) {
-        luggage.wipe(self.steps);
+    fn give_up(&mut self, pad: &mut Scratchpad<M>) {
+        pad.wipe(self.steps);
         (self.steps, self.effect) = (0, 0);
     }
 }
 
-impl<M: SpotSet> LegTables<M> {
+impl<M: SpotSet> StretchTables<M> {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.starts[..])
             + size_of_val(&self.images[..])
@@ -131,12 +131,12 @@ impl<M: SpotSet> LegTables<M> {
         reader: &CodeReader,
         openers: &Openers,
         words: &[W],
-        luggage: &mut Luggage<M>,
+        pad: &mut Scratchpad<M>,
     ) -> Traveller<M> {
-        let list = &mut luggage.list;
+        let list = &mut pad.list;
         let entry = if reader.read(words, list) { openers.entry(list.codes()) } else { 0 };
         let (start, class) = openers.open(entry, reader, list.codes());
-        let (LegEdge { offset, chain, effect_and_label }, closed) = self.starts[start];
+        let (StretchEdge { offset, chain, effect_and_label }, closed) = self.starts[start];
         let effect = effect_and_label >> 8;
         Traveller { index: offset, scale: 1, chain, effect, closed, class, ..Traveller::default() }
     }
@@ -147,17 +147,17 @@ impl<M: SpotSet> LegTables<M> {
         unsafe { item(&self.effects, own.effect as usize) }
     }
 
-    /// Sends the pieces that are not taken to the steps of the leg that the last edge leads into.
+    /// Sends the pieces that are not taken to the steps of the stretch that the last edge leads into.
     #[inline(always)]
-    pub fn enter(&self, own: &mut Traveller<M>, luggage: &mut Luggage<M>) {
+    pub fn enter(&self, own: &mut Traveller<M>, pad: &mut Scratchpad<M>) {
         if own.effect == 0 {
             return;
         }
         let (effect, codes) = (self.effect(own), self.spots.len());
         let images = &self.images[own.class.0 as usize * codes..][..codes];
-        let stops = &self.stops[effect.leg as usize..][..codes];
+        let stops = &self.stops[effect.stretch as usize..][..codes];
         let (mut steps, mut occupied) = (0, M::zero());
-        for &code in luggage.list.codes() {
+        for &code in pad.list.codes() {
             // SAFETY: only a position that was read has an effect, and an image is a code too.
             let (spot, [step, extra]) = unsafe {
                 let code = usize::from(*item(images, code.into()));
@@ -165,13 +165,13 @@ impl<M: SpotSet> LegTables<M> {
             };
             let is_taken = spot & own.closed != M::zero();
             let step = std::hint::select_unpredictable(is_taken, IGNORED, step.into()) % 64;
-            (luggage.extras[step], luggage.spots[step]) = (extra, luggage.spots[step] | spot);
+            (pad.extras[step], pad.spots[step]) = (extra, pad.spots[step] | spot);
             (steps, occupied) = (steps | 1 << step, occupied | spot);
         }
         own.steps = steps & !(1 << IGNORED) | u64::from(effect.has_exit) << EXIT;
         (own.occupied, own.closed) = (occupied, own.closed | effect.closes);
-        if occupied.count_ones() != u32::from(luggage.list.pieces) {
-            own.give_up(luggage);
+        if occupied.count_ones() != u32::from(pad.list.pieces) {
+            own.give_up(pad);
         }
     }
 
@@ -183,10 +183,10 @@ impl<M: SpotSet> LegTables<M> {
 
     /// Finds the edge of the next step, which must exist.
     #[inline(always)]
-    pub fn look(&self, own: &mut Traveller<M>, luggage: &mut Luggage<M>) {
+    pub fn look(&self, own: &mut Traveller<M>, pad: &mut Scratchpad<M>) {
         let step = own.steps.trailing_zeros() as usize % 64;
-        own.pieces = std::mem::take(&mut luggage.spots[step]);
-        own.label = own.pieces.count_ones() + u32::from(luggage.extras[step]);
+        own.pieces = std::mem::take(&mut pad.spots[step]);
+        own.label = own.pieces.count_ones() + u32::from(pad.extras[step]);
         // SAFETY: every chain has a jump for each step up to `EXIT`.
         let base = unsafe { *item(&self.jumps, own.chain as usize + step) };
         own.edge = base as usize + own.label as usize;
@@ -195,7 +195,7 @@ impl<M: SpotSet> LegTables<M> {
 
     /// Takes the edge that `look` has found.
     #[inline(always)]
-    pub fn follow<B: Bits>(&self, bits: B, own: &mut Traveller<M>, luggage: &mut Luggage<M>) {
+    pub fn follow<B: Bits>(&self, bits: B, own: &mut Traveller<M>, pad: &mut Scratchpad<M>) {
         // SAFETY: the edges are padded for any label.
         let edge = unsafe { item(&self.edges, own.edge) };
         (own.chain, own.effect) = (edge.chain, edge.effect_and_label >> 8);
@@ -204,19 +204,19 @@ impl<M: SpotSet> LegTables<M> {
         if edge.effect_and_label % 256 != own.label
             || pieces.count_ones() != u32::from(effect.pieces)
         {
-            return own.give_up(luggage);
+            return own.give_up(pad);
         }
         let number = self.placement(bits, pieces, effect.pool & !own.closed, effect.pieces);
         // The arithmetic can wrap only for a position that is refused later.
         own.index =
             own.index.wrapping_add(own.scale.wrapping_mul(edge.offset.wrapping_add(number)));
         own.scale = own.scale.wrapping_mul(effect.ways);
-        if effect.leg == 0 {
+        if effect.stretch == 0 {
             own.closed = own.closed | pieces;
         } else {
             own.closed = own.closed & !effect.opens | pieces;
-            luggage.wipe(own.steps);
-            self.enter(own, luggage);
+            pad.wipe(own.steps);
+            self.enter(own, pad);
         }
     }
 

@@ -1,5 +1,5 @@
 //! Two common shapes of plan have a faster way on from the openers. Ties, and any branch of another
-//! shape, go by legs.
+//! shape, go by stretches.
 
 use super::openers::Openers;
 use super::questions::Start;

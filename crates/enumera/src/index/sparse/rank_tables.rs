@@ -1,4 +1,4 @@
-//! Writes the tables of a rank by legs.
+//! Writes the tables of a rank by stretches.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::codes::CodeReader;
 use super::questions::Start;
 use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
-use super::travel::{EXIT, Effect, IGNORED, LegEdge, LegTables};
+use super::travel::{EXIT, Effect, IGNORED, StretchEdge, StretchTables};
 use super::{MOST_BYTES, SpotSet};
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
@@ -17,32 +17,32 @@ use crate::plan::Question;
 const LABELS: usize = 512;
 const UNSET: u32 = u32::MAX;
 
-struct LegWriter<'a, M> {
+struct StretchWriter<'a, M> {
     survey: &'a Survey<'a>,
     reader: &'a CodeReader,
     codes_of_sites: Vec<Vec<(usize, u8)>>,
     /// For each node, where its zero edges are among the jumps, and whether they reach the end.
     chains: Vec<u32>,
     ends: Vec<bool>,
-    edges: Vec<LegEdge>,
+    edges: Vec<StretchEdge>,
     last_base: usize,
     effects: IndexSet<Effect<M>, FxBuildHasher>,
-    legs: FxHashMap<ScriptNumber, u32>,
+    stretches: FxHashMap<ScriptNumber, u32>,
     stops: Vec<[u8; 2]>,
 }
 
-/// A script is cut into legs from its end, so that a step has one place in every leg that has it.
+/// A script is cut into stretches from its end, so that a step has one place in every stretch that has it.
 fn place(length: usize) -> usize {
     EXIT - 1 - (length - 1) % EXIT
 }
 
-pub(super) fn write_legs<M: SpotSet>(
+pub(super) fn write_stretches<M: SpotSet>(
     source: Unfused,
     survey: &Survey,
     reader: &CodeReader,
     starts: &[Start],
-) -> Result<LegTables<M>, Obstacle> {
-    let mut writer = LegWriter::<M>::new(survey, reader);
+) -> Result<StretchTables<M>, Obstacle> {
+    let mut writer = StretchWriter::<M>::new(survey, reader);
     let mut jumps = writer.lay_chains()?;
     let mut bases = Vec::with_capacity(survey.len());
     for node in 0..survey.len() {
@@ -63,11 +63,11 @@ pub(super) fn write_legs<M: SpotSet>(
     });
     let starts = std::iter::once(Default::default()).chain(starts).collect();
     require(writer.bytes() <= MOST_BYTES && writer.effects.len() < 1 << 24, TOO_LARGE)?;
-    let LegWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
-    edges.resize(edges.len() + LABELS, LegEdge::default());
+    let StretchWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
+    edges.resize(edges.len() + LABELS, StretchEdge::default());
     let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| survey.bit(own.0.into()));
     let most = effects.iter().map(|effect| effect.pieces.into()).max().unwrap_or(0);
-    Ok(LegTables {
+    Ok(StretchTables {
         images: images(source, reader, &codes_of_sites),
         spots: reader.meanings.iter().map(|meaning| M::narrow(bit(meaning))).collect(),
         starts,
@@ -97,7 +97,7 @@ fn images(source: Unfused, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8
     rows.collect()
 }
 
-impl<'a, M: SpotSet> LegWriter<'a, M> {
+impl<'a, M: SpotSet> StretchWriter<'a, M> {
     fn new(survey: &'a Survey, reader: &'a CodeReader) -> Self {
         let mut codes_of_sites = vec![Vec::new(); survey.tables.sites];
         for (code, meaning) in reader.meanings.iter().enumerate() {
@@ -117,8 +117,8 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
             edges: Vec::new(),
             last_base: 0,
             effects: IndexSet::from_iter([Effect::default()]),
-            legs: FxHashMap::default(),
-            // No leg starts at 0, which is for edges that stay.
+            stretches: FxHashMap::default(),
+            // No stretch starts at 0, which is for edges that stay.
             stops: vec![[0; 2]],
         }
     }
@@ -129,8 +129,8 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
             + self.effects.len() * size_of::<Effect<M>>()
     }
 
-    /// Lists the nodes that zero edges pass, to the end of the leg. A node that lies on a parent's
-    /// chain shares it. The first node of the next leg is written with the number of nodes added.
+    /// Lists the nodes that zero edges pass, to the end of the stretch. A node that lies on a parent's
+    /// chain shares it. The first node of the next stretch is written with the number of nodes added.
     fn lay_chains(&mut self) -> Result<Vec<u32>, Obstacle> {
         let survey = self.survey;
         let mut jumps = vec![UNSET; EXIT + 1];
@@ -148,8 +148,8 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
                 at.inspect(|&node| self.chains[node] = self.chains[node].min(chain));
                 at = at.and_then(|node| survey.after_nothing(node));
             }
-            let next_leg = at.filter(|_| length > EXIT);
-            jumps.push(next_leg.map_or(UNSET, |node| (node + survey.len()) as u32));
+            let next_stretch = at.filter(|_| length > EXIT);
+            jumps.push(next_stretch.map_or(UNSET, |node| (node + survey.len()) as u32));
             require(size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
         }
         Ok(jumps)
@@ -166,7 +166,7 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
             let leaves = is_last || survey.script_number(child) != script.rest;
             let mut effect = self.arriving(child, leaves);
             if leaves && !is_last {
-                effect.opens = self.asked_in_leg(script.rest);
+                effect.opens = self.asked_in_stretch(script.rest);
             }
             match script.step {
                 ScriptStep::Ask(question) => {
@@ -185,7 +185,7 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
         base.unwrap_or(0) as u32
     }
 
-    /// A node with one edge, labelled 1, from the end of a leg into the next.
+    /// A node with one edge, labelled 1, from the end of a stretch into the next.
     fn add_exit(&mut self, node: NodeNumber) -> u32 {
         let (effect, base) = (self.arriving(node, true), self.new_base(1));
         let edge = self.edge(0, node, 1, effect);
@@ -199,28 +199,39 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
         self.last_base
     }
 
-    fn put(&mut self, at: usize, edge: LegEdge) {
-        self.edges.resize(at, LegEdge::default());
+    fn put(&mut self, at: usize, edge: StretchEdge) {
+        self.edges.resize(at, StretchEdge::default());
         self.edges.push(edge);
     }
 
-    fn edge(&mut self, offset: u64, child: NodeNumber, label: u32, effect: Effect<M>) -> LegEdge {
+    fn edge(
+        &mut self,
+        offset: u64,
+        child: NodeNumber,
+        label: u32,
+        effect: Effect<M>,
+    ) -> StretchEdge {
         let effect = self.effects.insert_full(effect).0 as u32;
-        LegEdge { offset, chain: self.chains[child], effect_and_label: effect << 8 | label }
+        StretchEdge { offset, chain: self.chains[child], effect_and_label: effect << 8 | label }
     }
 
     /// The effect of an edge to `node` that places nothing.
-    fn arriving(&mut self, node: NodeNumber, starts_leg: bool) -> Effect<M> {
+    fn arriving(&mut self, node: NodeNumber, starts_stretch: bool) -> Effect<M> {
         let effect = Effect { ways: 1, ends: self.ends[node], ..Effect::default() };
-        if !starts_leg {
+        if !starts_stretch {
             return effect;
         }
         let script = self.survey.script_number(node);
         let has_exit = self.survey.scripts[script].length > EXIT;
-        Effect { leg: self.leg(script), closes: self.asked_in_leg(script), has_exit, ..effect }
+        Effect {
+            stretch: self.stretch(script),
+            closes: self.asked_in_stretch(script),
+            has_exit,
+            ..effect
+        }
     }
 
-    /// The scripts that start with each step of a leg.
+    /// The scripts that start with each step of a stretch.
     fn steps(&self, first: ScriptNumber) -> impl Iterator<Item = ScriptNumber> + use<'a, M> {
         let scripts = &self.survey.scripts;
         let length = scripts[first].length;
@@ -228,19 +239,19 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
         std::iter::successors(Some(first), |&script| Some(scripts[script].rest)).take(steps)
     }
 
-    fn asked_in_leg(&self, first: ScriptNumber) -> M {
+    fn asked_in_stretch(&self, first: ScriptNumber) -> M {
         let scripts = &self.survey.scripts;
         let after = self.steps(first).last().map_or(0, |last| scripts[last].rest);
         M::narrow(scripts[first].asked & !scripts[after].asked)
     }
 
-    /// Writes, for each code, the first step of a leg that takes it, and its label there.
-    fn leg(&mut self, first: ScriptNumber) -> u32 {
-        if let Some(&leg) = self.legs.get(&first) {
-            return leg;
+    /// Writes, for each code, the first step of a stretch that takes it, and its label there.
+    fn stretch(&mut self, first: ScriptNumber) -> u32 {
+        if let Some(&stretch) = self.stretches.get(&first) {
+            return stretch;
         }
-        let leg = self.stops.len();
-        self.stops.resize(leg + self.reader.meanings.len(), [IGNORED as u8, 0]);
+        let stretch = self.stops.len();
+        self.stops.resize(stretch + self.reader.meanings.len(), [IGNORED as u8, 0]);
         for script in self.steps(first).map(|script| self.survey.scripts[script]) {
             let sites = match script.step {
                 ScriptStep::Ask(Question::Value(site)) => site..site + 1,
@@ -261,7 +272,7 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
                     }
                     _ => 0,
                 };
-                let stop = &mut self.stops[leg + code];
+                let stop = &mut self.stops[stretch + code];
                 if label > 0 && stop[0] == IGNORED as u8 {
                     // A piece on a spot also counts 1.
                     let extra = label - u8::from(site < self.survey.tables.spots);
@@ -269,7 +280,7 @@ impl<'a, M: SpotSet> LegWriter<'a, M> {
                 }
             }
         }
-        self.legs.insert(first, leg as u32);
-        leg as u32
+        self.stretches.insert(first, stretch as u32);
+        stretch as u32
     }
 }

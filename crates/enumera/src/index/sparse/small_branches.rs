@@ -1,5 +1,5 @@
 //! On a board of at most 16 cells, applies the openers' member to all words at once with AVX2, and
-//! gives each branch a [`SmallBoard`] of its own. Rank by legs is the slow twin.
+//! gives each branch a [`SmallBoard`] of its own. Rank by stretches is the slow twin.
 
 use std::arch::x86_64::*;
 

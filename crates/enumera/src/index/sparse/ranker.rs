@@ -1,11 +1,11 @@
-//! Ranks positions by legs, several side by side, unless a shortcut takes them.
+//! Ranks positions by stretches, several side by side, unless a shortcut takes them.
 
 use super::codes::CodeReader;
 use super::openers::Openers;
-use super::rank_tables::write_legs;
+use super::rank_tables::write_stretches;
 use super::shortcut::Shortcut;
 use super::survey::Survey;
-use super::travel::{LegTables, Luggage, Traveller};
+use super::travel::{Scratchpad, StretchTables, Traveller};
 use super::{LANES, SpotSet, lanes_of};
 use crate::base::integer::Word;
 use crate::index::Cpu;
@@ -14,16 +14,16 @@ use crate::index::finding::Finding;
 use crate::index::source::{Obstacle, Unfused};
 
 #[derive(Debug)]
-pub(in crate::index) struct LegRanker<M> {
+pub(in crate::index) struct SparseRanker<M> {
     width: usize,
     reader: CodeReader,
     openers: Openers,
-    legs: LegTables<M>,
+    stretches: StretchTables<M>,
     shortcut: Option<Shortcut>,
     cpu: Cpu,
 }
 
-impl<M: SpotSet> LegRanker<M> {
+impl<M: SpotSet> SparseRanker<M> {
     pub fn new(source: Unfused) -> Result<Self, Obstacle> {
         let survey = &Survey::new::<M>(source.tables)?;
         let reader = CodeReader::new(source)?;
@@ -31,7 +31,7 @@ impl<M: SpotSet> LegRanker<M> {
         let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, survey, &openers, &starts));
         Ok(Self {
             width: source.words.len(),
-            legs: write_legs(source, survey, &reader, &starts)?,
+            stretches: write_stretches(source, survey, &reader, &starts)?,
             shortcut: shortcut.flatten(),
             reader,
             openers,
@@ -40,7 +40,9 @@ impl<M: SpotSet> LegRanker<M> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.legs.bytes() + self.openers.bytes() + self.shortcut.as_ref().map_or(0, Shortcut::bytes)
+        self.stretches.bytes()
+            + self.openers.bytes()
+            + self.shortcut.as_ref().map_or(0, Shortcut::bytes)
     }
 
     /// For people.
@@ -75,7 +77,7 @@ impl<M: SpotSet> LegRanker<M> {
 }
 
 struct Travel<'a, M, W, F> {
-    ranker: &'a LegRanker<M>,
+    ranker: &'a SparseRanker<M>,
     words: &'a [W],
     found: &'a mut [F],
 }
@@ -86,38 +88,41 @@ impl<M: SpotSet, W: Word, F: Finding> Job for Travel<'_, M, W, F> {
     #[inline(always)]
     fn run<B: Bits>(self, bits: B) {
         let Self { ranker, words, found } = self;
-        let LegRanker { legs, width, .. } = ranker;
-        let mut lanes = [(Traveller::default(), Luggage::blank()); LANES];
+        let SparseRanker { stretches, width, .. } = ranker;
+        let mut lanes = [(Traveller::default(), Scratchpad::blank()); LANES];
         for (words, found) in words.chunks(LANES * width).zip(found.chunks_mut(LANES)) {
-            for ((own, luggage), words) in lanes.iter_mut().zip(words.chunks_exact(*width)) {
-                *own = legs.start(&ranker.reader, &ranker.openers, words, luggage);
+            for ((own, pad), words) in lanes.iter_mut().zip(words.chunks_exact(*width)) {
+                *own = stretches.start(&ranker.reader, &ranker.openers, words, pad);
             }
             // A bit for each lane that has steps left.
             let mut moving = 0u64;
-            for (lane, (own, luggage)) in lanes.iter_mut().enumerate().take(found.len()) {
-                legs.enter(own, luggage);
-                legs.prefetch_jump(own);
+            for (lane, (own, pad)) in lanes.iter_mut().enumerate().take(found.len()) {
+                stretches.enter(own, pad);
+                stretches.prefetch_jump(own);
                 moving |= u64::from(own.is_moving()) << lane;
             }
             while moving != 0 {
                 for lane in lanes_of(moving) {
-                    let (own, luggage) = &mut lanes[lane];
-                    legs.look(own, luggage);
+                    let (own, pad) = &mut lanes[lane];
+                    stretches.look(own, pad);
                 }
                 for lane in lanes_of(moving) {
-                    let (own, luggage) = &mut lanes[lane];
-                    legs.follow(bits, own, luggage);
-                    legs.prefetch_jump(own);
+                    let (own, pad) = &mut lanes[lane];
+                    stretches.follow(bits, own, pad);
+                    stretches.prefetch_jump(own);
                     moving ^= u64::from(!own.is_moving()) << lane;
                 }
             }
-            found.iter_mut().zip(&lanes).for_each(|(found, lane)| *found = legs.finding(&lane.0));
+            found
+                .iter_mut()
+                .zip(&lanes)
+                .for_each(|(found, lane)| *found = stretches.finding(&lane.0));
         }
     }
 }
 
 struct TravelAlone<'a, M, W, F> {
-    ranker: &'a LegRanker<M>,
+    ranker: &'a SparseRanker<M>,
     words: &'a [W],
     found: &'a mut F,
 }
@@ -127,14 +132,14 @@ impl<M: SpotSet, W: Word, F: Finding> Job for TravelAlone<'_, M, W, F> {
 
     #[inline(always)]
     fn run<B: Bits>(self, bits: B) {
-        let Self { ranker: LegRanker { reader, openers, legs, .. }, words, found } = self;
-        let luggage = &mut Luggage::blank();
-        let own = &mut legs.start(reader, openers, words, luggage);
-        legs.enter(own, luggage);
+        let Self { ranker: SparseRanker { reader, openers, stretches, .. }, words, found } = self;
+        let pad = &mut Scratchpad::blank();
+        let own = &mut stretches.start(reader, openers, words, pad);
+        stretches.enter(own, pad);
         while own.is_moving() {
-            legs.look(own, luggage);
-            legs.follow(bits, own, luggage);
+            stretches.look(own, pad);
+            stretches.follow(bits, own, pad);
         }
-        *found = legs.finding(own);
+        *found = stretches.finding(own);
     }
 }

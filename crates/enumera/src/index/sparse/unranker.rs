@@ -10,7 +10,7 @@ use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
 
 #[derive(Debug)]
-pub(in crate::index) struct LegUnranker<M> {
+pub(in crate::index) struct SparseUnranker<M> {
     pub(super) width: usize,
     pub(super) root: HopEntry,
     /// The spots that are asked for on every path from the root.
@@ -18,7 +18,7 @@ pub(in crate::index) struct LegUnranker<M> {
     /// For the high bits of an index at an entry, the last hop that can hold it.
     pub(super) guide: Vec<u32>,
     pub(super) hops: Vec<Hop>,
-    pub(super) deeds: Vec<Deed<M>>,
+    pub(super) actions: Vec<HopAction<M>>,
     pub(super) masks: Masks,
     pub(super) subsets: Subsets,
     pub(super) cpu: Cpu,
@@ -34,11 +34,11 @@ pub(super) struct HopEntry(pub u32);
 pub(super) struct Hop {
     pub offset: u64,
     pub exit: HopEntry,
-    pub deed: u32,
+    pub action: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Deed<M> {
+pub(super) struct HopAction<M> {
     pub pool: M,
     pub ways: u64,
     /// `u64::MAX / ways`.
@@ -66,11 +66,11 @@ impl HopEntry {
     }
 }
 
-impl<M: SpotSet> LegUnranker<M> {
+impl<M: SpotSet> SparseUnranker<M> {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.guide[..])
             + size_of_val(&self.hops[..])
-            + size_of_val(&self.deeds[..])
+            + size_of_val(&self.actions[..])
             + self.masks.bytes()
             + self.subsets.bytes()
     }
@@ -113,16 +113,16 @@ impl<M: SpotSet> LegUnranker<M> {
             at -= 1;
         }
         let hop = hop(at);
-        // SAFETY: each hop was written with its deed.
-        let deed = unsafe { item(&self.deeds, hop.deed as usize) };
-        let (index, number) = divide(own.index - hop.offset, deed.ways, deed.reciprocal);
-        let pieces = self.place(bits, number, deed.pieces.into(), deed.pool & !own.taken);
-        let written = pieces >> deed.first_site.into() | deed.bits;
-        add(&mut words[first_word + deed.word as usize], written.widen());
+        // SAFETY: each hop was written with its action.
+        let action = unsafe { item(&self.actions, hop.action as usize) };
+        let (index, number) = divide(own.index - hop.offset, action.ways, action.reciprocal);
+        let pieces = self.place(bits, number, action.pieces.into(), action.pool & !own.taken);
+        let written = pieces >> action.first_site.into() | action.bits;
+        add(&mut words[first_word + action.word as usize], written.widen());
         *own = Hopper {
             index,
             bucket: hop.exit.bucket(index),
-            taken: own.taken | pieces | deed.takes,
+            taken: own.taken | pieces | action.takes,
         };
     }
 
@@ -142,7 +142,7 @@ impl<M: SpotSet> LegUnranker<M> {
 }
 
 struct HopAll<'a, M, W> {
-    unranker: &'a LegUnranker<M>,
+    unranker: &'a SparseUnranker<M>,
     indices: &'a [u64],
     words: &'a mut [W],
 }
@@ -178,7 +178,7 @@ impl<M: SpotSet, W: Word> Job for HopAll<'_, M, W> {
 }
 
 struct HopAlone<'a, M, W> {
-    unranker: &'a LegUnranker<M>,
+    unranker: &'a SparseUnranker<M>,
     index: u64,
     words: &'a mut [W],
 }
