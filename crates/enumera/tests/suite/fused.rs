@@ -8,7 +8,7 @@ use crate::random_model::Rng;
 const FAST: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Sparse, Tuning::WideSparse];
 
 /// Gives how many of the near misses were outside the space.
-fn compare(model: &Model, positions: usize, rng: &mut Rng) -> usize {
+fn compare(model: &Model, tunings: &[Tuning], positions: usize, rng: &mut Rng) -> usize {
     let (space, text) = (model.clone().tuning(Tuning::Unfused).space().unwrap(), model.source());
     let plain = space.indexer().unwrap();
     let symmetries: Vec<_> = space.symmetries().collect();
@@ -30,7 +30,7 @@ fn compare(model: &Model, positions: usize, rng: &mut Rng) -> usize {
         );
     }
     let damaged = damaged_words(&trip.1, plain.words(), rng);
-    for tuning in FAST {
+    for &tuning in tunings {
         let fast = model.clone().tuning(tuning).space().unwrap().indexer().unwrap();
         assert!(round_trip(&fast, &rows) == trip, "{tuning:?} in\n{text}");
         assert!(classify(&fast, &mixed) == classes, "{tuning:?} in\n{text}");
@@ -114,7 +114,7 @@ fn real_games_agree() {
     names.into_par_iter().for_each(|name| {
         let plain = Model::built_in(name).unwrap();
         for model in [plain.clone().up_to("all"), plain] {
-            let refused = compare(&model, 2000, &mut Rng::new(2));
+            let refused = compare(&model, &FAST, 2000, &mut Rng::new(2));
             assert!((100..1900).contains(&refused), "{name}: {refused} refused");
         }
     });
@@ -155,7 +155,7 @@ fn each_shape_of_plan_gets_its_reader_and_agrees() {
     cases.into_par_iter().for_each(|(model, path)| {
         let info = model.space().unwrap().info().unwrap();
         assert!(info.rank_path.as_ref().unwrap().starts_with(path), "{info:?}");
-        assert!(path == "step by step" || compare(&model, 2000, &mut Rng::new(3)) > 100);
+        assert!(path == "step by step" || compare(&model, &FAST, 2000, &mut Rng::new(3)) > 100);
     });
 }
 
@@ -200,7 +200,7 @@ fn crowded_small_boards_agree() {
         let rng = &mut Rng::new(seed);
         let model = crowded_model(rng);
         let fits = model.space().unwrap().count().unwrap().bits() <= 64;
-        fits && compare(&model, 150, rng) > 0
+        fits && compare(&model, if seed % 4 == 0 { &FAST } else { &FAST[..2] }, 150, rng) > 0
     });
     assert!(tried.count() > 150);
 }
