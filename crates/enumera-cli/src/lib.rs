@@ -5,6 +5,7 @@
 mod chances;
 mod commands;
 mod failure;
+mod game;
 mod guard;
 mod input;
 mod json;

@@ -36,6 +36,12 @@ pub struct SpaceOptions {
     /// Refuse unless the index has this fingerprint (see `enumera info`)
     #[arg(long, value_name = "FINGERPRINT", help_heading = HEADING)]
     expect: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitOptions,
+}
+
+#[derive(Args, Clone)]
+pub struct LimitOptions {
     /// How many threads work [default: all cores]
     #[arg(long, value_name = "N", value_parser = quantities::positive, help_heading = "Limits")]
     threads: Option<u64>,
@@ -47,12 +53,30 @@ pub struct SpaceOptions {
     pub timeout: Option<Duration>,
 }
 
-impl SpaceOptions {
-    pub fn open(&self) -> Outcome<Space> {
+impl LimitOptions {
+    /// Starts the clock, the threads and the watch on memory.
+    pub fn start(&self) -> Outcome<Limits> {
         LazyLock::force(&STARTED);
         let (threads, limits) = (threads::start(self.threads)?, self.limits());
         guard::watch_memory(limits.bytes(), threads);
-        let mut model = self.model(limits.for_one_run())?;
+        Ok(limits.for_one_run())
+    }
+
+    fn limits(&self) -> Limits {
+        let mut limits = progress::watch_compiles(Limits::default());
+        if let Some(bytes) = self.max_memory {
+            limits = limits.max_memory(bytes);
+        }
+        if let Some(timeout) = self.timeout {
+            limits = limits.timeout(timeout);
+        }
+        limits
+    }
+}
+
+impl SpaceOptions {
+    pub fn open(&self) -> Outcome<Space> {
+        let mut model = self.model(self.limits.start()?)?;
         if let Some(fingerprint) = &self.expect {
             model = model.expect_fingerprint(fingerprint);
         }
@@ -67,7 +91,7 @@ impl SpaceOptions {
 
     /// What `--timeout` leaves of the time since the command began.
     pub fn time_left(&self) -> Option<Duration> {
-        self.timeout.map(|timeout| timeout.saturating_sub(STARTED.elapsed()))
+        self.limits.timeout.map(|timeout| timeout.saturating_sub(STARTED.elapsed()))
     }
 
     pub fn model(&self, limits: Limits) -> enumera::Result<Model> {
@@ -78,17 +102,6 @@ impl SpaceOptions {
         let model = self.set.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         Ok(self.without.iter().fold(model, |model, rule| model.without(rule)))
-    }
-
-    fn limits(&self) -> Limits {
-        let mut limits = progress::watch_compiles(Limits::default());
-        if let Some(bytes) = self.max_memory {
-            limits = limits.max_memory(bytes);
-        }
-        if let Some(timeout) = self.timeout {
-            limits = limits.timeout(timeout);
-        }
-        limits
     }
 
     /// The options without a rule, unless that changes the group or the model cannot be read again.

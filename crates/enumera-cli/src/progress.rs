@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use enumera::Limits;
@@ -10,11 +10,14 @@ use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
+const REACHING: &str = "reaching {wide_bar} {msg}, at most {eta} left";
+const SOLVING: &str = "solving {wide_bar} {msg}, at most {eta} left";
 const SAMPLING: &str = "sampling {wide_bar} {human_pos}/{human_len}, {msg}, {eta} left";
 const SELECTING: &str = "sampling {wide_bar} {human_pos}/{human_len} found, {msg}";
 
 struct Showing {
     since: Instant,
+    template: &'static str,
     bar: Option<ProgressBar>,
 }
 
@@ -23,13 +26,20 @@ static LINE: Mutex<Option<Showing>> = Mutex::new(None);
 /// A selection reports to the watcher of compiles too, but has a bar of its own.
 static IS_SELECTING: AtomicBool = AtomicBool::new(false);
 
+/// Whether Ctrl-C has been pressed, and whether it still ends the program at once.
+static CTRL_C: LazyLock<[Arc<AtomicBool>; 2]> = LazyLock::new(Default::default);
+
 fn line() -> MutexGuard<'static, Option<Showing>> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn show(template: &str, done: u64, total: u64, message: String) {
+fn show(template: &'static str, done: u64, total: u64, message: String) {
     let mut line = line();
-    let showing = line.get_or_insert_with(|| Showing { since: Instant::now(), bar: None });
+    let showing =
+        line.get_or_insert_with(|| Showing { since: Instant::now(), template, bar: None });
+    if std::mem::replace(&mut showing.template, template) != template {
+        showing.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
     if showing.since.elapsed() < PATIENCE {
         return;
     }
@@ -50,15 +60,34 @@ pub fn clear() {
 }
 
 pub fn watch_compiles(limits: Limits) -> Limits {
-    if !io::stderr().is_terminal() {
-        return limits;
-    }
-    limits.on_progress(|progress| {
-        if !IS_SELECTING.load(Ordering::Relaxed) {
-            show(COMPILING, progress.done, progress.total, HumanBytes(progress.memory).to_string());
-        }
-        true
-    })
+    let is_shown = io::stderr().is_terminal();
+    limits.on_progress(
+        move |&enumera::Progress { done, total, memory, ply, is_backward, .. }| {
+            let [is_pressed, is_fatal] = &*CTRL_C;
+            // Once a search is under way, the first Ctrl-C lets it save its work.
+            is_fatal.store(ply.is_none() || is_pressed.load(Ordering::Relaxed), Ordering::Relaxed);
+            match ply {
+                _ if !is_shown || IS_SELECTING.load(Ordering::Relaxed) => {}
+                Some(ply) => show(
+                    if is_backward { SOLVING } else { REACHING },
+                    done,
+                    total,
+                    format!("ply {ply}, {}", HumanBytes(memory)),
+                ),
+                None => show(COMPILING, done, total, HumanBytes(memory).to_string()),
+            }
+            !is_pressed.load(Ordering::Relaxed)
+        },
+    )
+}
+
+/// Without the handlers Ctrl-C still ends the program, only with an older checkpoint.
+pub fn stop_play_at_ctrl_c() {
+    use signal_hook::consts::SIGINT;
+    let [is_pressed, is_fatal] = CTRL_C.clone();
+    is_fatal.store(true, Ordering::Relaxed);
+    let _ = signal_hook::flag::register_conditional_default(SIGINT, is_fatal);
+    let _ = signal_hook::flag::register(SIGINT, is_pressed);
 }
 
 pub fn sampling(accepted: u64, done: u64, total: u64) {

@@ -18,7 +18,7 @@ const TIME_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
 /// The command that tests `rule` on samples instead of compiling it, along with a `test` that was
 /// asked for already. `None` where that would not count the same things, or would find none.
 pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) -> Option<String> {
-    let deadline = options.timeout.map(|_| Instant::now() + TIME_AFTER_TIMEOUT);
+    let deadline = options.limits.timeout.map(|_| Instant::now() + TIME_AFTER_TIMEOUT);
     let limits = deadline
         .iter()
         .fold(Limits::default().brief(), |limits, _| limits.timeout(TIME_AFTER_TIMEOUT))

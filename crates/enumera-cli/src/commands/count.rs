@@ -8,10 +8,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::SpaceCommand;
-use crate::failure::{self, Outcome};
-use crate::options::SpaceOptions;
-use crate::table::{self, Each, JsonValues, Row};
-use crate::{chances, json, output};
+use crate::failure::Outcome;
+use crate::game::ReachableOption;
+use crate::options::{FormatOptions, SpaceOptions};
+use crate::table::{Each, JsonValues, Row};
+use crate::{chances, failure, json, output, table};
 
 #[derive(Args)]
 pub struct CountCommand {
@@ -19,11 +20,13 @@ pub struct CountCommand {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     by: Vec<String>,
     /// Count each position as often as it can be dealt, with every copy of a piece told apart
-    #[arg(long)]
+    #[arg(long, conflicts_with = "reachable")]
     weighted: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reachable: ReachableOption,
 }
 
 #[derive(Serialize)]
@@ -41,8 +44,10 @@ struct JsonCount<'a> {
 
 impl SpaceCommand for CountCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
+        let members =
+            self.reachable.members(space, &FormatOptions { format: None, json: false })?;
         if self.by.is_empty() {
-            let count = if self.weighted { space.weighted_count()? } else { space.count()? };
+            let count = if self.weighted { space.weighted_count()? } else { members.count()? };
             return match (self.json, output::is_terminal()) {
                 (true, _) => json::line(&json!({"count": count.to_string()})),
                 (_, true) => output::line(chances::long_count(&count)),
@@ -52,8 +57,8 @@ impl SpaceCommand for CountCommand {
         let by: Vec<&str> = self.by.iter().map(String::as_str).collect();
         space.warnings_for(&by).into_iter().for_each(failure::warn);
         let rows =
-            if self.weighted { space.weighted_count_by(&by)? } else { space.count_by(&by)? };
-        if !self.weighted && space.deals_copies() {
+            if self.weighted { space.weighted_count_by(&by)? } else { members.count_by(&by)? };
+        if !self.weighted && !self.reachable.is_set() && space.deals_copies() {
             let without = if options.has_symmetry() { ", without --up-to" } else { "" };
             failure::warn(format!(
                 "pieces have copies, so some positions are dealt more often than others and these \

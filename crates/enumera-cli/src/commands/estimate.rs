@@ -94,7 +94,7 @@ impl EstimateCommand {
         let interrupted = Arc::new(AtomicBool::new(false));
         // Without a handler Ctrl-C still ends the program, only with no result.
         let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone());
-        let (start, timeout, wanted) = (Instant::now(), options.timeout, self.samples);
+        let (start, timeout, wanted) = (Instant::now(), options.limits.timeout, self.samples);
         let time_left = options.time_left().unwrap_or_default();
         move |Tally { accepted, samples }| {
             progress::sampling(accepted, samples, wanted);

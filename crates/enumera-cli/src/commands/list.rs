@@ -7,6 +7,7 @@ use enumera::{BigUint, Space};
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
+use crate::game::{Members, ReachableOption};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
 use crate::pbn::PbnOptions;
@@ -28,6 +29,8 @@ pub struct ListCommand {
     format: FormatOptions,
     #[command(flatten)]
     file: PbnOptions,
+    #[command(flatten)]
+    reachable: ReachableOption,
 }
 
 impl ListCommand {
@@ -51,11 +54,17 @@ impl ListCommand {
 impl SpaceCommand for ListCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, space)?;
-        super::build_index(space)?;
-        let range = self.range(space.count()?)?;
+        let members = self.reachable.members(space, &self.format)?;
+        members.build_index()?;
+        let range = self.range(members.count()?)?;
         // Listing keeps no positions, so its batches can be longer.
         let jobs = pipeline::big_ranges(range, 4 * pipeline::batch_size(space.schema()));
-        let work = |range, scratch: &mut Scratch| {
+        let work = |range: Range<BigUint>, scratch: &mut Scratch| {
+            if let Members::Reached(reach) = &members {
+                let indices = Vec::from_iter(pipeline::big_ranges(range, 1).map(|one| one.start));
+                reach.unrank_many(&indices, &mut scratch.positions)?;
+                return output::push_positions(&notation, &scratch.positions, &mut scratch.out);
+            }
             let mut positions = space.list(range)?;
             while let Some(position) = positions.advance() {
                 output::push_position(&notation, position, &mut scratch.out)?;

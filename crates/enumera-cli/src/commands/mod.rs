@@ -12,6 +12,7 @@ mod info;
 mod list;
 mod models;
 mod odds;
+mod play;
 mod rank;
 mod sample;
 mod show;
@@ -19,7 +20,7 @@ mod startpos;
 mod unrank;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use enumera::{ErrorKind, Sampler, Space};
+use enumera::{Sampler, Space};
 
 use crate::failure::{LIMIT, Outcome};
 use crate::options::SpaceOptions;
@@ -47,6 +48,7 @@ enum Command {
 Examples:
   enumera count onitama-deals --up-to all
   enumera count tinyhouse --where 'turn == white' --by 'count(pieces, board)'")]
+    #[command(mut_arg("start", |start| start.alias("from")))]
     Count(OnSpace<count::CountCommand>),
     /// Print the exact chance of an event, or of each value of an expression
     #[command(after_help = "\
@@ -62,12 +64,14 @@ Examples:
     Heatmap(OnSpace<heatmap::HeatmapCommand>),
     /// Print the position at each index
     #[command(after_help = "Example:\n  enumera unrank chess960 440")]
+    #[command(mut_arg("start", |start| start.alias("from")))]
     Unrank(OnSpace<unrank::UnrankCommand>),
     /// Print the index of each position, or of its class
     #[command(after_help = "\
 Examples:
   enumera rank chess960 RNBQKBNR
   enumera sample tinyhouse -n 10 --seed 1 | enumera rank tinyhouse -")]
+    #[command(mut_arg("start", |start| start.alias("from")))]
     Rank(OnSpace<rank::RankCommand>),
     /// Print every position in index order
     #[command(after_help = "\
@@ -81,7 +85,28 @@ Examples:
   enumera sample bridge -n 5 --seed 1 --format pbn
   enumera sample magic -n 5 --weighted --test 'has(bolt)'
   enumera sample tinyhouse -n 12 --distinct --svg sheet.svg")]
+    #[command(mut_arg("start", |start| start.alias("from")))]
     Sample(OnSpace<sample::SampleCommand>),
+    /// Print the legal moves of a position
+    #[command(after_help = "Example:\n  enumera moves dobutsu")]
+    Moves(OnSpace<play::moves::MovesCommand>),
+    /// Count the lines of play of each length
+    #[command(after_help = "Example:\n  enumera perft chess-game --depth 3")]
+    Perft(OnSpace<play::reach::PerftCommand>),
+    /// Count what play can reach, by the least number of moves
+    #[command(after_help = "Example:\n  enumera reach tic-tac-toe --up-to all")]
+    Reach(OnSpace<play::reach::ReachCommand>),
+    /// Find who wins each position, and how fast
+    #[command(after_help = "\
+Examples:
+  enumera solve quixo --up-to all
+  enumera solve mating --up-to all --out KRvK.solution")]
+    Solve(OnSpace<play::solve::SolveCommand>),
+    /// Print a position's value and its best moves, from a solution
+    #[command(after_help = "\
+Example:
+  enumera solve quixo --out quixo.solution && enumera probe quixo.solution --line")]
+    Probe(play::probe::ProbeCommand),
     /// Print the representative of each position's class
     #[command(after_help = "Example:\n  enumera canonical chess960 --up-to all RNBQKBNR")]
     Canonical(OnSpace<canonical::CanonicalCommand>),
@@ -146,6 +171,11 @@ impl CommandLine {
             Command::Rank(command) => command.run(),
             Command::List(command) => command.run(),
             Command::Sample(command) => command.run(),
+            Command::Moves(command) => command.run(),
+            Command::Perft(command) => command.run(),
+            Command::Reach(command) => command.run(),
+            Command::Solve(command) => command.run(),
+            Command::Probe(command) => command.run(),
             Command::Canonical(command) => command.run(),
             Command::Estimate(command) => command.run(),
             Command::Explain(command) => command.run(),
@@ -200,13 +230,4 @@ impl<C: SpaceCommand> OnSpace<C> {
 
 fn sampler(space: &Space, seed: u64, weighted: bool) -> Outcome<Sampler> {
     Ok(if weighted { space.weighted_sampler(seed)? } else { space.sampler(seed)? })
-}
-
-/// Compiles on this thread, before workers need the tables: a limit is then reported once, with no
-/// line to blame, and even if no input comes.
-fn build_index(space: &Space) -> Outcome {
-    match space.unrank(0u32) {
-        Err(error) if error.kind() != ErrorKind::Index => Err(error.into()),
-        _ => Ok(()),
-    }
 }

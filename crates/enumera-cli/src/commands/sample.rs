@@ -1,16 +1,20 @@
 //! `sample`: the start of a seed's stream of uniform positions.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use enumera::{Notation, Position, Sampler, Space};
 
 use super::SpaceCommand;
-use crate::failure::{self, Outcome};
-use crate::options::{self, FormatOptions, SpaceOptions};
+use crate::failure::{BAD_POSITION, Failure, Outcome};
+use crate::game::{Members, ReachableOption};
+use crate::options::{FormatOptions, SpaceOptions};
 use crate::pbn::PbnOptions;
-use crate::pipeline::{self, Scratch};
-use crate::{output, progress, quantities};
+use crate::pipeline::Scratch;
+use crate::{failure, options, output, pipeline, progress, quantities};
+
+use enumera::Reach;
 
 #[derive(Args)]
 pub struct SampleCommand {
@@ -24,10 +28,10 @@ pub struct SampleCommand {
     #[arg(long)]
     distinct: bool,
     /// Draw them as a fair shuffle deals them, so that copies of a piece make it likelier
-    #[arg(long)]
+    #[arg(long, conflicts_with = "reachable")]
     weighted: bool,
     /// Skip those for which this condition fails. Unlike `--where`, it is never compiled
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "reachable")]
     test: Option<String>,
     /// Also draw them on a sheet; `-` prints the sheet instead
     #[arg(long, value_name = "FILE")]
@@ -36,6 +40,8 @@ pub struct SampleCommand {
     format: FormatOptions,
     #[command(flatten)]
     file: PbnOptions,
+    #[command(flatten)]
+    reachable: ReachableOption,
 }
 
 impl SpaceCommand for SampleCommand {
@@ -43,6 +49,9 @@ impl SpaceCommand for SampleCommand {
         let notation = self.file.writer(&self.format, space)?;
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
+        }
+        if let Members::Reached(reach) = self.reachable.members(space, &self.format)? {
+            return self.draw_reached(&reach, &notation, options);
         }
         let sampler = super::sampler(space, options::seed_or_fresh(self.seed), self.weighted)?;
         self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
@@ -117,11 +126,50 @@ impl SampleCommand {
         } else {
             sampler.fill(0..self.samples, &mut positions)?;
         }
+        self.write_sheet(&positions, notation, path, options)
+    }
+
+    fn draw_reached(&self, reach: &Reach, notation: &Notation, options: &SpaceOptions) -> Outcome {
+        const BATCH: u64 = 4096;
+        if self.distinct && self.samples > reach.count() {
+            let message = format!(
+                "cannot draw {} different samples, since play reaches only {}",
+                self.samples,
+                reach.count()
+            );
+            return Err(Failure::new(BAD_POSITION, message));
+        }
+        let (seed, mut print) = (options::seed_or_fresh(self.seed), self.file.printer());
+        let (mut seen, mut sheet, mut left, mut drawn) =
+            (HashSet::new(), Vec::new(), self.samples, 0);
+        while left > 0 {
+            let mut indices = reach.sample_indices(seed, drawn..drawn + BATCH)?;
+            indices.retain(|index| !self.distinct || seen.insert(u64::try_from(index).ok()));
+            indices.truncate(left.min(BATCH) as usize);
+            (left, drawn) = (left - indices.len() as u64, drawn + BATCH);
+            let (mut positions, mut lines) = (Vec::new(), String::new());
+            reach.unrank_many(&indices, &mut positions)?;
+            if self.svg.is_some() {
+                sheet.append(&mut positions);
+            }
+            output::push_positions(notation, &positions, &mut lines)?;
+            print(&lines)?;
+        }
+        self.svg.as_ref().map_or(Ok(()), |path| self.write_sheet(&sheet, notation, path, options))
+    }
+
+    fn write_sheet(
+        &self,
+        positions: &[Position],
+        notation: &Notation,
+        path: &Path,
+        options: &SpaceOptions,
+    ) -> Outcome {
         let mut lines = String::new();
         if path != Path::new("-") {
-            output::push_positions(notation, &positions, &mut lines)?;
+            output::push_positions(notation, positions, &mut lines)?;
         }
-        let sheet = crate::guard::within(options.time_left(), || enumera::svg_sheet(&positions));
+        let sheet = crate::guard::within(options.time_left(), || enumera::svg_sheet(positions));
         output::file(path, &sheet)?;
         self.file.printer()(&lines)
     }

@@ -51,7 +51,7 @@ impl SpaceCommand for ShowCommand {
                 positions.push(position.clone());
                 check_sheet_size(positions.len() as u64)
             })?;
-            let picture = crate::guard::within(options.timeout, || match &positions[..] {
+            let picture = crate::guard::within(options.limits.timeout, || match &positions[..] {
                 [position] => position.svg(),
                 several => enumera::svg_sheet(several),
             });

@@ -5,11 +5,12 @@ use enumera::Space;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
+use crate::game::ReachableOption;
 use crate::input::{Batch, Input, ListOptions};
 use crate::options::{FormatOptions, SpaceOptions};
-use crate::output;
 use crate::pbn::PbnOptions;
-use crate::pipeline::{self, Scratch};
+use crate::pipeline::Scratch;
+use crate::{output, pipeline};
 
 #[derive(Args)]
 pub struct UnrankCommand {
@@ -22,13 +23,16 @@ pub struct UnrankCommand {
     file: PbnOptions,
     #[command(flatten)]
     list: ListOptions,
+    #[command(flatten)]
+    reachable: ReachableOption,
 }
 
 impl SpaceCommand for UnrankCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, space)?;
         let input = Input::open(&self.indices, space, None, &self.list)?;
-        super::build_index(space)?;
+        let members = self.reachable.members(space, &self.format)?;
+        members.build_index()?;
         let work = |batch: Outcome<Batch>, Scratch { positions, indices, out }: &mut Scratch| {
             let batch = batch?;
             indices.clear();
@@ -36,7 +40,7 @@ impl SpaceCommand for UnrankCommand {
                 indices.push(enumera::parse_index(text).map_err(|error| batch.blame(item, error))?);
                 Outcome::Ok(())
             });
-            let unranked = space.unrank_many(indices, positions);
+            let unranked = members.unrank_many(indices, positions);
             let done = unranked.as_ref().err().map_or(indices.len(), |e| e.item().unwrap_or(0));
             for (item, position) in positions.iter().take(done).enumerate() {
                 output::push_position(&notation, position, out)

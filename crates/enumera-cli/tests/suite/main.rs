@@ -11,6 +11,7 @@ mod indexing;
 mod inputs;
 mod options;
 mod pictures;
+mod play;
 mod safety;
 mod sampling;
 mod streams;

@@ -13,6 +13,7 @@ mod lists;
 mod notations;
 mod options;
 mod pictures;
+mod play;
 mod random_model;
 mod random_models;
 mod real_chess;

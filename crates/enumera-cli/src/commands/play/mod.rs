@@ -1,0 +1,121 @@
+//! The commands of play, and how they show moves.
+
+pub mod moves;
+pub mod probe;
+pub mod reach;
+pub mod solve;
+
+use enumera::{Format, Move, Notation, Score, Space};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use crate::failure::Outcome;
+use crate::options::FormatOptions;
+use crate::{json, output};
+
+#[derive(Serialize)]
+struct JsonScore {
+    value: String,
+    distance: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct JsonMove {
+    #[serde(rename = "move")]
+    name: String,
+    position: Box<RawValue>,
+}
+
+#[derive(Serialize)]
+struct JsonScoredMove {
+    #[serde(rename = "move")]
+    name: String,
+    position: Box<RawValue>,
+    value: String,
+    distance: Option<u32>,
+}
+
+impl From<Score> for JsonScore {
+    fn from(score: Score) -> Self {
+        Self { value: score.value.to_string(), distance: score.distance }
+    }
+}
+
+/// Spells moves. Inside JSON a position is always an object, and --format is only for input.
+struct MoveWriter(Notation);
+
+impl MoveWriter {
+    fn new(space: &Space, options: &FormatOptions) -> Outcome<Self> {
+        Ok(Self(space.notation(if options.json {
+            Format::Json
+        } else {
+            options.format.unwrap_or_default()
+        })?))
+    }
+
+    fn json(&self, made: &Move) -> enumera::Result<JsonMove> {
+        Ok(JsonMove {
+            name: made.name.clone(),
+            position: json::embed(output::spell(&self.0, &made.position)?),
+        })
+    }
+
+    fn scored_json(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<JsonScoredMove>> {
+        let scored = |(made, score): &(Move, Score)| {
+            let (JsonMove { name, position }, JsonScore { value, distance }) =
+                (self.json(made)?, (*score).into());
+            Ok(JsonScoredMove { name, position, value, distance })
+        };
+        moves.iter().map(scored).collect()
+    }
+
+    fn fields(&self, made: &Move) -> enumera::Result<Vec<String>> {
+        Ok(vec![
+            made.name.clone(),
+            output::field(&made.change),
+            output::spell(&self.0, &made.position)?,
+        ])
+    }
+
+    fn scored_rows(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<Vec<String>>> {
+        moves
+            .iter()
+            .map(|(made, score)| Ok([score_fields(*score), self.fields(made)?].concat()))
+            .collect()
+    }
+}
+
+fn in_words(score: Score) -> String {
+    score
+        .distance
+        .map_or(score.value.to_string(), |distance| format!("{} in {distance}", score.value))
+}
+
+/// In words on a terminal, and otherwise the value and the distance.
+fn score_fields(score: Score) -> Vec<String> {
+    match output::is_terminal() {
+        true => vec![in_words(score)],
+        false => vec![
+            score.value.to_string(),
+            score.distance.map_or("-".into(), |distance| distance.to_string()),
+        ],
+    }
+}
+
+/// With tabs between the fields, or on a terminal in columns.
+fn lines_of(rows: &[Vec<String>]) -> String {
+    if !output::is_terminal() {
+        return rows.iter().map(|fields| fields.join("\t") + "\n").collect();
+    }
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
+    };
+    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
+    let line = |row: &Vec<String>| {
+        row.iter()
+            .zip(&widths)
+            .map(|(field, &width)| format!("{field:width$}  "))
+            .collect::<String>()
+    };
+    rows.iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
+}

@@ -1,0 +1,53 @@
+//! `moves`: the legal moves of one position.
+
+use clap::Args;
+use enumera::{Game, Position, Space};
+
+use super::{MoveWriter, lines_of};
+use crate::commands::SpaceCommand;
+use crate::failure::{self, Failure, Outcome};
+use crate::game::GameOptions;
+use crate::input::PositionReader;
+use crate::options::SpaceOptions;
+use crate::{json, output};
+
+#[derive(Args)]
+pub struct MovesCommand {
+    /// The position [default: the start]
+    #[arg(allow_negative_numbers = true, conflicts_with = "from")]
+    position: Option<String>,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+pub fn only_start(game: &Game) -> Outcome<Position> {
+    match <[Position; 1]>::try_from(game.starts()?) {
+        Ok([start]) => Ok(start),
+        Err(starts) => Err(Failure::wrong_call(format!(
+            "give a position, since the game has {} starts",
+            starts.len()
+        ))),
+    }
+}
+
+impl SpaceCommand for MovesCommand {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let (game, writer) = (self.game.open(space)?, MoveWriter::new(space, &self.game.format)?);
+        let position = match &self.position {
+            Some(text) => PositionReader::new(space, &self.game.format)?.read(text)?,
+            None => only_start(&game)?,
+        };
+        if let Some(result) = game.result(&position)? {
+            failure::note(format_args!(
+                "note: the game is over, as a {result} for the player to move"
+            ));
+        }
+        let moves = game.moves(&position)?;
+        if self.game.format.json {
+            return moves.iter().try_for_each(|made| json::line(&writer.json(made)?));
+        }
+        output::text(&lines_of(
+            &moves.iter().map(|made| writer.fields(made)).collect::<enumera::Result<Vec<_>>>()?,
+        ))
+    }
+}

@@ -1,0 +1,101 @@
+//! `solve`: who wins, and how fast.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use enumera::{Game, Score, Solution, SolveOptions, Space, Summary, Verdict};
+use serde_json::json;
+
+use super::{JsonScore, in_words, lines_of, score_fields};
+use crate::commands::SpaceCommand;
+use crate::failure::{self, Outcome};
+use crate::game::GameOptions;
+use crate::options::SpaceOptions;
+use crate::{json, output, progress};
+
+#[derive(Args)]
+pub struct SolveCommand {
+    /// Solve every position in play, not only those that the start reaches
+    #[arg(long)]
+    all: bool,
+    /// Write the solution here, for `probe`. An interrupted solve goes on from FILE.checkpoint
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+impl SpaceCommand for SolveCommand {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let game = self.game.open(space)?;
+        let mut options =
+            if self.all { SolveOptions::default().all() } else { SolveOptions::default() };
+        if let Some(path) = &self.out {
+            progress::stop_play_at_ctrl_c();
+            options = options.out(path);
+        }
+        let solution = game.solve(&options)?;
+        solution.warnings().iter().for_each(failure::warn);
+        let Summary { count, wins, draws, losses, longest_win, longest_loss, start, .. } =
+            *solution.summary();
+        if self.game.format.json {
+            let [count, wins, draws, losses] =
+                [count, wins, draws, losses].map(|number| number.to_string());
+            let mut all = json!({
+                "count": count, "wins": wins, "draws": draws, "losses": losses,
+                "longest_win": longest_win, "longest_loss": longest_loss,
+            });
+            start.inspect(|&start| all["start"] = json!(JsonScore::from(start)));
+            return json::line(&all);
+        }
+        let mut rows = Vec::from_iter(
+            [
+                ("count", count),
+                ("wins", wins),
+                ("draws", draws),
+                ("losses", losses),
+                ("longest win", longest_win.into()),
+                ("longest loss", longest_loss.into()),
+            ]
+            .map(|(name, number)| vec![name.to_owned(), output::number(number)]),
+        );
+        if !output::is_terminal() {
+            rows.extend(start.map(|start| [vec!["start".into()], score_fields(start)].concat()));
+            return output::text(&lines_of(&rows));
+        }
+        let Summary { unfinished, moves, .. } = *solution.summary();
+        rows.push(vec![
+            "moves a position".into(),
+            format!(
+                "{:.2} on average, where play goes on",
+                moves as f64 / unfinished.max(1) as f64
+            ),
+        ]);
+        let opening = start.map_or(Ok(String::new()), |start| opening(&game, &solution, start))?;
+        output::text(&(opening + &lines_of(&rows)))
+    }
+}
+
+/// Who wins from the start, and what each first move is worth.
+fn opening(game: &Game, solution: &Solution, score: Score) -> Outcome<String> {
+    let start = game.starts()?.swap_remove(0);
+    let (mover, distance) = (game.player_to_move(&start)?, score.distance.unwrap_or(0));
+    let other = game.space().schema().players().find(|&player| Some(player) != mover);
+    let moves = format!("{distance} move{}", if distance == 1 { "" } else { "s" });
+    let headline = match (score.value, mover, other) {
+        (Verdict::Win, Some(mover), Some(_)) => {
+            format!("{mover} moves first, and wins in {moves} of both players.")
+        }
+        (Verdict::Loss, Some(mover), Some(other)) => {
+            format!("{mover} moves first, and {other} wins in {moves} of both players.")
+        }
+        (Verdict::Draw, _, Some(_)) => "With best play the game is a draw.".into(),
+        (Verdict::Win, ..) => format!("The goal can be reached in {moves}."),
+        _ => "The goal cannot be reached.".into(),
+    };
+    let first = solution
+        .moves(&start)?
+        .into_iter()
+        .map(|(made, score)| vec![in_words(score), made.name, output::field(&made.change)]);
+    Ok(format!("{headline}\n\n{}\n", lines_of(&Vec::from_iter(first))))
+}

@@ -1,0 +1,22 @@
+//! Moves, reachable positions and solutions.
+
+mod chess;
+mod files;
+mod naive;
+mod random_game;
+mod random_games;
+mod steps;
+
+use enumera::{Format, Game, Model, Position};
+
+fn game(model: Model) -> Game {
+    model.space().and_then(|space| space.game()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn built_in(name: &str) -> Model {
+    Model::built_in(name).unwrap()
+}
+
+fn position(game: &Game, text: &str) -> Position {
+    game.space().parse(text, Format::Text).unwrap()
+}
