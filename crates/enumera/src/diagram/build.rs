@@ -15,21 +15,22 @@ use crate::model::definition::Definition;
 use crate::plan::{
     Arrival, Block, Branch, Decision, END, Fork, PlanStep, Planner, RouteStep, Stage, StageId,
 };
-use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
+use crate::problem::{Origin, SiteProblem};
 
 const EDGES_PER_CHECK: usize = 256;
 
-struct Builder<'a, C: Collector> {
+pub(super) struct Builder<'a, C: Collector> {
     planner: &'a mut dyn Planner,
     problem: &'a SiteProblem,
     budget: &'a Budget,
-    collector: C,
+    pub collector: C,
     rules: Transitions<'a>,
     levels: Vec<Level<C::Mark>>,
     waiting: BTreeSet<((u8, usize), StageId)>,
     level_bytes: usize,
     unchecked_edges: usize,
+    most_stages: usize,
     /// The successor being put together.
     state: Vec<u32>,
 }
@@ -41,41 +42,59 @@ pub(super) fn build<C: Collector>(
     definition: &Definition,
     budget: &Budget,
 ) -> Result<C> {
-    let (levels, waiting, state) = Default::default();
-    let rules = Transitions::new(problem, collector.strides());
-    let mut builder = Builder {
-        planner,
-        problem,
-        budget,
-        collector,
-        rules,
-        levels,
-        waiting,
-        level_bytes: 0,
-        unchecked_edges: 0,
-        state,
-    };
-    if let Some(root) = builder.planner.root()?
-        && builder.start(&root)
-    {
-        builder.arrive(root.target.stage, C::root);
-    }
-    let mut total = 0;
-    while let Some((_, id)) = builder.waiting.pop_first() {
-        let stage = builder.planner.plan().stage(id).clone();
-        let remaining = stage.remaining(builder.problem);
-        total = total.max(remaining);
-        budget.set_steps(total - remaining, total);
-        let mut level = std::mem::take(&mut builder.levels[id]);
-        builder.expand(id, &stage, &mut level).map_err(|error| {
-            blame::explain(error, &stage, &level, &builder.rules, builder.planner, definition)
-        })?;
-        builder.retire(level, &stage);
-    }
+    let mut builder = Builder::new(problem, planner, collector, budget)?;
+    while builder.advance(Some(definition))?.is_some() {}
     Ok(builder.collector)
 }
 
-impl<C: Collector> Builder<'_, C> {
+impl<'a, C: Collector> Builder<'a, C> {
+    pub fn new(
+        problem: &'a SiteProblem,
+        planner: &'a mut dyn Planner,
+        collector: C,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let (levels, waiting, state) = Default::default();
+        let queries = problem.rules.iter().filter(|rule| matches!(rule.origin, Origin::Query(_)));
+        let rules = Transitions::new(problem, collector.strides(queries.count()));
+        let mut builder = Builder {
+            planner,
+            problem,
+            budget,
+            collector,
+            rules,
+            levels,
+            waiting,
+            level_bytes: 0,
+            unchecked_edges: 0,
+            most_stages: 0,
+            state,
+        };
+        if let Some(root) = builder.planner.root()?
+            && builder.start(&root)
+        {
+            builder.arrive(root.target.stage, C::root);
+        }
+        Ok(builder)
+    }
+
+    /// Expands the next stage, if there is one, and says about how many were left. With a
+    /// `definition`, a limit is blamed on one of its rules.
+    pub fn advance(&mut self, definition: Option<&Definition>) -> Result<Option<usize>> {
+        let Some((_, id)) = self.waiting.pop_first() else { return Ok(None) };
+        let stage = self.planner.plan().stage(id).clone();
+        let remaining = stage.remaining(self.problem);
+        self.most_stages = self.most_stages.max(remaining);
+        self.budget.set_steps(self.most_stages - remaining, self.most_stages);
+        let mut level = std::mem::take(&mut self.levels[id]);
+        self.expand(id, &stage, &mut level).map_err(|error| match definition {
+            Some(it) => blame::explain(error, &stage, &level, &self.rules, self.planner, it),
+            None => error,
+        })?;
+        self.retire(level, &stage);
+        Ok(Some(remaining))
+    }
+
     fn expand(&mut self, id: StageId, stage: &Stage, level: &mut Level<C::Mark>) -> Result<()> {
         let decision = stage.decision(self.problem);
         self.collector.stage(id, decision.clone());

@@ -10,7 +10,7 @@ pub(super) trait Collector {
 
     /// For each query, what a unit of its value is worth in an edge's `shift`. What a query with a
     /// stride other than 0 has added up so far is then no part of the state.
-    fn strides(&self) -> Vec<Int> {
+    fn strides(&self, _queries: usize) -> Vec<Int> {
         Vec::new()
     }
 

@@ -131,7 +131,7 @@ impl<P: Paths> Counter<P> {
 impl<P: Paths> Collector for Counter<P> {
     type Mark = P;
 
-    fn strides(&self) -> Vec<Int> {
+    fn strides(&self, _: usize) -> Vec<Int> {
         self.strides.clone()
     }
 

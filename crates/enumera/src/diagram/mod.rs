@@ -18,6 +18,7 @@ mod reduced;
 mod residual;
 mod simplifier;
 mod transition;
+mod trial;
 mod undecided;
 mod ways;
 
@@ -25,3 +26,4 @@ pub(crate) use breakdown::{CountRow, count_by};
 pub(crate) use fold::{PathCounts, Semiring};
 pub(crate) use marginals::marginals;
 pub(crate) use reduced::{Diagram, DiagramNode};
+pub(crate) use trial::stages_left;

@@ -19,6 +19,8 @@ pub(crate) struct Dealer {
     roles: Vec<SiteRole>,
     /// For each site, the ways of its values where they are not all 1.
     ways: Vec<Vec<BigUint>>,
+    /// For each action that deals copies, the site and the column of each one in its pool.
+    copies: Vec<Vec<(u32, u32)>>,
     blank: Vec<i64>,
 }
 
@@ -33,7 +35,17 @@ impl Dealer {
     pub fn new(labelled: Labelled, tables: Tables, blank: Vec<i64>) -> Self {
         let mut ways = vec![Vec::new(); labelled.roles.len()];
         labelled.problem.ways.into_iter().for_each(|(site, own)| ways[site] = own);
-        Self { tables, roles: labelled.roles, ways, blank }
+        let copies = |action: &Operation| {
+            let Operation::Pool { value, mask, .. } = action else { return None };
+            let sites = (0..tables.spots).filter(|site| mask[site / 64] >> (site % 64) & 1 == 1);
+            let copies = sites.map(|site| match &labelled.roles[site] {
+                SiteRole::Copy(columns) => Some((site as u32, (*columns.get(*value as usize)?)?)),
+                _ => None,
+            });
+            copies.collect()
+        };
+        let copies = tables.actions.iter().map(|it| copies(it).unwrap_or_default()).collect();
+        Self { tables, roles: labelled.roles, ways, copies, blank }
     }
 
     /// Each index is below the count, has as many limbs, and is used up.
@@ -78,18 +90,44 @@ impl Dealer {
             }
             Operation::Pool { value, mask, .. } if label > 0 => {
                 let (subsets, pieces) = (&self.tables.subsets, label as usize);
-                let place = |nth| self.place(nth_free(bits, mask, taken, nth), *value, row, taken);
-                match subsets.ways(node.free, pieces) {
-                    Some(ways) => subsets.unrank(limbs::divide(index, ways), pieces, place),
-                    None => {
-                        let number = divide(index, &big_ways(node.free, pieces));
-                        big_unrank(number, node.free, pieces, place);
+                let Some(ways) = subsets.ways(node.free, pieces) else {
+                    let number = divide(index, &big_ways(node.free, pieces));
+                    big_unrank(number, node.free, pieces, |nth| {
+                        self.place(nth_free(bits, mask, taken, nth), *value, row, taken)
+                    });
+                    return edge;
+                };
+                let number = limbs::divide(index, ways);
+                match self.copies[node.action_number as usize][..] {
+                    // A lot's copies lie side by side, so which of them are taken changes no row.
+                    [(_, column), .., (_, last)] if column == last => {
+                        row[column as usize] += i64::from(label);
+                        take_first(bits, mask, taken, label);
                     }
+                    ref all if all.len() == node.free as usize => {
+                        subsets.unrank(number, pieces, |nth| {
+                            let (site, column) = all[nth as usize];
+                            row[column as usize] += 1;
+                            take(taken, site as usize);
+                        })
+                    }
+                    _ => subsets.unrank(number, pieces, |nth| {
+                        self.place(nth_free(bits, mask, taken, nth), *value, row, taken)
+                    }),
                 }
             }
             _ => {}
         }
         edge
+    }
+}
+
+/// Takes the first `sites` of those in `mask` that are free.
+#[inline(always)]
+fn take_first<B: Bits>(bits: B, mask: &[u64], taken: &mut [u64], mut sites: u32) {
+    for (mask, taken) in mask.iter().zip(taken) {
+        let first = bits.deposit(!u64::MAX.unbounded_shl(sites), mask & !*taken);
+        (*taken, sites) = (*taken | first, sites - first.count_ones());
     }
 }
 
