@@ -19,15 +19,18 @@ from ._errors import (
 )
 from ._estimate import Estimate
 from ._native import Position, pbn_file
+from ._odds import Distribution, Heatmap, import_deck
 from ._slice import Slice
 from ._space import Space, load, models
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Distribution",
     "Error",
     "Estimate",
     "FingerprintError",
+    "Heatmap",
     "InputWarning",
     "LimitError",
     "ModelError",
@@ -37,6 +40,7 @@ __all__ = [
     "Slice",
     "Space",
     "SymmetryError",
+    "import_deck",
     "load",
     "models",
     "pbn_file",

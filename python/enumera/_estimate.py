@@ -47,16 +47,16 @@ class Estimate:
 class Judge:
     """The job: how many of the samples with some numbers pass."""
 
-    def __init__(self, space: Space, test: Test, seed: int) -> None:
+    def __init__(self, space: Space, test: Test, stream: tuple[int, bool]) -> None:
         if not isinstance(test, str) and not callable(test):
             raise TypeError(f"test must be an expression or a function, not {type(test).__name__}")
         self.space = space
-        self.seed = seed
+        self.stream = stream
         self._given = test
-        self._test = space._engine.estimator(test, seed) if isinstance(test, str) else test
+        self._test = space._engine.estimator(test, stream) if isinstance(test, str) else test
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Judge, (self.space, self._given, self.seed)
+        return Judge, (self.space, self._given, self.stream)
 
     def __call__(self, numbers: range) -> int:
         if isinstance(self._test, Estimator):
@@ -64,7 +64,7 @@ class Judge:
         accepted = 0
         for start in numbers[::_SAMPLES_AT_ONCE]:
             stop = min(start + _SAMPLES_AT_ONCE, numbers.stop)
-            for position in self.space._engine.sample(self.seed, start, stop):
+            for position in self.space._engine.sample(self.stream, start, stop):
                 verdict = self._test(position)
                 # A forgotten `return` must not pass for a count of 0.
                 if verdict not in (False, True):
@@ -80,6 +80,7 @@ def estimate(
     test: Test,
     samples: int,
     seed: int,
+    weighted: bool,
     confidence: float,
     client: Client | None,
     threads: int | None,
@@ -87,9 +88,9 @@ def estimate(
 ) -> Estimate:
     # Refuses a bad confidence before the work, not after it.
     interval(1, 0, samples, confidence)
-    judge = Judge(space, test, seed)
+    judge = Judge(space, test, (seed, weighted))
     # Compiles on this thread, the only one that hears Ctrl-C.
-    space._engine.sample(seed, 0, 1)
+    space._engine.sample(judge.stream, 0, 1)
     accepted, started, timeout = 0, time.monotonic(), space._recipe.timeout
     parts = spread(judge, samples, client, threads)
     with Bar("sampling", samples, progress) as bar, closing(parts):
@@ -101,7 +102,8 @@ def estimate(
                     f"the time limit of {timeout:g} s was reached after {numbers.stop} of "
                     f"{samples} samples; try a smaller `n` or a longer `timeout`"
                 )
-    middle, low, high = interval(space.count, accepted, samples, confidence)
+    count = space.weighted_count if weighted else space.count
+    middle, low, high = interval(count, accepted, samples, confidence)
     return Estimate(
         estimate=middle,
         low=low,

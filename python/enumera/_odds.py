@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -100,9 +99,3 @@ def import_deck(deck: str | bytes | os.PathLike[str]) -> str:
     if len(deck) > _MOST_BYTES:
         raise LimitError("the deck list is larger than the limit of 1 MiB")
     return _native.import_deck(deck)
-
-
-def warn_about(engine: _native.Engine, expressions: Sequence[str]) -> None:
-    """Warns the caller's caller of what these allow but probably do not mean."""
-    for message in _native.warnings_for(engine, expressions) if expressions else ():
-        warnings.warn(message, stacklevel=3)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 from . import _arguments as check
+from . import _native
 from ._errors import LimitError, ModelError, PositionError, RangeError
 from ._estimate import Estimate, estimate
 from ._native import Engine, Position, built_in_names
+from ._odds import Distribution, Heatmap
 from ._reading import File, read, warn
 from ._recipe import Recipe, shared_engine
 from ._slice import Slice
@@ -104,6 +107,11 @@ class Space:
         return self._engine.count()
 
     @property
+    def weighted_count(self) -> int:
+        """The ways to deal a position, with every copy of a piece told apart."""
+        return _native.weighted_count(self._engine)
+
+    @property
     def fingerprint(self) -> str:
         """Stands for the mapping from index to position. Store it with a table, for `expect`."""
         return self._engine.fingerprint()
@@ -174,24 +182,60 @@ class Space:
         """How many positions are in a position's class."""
         return self._engine.canonical(self._position(position))[1]
 
-    def sample(self, n: int, seed: int | None = None, *, distinct: bool = False) -> list[Position]:
-        """The first `n` exactly uniform samples of a seed. `distinct` skips the repeats."""
+    def sample(
+        self,
+        n: int,
+        seed: int | None = None,
+        *,
+        distinct: bool = False,
+        weighted: bool = False,
+        test: str | None = None,
+    ) -> list[Position]:
+        """The first `n` exactly uniform samples of a seed or, if `weighted`, of fair deals.
+
+        `distinct` skips the repeats, and `test` those for which that condition fails.
+        """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
         size = n * (_POSITION_BYTES + 8 * len(self._columns))
-        if size > (self._engine.max_memory() if size > _TRIFLE else self._recipe.max_memory or size):
+        if size > (
+            self._engine.max_memory() if size > _TRIFLE else self._recipe.max_memory or size
+        ):
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
-        return (
-            self._engine.sample_distinct(seed, n) if distinct else self._engine.sample(seed, 0, n)
-        )
+        if test is None and not distinct:
+            return self._engine.sample((seed, bool(weighted)), 0, n)
+        warn(self._engine.warnings_for(check.strings("test", test)) if test else ())
+        return self._engine.select((seed, bool(weighted)), n, test, bool(distinct))
 
-    def count_by(self, expression: str, *more: str) -> dict[Any, int]:
+    def odds(self, event: str, given: str | Iterable[str] | None = None) -> Fraction:
+        """The chance that a fair deal meets `event`, if it meets all that is `given`."""
+        conditions = check.strings("given", given)
+        warn(self._engine.warnings_for(check.strings("event", [event]) + conditions))
+        return Fraction(*_native.odds(self._engine, event, conditions))
+
+    def odds_by(
+        self, expression: str, *more: str, given: str | Iterable[str] | None = None
+    ) -> Distribution:
+        """The chance of each value of an expression, or of each tuple of values of several."""
+        expressions = check.strings("odds_by", [expression, *more])
+        conditions = check.strings("given", given)
+        warn(self._engine.warnings_for(expressions + conditions))
+        return Distribution(expressions, _native.odds_by(self._engine, expressions, conditions))
+
+    def heatmap(self, pieces: str, given: str | Iterable[str] | None = None) -> Heatmap:
+        """For every place, the mean number of these pieces there. On a cell, that is a chance."""
+        conditions = check.strings("given", given)
+        warn(self._engine.warnings_for(conditions) if conditions else ())
+        return Heatmap(*_native.heatmap(self._engine, pieces, conditions))
+
+    def count_by(self, expression: str, *more: str, weighted: bool = False) -> dict[Any, int]:
         """The count for each value of an expression, or each tuple of values of several, sorted.
 
-        A condition is 0 or 1, a var's value is its name, and a missing value is None.
+        A condition is 0 or 1, a var's value is its name, a list is a tuple, and a missing value
+        is None. `weighted` counts each position as often as it can be dealt.
         """
         expressions = check.strings("count_by", [expression, *more])
         warn(self._engine.warnings_for(expressions))
-        rows = self._engine.count_by(expressions)
+        rows = self._engine.count_by(expressions, bool(weighted))
         return {values if more else values[0]: count for values, count in rows}
 
     def estimate(
@@ -200,19 +244,20 @@ class Space:
         n: int = 100_000,
         seed: int | None = None,
         *,
+        weighted: bool = False,
         confidence: float = 0.95,
         client: Client | None = None,
         threads: int | None = None,
         progress: bool | None = None,
     ) -> Estimate:
-        """About how many positions pass a test, from `n` samples.
+        """About how many positions pass a test, or their `weighted` count, from `n` samples.
 
         The test is an expression, or a function from a position to True or False. It runs on
         `threads` threads (default: all cores), or on the cluster of a Dask `client`.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
         warn(self._engine.warnings_for([test]) if isinstance(test, str) else ())
-        return estimate(self, test, n, seed, confidence, client, threads, progress)
+        return estimate(self, test, n, seed, bool(weighted), confidence, client, threads, progress)
 
     def sweep(
         self,

@@ -50,8 +50,10 @@ def test_weighted_samples_follow_the_chances_and_a_test_filters_the_stream() -> 
     with_bolt = [hand for hand in hands if hand.row[0] > 0]
     assert magic.sample(500, 1, weighted=True, test="has(bolt)") == with_bolt[:500]
     assert magic.sample(20, 1, weighted=True, distinct=True) == list(dict.fromkeys(hands))[:20]
-    for test in ["has(bolt)", lambda hand: hand.row[0] > 0]:
-        found = magic.estimate(test, 4000, 1, weighted=True, confidence=0.999)  # type: ignore[arg-type]
+    for found in [
+        magic.estimate("has(bolt)", 4000, 1, weighted=True, confidence=0.999),
+        magic.estimate(lambda hand: hand.row[0] > 0, 4000, 1, weighted=True, confidence=0.999),
+    ]:
         assert found.accepted == len(with_bolt)
         assert found.low <= comb(60, 7) - comb(56, 7) <= found.high
 

@@ -7,16 +7,16 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use enumera::{BigUint, Column, Limits, Model, Space, Value};
-use pyo3::IntoPyObjectExt;
+use enumera::{BigUint, Column, Limits, Model, Space};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::arrays::Indexer;
 use crate::failure::{OrRaise, may_go_on};
+use crate::odds::{Rows, rows};
 use crate::position::{Position, Positions};
 use crate::reading::Reader;
-use crate::sampling::{self, Estimator};
+use crate::sampling::{self, Estimator, Stream};
 
 /// The attributes of `enumera._recipe.Recipe`.
 #[derive(FromPyObject)]
@@ -50,7 +50,7 @@ impl Recipe {
 
 #[pyclass(frozen, module = "enumera._native")]
 pub struct Engine {
-    space: Space,
+    pub space: Space,
     /// The model's text and params, which is all that a pickled position needs.
     origin: Py<PyTuple>,
     is_indexed: AtomicBool,
@@ -153,19 +153,11 @@ impl Engine {
         &self,
         py: Python<'py>,
         expressions: Vec<String>,
-    ) -> PyResult<Vec<(Bound<'py, PyTuple>, BigUint)>> {
+        weighted: bool,
+    ) -> PyResult<Rows<'py>> {
         let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
-        let rows = py.detach(|| self.space.count_by(&expressions)).or_raise()?;
-        let object = |value| match value {
-            Value::Missing => Ok(py.None()),
-            Value::Number(number) => number.into_py_any(py),
-            named => named.to_string().into_py_any(py),
-        };
-        let row = |(values, count): (Vec<Value>, BigUint)| {
-            let values = values.into_iter().map(object).collect::<PyResult<Vec<_>>>()?;
-            Ok((PyTuple::new(py, values)?, count))
-        };
-        rows.into_iter().map(row).collect()
+        let count_by = if weighted { Space::weighted_count_by } else { Space::count_by };
+        rows(py, py.detach(|| count_by(&self.space, &expressions)).or_raise()?)
     }
 
     fn parse(&self, py: Python<'_>, text: &str, format: &str) -> PyResult<Position> {
@@ -201,18 +193,32 @@ impl Engine {
         Ok((self.wrap(py, class.position), class.class_size))
     }
 
-    fn sample(&self, py: Python<'_>, seed: u64, start: u64, stop: u64) -> PyResult<Vec<Position>> {
-        let positions = py.detach(|| sampling::draw(&self.space, seed, start..stop))?;
+    fn sample(
+        &self,
+        py: Python<'_>,
+        stream: Stream,
+        start: u64,
+        stop: u64,
+    ) -> PyResult<Vec<Position>> {
+        let positions = py.detach(|| sampling::draw(&stream.open(&self.space)?, start..stop))?;
         Ok(positions.into_iter().map(|position| self.wrap(py, position)).collect())
     }
 
-    fn sample_distinct(&self, py: Python<'_>, seed: u64, n: u64) -> PyResult<Vec<Position>> {
-        let positions = py.detach(|| sampling::draw_distinct(&self.space, seed, n))?;
+    fn select(
+        &self,
+        py: Python<'_>,
+        stream: Stream,
+        n: u64,
+        test: Option<&str>,
+        distinct: bool,
+    ) -> PyResult<Vec<Position>> {
+        let positions =
+            py.detach(|| sampling::select(&stream.open(&self.space)?, n, test, distinct))?;
         Ok(positions.into_iter().map(|position| self.wrap(py, position)).collect())
     }
 
-    fn estimator(&self, py: Python<'_>, test: &str, seed: u64) -> PyResult<Estimator> {
-        py.detach(|| self.space.estimator(test, seed)).map(Estimator).or_raise()
+    fn estimator(&self, py: Python<'_>, test: &str, stream: Stream) -> PyResult<Estimator> {
+        py.detach(|| stream.open(&self.space)?.estimator(test).map(Estimator).or_raise())
     }
 
     fn indexer(&self, py: Python<'_>) -> PyResult<Indexer> {

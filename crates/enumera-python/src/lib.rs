@@ -5,6 +5,7 @@
 mod arrays;
 mod engine;
 mod failure;
+mod odds;
 mod position;
 mod reading;
 mod sampling;
@@ -25,6 +26,8 @@ mod _native {
     #[pymodule_export]
     use crate::engine::Engine;
     use crate::failure::OrRaise;
+    #[pymodule_export]
+    use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]

@@ -36,15 +36,17 @@ pub fn weighted_count(py: Python<'_>, engine: &Engine) -> PyResult<BigUint> {
     py.detach(|| engine.space.weighted_count()).or_raise()
 }
 
-#[pyfunction]
-pub fn warnings_for(py: Python<'_>, engine: &Engine, expressions: Vec<String>) -> Vec<String> {
-    py.detach(|| engine.space.warnings_for(&borrowed(&expressions)))
-}
-
 /// The ways and the total.
 #[pyfunction]
-pub fn odds(py: Python<'_>, engine: &Engine, event: &str, given: Vec<String>) -> PyResult<(BigUint, BigUint)> {
-    py.detach(|| engine.space.odds(event, &borrowed(&given))).map(|it| (it.ways, it.total)).or_raise()
+pub fn odds(
+    py: Python<'_>,
+    engine: &Engine,
+    event: &str,
+    given: Vec<String>,
+) -> PyResult<(BigUint, BigUint)> {
+    py.detach(|| engine.space.odds(event, &borrowed(&given)))
+        .map(|it| (it.ways, it.total))
+        .or_raise()
 }
 
 #[pyfunction]
@@ -59,7 +61,12 @@ pub fn odds_by<'py>(
 }
 
 #[pyfunction]
-pub fn heatmap(py: Python<'_>, engine: &Engine, pieces: &str, given: Vec<String>) -> PyResult<Drawn> {
+pub fn heatmap(
+    py: Python<'_>,
+    engine: &Engine,
+    pieces: &str,
+    given: Vec<String>,
+) -> PyResult<Drawn> {
     let map = py.detach(|| engine.space.heatmap(pieces, &borrowed(&given))).or_raise()?;
     let terms = |(place, mean): (&str, &BigRational)| {
         (place.to_owned(), mean.numer().magnitude().clone(), mean.denom().magnitude().clone())

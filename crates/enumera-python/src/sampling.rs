@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use enumera::{BigUint, Estimate, Position, Space};
+use enumera::{BigUint, Estimate, Position, Sampler, Space};
 use pyo3::prelude::*;
 
 use crate::failure::{LimitError, Listener, OrRaise};
@@ -10,8 +10,24 @@ use crate::failure::{LimitError, Listener, OrRaise};
 /// Samples drawn between two looks at the clock.
 const BLOCK: u64 = 256;
 
-pub fn draw(space: &Space, seed: u64, numbers: Range<u64>) -> PyResult<Vec<Position>> {
-    let sampler = space.sampler(seed).or_raise()?;
+/// A seed, and whether the samples are weighted.
+#[derive(FromPyObject)]
+pub struct Stream(u64, bool);
+
+impl Stream {
+    pub fn open(self, space: &Space) -> PyResult<Sampler> {
+        let Stream(seed, weighted) = self;
+        if weighted { space.weighted_sampler(seed) } else { space.sampler(seed) }.or_raise()
+    }
+}
+
+/// Python or Dask shares out the work. And rayon's global pool would not survive a `fork`.
+fn one_thread() -> PyResult<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    pool.map_err(|error| LimitError::new_err(format!("cannot start a thread: {error}")))
+}
+
+pub fn draw(sampler: &Sampler, numbers: Range<u64>) -> PyResult<Vec<Position>> {
     let (mut positions, mut block, mut listener) = (Vec::new(), Vec::new(), Listener::start());
     for start in numbers.clone().step_by(BLOCK as usize) {
         listener.listen()?;
@@ -21,10 +37,21 @@ pub fn draw(space: &Space, seed: u64, numbers: Range<u64>) -> PyResult<Vec<Posit
     Ok(positions)
 }
 
-pub fn draw_distinct(space: &Space, seed: u64, n: u64) -> PyResult<Vec<Position>> {
-    let stream = space.sampler(seed).and_then(|sampler| sampler.distinct(n)).or_raise()?;
-    let mut listener = Listener::start();
-    stream.map(|position| listener.listen().and(position.or_raise())).collect()
+pub fn select(
+    sampler: &Sampler,
+    n: u64,
+    test: Option<&str>,
+    distinct: bool,
+) -> PyResult<Vec<Position>> {
+    let (pool, mut positions, mut listener) = (one_thread()?, Vec::new(), Listener::start());
+    let mut selection = sampler.select(n, test, distinct).or_raise()?;
+    while let Some(batch) =
+        if test.is_some() { pool.install(|| selection.next()) } else { selection.next() }
+    {
+        listener.listen()?;
+        positions.extend(batch.or_raise()?);
+    }
+    Ok(positions)
 }
 
 #[pyclass(frozen, module = "enumera._native")]
@@ -34,10 +61,7 @@ pub struct Estimator(pub enumera::Estimator);
 impl Estimator {
     /// How many of these samples pass, worked out on one thread.
     fn accepted(&self, py: Python<'_>, start: u64, stop: u64) -> PyResult<u64> {
-        // Python or Dask shares out the work. And rayon's global pool would not survive a `fork`.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        let pool =
-            pool.map_err(|error| LimitError::new_err(format!("cannot start a thread: {error}")))?;
+        let pool = one_thread()?;
         py.detach(|| pool.install(|| self.0.accepted(start..stop))).or_raise()
     }
 }

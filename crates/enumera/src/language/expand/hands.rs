@@ -47,18 +47,27 @@ impl Scope<'_> {
     }
 
     pub(super) fn has_all(&mut self, arguments: &[Operand]) -> Outcome<Object> {
-        // This finds what is wrong with the arguments, even for an empty set.
-        self.count(arguments)?;
-        let mut conditions = Vec::new();
+        let whole = self.count(arguments)?.number()?;
+        let mut counts = Vec::new();
         for value in self.members(&arguments[0])? {
+            let piece = Operand { value, span: arguments[0].span };
             let places =
                 arguments.get(1).map(|it| Operand { value: it.value.clone(), span: it.span });
-            let one = Vec::from_iter(
-                [Operand { value, span: arguments[0].span }].into_iter().chain(places),
-            );
-            conditions.push(self.has(&one)?.condition()?);
+            counts.push(self.count(&Vec::from_iter([piece].into_iter().chain(places)))?.number()?);
         }
-        self.builder.all(&conditions).map(Object::Condition)
+        let is_single =
+            |count: &Number| matches!(*count, Number::Term(it) if self.builder.interval(it).1 <= 1);
+        // One tally keeps the cards together in a plan, and shows when too few are left to deal.
+        if counts.iter().all(is_single) {
+            let all = Number::Constant(counts.len() as i64);
+            return self
+                .builder
+                .compare(Comparison::LessOrEqual, all, whole)
+                .map(Object::Condition);
+        }
+        let each = counts.into_iter().map(|count| self.builder.is_positive(count));
+        let each = each.collect::<Outcome<Vec<_>>>()?;
+        self.builder.all(&each).map(Object::Condition)
     }
 
     pub(super) fn sorted(&mut self, list: &Operand) -> Outcome<Object> {
