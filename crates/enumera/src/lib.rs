@@ -35,7 +35,7 @@ pub use base::limits::{Limits, Progress};
 #[doc(hidden)]
 pub use base::machine::{Headroom, address_space_cap};
 pub use base::meter::MeteredAllocator;
-pub use index::finding::Class;
+pub use index::finding::ClassRank;
 pub use jobs::audit::Audit;
 pub use jobs::duplicates::Duplicates;
 pub use jobs::estimate::{Estimate, Estimator, Selection};
@@ -56,12 +56,13 @@ pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
 #[doc(hidden)]
-pub use space::Tuning;
-pub use space::{Canonical, Indexer, Info, Model, Positions, Sampler, Space, Symmetry};
+pub use space::{ModelOptions, Tuning};
+pub use space::{Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry};
 pub use startpos::whole_positions::StartPositions;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/indexing.md")]
 #[doc = include_str!("../../../docs/notations.md")]
 #[doc = include_str!("../../../docs/play.md")]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -59,13 +59,17 @@ impl ClassLayout {
     }
 }
 
+pub(crate) fn plain_encoding(input: &Input) -> Encoding {
+    Encoding::new(input, input.order != Order::Lex, &[])
+}
+
 /// What the index of a space without symmetry is planned from.
 pub(crate) fn plain_layout(
     input: &Input,
     budget: &Budget,
 ) -> Result<(Encoding, SiteProblem, Goal<'static>)> {
     let is_lex = input.order == Order::Lex;
-    let encoding = Encoding::new(input, !is_lex, &[]);
+    let encoding = plain_encoding(input);
     let problem = lower(input, &encoding, budget)?;
     Ok((encoding, problem, if is_lex { Goal::Lex } else { Goal::Positions }))
 }

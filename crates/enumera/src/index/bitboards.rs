@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::base::integer::Word;
 use crate::model::definition::Definition;
+use crate::{Column, Schema};
 use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
 
 /// The layout depends on the model alone, not on its order or symmetry.
@@ -76,6 +77,24 @@ impl BitboardLayout {
     #[inline]
     pub fn first_number(&self) -> usize {
         self.boards.len() + self.piles.len()
+    }
+
+    /// What each word holds.
+    pub fn names(&self, schema: &Schema) -> Vec<String> {
+        let columns: Vec<_> = schema.columns().collect();
+        let name = |column: usize, is_count: bool| match columns[column] {
+            Column::Count { pile, piece } if is_count => {
+                format!("{}:{}", schema.piles[pile], schema.pieces[piece].name)
+            }
+            Column::Count { pile, .. } => schema.piles[pile].clone(),
+            Column::Cell(cell) => schema.cells[cell].clone(),
+            Column::Var(var) => schema.vars[var].name.clone(),
+        };
+        let boards =
+            self.boards.iter().map(|&value| schema.pieces[value as usize - 1].name.clone());
+        let piles = self.piles.iter().filter_map(|cards| cards.iter().find_map(|&column| column));
+        let numbers = self.numbers.iter().map(|&(column, _)| name(column, true));
+        boards.chain(piles.map(|column| name(column, false))).chain(numbers).collect()
     }
 
     /// The word and the bits that stand for a site's value, unless that sets none. Only for words

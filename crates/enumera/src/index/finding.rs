@@ -4,7 +4,7 @@
 /// See [`Indexer::classify`](crate::Indexer::classify).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub struct Class {
+pub struct ClassRank {
     /// The index, or [`Indexer::NOT_FOUND`](crate::Indexer::NOT_FOUND).
     pub index: u64,
     /// The number, in [`Space::symmetries`](crate::Space::symmetries), of the first member that
@@ -30,12 +30,12 @@ impl Finding for u64 {
     }
 }
 
-impl Finding for Class {
-    const OUTSIDE: Self = Class { index: u64::OUTSIDE, symmetry: 0, size: 0 };
+impl Finding for ClassRank {
+    const OUTSIDE: Self = ClassRank { index: u64::OUTSIDE, symmetry: 0, size: 0 };
 
     #[inline(always)]
     fn new(index: u64, class: impl FnOnce() -> (u32, u32)) -> Self {
         let (symmetry, size) = class();
-        Class { index, symmetry, size }
+        ClassRank { index, symmetry, size }
     }
 }

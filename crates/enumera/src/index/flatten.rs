@@ -74,7 +74,7 @@ impl Tables {
         }
         let spots = problem.spots(SiteKind::Card).end;
         Ok(Self {
-            words,
+            words: words.into(),
             root: addresses.last().copied().unwrap_or(DEAD),
             count: counts.last().cloned().unwrap_or_default().into(),
             nodes: diagram.nodes.len(),

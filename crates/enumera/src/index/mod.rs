@@ -12,6 +12,7 @@ pub(crate) mod compiled;
 mod cpu;
 pub(crate) mod cursor;
 pub(crate) mod dealer;
+pub(crate) mod file;
 pub(crate) mod finding;
 mod flatten;
 mod fused;
@@ -23,6 +24,7 @@ mod representative;
 mod rows;
 mod source;
 mod sparse;
+mod stored;
 mod subsets;
 mod ties;
 mod unrank;
@@ -49,7 +51,7 @@ const LIMBS_SHIFT: u32 = 44;
 pub(crate) struct Tables {
     /// Each node: its header, an offset for each label from its first to its last, and then the
     /// children, two to a word. A label without an edge has no width and a dead child.
-    words: Vec<u64>,
+    words: file::TableWords,
     actions: Vec<Operation>,
     root: Address,
     pub count: BigUint,

@@ -4,7 +4,7 @@
 use super::indexer::check_length;
 use super::ranking::out_of_range;
 use crate::index::finding::Finding;
-use crate::{Class, Indexer, Integer, Result, Word};
+use crate::{ClassRank, Indexer, Integer, Result, Word};
 
 /// How many indices of a range are unranked in one call.
 const LISTED_AT_ONCE: usize = 256;
@@ -51,16 +51,16 @@ impl Indexer {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     #[inline]
-    pub fn classify<T: Integer>(&self, row: &[T]) -> Result<Option<Class>> {
-        let mut class = [Class::OUTSIDE];
+    pub fn classify<T: Integer>(&self, row: &[T]) -> Result<Option<ClassRank>> {
+        let mut class = [ClassRank::OUTSIDE];
         self.find_rows(row, &mut class)?;
         Ok(Some(class[0]).filter(|class| class.index != Self::NOT_FOUND))
     }
 
     /// Like [`classify`](Self::classify), for bitboards.
     #[inline]
-    pub fn classify_bitboards<W: Word>(&self, words: &[W]) -> Result<Option<Class>> {
-        let mut class = [Class::OUTSIDE];
+    pub fn classify_bitboards<W: Word>(&self, words: &[W]) -> Result<Option<ClassRank>> {
+        let mut class = [ClassRank::OUTSIDE];
         self.find_words(words, &mut class)?;
         Ok(Some(class[0]).filter(|class| class.index != Self::NOT_FOUND))
     }
@@ -68,7 +68,7 @@ impl Indexer {
     /// Writes the class of each row. One outside the space gets the index
     /// [`NOT_FOUND`](Self::NOT_FOUND).
     #[inline]
-    pub fn classify_batch<T: Integer>(&self, rows: &[T], classes: &mut [Class]) -> Result<()> {
+    pub fn classify_batch<T: Integer>(&self, rows: &[T], classes: &mut [ClassRank]) -> Result<()> {
         self.find_rows(rows, classes)
     }
 
@@ -77,7 +77,7 @@ impl Indexer {
     pub fn classify_bitboards_batch<W: Word>(
         &self,
         words: &[W],
-        classes: &mut [Class],
+        classes: &mut [ClassRank],
     ) -> Result<()> {
         self.find_words(words, classes)
     }

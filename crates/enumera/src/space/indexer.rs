@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::ranking::out_of_range;
+use crate::index::bitboards::BitboardLayout;
 use crate::index::compiled::Index;
-use crate::{Column, Error, ErrorKind, Integer, Result, Space, Word};
+use crate::{Error, ErrorKind, Integer, Result, Space, Word};
 
 /// Rank and unrank with `u64` indices, on the caller's own buffers. See [`Space::indexer`].
 ///
@@ -35,7 +36,7 @@ use crate::{Column, Error, ErrorKind, Integer, Result, Space, Word};
 /// ```
 #[derive(Clone)]
 pub struct Indexer {
-    pub(super) space: Space,
+    space: Space,
     pub(super) index: Arc<Index>,
     count: u64,
     /// The least and the greatest number in any row of the space.
@@ -46,7 +47,13 @@ impl Space {
     /// Builds the index for use in a solver's inner loop. It is an error if the count does not
     /// fit `u64`.
     pub fn indexer(&self) -> Result<Indexer> {
-        let index = self.index()?.clone();
+        Indexer::new(self).inspect(|indexer| indexer.index.build_readers())
+    }
+}
+
+impl Indexer {
+    pub(super) fn new(space: &Space) -> Result<Indexer> {
+        let index = space.index()?.clone();
         let count = u64::try_from(&index.tables.count).map_err(|_| {
             let (count, bits) = (&index.tables.count, index.tables.count.bits());
             let message = format!(
@@ -55,7 +62,7 @@ impl Space {
             );
             Error::new(ErrorKind::Model, message)
         })?;
-        let pieces = if index.encoding.cells == 0 { 1 } else { self.schema().pieces.len() as i128 };
+        let pieces = if index.encoding.cells == 0 { 1 } else { space.schema().pieces.len() as i128 };
         let ranges = index
             .encoding
             .numbers
@@ -63,12 +70,9 @@ impl Space {
             .map(|n| (n.min.into(), i128::from(n.min) + i128::from(n.span)));
         let (least, greatest) =
             ranges.fold((0, pieces), |all, one| (all.0.min(one.0), all.1.max(one.1)));
-        index.build_readers();
-        Ok(Indexer { space: self.clone(), index, count, numbers: least..=greatest })
+        Ok(Indexer { space: space.clone(), index, count, numbers: least..=greatest })
     }
-}
 
-impl Indexer {
     /// What the batches of `find` write for a position outside the space. No index is this large.
     pub const NOT_FOUND: u64 = u64::MAX;
 
@@ -90,21 +94,7 @@ impl Indexer {
     /// What each word of the bitboards holds: `white.king` for a piece's cells, `flop` for a pile's
     /// cards, `hand:white.pawn` for a count, and `turn` for a var.
     pub fn word_names(&self) -> Vec<String> {
-        let (schema, words) = (self.space.schema(), &self.index.words);
-        let columns: Vec<_> = schema.columns().collect();
-        let name = |column: usize, is_count: bool| match columns[column] {
-            Column::Count { pile, piece } if is_count => {
-                format!("{}:{}", schema.piles[pile], schema.pieces[piece].name)
-            }
-            Column::Count { pile, .. } => schema.piles[pile].clone(),
-            Column::Cell(cell) => schema.cells[cell].clone(),
-            Column::Var(var) => schema.vars[var].name.clone(),
-        };
-        let boards =
-            words.boards.iter().map(|&value| schema.pieces[value as usize - 1].name.clone());
-        let piles = words.piles.iter().filter_map(|cards| cards.iter().find_map(|&column| column));
-        let numbers = words.numbers.iter().map(|&(column, _)| name(column, true));
-        boards.chain(piles.map(|column| name(column, false))).chain(numbers).collect()
+        self.index.words.names(self.space.schema())
     }
 
     /// The index of a row.
@@ -189,10 +179,7 @@ impl Indexer {
 
     #[inline]
     pub(super) fn check_words<W: Word>(&self, length: usize, positions: usize) -> Result<usize> {
-        if self.index.words.bits > W::BITS {
-            return Err(too_narrow::<W>(format_args!("words of {} bits", self.index.words.bits)));
-        }
-        check_length(length, positions, self.words(), "words").map(|()| self.words())
+        check_words::<W>(&self.index.words, length, positions)
     }
 
     #[cold]
@@ -221,6 +208,15 @@ impl Indexer {
             bit that stands for nothing";
         Error::new(ErrorKind::Position, message)
     }
+}
+
+/// Gives the words of one position.
+#[inline]
+pub(super) fn check_words<W: Word>(layout: &BitboardLayout, length: usize, positions: usize) -> Result<usize> {
+    if layout.bits > W::BITS {
+        return Err(too_narrow::<W>(format_args!("words of {} bits", layout.bits)));
+    }
+    check_length(length, positions, layout.len(), "words").map(|()| layout.len())
 }
 
 #[inline]

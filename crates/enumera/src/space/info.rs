@@ -62,11 +62,17 @@ impl Space {
     /// beside a table, and give them to [`Model::expect_fingerprint`](crate::Model::expect_fingerprint)
     /// when you open it. They are the same on every machine and in every release.
     pub fn fingerprint(&self) -> Result<String> {
-        Ok(self.outline_and_fingerprint()?.1.current)
+        match self.0.model.saved_index() {
+            Some(saved) => Ok(saved.fingerprint.clone()),
+            None => Ok(self.outline_and_fingerprint()?.1.current),
+        }
     }
 
     pub(super) fn check_fingerprint(&self) -> Result<()> {
         let Some(expected) = &self.0.model.expected else { return Ok(()) };
+        if self.0.model.saved_index().is_some_and(|saved| saved.fingerprint == *expected) {
+            return Ok(());
+        }
         let Fingerprint { current: actual, earlier } = self.outline_and_fingerprint()?.1;
         if [&actual, &earlier].iter().any(|own| own.eq_ignore_ascii_case(expected.trim())) {
             return Ok(());
@@ -79,7 +85,7 @@ impl Space {
         Err(Error::new(ErrorKind::Fingerprint, message))
     }
 
-    fn outline_and_fingerprint(&self) -> Result<(Outline, Fingerprint)> {
+    pub(super) fn outline_and_fingerprint(&self) -> Result<(Outline, Fingerprint)> {
         let count = self.count()?;
         self.compile(|compiler| {
             let Compiler { input, budget, .. } = compiler;

@@ -8,12 +8,15 @@ mod finding;
 mod indexer;
 mod info;
 pub(crate) mod lazy;
+mod layers;
 mod list;
 mod model;
 mod notations;
 mod playing;
 mod ranking;
 mod sampler;
+mod saved;
+mod saving;
 mod symmetry;
 mod weighing;
 
@@ -34,6 +37,8 @@ pub use compiler::Tuning;
 pub use indexer::Indexer;
 pub use info::Info;
 use lazy::Lazy;
+pub use layers::Layers;
+pub use saved::ModelOptions;
 pub use list::Positions;
 pub use model::Model;
 pub use sampler::Sampler;
@@ -84,6 +89,7 @@ impl Space {
             urns: Lazy::new(&model.limits),
             model,
         }));
+        space.restore()?;
         space.check_fingerprint()?;
         Ok(space)
     }

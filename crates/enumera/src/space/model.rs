@@ -1,7 +1,9 @@
 //! A model file, and the options that choose a space from it.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use super::saved::{ModelOptions, SavedIndex};
 use crate::language::{Changes, Source, Syntax};
 use crate::{Limits, Result, Space, Tuning};
 
@@ -23,17 +25,24 @@ pub struct Model {
     pub(crate) limits: Limits,
     pub(crate) expected: Option<String>,
     pub(crate) tuning: Tuning,
+    saved: Option<Arc<SavedIndex>>,
 }
 
 impl Model {
     fn new(source: Source) -> Model {
-        let (changes, up_to, limits, expected, tuning) = Default::default();
-        Model { source, changes, up_to, limits, expected, tuning }
+        let (changes, up_to, limits, expected, tuning, saved) = Default::default();
+        Model { source, changes, up_to, limits, expected, tuning, saved }
     }
 
-    /// A TOML or JSON file or, if there is no such file, a built-in model.
+    /// A TOML or JSON file, a [saved index](Space::save) with its options or, if there is no such
+    /// file, a built-in model.
     pub fn load(name: impl AsRef<Path>) -> Result<Model> {
-        Source::load(name).map(Model::new)
+        let Some(saved) = SavedIndex::open(name.as_ref())? else {
+            return Source::load(name).map(Model::new);
+        };
+        let (changes, up_to) = (saved.options.changes(), saved.options.up_to.clone());
+        let model = Model::new(saved.source.clone());
+        Ok(Model { changes, up_to, saved: Some(Arc::new(saved)), ..model })
     }
 
     /// A built-in model, whatever files exist.
@@ -101,6 +110,22 @@ impl Model {
     /// [fingerprint](Space::fingerprint), as `--expect` does.
     pub fn expect_fingerprint(self, fingerprint: &str) -> Model {
         Model { expected: Some(fingerprint.into()), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn chosen_options(&self) -> ModelOptions {
+        let Changes { params, added_rules, dropped_rules, .. } = self.changes.clone();
+        ModelOptions { params, conditions: added_rules, without: dropped_rules, up_to: self.up_to.clone() }
+    }
+
+    /// Whether this is a saved index with no further option.
+    #[doc(hidden)]
+    pub fn is_saved(&self) -> bool {
+        self.saved_index().is_some()
+    }
+
+    pub(super) fn saved_index(&self) -> Option<&SavedIndex> {
+        self.saved.as_deref().filter(|saved| saved.options == self.chosen_options())
     }
 
     #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! The fast readers against the plain tables, on spaces with more steps than brute force can take.
 
-use enumera::{Class, Indexer, Model, Position, Tuning};
+use enumera::{ClassRank, Indexer, Model, Position, Tuning};
 use rayon::prelude::*;
 
 use crate::random_model::Rng;
@@ -48,8 +48,8 @@ fn compare(model: &Model, tunings: &[Tuning], positions: usize, rng: &mut Rng) -
     classes.iter().filter(|class| class.index == Indexer::NOT_FOUND).count()
 }
 
-fn classify(indexer: &Indexer, rows: &[i64]) -> Vec<Class> {
-    let mut classes = vec![Class::default(); rows.len() / indexer.width()];
+fn classify(indexer: &Indexer, rows: &[i64]) -> Vec<ClassRank> {
+    let mut classes = vec![ClassRank::default(); rows.len() / indexer.width()];
     indexer.classify_batch(rows, &mut classes).unwrap();
     classes
 }
@@ -125,6 +125,7 @@ fn ending(files: usize, ranks: usize, more: &str) -> Model {
     Model::from_toml(&format!(
         "players = ['white', 'black']\nboard = {{ files = {files}, ranks = {ranks} }}\n\
          vars.turn = 'players'\npieces.king = {{ each = 1, moves = 'K' }}\n{more}\n\
+         rules.apart = 'not attacks(white.king, black.king)'\n\
          let.legal = 'all(turn != p or not attacks(p, king - p) for p in players)'\n\
          symmetry.mirror = {{ board = 'mirror' }}\nsymmetry.flip = {{ board = 'flip' }}\n\
          symmetry.colours = {{ cycles = [['white', 'black']] }}"
@@ -134,23 +135,23 @@ fn ending(files: usize, ranks: usize, more: &str) -> Model {
 #[test]
 fn each_shape_of_plan_gets_its_reader_and_agrees() {
     let rooks =
-        "pieces.rook = { each = 2, moves = 'R' }\npieces.knight = { each = 1, moves = 'N' }";
+        "pieces.rook = { each = 2, moves = 'R' }\npieces.knight.each = 1\npieces.bishop.each = 1";
     let captures = "pieces.queen = { each = [0, 1], moves = 'Q' }";
     let drops = "piles.hand = {}\npieces.wazir = { total = 2, moves = 'W', on = 'board | hand' }\n\
         pieces.ferz = { total = 3, moves = 'F', on = 'board | hand' }\n\
         pieces.horse = { total = 2, moves = 'N', on = 'board | hand' }";
     let clock = format!("{captures}\nvars.clock = {{ min = -3, max = 5000 }}");
     let cases = [
-        (ending(7, 7, rooks).up_to("all"), "by arithmetic"),
-        (ending(7, 5, captures).require("legal").up_to("all"), "piece by piece"),
+        (ending(5, 5, rooks).up_to("all"), "by arithmetic"),
+        (ending(5, 4, captures).require("legal").up_to("all"), "piece by piece"),
         (ending(3, 4, drops).require("legal").up_to("all"), "piece by piece"),
         // A vector reader takes this where the processor has one.
         (ending(3, 4, drops).up_to("all"), ""),
-        (ending(9, 10, rooks).up_to("mirror"), "piece by piece"),
+        (ending(9, 8, rooks).up_to("mirror"), "piece by piece"),
         (ending(9, 9, captures).up_to("all"), "piece by piece"),
         (ending(4, 4, &clock).up_to("all"), "piece by piece"),
         (Model::built_in("morris").unwrap().up_to("rotate"), "by runs"),
-        (ending(12, 12, captures), "step by step"),
+        (ending(12, 12, captures).without("apart"), "step by step"),
     ];
     cases.into_par_iter().for_each(|(model, path)| {
         let info = model.space().unwrap().info().unwrap();

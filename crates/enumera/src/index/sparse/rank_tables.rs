@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::codes::CodeReader;
 use super::questions::Start;
 use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
-use super::travel::{EXIT, Effect, IGNORED, StretchEdge, StretchTables};
+use super::travel::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
 use super::{MOST_BYTES, SpotSet};
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
@@ -26,7 +26,7 @@ struct StretchWriter<'a, M> {
     ends: Vec<bool>,
     edges: Vec<StretchEdge>,
     last_base: usize,
-    effects: IndexSet<Effect<M>, FxBuildHasher>,
+    effects: IndexSet<EdgeEffect<M>, FxBuildHasher>,
     stretches: FxHashMap<ScriptNumber, u32>,
     stops: Vec<[u8; 2]>,
 }
@@ -116,7 +116,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
             ends,
             edges: Vec::new(),
             last_base: 0,
-            effects: IndexSet::from_iter([Effect::default()]),
+            effects: IndexSet::from_iter([EdgeEffect::default()]),
             stretches: FxHashMap::default(),
             // No stretch starts at 0, which is for edges that stay.
             stops: vec![[0; 2]],
@@ -126,7 +126,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
     fn bytes(&self) -> usize {
         size_of_val(&self.edges[..])
             + size_of_val(&self.stops[..])
-            + self.effects.len() * size_of::<Effect<M>>()
+            + self.effects.len() * size_of::<EdgeEffect<M>>()
     }
 
     /// Lists the nodes that zero edges pass, to the end of the stretch. A node that lies on a parent's
@@ -209,21 +209,21 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
         offset: u64,
         child: NodeNumber,
         label: u32,
-        effect: Effect<M>,
+        effect: EdgeEffect<M>,
     ) -> StretchEdge {
         let effect = self.effects.insert_full(effect).0 as u32;
         StretchEdge { offset, chain: self.chains[child], effect_and_label: effect << 8 | label }
     }
 
     /// The effect of an edge to `node` that places nothing.
-    fn arriving(&mut self, node: NodeNumber, starts_stretch: bool) -> Effect<M> {
-        let effect = Effect { ways: 1, ends: self.ends[node], ..Effect::default() };
+    fn arriving(&mut self, node: NodeNumber, starts_stretch: bool) -> EdgeEffect<M> {
+        let effect = EdgeEffect { ways: 1, ends: self.ends[node], ..EdgeEffect::default() };
         if !starts_stretch {
             return effect;
         }
         let script = self.survey.script_number(node);
         let has_exit = self.survey.scripts[script].length > EXIT;
-        Effect {
+        EdgeEffect {
             stretch: self.stretch(script),
             closes: self.asked_in_stretch(script),
             has_exit,

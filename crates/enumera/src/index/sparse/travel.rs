@@ -28,7 +28,7 @@ pub(super) struct StretchTables<M> {
     pub jumps: Vec<u32>,
     pub edges: Vec<StretchEdge>,
     /// The first is of a position that is refused.
-    pub effects: Vec<Effect<M>>,
+    pub effects: Vec<EdgeEffect<M>>,
     pub subsets: Subsets,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct StretchEdge {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Effect<M> {
+pub(super) struct EdgeEffect<M> {
     pub pool: M,
     pub ways: u64,
     pub pieces: u8,
@@ -142,7 +142,7 @@ impl<M: SpotSet> StretchTables<M> {
     }
 
     #[inline(always)]
-    fn effect(&self, own: &Traveller<M>) -> &Effect<M> {
+    fn effect(&self, own: &Traveller<M>) -> &EdgeEffect<M> {
         // SAFETY: a traveller has 0 or an edge's effect, and each edge was written with its own.
         unsafe { item(&self.effects, own.effect as usize) }
     }

@@ -1,0 +1,62 @@
+//! Saves a space's index, and takes it up again.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::compiler::Compiler;
+use super::saved::{SPACE, describe};
+use crate::edition1::class_layout::plain_encoding;
+use crate::index::Tables;
+use crate::index::compiled::Index;
+use crate::index::file::write_sections;
+use crate::{Error, ErrorKind, Result, Space, write_file};
+
+impl Space {
+    /// Builds the index and writes it to a file, with the model and its options.
+    /// [`Model::load`](crate::Model::load) maps such a file instead of compiling.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("queens.index");
+    /// enumera::Model::load("queens")?.up_to("all").space()?.save(&path)?;
+    /// assert_eq!(enumera::Model::load(&path)?.space()?.count()?, 12u32.into());
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (index, model) = (self.index()?, self.model());
+        let description = describe(&model.source, &model.chosen_options(), &self.fingerprint()?);
+        index.tables.store(|[outline, words]| {
+            let sections = [(SPACE, description.as_bytes()), outline, words];
+            write_file(path.as_ref(), |file| write_sections(file, &sections))
+        })
+    }
+
+    /// Takes the saved tables if they serve, and otherwise makes sure that compiling gives the same.
+    pub(super) fn restore(&self) -> Result<()> {
+        let Some(saved) = self.model().saved_index() else { return Ok(()) };
+        if let Some(tables) = Tables::restore(&saved.file, self.model().tuning.cpu())
+            && let Some(index) = self.compile(|compiler| self.index_around(compiler, tables))?
+        {
+            return self.0.index.get(|| Ok(Arc::new(index))).map(drop);
+        }
+        let actual = self.outline_and_fingerprint()?.1.current;
+        if actual == saved.fingerprint {
+            return Ok(());
+        }
+        let message = format!(
+            "the saved index {} has the fingerprint {}, but the model inside it gives {actual}",
+            saved.source.origin, saved.fingerprint
+        );
+        Err(Error::new(ErrorKind::Fingerprint, message))
+    }
+
+    fn index_around(&self, compiler: Compiler, tables: Tables) -> Result<Option<Index>> {
+        let (encoding, tie_break) = if self.has_classes() {
+            let classes = self.classes(compiler)?;
+            (classes.encoding.clone(), classes.tie_break.clone())
+        } else {
+            (Arc::new(plain_encoding(compiler.input)), None)
+        };
+        Ok((encoding.sites.len() == tables.sites).then(|| compiler.index(encoding, tables, tie_break)))
+    }
+}
