@@ -18,6 +18,7 @@ from ._errors import (
     SymmetryError,
 )
 from ._estimate import Estimate
+from ._indexing import NOT_FOUND, Layers
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._slice import Slice
@@ -26,12 +27,14 @@ from ._space import Space, load, models
 __version__: str = _native.VERSION
 
 __all__ = [
+    "NOT_FOUND",
     "Distribution",
     "Error",
     "Estimate",
     "FingerprintError",
     "Heatmap",
     "InputWarning",
+    "Layers",
     "LimitError",
     "ModelError",
     "Position",
@@ -48,4 +51,5 @@ __all__ = [
 
 # Tracebacks, `help` and pickles then use the public names.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if callable(globals()[_name]):
+        globals()[_name].__module__ = __name__

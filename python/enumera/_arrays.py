@@ -25,22 +25,13 @@ class Arrays:
         self.dtype = np.dtype(f"i{indexer.item_size()}")
 
     def rank(self, rows: ArrayLike) -> NDArray[np.uint64]:
-        array = _integers("rows", rows)
-        if array.shape == (0,) and self.width:
-            array = array.reshape(0, self.width)
-        if array.shape[-1:] != (self.width,):
-            raise PositionError(
-                f"a row of this model has {self.width} numbers, "
-                f"but the array has the shape {array.shape}"
-            )
-        shape = array.shape[:-1]
-        array = array.reshape(math.prod(shape), self.width)
+        array, shape = matrix(rows, self.width, "numbers")
         if array.dtype == object:
             bad = _first_outside(array, INT64)
             self.rank(array[:bad].astype(np.int64))
             raise PositionError(f"row {bad}: a number does not fit in 64 bits", row=bad)
         indices = np.empty(len(array), np.uint64)
-        for first, piece in _pieces(array, array.dtype.newbyteorder("=")):
+        for first, piece in pieces(array, array.dtype.newbyteorder("=")):
             self.indexer.rank(piece, indices[first : first + len(piece)], first)
         return indices.reshape(shape)
 
@@ -48,7 +39,7 @@ class Arrays:
         wanted = self.dtype if dtype is None else np.dtype(dtype)
         if wanted.kind not in "iu" or not wanted.isnative:
             raise TypeError(f"dtype must be an integer type in native byte order, not {wanted}")
-        array = _integers("indices", indices)
+        array = integers("indices", indices)
         shape, array = array.shape, array.reshape(-1)
         if array.dtype == object:
             bad = _first_outside(array, range(MOST_UINT64 + 1))
@@ -56,7 +47,7 @@ class Arrays:
             raise RangeError(f"row {bad}: the index is negative or has over 64 bits", row=bad)
         rows = np.empty((len(array), self.width), wanted)
         signed = array.dtype.kind == "i"
-        for first, piece in _pieces(array, np.dtype(np.int64 if signed else np.uint64)):
+        for first, piece in pieces(array, np.dtype(np.int64 if signed else np.uint64)):
             part = rows[first : first + len(piece)]
             self.indexer.unrank(piece.view(np.uint64), part, first, signed)
         return rows.reshape(*shape, self.width)
@@ -70,7 +61,19 @@ def spell_out(indices: range) -> NDArray[np.uint64]:
     return array
 
 
-def _integers(name: str, values: ArrayLike) -> NDArray[Any]:
+def matrix(positions: ArrayLike, width: int, unit: str) -> tuple[NDArray[Any], tuple[int, ...]]:
+    """The positions one below the other, and the shape that they came in."""
+    array = integers("rows", positions)
+    if array.shape == (0,) and width:
+        array = array.reshape(0, width)
+    if array.shape[-1:] != (width,):
+        raise PositionError(
+            f"a row of this model has {width} {unit}, but the array has the shape {array.shape}"
+        )
+    return array.reshape(math.prod(array.shape[:-1]), width), array.shape[:-1]
+
+
+def integers(name: str, values: ArrayLike) -> NDArray[Any]:
     """An array of integers, which are objects only if no integer dtype holds them all."""
     array = np.asarray(values)
     if array.dtype.kind in "iu":
@@ -90,7 +93,7 @@ def _first_outside(array: NDArray[Any], allowed: range) -> int:
     return int(np.nonzero((array < allowed.start) | (array >= allowed.stop))[0][0])
 
 
-def _pieces(array: NDArray[Any], dtype: np.dtype[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
+def pieces(array: NDArray[Any], dtype: np.dtype[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
     """Contiguous runs of rows of this dtype, each after the number of its first row."""
     if array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned:
         yield 0, array

@@ -23,7 +23,9 @@ def read(engine: Engine, file: File, format: str | None, column: str | None) -> 
     if isinstance(file, io.TextIOBase):
         raise TypeError("file must be a path, or a file opened in binary mode")
     with ExitStack() as stack:
-        opened = stack.enter_context(open(file, "rb")) if isinstance(file, str | os.PathLike) else file
+        opened = (
+            stack.enter_context(open(file, "rb")) if isinstance(file, str | os.PathLike) else file
+        )
         reader = engine.reader(getattr(opened, "read1", opened.read), format, column)
         while True:
             try:

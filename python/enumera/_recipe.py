@@ -3,11 +3,13 @@
 Stored pickles name `Recipe` and `restore_position`, so they stay here, and a new field goes last.
 """
 
+import contextlib
 import functools
 import os
 import threading
 from typing import NamedTuple
 
+from ._errors import Error
 from ._native import Engine, Position
 
 Params = tuple[tuple[str, int], ...]
@@ -23,6 +25,20 @@ class Recipe(NamedTuple):
     """If there is one, an engine with another is refused."""
     max_memory: int | None = None
     timeout: float | None = None
+    saved: str | None = None
+    """The path of a saved index of this space, which a worker maps if it can."""
+
+    def of(self, engine: Engine, path: str | None = None) -> "Recipe":
+        """With the text and the options of an engine, which a saved index may have brought."""
+        params, (conditions, without, up_to) = engine.options()
+        return self._replace(
+            text=engine.text(),
+            params=tuple(params),
+            conditions=tuple(conditions),
+            without=tuple(without),
+            up_to=tuple(up_to),
+            saved=os.path.abspath(path) if path and engine.is_saved() else None,
+        )
 
 
 _making = threading.Lock()
@@ -40,6 +56,12 @@ if hasattr(os, "register_at_fork"):
 
 @functools.lru_cache(maxsize=8)
 def _recent_engine(recipe: Recipe) -> Engine:
+    if recipe.saved:
+        with contextlib.suppress(Error):
+            bare = recipe._replace(params=(), conditions=(), without=(), up_to=())
+            engine = Engine(bare, recipe.saved)
+            if recipe.of(engine, recipe.saved) == recipe:
+                return engine
     return Engine(recipe)
 
 

@@ -12,6 +12,7 @@ from . import _arguments as check
 from . import _native
 from ._errors import LimitError, ModelError, PositionError, RangeError
 from ._estimate import Estimate, estimate
+from ._indexing import Indexing, Layers
 from ._native import Engine, Position, built_in_names
 from ._odds import Distribution, Heatmap
 from ._reading import File, read, warn
@@ -50,7 +51,7 @@ def load(
     max_memory: int | str | None = None,
     timeout: float | None = None,
 ) -> Space:
-    """The space of a model: a file, a built-in name, a dict, or a string of several lines.
+    """The space of a model: a file, a saved index, a built-in name, a dict, or several lines.
 
     The options are the command line's. `set` overrides params, `where` adds rules, `without` drops
     rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
@@ -79,10 +80,10 @@ def load(
     )
     engine = Engine(recipe, path)
     warn(engine.warnings())
-    return Space(engine, recipe._replace(text=engine.text()))
+    return Space(engine, recipe.of(engine, path))
 
 
-class Space:
+class Space(Indexing):
     """The positions of a model or, under `up_to`, their classes. `load` makes one.
 
     It is indexed, sliced and iterated like a `range` of positions, and threads may share it. The
@@ -237,6 +238,10 @@ class Space:
         warn(self._engine.warnings_for(expressions))
         rows = self._engine.count_by(expressions, bool(weighted))
         return {values if more else values[0]: count for values, count in rows}
+
+    def layers(self, expression: str, *more: str) -> Layers:
+        """The space cut into a layer for each row of `count_by`, each with an index of its own."""
+        return Layers(self, check.strings("layers", [expression, *more]))
 
     def estimate(
         self,

@@ -45,7 +45,10 @@ impl From<enumera::Error> for Failure {
             ErrorKind::Limit => EnumeraStatus::Limit,
             _ => EnumeraStatus::Model,
         };
-        Self(status, error.item().map_or_else(|| error.to_string(), |item| format!("item {item}: {error}")))
+        Self(
+            status,
+            error.item().map_or_else(|| error.to_string(), |item| format!("item {item}: {error}")),
+        )
     }
 }
 
@@ -64,7 +67,10 @@ pub fn guarded(work: impl FnOnce() -> Outcome) -> EnumeraStatus {
     let Failure(status, message) = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(())) => return EnumeraStatus::Ok,
         Ok(Err(failure)) => failure,
-        Err(_) => Failure(EnumeraStatus::Internal, "internal error. Please report this, with the model".into()),
+        Err(_) => Failure(
+            EnumeraStatus::Internal,
+            "internal error. Please report this, with the model".into(),
+        ),
     };
     let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
     let _ = MESSAGE.try_with(|last| last.replace(message));
@@ -82,8 +88,12 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Outcome<&'a str> {
 }
 
 pub unsafe fn write_text(text: &str, buffer: *mut c_char, size: usize) -> Outcome {
-    let Some(buffer) = items_mut(buffer.cast::<u8>(), size, 1, "buffer")?.get_mut(..=text.len()) else {
-        return Err(wrong_call(format!("the buffer has {size} bytes, but needs {}", text.len() + 1)));
+    let Some(buffer) = items_mut(buffer.cast::<u8>(), size, 1, "buffer")?.get_mut(..=text.len())
+    else {
+        return Err(wrong_call(format!(
+            "the buffer has {size} bytes, but needs {}",
+            text.len() + 1
+        )));
     };
     buffer[..text.len()].copy_from_slice(text.as_bytes());
     buffer[text.len()] = 0;
@@ -93,7 +103,8 @@ pub unsafe fn write_text(text: &str, buffer: *mut c_char, size: usize) -> Outcom
 /// The length of `count` items of this width. With none, the pointer may be null.
 #[inline]
 fn length<T>(pointer: *const T, count: usize, width: usize, name: &str) -> Outcome<usize> {
-    match count.checked_mul(width).filter(|&length| length <= isize::MAX as usize / size_of::<T>()) {
+    match count.checked_mul(width).filter(|&length| length <= isize::MAX as usize / size_of::<T>())
+    {
         Some(length) if length == 0 || !pointer.is_null() && pointer.is_aligned() => Ok(length),
         Some(_) => Err(wrong_call(format!("`{name}` is null or not aligned"))),
         None => Err(wrong_call(format!("`{name}` cannot have {count} items"))),
@@ -101,13 +112,23 @@ fn length<T>(pointer: *const T, count: usize, width: usize, name: &str) -> Outco
 }
 
 #[inline]
-pub unsafe fn items<'a, T>(pointer: *const T, count: usize, width: usize, name: &str) -> Outcome<&'a [T]> {
+pub unsafe fn items<'a, T>(
+    pointer: *const T,
+    count: usize,
+    width: usize,
+    name: &str,
+) -> Outcome<&'a [T]> {
     let length = length(pointer, count, width, name)?;
     Ok(if length == 0 { &[] } else { std::slice::from_raw_parts(pointer, length) })
 }
 
 #[inline]
-pub unsafe fn items_mut<'a, T>(pointer: *mut T, count: usize, width: usize, name: &str) -> Outcome<&'a mut [T]> {
+pub unsafe fn items_mut<'a, T>(
+    pointer: *mut T,
+    count: usize,
+    width: usize,
+    name: &str,
+) -> Outcome<&'a mut [T]> {
     let length = length(pointer, count, width, name)?;
     Ok(if length == 0 { &mut [] } else { std::slice::from_raw_parts_mut(pointer, length) })
 }

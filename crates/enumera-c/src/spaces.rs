@@ -19,7 +19,10 @@ unsafe fn opened<'a>(space: *const EnumeraSpace) -> Outcome<&'a Space> {
 }
 
 #[inline]
-pub unsafe fn with_indexer(space: *const EnumeraSpace, work: impl FnOnce(&Indexer) -> Outcome) -> EnumeraStatus {
+pub unsafe fn with_indexer(
+    space: *const EnumeraSpace,
+    work: impl FnOnce(&Indexer) -> Outcome,
+) -> EnumeraStatus {
     guarded(|| {
         let own = given(space.as_ref(), "space")?;
         work(own.indexer.get_or_init(|| own.space.indexer()).as_ref().map_err(Clone::clone)?)
@@ -28,7 +31,10 @@ pub unsafe fn with_indexer(space: *const EnumeraSpace, work: impl FnOnce(&Indexe
 
 /// Reads a model, and checks its symmetries and any expected fingerprint.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_open(model: *const EnumeraModel, space: *mut *mut EnumeraSpace) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_open(
+    model: *const EnumeraModel,
+    space: *mut *mut EnumeraSpace,
+) -> EnumeraStatus {
     guarded(|| {
         let out = given(space.as_mut(), "space")?;
         *out = std::ptr::null_mut();
@@ -48,13 +54,19 @@ pub unsafe extern "C" fn enumera_close(space: *mut EnumeraSpace) {
 
 /// Writes the index to a file that `enumera_model_load` takes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_save(space: *const EnumeraSpace, path: *const c_char) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_save(
+    space: *const EnumeraSpace,
+    path: *const c_char,
+) -> EnumeraStatus {
     guarded(|| Ok(opened(space)?.save(text(path, "path")?)?))
 }
 
 /// How many positions, or classes, there are. It is an error if that does not fit 64 bits.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_count(space: *const EnumeraSpace, count: *mut u64) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_count(
+    space: *const EnumeraSpace,
+    count: *mut u64,
+) -> EnumeraStatus {
     guarded(|| {
         let exact = opened(space)?.count()?;
         let too_large = |_| wrong_call(format!("the count, {exact}, does not fit 64 bits"));
@@ -65,19 +77,33 @@ pub unsafe extern "C" fn enumera_count(space: *const EnumeraSpace, count: *mut u
 
 /// A count of any size, in decimal.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_count_text(space: *const EnumeraSpace, buffer: *mut c_char, size: usize) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_count_text(
+    space: *const EnumeraSpace,
+    buffer: *mut c_char,
+    size: usize,
+) -> EnumeraStatus {
     guarded(|| write_text(&opened(space)?.count()?.to_string(), buffer, size))
 }
 
 /// Sixteen hexadecimal digits that stand for the mapping from index to position.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_fingerprint(space: *const EnumeraSpace, buffer: *mut c_char, size: usize) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_fingerprint(
+    space: *const EnumeraSpace,
+    buffer: *mut c_char,
+    size: usize,
+) -> EnumeraStatus {
     guarded(|| write_text(&opened(space)?.fingerprint()?, buffer, size))
 }
 
 /// The index, of any size and in decimal, of a position in a format such as `text` or `fen`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_rank_text(space: *const EnumeraSpace, position: *const c_char, format: *const c_char, buffer: *mut c_char, size: usize) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_rank_text(
+    space: *const EnumeraSpace,
+    position: *const c_char,
+    format: *const c_char,
+    buffer: *mut c_char,
+    size: usize,
+) -> EnumeraStatus {
     guarded(|| {
         let (space, format) = (opened(space)?, text(format, "format")?.parse::<Format>()?);
         let position = space.parse(text(position, "position")?, format)?;
@@ -87,7 +113,13 @@ pub unsafe extern "C" fn enumera_rank_text(space: *const EnumeraSpace, position:
 
 /// The position at a decimal index of any size, in a format such as `text` or `fen`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enumera_unrank_text(space: *const EnumeraSpace, index: *const c_char, format: *const c_char, buffer: *mut c_char, size: usize) -> EnumeraStatus {
+pub unsafe extern "C" fn enumera_unrank_text(
+    space: *const EnumeraSpace,
+    index: *const c_char,
+    format: *const c_char,
+    buffer: *mut c_char,
+    size: usize,
+) -> EnumeraStatus {
     guarded(|| {
         let (space, format) = (opened(space)?, text(format, "format")?.parse::<Format>()?);
         let position = space.unrank(enumera::parse_index(text(index, "index")?)?)?;

@@ -8,13 +8,17 @@ const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 #[test]
 fn the_header_is_up_to_date() {
     let config = cbindgen::Config::from_root_or_default(CRATE);
-    let source = cbindgen::Builder::new().with_config(config).with_src(format!("{CRATE}/src/lib.rs"));
+    let source =
+        cbindgen::Builder::new().with_config(config).with_src(format!("{CRATE}/src/lib.rs"));
     let (mut header, path) = (Vec::new(), format!("{CRATE}/include/enumera.h"));
     source.generate().unwrap().write(&mut header);
     if std::env::var_os("ENUMERA_WRITE_HEADER").is_some() {
         std::fs::write(&path, &header).unwrap();
     }
-    assert!(std::fs::read(&path).unwrap() == header, "set ENUMERA_WRITE_HEADER=1 and run this test");
+    assert!(
+        std::fs::read(&path).unwrap() == header,
+        "set ENUMERA_WRITE_HEADER=1 and run this test"
+    );
 }
 
 /// Compiles a program against a library that Cargo has put beside this test, and runs it.
@@ -37,9 +41,13 @@ fn run(source: &str, library: &str) -> String {
 #[test]
 #[cfg(unix)]
 fn the_example_links_statically_and_agrees_with_rust() {
-    let indexer = enumera::Model::load("endgame").unwrap().up_to("all").space().unwrap().indexer().unwrap();
+    let indexer =
+        enumera::Model::load("endgame").unwrap().up_to("all").space().unwrap().indexer().unwrap();
     let index = indexer.rank_bitboards(&[1u64 << 4, 1 << 60, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
-    assert_eq!(run("examples/endgame.c", "libenumera_c.a"), format!("{index} of {}\n", indexer.count()));
+    assert_eq!(
+        run("examples/endgame.c", "libenumera_c.a"),
+        format!("{index} of {}\n", indexer.count())
+    );
 }
 
 #[test]

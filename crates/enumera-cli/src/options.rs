@@ -17,7 +17,7 @@ const HEADING: &str = "Choosing the space";
 
 #[derive(Args, Clone)]
 pub struct SpaceOptions {
-    /// A TOML or JSON file, or the name of a built-in model (see `enumera models`)
+    /// A TOML or JSON file, a saved index, or the name of a built-in model (see `enumera models`)
     #[arg(value_hint = ValueHint::FilePath)]
     model: PathBuf,
     /// Override a param; repeats
@@ -86,7 +86,10 @@ impl SpaceOptions {
     }
 
     pub fn has_symmetry(&self) -> bool {
+        // A saved index brings options of its own.
+        let is_of_classes = |model: Model| !model.chosen_options().up_to.is_empty();
         !self.up_to.is_empty()
+            || self.model.is_file() && Model::load(&self.model).is_ok_and(is_of_classes)
     }
 
     /// What `--timeout` leaves of the time since the command began.

@@ -5,7 +5,10 @@ use std::ops::Range;
 use std::time::Instant;
 
 use enumera::Integer;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{
+    Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1,
+    PyReadwriteArray2, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -25,6 +28,8 @@ macro_rules! with_element_type {
         }
     };
 }
+
+pub(crate) use with_element_type;
 
 #[pyclass(frozen, module = "enumera._native")]
 pub struct Indexer(pub enumera::Indexer);
@@ -58,6 +63,42 @@ impl Indexer {
         with_element_type!(rows => self.unrank_rows(indices.as_slice()?, rows, first, signed))
     }
 
+    fn word_names(&self) -> Vec<String> {
+        self.0.word_names()
+    }
+
+    /// Fills `words`. The indices are numbered from `first` in an error.
+    fn unrank_bitboards(
+        &self,
+        py: Python<'_>,
+        indices: PyReadonlyArray1<'_, u64>,
+        mut words: PyReadwriteArray2<'_, u64>,
+        first: usize,
+    ) -> PyResult<()> {
+        let (indices, words, width) = (indices.as_slice()?, words.as_slice_mut()?, self.0.words());
+        in_blocks(py, indices.len(), |block| {
+            let (indices, words) = (
+                Vec::from(&indices[block.clone()]),
+                &mut words[block.start * width..block.end * width],
+            );
+            numbered_from(first + block.start, self.0.unrank_bitboards_batch(&indices, words))
+        })
+    }
+
+    /// Fills `words` from the index `first` on.
+    fn list_bitboards(
+        &self,
+        py: Python<'_>,
+        first: u64,
+        mut words: PyReadwriteArray2<'_, u64>,
+    ) -> PyResult<()> {
+        let (length, words, width) = (words.shape()[0], words.as_slice_mut()?, self.0.words());
+        in_blocks(py, length, |block| {
+            let words = &mut words[block.start * width..block.end * width];
+            self.0.list_bitboards(first + block.start as u64, words).or_raise()
+        })
+    }
+
     /// For the benchmark: the seconds that the library alone takes to unrank and to rank.
     fn time_batches(&self, indices: &Bound<'_, PyArray1<u64>>) -> PyResult<(f64, f64)> {
         let mut indices = indices.to_vec()?;
@@ -88,12 +129,8 @@ impl Indexer {
         indices: &mut [u64],
         first: usize,
     ) -> PyResult<()> {
-        let (py, rows) = (rows.py(), rows.try_readonly()?);
-        let rows = rows.as_slice()?;
-        in_blocks(py, indices.len(), |block| {
-            let result =
-                self.0.rank_batch(&rows[self.numbers_of(&block)], &mut indices[block.clone()]);
-            numbered_from(first + block.start, result)
+        in_copied_blocks(rows, |rows, block| {
+            numbered_from(first + block.start, self.0.rank_batch(rows, &mut indices[block]))
         })
     }
 
@@ -107,15 +144,31 @@ impl Indexer {
         let (py, mut rows) = (rows.py(), rows.try_readwrite()?);
         let rows = rows.as_slice_mut()?;
         in_blocks(py, indices.len(), |block| {
-            let negative = block.clone().find(|&row| signed && indices[row].cast_signed() < 0);
+            // Another thread may write to the array.
+            let copy = Vec::from(&indices[block.clone()]);
+            let negative = copy.iter().position(|index| signed && index.cast_signed() < 0);
             // An index before the negative one may be bad too, and is then the one to name.
-            let block = block.start..negative.unwrap_or(block.end);
+            let block = block.start..negative.map_or(block.end, |row| block.start + row);
             let result =
-                self.0.unrank_batch(&indices[block.clone()], &mut rows[self.numbers_of(&block)]);
+                self.0.unrank_batch(&copy[..block.len()], &mut rows[self.numbers_of(&block)]);
             numbered_from(first + block.start, result)?;
-            negative.map_or(Ok(()), |row| Err(negative_index(indices[row], first + row)))
+            negative.map_or(Ok(()), |row| Err(negative_index(copy[row], first + block.start + row)))
         })
     }
+}
+
+/// Runs `work` on a copy of each block of positions, since another thread may write to the array.
+pub fn in_copied_blocks<T: Element + Copy>(
+    positions: &Bound<'_, PyArray2<T>>,
+    mut work: impl FnMut(&[T], Range<usize>) -> PyResult<()> + Send,
+) -> PyResult<()> {
+    let (length, width, array) =
+        (positions.shape()[0], positions.shape()[1], positions.try_readonly()?);
+    let (numbers, mut copy) = (array.as_slice()?, Vec::new());
+    in_blocks(positions.py(), length, |block| {
+        numbers[block.start * width..block.end * width].clone_into(&mut copy);
+        work(&copy, block)
+    })
 }
 
 /// Runs `work` without the GIL on each block of `0..length`: at least one, so that an empty array

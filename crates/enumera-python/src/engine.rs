@@ -57,6 +57,13 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub fn of(py: Python<'_>, space: Space) -> PyResult<Self> {
+        let origin =
+            (space.model().source(), PyTuple::new(py, space.model().chosen_options().params)?);
+        let origin = origin.into_pyobject(py)?.unbind();
+        Ok(Self { space, origin, is_indexed: AtomicBool::new(false) })
+    }
+
     fn wrap(&self, py: Python<'_>, position: enumera::Position) -> Position {
         Position::new(position, self.origin.clone_ref(py))
     }
@@ -80,10 +87,25 @@ impl Engine {
     #[new]
     #[pyo3(signature = (recipe, path = None))]
     fn new(py: Python<'_>, recipe: Recipe, path: Option<PathBuf>) -> PyResult<Self> {
-        let space = py.detach(|| recipe.model(path)?.space()).or_raise()?;
-        let origin = (space.model().source(), PyTuple::new(py, recipe.params)?);
-        let origin = origin.into_pyobject(py)?.unbind();
-        Ok(Self { space, origin, is_indexed: AtomicBool::new(false) })
+        Self::of(py, py.detach(|| recipe.model(path)?.space()).or_raise()?)
+    }
+
+    /// The params, the conditions, the dropped rules and the symmetries.
+    fn options(&self) -> (Vec<(String, i64)>, [Vec<String>; 3]) {
+        let options = self.space.model().chosen_options();
+        (options.params, [options.conditions, options.without, options.up_to])
+    }
+
+    fn is_saved(&self) -> bool {
+        self.space.model().is_saved()
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.space.save(path)).or_raise()
+    }
+
+    fn symmetries(&self) -> Vec<String> {
+        self.space.symmetries().map(|symmetry| symmetry.to_json()).collect()
     }
 
     fn text(&self) -> &str {

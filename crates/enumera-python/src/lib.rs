@@ -5,6 +5,7 @@
 mod arrays;
 mod engine;
 mod failure;
+mod finding;
 mod odds;
 mod position;
 mod reading;
@@ -26,6 +27,8 @@ mod _native {
     #[pymodule_export]
     use crate::engine::Engine;
     use crate::failure::OrRaise;
+    #[pymodule_export]
+    use crate::finding::{LayerSet, classify, find};
     #[pymodule_export]
     use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
     #[pymodule_export]

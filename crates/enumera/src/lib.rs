@@ -55,9 +55,9 @@ pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
-#[doc(hidden)]
-pub use space::{ModelOptions, Tuning};
 pub use space::{Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry};
+#[doc(hidden)]
+pub use space::{ChosenOptions, Tuning};
 pub use startpos::whole_positions::StartPositions;
 
 #[cfg(doctest)]

@@ -32,6 +32,8 @@ impl SpaceCommand for InfoCommand {
                 "nodes": info.nodes,
                 "memory": info.memory,
                 "fingerprint": info.fingerprint,
+                "rank_path": info.rank_path,
+                "unrank_path": info.unrank_path,
             }));
         }
         let terminal = output::is_terminal();
@@ -47,6 +49,8 @@ impl SpaceCommand for InfoCommand {
             ("nodes", info.nodes.map_or_else(absent, output::number)),
             ("memory", info.memory.map_or_else(absent, size)),
             ("fingerprint", info.fingerprint),
+            ("rank", info.rank_path.unwrap_or_else(absent)),
+            ("unrank", info.unrank_path.unwrap_or_else(absent)),
         ]);
         output::facts(&facts)
     }

@@ -3,6 +3,7 @@
 mod audit;
 mod audit_report;
 mod canonical;
+mod compile;
 mod count;
 mod estimate;
 mod explain;
@@ -128,6 +129,11 @@ Examples:
     /// Describe the index: its size, its tables and its fingerprint
     #[command(after_help = "Example:\n  enumera info endgame --up-to all")]
     Info(OnSpace<info::InfoCommand>),
+    /// Save the index to a file, which every command then takes in the place of the model
+    #[command(
+        after_help = "Example:\n  enumera compile tinyhouse --up-to all --out tinyhouse.index"
+    )]
+    Compile(OnSpace<compile::CompileCommand>),
     /// Draw a position
     #[command(after_help = "\
 Examples:
@@ -181,6 +187,7 @@ impl CommandLine {
             Command::Explain(command) => command.run(),
             Command::Audit(command) => command.run(),
             Command::Info(command) => command.run(),
+            Command::Compile(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Startpos(command) => command.run(),
             Command::Models(command) => command.run(),

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod audit;
+mod compiling;
 mod counting;
 mod docs;
 mod estimate;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::base::integer::Word;
 use crate::model::definition::Definition;
-use crate::{Column, Schema};
 use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
+use crate::{Column, Schema};
 
 /// The layout depends on the model alone, not on its order or symmetry.
 #[derive(Debug)]

@@ -36,9 +36,13 @@ pub(super) struct TableWords {
     _owner: Arc<dyn std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe>,
 }
 
-pub(crate) fn write_sections(out: &mut dyn Write, sections: &[(SectionTag, &[u8])]) -> io::Result<()> {
+pub(crate) fn write_sections(
+    out: &mut dyn Write,
+    sections: &[(SectionTag, &[u8])],
+) -> io::Result<()> {
     let padding = |bytes: &[u8]| &[0; 8][..bytes.len().next_multiple_of(8) - bytes.len()];
-    let mut head = [&MAGIC[..], &VERSION.to_le_bytes(), &(sections.len() as u32).to_le_bytes()].concat();
+    let mut head =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &(sections.len() as u32).to_le_bytes()].concat();
     for (tag, bytes) in sections {
         let mut checksum = crc32fast::Hasher::new();
         [bytes, padding(bytes)].into_iter().for_each(|part| checksum.update(part));
@@ -56,7 +60,8 @@ pub(crate) fn damaged(path: &Path, how: &str) -> Error {
 }
 
 pub(crate) fn too_new(path: &Path, what: &str) -> Error {
-    let message = format!("the saved index {} needs a later release of Enumera: {what}", path.display());
+    let message =
+        format!("the saved index {} needs a later release of Enumera: {what}", path.display());
     Error::new(ErrorKind::Model, message)
 }
 

@@ -2,7 +2,7 @@
 
 use super::finding::Finding;
 use super::fused::{Ranker, Unranker};
-use super::source::{Obstacle, Unfused};
+use super::source::{Hindrance, Unfused};
 use super::sparse::{SparseRanker, SparseUnranker};
 use super::{fused, sparse};
 use crate::base::integer::Word;
@@ -14,10 +14,10 @@ pub(crate) enum Readers {
     OnlyRuns,
     OnlySparse,
     OnlyWideSparse,
-    Plain(Obstacle),
+    Plain(Hindrance),
 }
 
-const NO_ROOM: Obstacle = "the memory limit leaves no room";
+const NO_ROOM: Hindrance = "the memory limit leaves no room";
 
 impl Readers {
     /// Those that may be built if `has_room` says whether so many more bytes fit.
@@ -31,13 +31,13 @@ impl Readers {
 }
 
 /// A reader, or why the plain tables must do.
-pub(super) type Chosen<T> = Result<T, Obstacle>;
+pub(super) type Chosen<T> = Result<T, Hindrance>;
 
 /// `Sparse` also say why runs would not do.
 pub(super) enum Reading<Runs, Sparse, WideSparse> {
     Runs(Runs),
-    Sparse(Sparse, Obstacle),
-    WideSparse(WideSparse, Obstacle),
+    Sparse(Sparse, Hindrance),
+    WideSparse(WideSparse, Hindrance),
 }
 
 pub(super) type RankReader = Reading<Ranker, SparseRanker<u64>, SparseRanker<u128>>;
@@ -62,29 +62,29 @@ impl<Runs, Sparse, WideSparse> Reading<Runs, Sparse, WideSparse> {
         wide_sparse: fn(Unfused) -> Chosen<WideSparse>,
     ) -> Chosen<Self> {
         source.check()?;
-        let obstacle = match readers {
-            Readers::Plain(obstacle) => return Err(obstacle),
+        let hindrance = match readers {
+            Readers::Plain(hindrance) => return Err(hindrance),
             Readers::OnlyRuns => return runs(source).map(Self::Runs).or(Err(NO_ROOM)),
             Readers::Any => match runs(source) {
                 Ok(runs) => return Ok(Self::Runs(runs)),
-                Err(obstacle) => obstacle,
+                Err(hindrance) => hindrance,
             },
             _ => "that is switched off",
         };
         if readers == Readers::OnlyWideSparse || source.words.bits > 64 || source.tables.spots > 64
         {
-            return Ok(Self::WideSparse(wide_sparse(source)?, obstacle));
+            return Ok(Self::WideSparse(wide_sparse(source)?, hindrance));
         }
-        Ok(Self::Sparse(sparse(source)?, obstacle))
+        Ok(Self::Sparse(sparse(source)?, hindrance))
     }
 
     fn describe(chosen: &Chosen<Self>) -> String {
         match chosen {
             Ok(Self::Runs(_)) => "by runs of steps".into(),
-            Ok(Self::Sparse(_, obstacle) | Self::WideSparse(_, obstacle)) => {
-                format!("piece by piece (not by runs: {obstacle})")
+            Ok(Self::Sparse(_, hindrance) | Self::WideSparse(_, hindrance)) => {
+                format!("piece by piece (not by runs: {hindrance})")
             }
-            Err(obstacle) => format!("step by step (not by runs or pieces: {obstacle})"),
+            Err(hindrance) => format!("step by step (not by runs or pieces: {hindrance})"),
         }
     }
 }

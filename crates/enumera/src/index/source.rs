@@ -9,9 +9,9 @@ pub(super) const MOST_WORDS: usize = 64;
 const SAMPLES: u64 = 128;
 
 /// Why a space does not get a faster reader, as the end of a sentence.
-pub(crate) type Obstacle = &'static str;
+pub(crate) type Hindrance = &'static str;
 
-pub(super) const TOO_LARGE: Obstacle = "the tables would be too large";
+pub(super) const TOO_LARGE: Hindrance = "the tables would be too large";
 
 #[derive(Clone, Copy)]
 pub(super) struct Unfused<'a> {
@@ -24,13 +24,13 @@ pub(super) struct Unfused<'a> {
     pub taken: u64,
 }
 
-pub(super) fn require(condition: bool, otherwise: Obstacle) -> Result<(), Obstacle> {
+pub(super) fn require(condition: bool, otherwise: Hindrance) -> Result<(), Hindrance> {
     if condition { Ok(()) } else { Err(otherwise) }
 }
 
 impl Unfused<'_> {
     /// What every reader of bitboards needs.
-    pub fn check(self) -> Result<(), Obstacle> {
+    pub fn check(self) -> Result<(), Hindrance> {
         let Self { tables, words, .. } = self;
         require(tables.root != DEAD && words.len() > 0, "there is nothing to choose")?;
         require(tables.limbs() == 1, "the count does not fit 64 bits")?;

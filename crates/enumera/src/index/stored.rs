@@ -22,7 +22,10 @@ impl Tables {
             "sizes": [self.root as usize, self.nodes, self.sites, self.spots, self.spot_values],
             "actions": Vec::from_iter(self.actions.iter().map(Operation::to_numbers)),
         });
-        write([(OUTLINE, outline.to_string().as_bytes()), (WORDS, bytemuck::cast_slice(&self.words))])
+        write([
+            (OUTLINE, outline.to_string().as_bytes()),
+            (WORDS, bytemuck::cast_slice(&self.words)),
+        ])
     }
 
     /// `None` if the file has no tables that this release and processor can use.
@@ -31,9 +34,11 @@ impl Tables {
         let fits = outline["format"] == TABLES_FORMAT
             && outline["is_little_endian"] == cfg!(target_endian = "little");
         fits.then_some(())?;
-        let [root, nodes, sites, spots, spot_values]: [usize; 5] = from_value(outline["sizes"].take()).ok()?;
+        let [root, nodes, sites, spots, spot_values]: [usize; 5] =
+            from_value(outline["sizes"].take()).ok()?;
         let actions: Vec<Vec<u64>> = from_value(outline["actions"].take()).ok()?;
-        let actions: Vec<_> = actions.iter().map(|own| Operation::from_numbers(own)).collect::<Option<_>>()?;
+        let actions: Vec<_> =
+            actions.iter().map(|own| Operation::from_numbers(own)).collect::<Option<_>>()?;
         let pools = actions.iter().filter_map(|action| match action {
             Operation::Pool { mask, most, .. } => {
                 Some((mask.iter().map(|word| word.count_ones() as usize).sum(), *most as usize))
@@ -60,9 +65,13 @@ impl Operation {
         match *self {
             Operation::End => vec![0],
             Operation::Ask(Question::Value(site)) => vec![1, site as u64],
-            Operation::Ask(Question::Place { value, first, end }) => vec![2, value.into(), first as u64, end as u64],
+            Operation::Ask(Question::Place { value, first, end }) => {
+                vec![2, value.into(), first as u64, end as u64]
+            }
             Operation::OneMore(site) => vec![3, site as u64],
-            Operation::Pool { value, ref mask, most } => [&[4, value.into(), most.into()], &mask[..]].concat(),
+            Operation::Pool { value, ref mask, most } => {
+                [&[4, value.into(), most.into()], &mask[..]].concat()
+            }
         }
     }
 
@@ -70,9 +79,15 @@ impl Operation {
         Some(match *numbers {
             [0] => Operation::End,
             [1, site] => Operation::Ask(Question::Value(site as usize)),
-            [2, value, first, end] => Operation::Ask(Question::Place { value: value as u32, first: first as usize, end: end as usize }),
+            [2, value, first, end] => Operation::Ask(Question::Place {
+                value: value as u32,
+                first: first as usize,
+                end: end as usize,
+            }),
             [3, site] => Operation::OneMore(site as usize),
-            [4, value, most, ref mask @ ..] => Operation::Pool { value: value as u32, mask: mask.into(), most: most as u32 },
+            [4, value, most, ref mask @ ..] => {
+                Operation::Pool { value: value as u32, mask: mask.into(), most: most as u32 }
+            }
             _ => return None,
         })
     }

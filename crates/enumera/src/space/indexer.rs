@@ -62,7 +62,8 @@ impl Indexer {
             );
             Error::new(ErrorKind::Model, message)
         })?;
-        let pieces = if index.encoding.cells == 0 { 1 } else { space.schema().pieces.len() as i128 };
+        let pieces =
+            if index.encoding.cells == 0 { 1 } else { space.schema().pieces.len() as i128 };
         let ranges = index
             .encoding
             .numbers
@@ -212,7 +213,11 @@ impl Indexer {
 
 /// Gives the words of one position.
 #[inline]
-pub(super) fn check_words<W: Word>(layout: &BitboardLayout, length: usize, positions: usize) -> Result<usize> {
+pub(super) fn check_words<W: Word>(
+    layout: &BitboardLayout,
+    length: usize,
+    positions: usize,
+) -> Result<usize> {
     if layout.bits > W::BITS {
         return Err(too_narrow::<W>(format_args!("words of {} bits", layout.bits)));
     }

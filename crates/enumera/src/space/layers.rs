@@ -54,17 +54,27 @@ impl Space {
     pub fn layers(&self, expressions: &[&str]) -> Result<Layers> {
         let definition = Arc::new(self.read_with(expressions)?);
         if definition.query_shapes.iter().any(|shape| *shape != QueryShape::One) {
-            let message = "an expression of layers has one value; give the items of a list one by one";
+            let message =
+                "an expression of layers has one value; give the items of a list one by one";
             return Err(Error::new(ErrorKind::Model, message));
         }
         let limits = &self.model().limits;
-        let layer = |(values, count)| Layer { values, count, space: Lazy::new(limits), indexer: Lazy::new(limits) };
+        let layer = |(values, count)| Layer {
+            values,
+            count,
+            space: Lazy::new(limits),
+            indexer: Lazy::new(limits),
+        };
         let layers: Vec<_> = self.count_by(expressions)?.into_iter().map(layer).collect();
         let key = |layer: &Layer| {
-            let numbers = layer.values.iter().zip(&definition.queries).map(|pair| match (pair.0, &pair.1.kind) {
-                (Value::Number(number), _) => Some(*number),
-                (Value::Name(name), QueryKind::Named(names)) => names.iter().position(|own| own == name).map(|at| at as i64),
-                _ => None,
+            let numbers = layer.values.iter().zip(&definition.queries).map(|pair| {
+                match (pair.0, &pair.1.kind) {
+                    (Value::Number(number), _) => Some(*number),
+                    (Value::Name(name), QueryKind::Named(names)) => {
+                        names.iter().position(|own| own == name).map(|at| at as i64)
+                    }
+                    _ => None,
+                }
             });
             numbers.collect()
         };
@@ -118,7 +128,8 @@ impl Layers {
                     number => format!("({text}) == {number}"),
                 }
             });
-            let mut model = rules.fold(self.whole.model().clone(), |model, rule| model.require(&rule));
+            let mut model =
+                rules.fold(self.whole.model().clone(), |model, rule| model.require(&rule));
             model.expected = None;
             let space = model.space()?;
             if space.0.group.order() != self.whole.0.group.order() {
@@ -152,7 +163,12 @@ impl Layers {
 
     /// Writes the layer and the index of each row, or [`Layers::NOT_FOUND`] and
     /// [`Indexer::NOT_FOUND`]. It is fastest where neighbours are in one layer.
-    pub fn find_batch<T: Integer>(&self, rows: &[T], layers: &mut [u32], indices: &mut [u64]) -> Result<()> {
+    pub fn find_batch<T: Integer>(
+        &self,
+        rows: &[T],
+        layers: &mut [u32],
+        indices: &mut [u64],
+    ) -> Result<()> {
         let width = self.encoding.holders.len();
         check_length(rows.len(), indices.len(), width, "numbers")?;
         let read = |own: &[T], row: &mut [i64]| {
@@ -163,7 +179,12 @@ impl Layers {
     }
 
     /// Like [`find_batch`](Self::find_batch), for bitboards.
-    pub fn find_bitboards_batch<W: Word>(&self, words: &[W], layers: &mut [u32], indices: &mut [u64]) -> Result<()> {
+    pub fn find_bitboards_batch<W: Word>(
+        &self,
+        words: &[W],
+        layers: &mut [u32],
+        indices: &mut [u64],
+    ) -> Result<()> {
         let width = check_words::<W>(&self.words, words.len(), indices.len())?;
         let read = |own: &[W], row: &mut [i64]| {
             row.fill(0);
@@ -184,15 +205,23 @@ impl Layers {
         scratch!(row: [i64; self.encoding.holders.len()]);
         scratch!(values: [u32; self.encoding.sites.len()]);
         for (item, layer) in layers.iter_mut().enumerate() {
-            let fits = read(&positions[item * width..][..width], row) && self.encoding.encode(row, values);
-            *layer = fits.then(|| self.layer_of(row)).flatten().map_or(Self::NOT_FOUND, |own| own as u32);
+            let fits =
+                read(&positions[item * width..][..width], row) && self.encoding.encode(row, values);
+            *layer = fits
+                .then(|| self.layer_of(row))
+                .flatten()
+                .map_or(Self::NOT_FOUND, |own| own as u32);
         }
         let mut first = 0;
         for run in layers.chunk_by_mut(|a, b| a == b) {
             let indices = &mut indices[first..][..run.len()];
             match run[0] {
                 Self::NOT_FOUND => indices.fill(Indexer::NOT_FOUND),
-                layer => find(self.indexer(layer as usize)?, &positions[first * width..][..run.len() * width], indices)?,
+                layer => find(
+                    self.indexer(layer as usize)?,
+                    &positions[first * width..][..run.len() * width],
+                    indices,
+                )?,
             }
             first += run.len();
             let strangers = run.iter_mut().zip(indices).filter(|own| *own.1 == Indexer::NOT_FOUND);
@@ -203,19 +232,26 @@ impl Layers {
 
     fn layer_of(&self, row: &[i64]) -> Option<usize> {
         let mut trial = self.evaluator.trial(row);
-        let key: SmallVec<[_; 16]> = self.definition.queries.iter().map(|query| trial.value(query.term)).collect();
+        let key: SmallVec<[_; 16]> =
+            self.definition.queries.iter().map(|query| trial.value(query.term)).collect();
         self.numbers.get(&key[..]).copied()
     }
 
     fn layer(&self, number: usize) -> Result<&Layer> {
         self.layers.get(number).ok_or_else(|| {
-            Error::new(ErrorKind::Index, format!("layer {number} is out of range: there are {}", self.len()))
+            Error::new(
+                ErrorKind::Index,
+                format!("layer {number} is out of range: there are {}", self.len()),
+            )
         })
     }
 }
 
 impl fmt::Debug for Layers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Layers").field("space", &self.whole).field("len", &self.len()).finish_non_exhaustive()
+        f.debug_struct("Layers")
+            .field("space", &self.whole)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
     }
 }

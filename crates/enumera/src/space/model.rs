@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::saved::{ModelOptions, SavedIndex};
+use super::saved::{ChosenOptions, SavedIndex};
 use crate::language::{Changes, Source, Syntax};
 use crate::{Limits, Result, Space, Tuning};
 
@@ -113,9 +113,14 @@ impl Model {
     }
 
     #[doc(hidden)]
-    pub fn chosen_options(&self) -> ModelOptions {
+    pub fn chosen_options(&self) -> ChosenOptions {
         let Changes { params, added_rules, dropped_rules, .. } = self.changes.clone();
-        ModelOptions { params, conditions: added_rules, without: dropped_rules, up_to: self.up_to.clone() }
+        ChosenOptions {
+            params,
+            conditions: added_rules,
+            without: dropped_rules,
+            up_to: self.up_to.clone(),
+        }
     }
 
     /// Whether this is a saved index with no further option.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::{Value, from_value, json};
 
-use crate::{ProtectedFile, Result};
 use crate::index::file::{IndexFile, SectionTag, damaged, too_new};
 use crate::language::{Changes, Source, Syntax};
+use crate::{ProtectedFile, Result};
 
 pub(super) const SPACE: SectionTag = *b"Spac";
 /// The order follows from the model alone. Any other will need a section with its plan.
@@ -16,7 +16,7 @@ const EDITION_1: &str = "edition 1";
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub struct ModelOptions {
+pub struct ChosenOptions {
     pub params: Vec<(String, i64)>,
     pub conditions: Vec<String>,
     pub without: Vec<String>,
@@ -27,12 +27,12 @@ pub struct ModelOptions {
 pub(crate) struct SavedIndex {
     pub file: IndexFile,
     pub source: Source,
-    pub options: ModelOptions,
+    pub options: ChosenOptions,
     pub fingerprint: String,
     _input: ProtectedFile,
 }
 
-impl ModelOptions {
+impl ChosenOptions {
     pub(super) fn changes(&self) -> Changes {
         let Self { params, conditions, without, .. } = self.clone();
         Changes { params, added_rules: conditions, dropped_rules: without, ..Changes::default() }
@@ -40,7 +40,7 @@ impl ModelOptions {
 }
 
 /// The contents of the section `SPACE`.
-pub(super) fn describe(source: &Source, options: &ModelOptions, fingerprint: &str) -> String {
+pub(super) fn describe(source: &Source, options: &ChosenOptions, fingerprint: &str) -> String {
     let description = json!({
         "order": EDITION_1,
         "fingerprint": fingerprint,
@@ -70,12 +70,18 @@ impl SavedIndex {
         let syntax = if text("syntax")? == "json" { Syntax::Json } else { Syntax::Toml };
         let mut source = Source::from_text(text("model")?, syntax);
         source.origin = path.display().to_string();
-        let options = ModelOptions {
+        let options = ChosenOptions {
             params: from_value(space["set"].clone()).map_err(|_| unreadable())?,
             conditions: texts("where")?,
             without: texts("without")?,
             up_to: texts("up_to")?,
         };
-        Ok(Some(Self { fingerprint: text("fingerprint")?.into(), file, source, options, _input: ProtectedFile::new(path) }))
+        Ok(Some(Self {
+            fingerprint: text("fingerprint")?.into(),
+            file,
+            source,
+            options,
+            _input: ProtectedFile::new(path),
+        }))
     }
 }

@@ -57,6 +57,7 @@ impl Space {
         } else {
             (Arc::new(plain_encoding(compiler.input)), None)
         };
-        Ok((encoding.sites.len() == tables.sites).then(|| compiler.index(encoding, tables, tie_break)))
+        Ok((encoding.sites.len() == tables.sites)
+            .then(|| compiler.index(encoding, tables, tie_break)))
     }
 }

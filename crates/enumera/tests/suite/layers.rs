@@ -26,7 +26,8 @@ fn every_position_has_one_place_in_one_layer() {
         let space = model.space().unwrap();
         let (layers, whole) = (space.layers(expressions).unwrap(), space.indexer().unwrap());
         let count = whole.count() as usize;
-        let (mut words, mut rows) = (vec![0u16; count * whole.words()], vec![0u8; count * whole.width()]);
+        let (mut words, mut rows) =
+            (vec![0u16; count * whole.words()], vec![0u8; count * whole.width()]);
         whole.list_bitboards(0, &mut words).unwrap();
         whole.unrank_batch(&Vec::from_iter(0..whole.count()), &mut rows).unwrap();
         let (mut numbers, mut indices) = (vec![0; count], vec![0; count]);

@@ -25,7 +25,8 @@ fn edited(file: &[u8], old: &str, new: &str) -> Vec<u8> {
     file[at..at + old.len()].copy_from_slice(new.as_bytes());
     let (head, mut start) = (24 + 3 * 16, 32 + 3 * 16);
     for entry in (24..head).step_by(16) {
-        let length = u64::from_le_bytes(file[entry + 8..][..8].try_into().unwrap()).next_multiple_of(8) as usize;
+        let length = u64::from_le_bytes(file[entry + 8..][..8].try_into().unwrap())
+            .next_multiple_of(8) as usize;
         let checksum = crc32fast::hash(&file[start..start + length]);
         file[entry + 4..][..4].copy_from_slice(&checksum.to_le_bytes());
         start += length;
@@ -50,7 +51,9 @@ fn a_saved_index_is_the_same_space() {
         built_in("tinyhouse").up_to("all"),
         built_in("chess960").without("king_between_rooks").require("has(king, a1)"),
         built_in("chess960").require("False"),
-        Model::from_json(r#"{"piles": {"a": {}, "b": {}}, "pieces": {"seed": {"total": 300, "on": "piles"}}}"#),
+        Model::from_json(
+            r#"{"piles": {"a": {}, "b": {}}, "pieces": {"seed": {"total": 300, "on": "piles"}}}"#,
+        ),
     ];
     for model in models {
         let space = model.space().unwrap();
@@ -69,7 +72,9 @@ fn the_tables_are_used_unless_an_option_is_added() {
     let path = folder.path().join("space");
     let model = Model::built_in("queens").unwrap().set("n", 9);
     model.space().unwrap().save(&path).unwrap();
-    let tight = |model: Model| model.limits(enumera::Limits::default().max_memory(300_000)).space()?.unrank(0u32);
+    let tight = |model: Model| {
+        model.limits(enumera::Limits::default().max_memory(300_000)).space()?.unrank(0u32)
+    };
     assert_eq!(tight(model.clone()).unwrap_err().kind(), ErrorKind::Limit);
     assert!(tight(Model::load(&path).unwrap()).is_ok());
     let narrowed = |model: Model| model.require("has(queen, a1)").space().unwrap();

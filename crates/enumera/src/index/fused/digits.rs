@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{TOO_MANY_PATHS, runs};
-use crate::index::source::{Obstacle, Unfused, require};
+use crate::index::source::{Hindrance, Unfused, require};
 use crate::index::{Operation, TableNode};
 
 pub(super) const MOST_RUNS: usize = 16;
@@ -12,7 +12,7 @@ const PATHS_PER_RUN: usize = 1 << 13;
 /// Most paths of an index of classes are of ties, which are rare and so take no room in a cache.
 const PATHS_PER_RUN_OF_CLASSES: usize = 1 << 15;
 
-pub(super) const BRANCHES_DIFFER: Obstacle = "the branches take different steps";
+pub(super) const BRANCHES_DIFFER: Hindrance = "the branches take different steps";
 
 /// A step, as a digit of a key.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +24,7 @@ pub(super) struct Digit {
 }
 
 /// The runs of the diagram, and its steps in order.
-pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Obstacle> {
+pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Hindrance> {
     let Unfused { tables, encoding, tie_break, .. } = source;
     let (mut node, mut steps) = (tables.node(source.root), Vec::<TableNode>::new());
     while !matches!(node.action, Operation::End) {

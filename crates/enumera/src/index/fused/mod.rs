@@ -15,7 +15,7 @@ mod unranker;
 mod unranker_tables;
 mod walk;
 
-use super::source::{Obstacle, Unfused, require};
+use super::source::{Hindrance, Unfused, require};
 pub(super) use ranker::Ranker;
 #[cfg(target_arch = "x86_64")]
 pub(super) use small_board::SmallBoard;
@@ -26,9 +26,9 @@ pub(super) use walk::Walk;
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 64 << 20;
 
-const TOO_MANY_PATHS: Obstacle = "the diagram has too many paths";
+const TOO_MANY_PATHS: Hindrance = "the diagram has too many paths";
 
-fn check_width(source: Unfused) -> Result<(), Obstacle> {
+fn check_width(source: Unfused) -> Result<(), Hindrance> {
     let fits = source.words.bits <= 64 && (!source.has_pools() || source.tables.spots <= 64);
     require(fits, "there are more than 64 cells and cards")
 }

@@ -11,7 +11,7 @@ use crate::base::integer::Word;
 use crate::index::Cpu;
 use crate::index::cpu::{Bits, Job};
 use crate::index::finding::Finding;
-use crate::index::source::{Obstacle, Unfused};
+use crate::index::source::{Hindrance, Unfused};
 use crate::index::subsets::Subsets;
 
 /// How many positions walk side by side, so that their lookups overlap.
@@ -31,7 +31,7 @@ pub(in crate::index) struct Ranker {
 }
 
 impl Ranker {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
         check_width(source)?;
         let (runs, digits) = digits(source)?;
         let (cosets, read_digits) = match source.tie_break {

@@ -7,7 +7,7 @@ use super::unranker::{
     Field, Pattern, TAKEN, UnrankEdge, UnrankEntry, UnrankPlacement, UnrankRun, Unranker,
 };
 use super::{TOO_MANY_PATHS, check_width, runs};
-use crate::index::source::{Obstacle, Unfused};
+use crate::index::source::{Hindrance, Unfused};
 use crate::index::subsets::{LISTED_MASKS, Masks};
 use crate::index::{Operation, TableNode};
 use crate::plan::Question;
@@ -28,7 +28,7 @@ struct TableWriter<'a> {
 }
 
 impl Unranker {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
         check_width(source)?;
         let has_pools = source.has_pools();
         let fields = fields(source, if has_pools { TAKEN } else { TAKEN + 1 })

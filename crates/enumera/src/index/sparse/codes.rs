@@ -2,7 +2,7 @@
 
 use crate::base::integer::Word;
 use crate::index::cpu::item;
-use crate::index::source::{Obstacle, Unfused, require};
+use crate::index::source::{Hindrance, Unfused, require};
 
 /// A position has at most one code for each site, and the length of a list is a byte.
 const MOST_CODES: usize = 255;
@@ -64,7 +64,7 @@ impl CodeList {
 }
 
 impl CodeReader {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
         let Unfused { encoding, words, tie_break, .. } = source;
         let sites = &encoding.sites;
         require(sites.len() <= MOST_CODES, "there are too many cells, cards and numbers")?;

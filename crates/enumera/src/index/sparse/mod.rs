@@ -31,14 +31,12 @@ pub(super) use unranker::SparseUnranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 112 << 20;
-/// How many positions go side by side, so that their lookups overlap.
-const LANES: usize = 32;
 
-/// The lanes that have a bit in `set`.
+/// The lanes, of `N`, that have a bit in `set`. Positions go side by side so that lookups overlap.
 #[inline(always)]
-fn lanes_of(mut set: u64) -> impl Iterator<Item = usize> {
+fn lanes_of<const N: usize>(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (set != 0).then_some(set.trailing_zeros() as usize % LANES)?;
+        let lane = (set != 0).then_some(set.trailing_zeros() as usize % N)?;
         set &= set - 1;
         Some(lane)
     })

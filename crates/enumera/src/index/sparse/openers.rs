@@ -9,11 +9,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::codes::CodeReader;
 use super::questions::{
-    Start, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix, weight,
+    BranchStart, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix,
+    weight,
 };
 use super::survey::Survey;
 use crate::base::scratch::scratch;
-use crate::index::source::{Obstacle, Unfused, require};
+use crate::index::source::{Hindrance, Unfused, require};
 use crate::index::ties::{MOST_SITES, Ties};
 use crate::plan::Question;
 
@@ -48,7 +49,7 @@ impl Openers {
         source: Unfused,
         survey: &Survey,
         codes: &CodeReader,
-    ) -> Result<(Self, Vec<Start>), Obstacle> {
+    ) -> Result<(Self, Vec<BranchStart>), Hindrance> {
         let Unfused { tie_break, encoding, .. } = source;
         let order = tie_break.map_or(1, |own| own.action.order());
         require(order < 1 << COSET_BITS, TOO_MANY_MEMBERS)?;
@@ -57,7 +58,7 @@ impl Openers {
             None => first_forks(source, survey),
         };
         let mut cosets: IndexSet<_, FxBuildHasher> = (0..order as u32).map(|m| vec![m]).collect();
-        let root = Start { node: survey.root(), offset: 0, taken: 0, asked: 0 };
+        let root = BranchStart { node: survey.root(), offset: 0, taken: 0, asked: 0 };
         let mut starts = IndexSet::<_, FxBuildHasher>::from_iter([root]);
         let (mut entries, mut answers) = (Vec::new(), vec![0; questions.len()]);
         for key in 0..keys(source, &questions) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::survey::{NodeNumber, Survey};
 use crate::base::scratch::scratch;
 use crate::index::Operation;
-use crate::index::source::{Obstacle, Unfused, require};
+use crate::index::source::{Hindrance, Unfused, require};
 use crate::plan::{Question, TieBreak};
 
 /// Keys are this many if the plan's openers need it, and otherwise stay within a cache.
@@ -17,11 +17,11 @@ const FEW_KEYS: usize = 1 << 14;
 const MOST_WORK: usize = 1 << 22;
 /// Above a key, four bytes count the pieces that are asked for by place.
 const PLACES: usize = 4;
-pub(super) const TOO_MANY_MEMBERS: Obstacle = "the group is too large";
+pub(super) const TOO_MANY_MEMBERS: Hindrance = "the group is too large";
 
 /// Where the openers lead.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Start {
+pub(super) struct BranchStart {
     pub node: NodeNumber,
     pub offset: u64,
     pub taken: u128,
@@ -65,7 +65,7 @@ pub(super) fn weight(source: Unfused, questions: &[Question], (site, value): (u8
 pub(super) fn first_orbits(
     source: Unfused,
     tie_break: &TieBreak,
-) -> Result<Vec<Question>, Obstacle> {
+) -> Result<Vec<Question>, Hindrance> {
     let TieBreak { questions, openers, .. } = tie_break;
     let fit = |end: usize, most: usize| {
         keys(source, &questions[..end]) <= most.min(MOST_WORK / tie_break.action.order())
@@ -118,16 +118,16 @@ pub(super) fn least_answers(
 /// Goes down as far as the answers reach. `None` if no position has them.
 pub(super) fn follow(
     survey: &Survey,
-    mut at: Start,
+    mut at: BranchStart,
     questions: &[Question],
     answers: &[u32],
-) -> Option<Start> {
+) -> Option<BranchStart> {
     while let node = survey.node(at.node)
         && let &Operation::Ask(question) = node.action
         && let Some(turn) = questions.iter().position(|&own| own == question)
     {
         let edge = node.edge(answers[turn])?;
-        at = Start {
+        at = BranchStart {
             node: survey.child(node, edge),
             offset: at.offset + node.body[edge],
             taken: at.taken | survey.taken_by(question, answers[turn]),

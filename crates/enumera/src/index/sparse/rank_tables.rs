@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codes::CodeReader;
-use super::questions::Start;
+use super::questions::BranchStart;
 use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
 use super::travel::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
 use super::{MOST_BYTES, SpotSet};
 use crate::index::pages::on_large_pages;
-use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
+use crate::index::source::{Hindrance, TOO_LARGE, Unfused, require};
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
 
@@ -40,8 +40,8 @@ pub(super) fn write_stretches<M: SpotSet>(
     source: Unfused,
     survey: &Survey,
     reader: &CodeReader,
-    starts: &[Start],
-) -> Result<StretchTables<M>, Obstacle> {
+    starts: &[BranchStart],
+) -> Result<StretchTables<M>, Hindrance> {
     let mut writer = StretchWriter::<M>::new(survey, reader);
     let mut jumps = writer.lay_chains()?;
     let mut bases = Vec::with_capacity(survey.len());
@@ -131,7 +131,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
 
     /// Lists the nodes that zero edges pass, to the end of the stretch. A node that lies on a parent's
     /// chain shares it. The first node of the next stretch is written with the number of nodes added.
-    fn lay_chains(&mut self) -> Result<Vec<u32>, Obstacle> {
+    fn lay_chains(&mut self) -> Result<Vec<u32>, Hindrance> {
         let survey = self.survey;
         let mut jumps = vec![UNSET; EXIT + 1];
         for top in (0..survey.len()).rev() {

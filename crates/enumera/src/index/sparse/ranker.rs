@@ -6,12 +6,15 @@ use super::rank_tables::write_stretches;
 use super::shortcut::Shortcut;
 use super::survey::Survey;
 use super::travel::{Scratchpad, StretchTables, Traveller};
-use super::{LANES, SpotSet, lanes_of};
+use super::{SpotSet, lanes_of};
 use crate::base::integer::Word;
 use crate::index::Cpu;
 use crate::index::cpu::{Bits, Job};
 use crate::index::finding::Finding;
-use crate::index::source::{Obstacle, Unfused};
+use crate::index::source::{Hindrance, Unfused};
+
+/// The scratchpads of more would not fit the first cache.
+const LANES: usize = 16;
 
 #[derive(Debug)]
 pub(in crate::index) struct SparseRanker<M> {
@@ -24,7 +27,7 @@ pub(in crate::index) struct SparseRanker<M> {
 }
 
 impl<M: SpotSet> SparseRanker<M> {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
         let survey = &Survey::new::<M>(source.tables)?;
         let reader = CodeReader::new(source)?;
         let (openers, starts) = Openers::new(source, survey, &reader)?;
@@ -102,11 +105,11 @@ impl<M: SpotSet, W: Word, F: Finding> Job for Travel<'_, M, W, F> {
                 moving |= u64::from(own.is_moving()) << lane;
             }
             while moving != 0 {
-                for lane in lanes_of(moving) {
+                for lane in lanes_of::<LANES>(moving) {
                     let (own, pad) = &mut lanes[lane];
                     stretches.look(own, pad);
                 }
-                for lane in lanes_of(moving) {
+                for lane in lanes_of::<LANES>(moving) {
                     let (own, pad) = &mut lanes[lane];
                     stretches.follow(bits, own, pad);
                     stretches.prefetch_jump(own);

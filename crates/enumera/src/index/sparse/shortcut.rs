@@ -2,7 +2,7 @@
 //! shape, go by stretches.
 
 use super::openers::Openers;
-use super::questions::Start;
+use super::questions::BranchStart;
 #[cfg(target_arch = "x86_64")]
 use super::small_branches::SmallBranches;
 use super::straight::Straights;
@@ -35,10 +35,10 @@ impl Shortcut {
         source: Unfused,
         survey: &Survey,
         openers: &Openers,
-        starts: &[Start],
+        starts: &[BranchStart],
     ) -> Option<Self> {
         let key = WordKey::new(source, &openers.questions)?;
-        let count = |start: &Start| source.tables.completions(survey.address(start.node));
+        let count = |start: &BranchStart| source.tables.completions(survey.address(start.node));
         let takes_most = |takes: &dyn Fn(usize) -> bool| {
             let taken = (1..).zip(starts).filter(|own| takes(own.0)).map(|own| count(own.1));
             taken.fold(0, u64::saturating_add) > count(&starts[0]) / 2

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::questions::Start;
+use super::questions::BranchStart;
 use super::survey::Survey;
 use super::word_key::WordKey;
 use crate::base::integer::Word;
@@ -49,7 +49,12 @@ struct SmallBranch {
 }
 
 impl SmallBranches {
-    pub fn new(source: Unfused, survey: &Survey, key: &WordKey, starts: &[Start]) -> Option<Self> {
+    pub fn new(
+        source: Unfused,
+        survey: &Survey,
+        key: &WordKey,
+        starts: &[BranchStart],
+    ) -> Option<Self> {
         let (width, boards) = (source.words.len(), source.words.boards.len());
         let fits = source.tables.cpu.has_bit_instructions()
             && source.words.bits <= 16

@@ -1,7 +1,7 @@
 //! Rank by arithmetic alone, where the openers leave nothing to choose but the cells of a fixed set
 //! of pieces and some free numbers. That is a tablebase's index, and needs no walk.
 
-use super::questions::Start;
+use super::questions::BranchStart;
 use super::survey::{ScriptStep, Survey};
 use super::word_key::WordKey;
 use crate::base::integer::Word;
@@ -55,7 +55,7 @@ struct FreeNumber {
 }
 
 impl Straights {
-    pub fn new(source: Unfused, survey: &Survey, key: &WordKey, starts: &[Start]) -> Self {
+    pub fn new(source: Unfused, survey: &Survey, key: &WordKey, starts: &[BranchStart]) -> Self {
         let straights = starts.iter().map(|start| Straight::new(source, survey, key, start));
         let straights: Vec<_> = std::iter::once(None).chain(straights).collect();
         let members = key.cells.iter().zip(&key.sources).map(|(cells, &sources)| MemberImages {
@@ -119,7 +119,7 @@ impl Straights {
 }
 
 impl Straight {
-    fn new(source: Unfused, survey: &Survey, key: &WordKey, start: &Start) -> Option<Self> {
+    fn new(source: Unfused, survey: &Survey, key: &WordKey, start: &BranchStart) -> Option<Self> {
         let Unfused { tables, encoding, words, .. } = source;
         let (mut read, taken) = (key.words_read(start)?, start.taken as u64);
         let (free, pieces) = (!taken, taken.count_ones());

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::SpotSet;
-use crate::index::source::{Obstacle, TOO_LARGE, require};
+use crate::index::source::{Hindrance, TOO_LARGE, require};
 use crate::index::{Address, HEADER_WORDS, Operation, TableNode, Tables};
 use crate::plan::Question;
 
@@ -24,11 +24,11 @@ pub(super) struct Survey<'a> {
     /// For every second address, since no node is shorter.
     numbers: Vec<u32>,
     scripts_of_nodes: Vec<u32>,
-    pub scripts: Vec<Script>,
+    pub scripts: Vec<StepScript>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Script {
+pub(super) struct StepScript {
     pub step: ScriptStep,
     pub rest: ScriptNumber,
     pub length: usize,
@@ -44,7 +44,7 @@ pub(super) enum ScriptStep {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new<M: SpotSet>(tables: &'a Tables) -> Result<Self, Obstacle> {
+    pub fn new<M: SpotSet>(tables: &'a Tables) -> Result<Self, Hindrance> {
         require(tables.spots <= M::BITS as usize, "there are more than 128 cells and cards")?;
         require(tables.words.len() <= MOST_TABLE_WORDS, TOO_LARGE)?;
         let mut survey = Self {
@@ -52,7 +52,7 @@ impl<'a> Survey<'a> {
             addresses: Vec::with_capacity(tables.nodes),
             numbers: vec![0; tables.words.len() / HEADER_WORDS + 1],
             scripts_of_nodes: Vec::with_capacity(tables.nodes),
-            scripts: vec![Script { step: ScriptStep::End, rest: 0, length: 0, asked: 0 }],
+            scripts: vec![StepScript { step: ScriptStep::End, rest: 0, length: 0, asked: 0 }],
         };
         let mut known = IndexSet::<_, FxBuildHasher>::from_iter([(ScriptStep::End, 0)]);
         let mut address = 0;
@@ -73,9 +73,9 @@ impl<'a> Survey<'a> {
             let rest = first.map_or(0, |child| survey.script_number(child));
             let (script, is_new) = known.insert_full((step, rest));
             if is_new {
-                let Script { length, asked, .. } = survey.scripts[rest];
+                let StepScript { length, asked, .. } = survey.scripts[rest];
                 let asked = asked | survey.asked_by(step);
-                survey.scripts.push(Script { step, rest, length: length + 1, asked });
+                survey.scripts.push(StepScript { step, rest, length: length + 1, asked });
             }
             survey.scripts_of_nodes.push(script as u32);
             address += HEADER_WORDS + node.labels + node.labels.div_ceil(2);
@@ -113,7 +113,7 @@ impl<'a> Survey<'a> {
         self.scripts_of_nodes[node] as usize
     }
 
-    pub fn script(&self, node: NodeNumber) -> Script {
+    pub fn script(&self, node: NodeNumber) -> StepScript {
         self.scripts[self.script_number(node)]
     }
 

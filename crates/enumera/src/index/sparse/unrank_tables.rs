@@ -9,7 +9,7 @@ use super::survey::{NodeNumber, ScriptStep, Survey};
 use super::unranker::{Hop, HopAction, HopEntry, SparseUnranker};
 use super::{MOST_BYTES, SpotSet};
 use crate::index::pages::on_large_pages;
-use crate::index::source::{Obstacle, TOO_LARGE, Unfused, require};
+use crate::index::source::{Hindrance, TOO_LARGE, Unfused, require};
 use crate::index::subsets::{Masks, Subsets};
 
 /// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
@@ -32,7 +32,7 @@ struct HopWriter<'a, M> {
 }
 
 impl<M: SpotSet> SparseUnranker<M> {
-    pub fn new(source: Unfused) -> Result<Self, Obstacle> {
+    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
         let survey = &Survey::new::<M>(source.tables)?;
         let mut writer = HopWriter::<M>::new(source, survey);
         let (guide, entries) = TRADES
@@ -80,7 +80,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
     }
 
     /// A node's list is that of its zero edge and then its other edges, so a chain shares one.
-    fn lists(&mut self, most_copied: usize) -> Result<(), Obstacle> {
+    fn lists(&mut self, most_copied: usize) -> Result<(), Hindrance> {
         let survey = self.survey;
         self.hops.clear();
         (self.lists, self.is_entry) = (vec![0..0; survey.len()], vec![false; survey.len()]);
@@ -113,7 +113,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
         Ok(())
     }
 
-    fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Obstacle> {
+    fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Hindrance> {
         let (survey, Unfused { tables, encoding, words, .. }) = (self.survey, self.source);
         let node = survey.node(number);
         let (label, child, ways) =

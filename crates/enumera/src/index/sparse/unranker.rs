@@ -1,13 +1,15 @@
 //! Unrank by hops. A node's list has its own edges and those that its zero edges lead to, all in
 //! index order, so one search finds the next piece however many empty steps come first.
 
-use super::{LANES, SpotSet, lanes_of};
+use super::{SpotSet, lanes_of};
 use crate::base::integer::Word;
 use crate::index::Cpu;
 use crate::index::bitboards::add;
 use crate::index::cpu::{Bits, Job, item, prefetch};
 use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
+
+const LANES: usize = 32;
 
 #[derive(Debug)]
 pub(in crate::index) struct SparseUnranker<M> {
@@ -161,12 +163,12 @@ impl<M: SpotSet, W: Word> Job for HopAll<'_, M, W> {
             // A bit for each lane that has more to write.
             let mut moving = (u64::from(unranker.root.0 != 0) << indices.len()).saturating_sub(1);
             while moving != 0 {
-                for lane in lanes_of(moving) {
+                for lane in lanes_of::<LANES>(moving) {
                     let (own, guess) = &mut lanes[lane];
                     *guess = unranker.guess(own);
                     prefetch(unranker.hops.as_ptr().wrapping_add(*guess));
                 }
-                for lane in lanes_of(moving) {
+                for lane in lanes_of::<LANES>(moving) {
                     let (own, guess) = &mut lanes[lane];
                     unranker.hop(bits, *guess, own, words, lane * width);
                     prefetch(unranker.guide.as_ptr().wrapping_add(own.bucket));

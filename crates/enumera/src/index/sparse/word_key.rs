@@ -1,6 +1,6 @@
 //! What the shortcuts share: the openers' key straight from the words, and how members move words.
 
-use super::questions::{Start, radix};
+use super::questions::{BranchStart, radix};
 use crate::base::integer::Word;
 use crate::index::source::Unfused;
 use crate::plan::Question;
@@ -65,7 +65,7 @@ impl WordKey {
     }
 
     /// A bit for each word that the way to `start` has read. `None` if a renamed word is left.
-    pub fn words_read(&self, start: &Start) -> Option<u64> {
+    pub fn words_read(&self, start: &BranchStart) -> Option<u64> {
         let asked = self.digits.iter().enumerate().filter(|(turn, _)| start.asked >> turn & 1 == 1);
         Some(asked.fold(0, |words, (_, digit)| words | 1 << digit.word))
             .filter(|read| self.renamed & !read == 0)
