@@ -5,6 +5,7 @@
 
 mod back_ranks;
 mod by_hand;
+mod classes;
 mod compiles;
 mod counts;
 mod holdem;
@@ -14,6 +15,7 @@ mod memory;
 #[path = "../../crates/enumera/tests/suite/options.rs"]
 mod options;
 mod reports;
+mod tablebase;
 mod timing;
 mod tinyhouse;
 
@@ -30,7 +32,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Row = (&'static str, f64, fn() -> Result<Race>);
 type Report = (&'static str, fn() -> Result<()>);
 
-const ROWS: [Row; 14] = [
+const ROWS: &[Row] = &[
     ("tinyhouse_rank", 1.0, || tinyhouse::rank(Batched)),
     ("tinyhouse_unrank", 1.5, || tinyhouse::unrank(Batched)),
     ("tinyhouse_rank_single", 2.0, || tinyhouse::rank(Single)),
@@ -45,9 +47,27 @@ const ROWS: [Row; 14] = [
     ("queens10_count", 1.0, counts::queens),
     ("chess_unrank", 40.0, || large_games::unrank("chess")),
     ("shogi_unrank", 80.0, || large_games::unrank("shogi")),
+    ("krrkrn_class_rank", 4.0, || classes::rank("krrkrn")),
+    ("krrkrn_class_unrank", 8.0, || classes::unrank("krrkrn")),
+    ("krrkrn_legal_class_rank", 12.0, || classes::rank("krrkrn_legal")),
+    ("krrkrn_legal_class_unrank", 20.0, || classes::unrank("krrkrn_legal")),
+    ("kpkp_legal_class_rank", 12.0, || classes::rank("kpkp_legal")),
+    ("kpkp_legal_class_unrank", 20.0, || classes::unrank("kpkp_legal")),
+    ("tinyhouse_class_rank", 8.0, || classes::rank("tinyhouse")),
+    ("tinyhouse_class_unrank", 10.0, || classes::unrank("tinyhouse")),
+    ("tinyhouse_legal_class_rank", 12.0, || classes::rank("tinyhouse_legal")),
+    ("tinyhouse_legal_class_unrank", 20.0, || classes::unrank("tinyhouse_legal")),
+    ("morris_class_rank", 8.0, || classes::rank("morris")),
+    ("morris_class_unrank", 10.0, || classes::unrank("morris")),
+    ("pentago_class_rank", 12.0, || classes::rank("pentago")),
+    ("pentago_class_unrank", 10.0, || classes::unrank("pentago")),
+    ("onitama_class_rank", 12.0, || classes::rank("onitama")),
+    ("onitama_class_unrank", 12.0, || classes::unrank("onitama")),
 ];
 
-const REPORTS: [Report; 8] = [
+const REPORTS: &[Report] = &[
+    ("calls", classes::calls),
+    ("saved", classes::saved),
     ("indexers", indexers::report),
     ("models", compiles::models),
     ("large_cases", compiles::large_cases),
@@ -75,7 +95,7 @@ fn run() -> Result<()> {
     let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|a| a == "--json");
     let as_json = !flags.is_empty();
     let known: Vec<_> =
-        ROWS.iter().map(|row| row.0).chain(REPORTS.map(|report| report.0)).collect();
+        ROWS.iter().map(|row| row.0).chain(REPORTS.iter().map(|report| report.0)).collect();
     if let Some(name) = names.iter().find(|name| !known.iter().any(|k| k.contains(*name))) {
         return Err(format!("`{name}` is not part of any of {}", known.join(", ")).into());
     }
@@ -85,16 +105,16 @@ fn run() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
 
     let mut results = Vec::new();
-    for (name, target, measure) in ROWS.into_iter().filter(|row| is_wanted(row.0)) {
+    for (name, target, measure) in ROWS.iter().copied().filter(|row| is_wanted(row.0)) {
         let Race { ours, peer } = measure().map_err(|error| format!("{name}: {error}"))?;
         if !as_json {
             if results.is_empty() {
-                println!("{:24}{:>11}{:>11}{:>11}{:>9}", "", "ours", "peer", "ratio", "target");
+                println!("{:30}{:>11}{:>11}{:>11}{:>9}", "", "ours", "peer", "ratio", "target");
             }
             let (ratio, ours, peer) = (ours / peer, duration(ours), duration(peer));
             let digits = if target < 0.01 { 5 } else { 2 };
             let verdict = if ratio <= target { "" } else { "  missed" };
-            println!("{name:24}{ours:>11}{peer:>11}{ratio:>11.digits$}{target:>9}{verdict}");
+            println!("{name:30}{ours:>11}{peer:>11}{ratio:>11.digits$}{target:>9}{verdict}");
         }
         results.push(json!({ "name": name, "ours_ns": ours, "peer_ns": peer }));
     }
@@ -102,7 +122,7 @@ fn run() -> Result<()> {
         println!("{}", serde_json::to_string_pretty(&results)?);
         return Ok(());
     }
-    for (name, report) in REPORTS.into_iter().filter(|report| is_wanted(report.0)) {
+    for (name, report) in REPORTS.iter().filter(|report| is_wanted(report.0)) {
         println!();
         report().map_err(|error| format!("{name}: {error}"))?;
     }

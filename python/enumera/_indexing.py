@@ -90,7 +90,7 @@ class Indexing:
 
 
 class Layers:
-    """A space cut by the values of some expressions: a sequence of spaces. `Space.layers` makes it."""
+    """A space cut by the values of some expressions, as a sequence. `Space.layers` makes it."""
 
     def __init__(self, space: Space, expressions: tuple[str, ...]) -> None:
         self._space = space
