@@ -2,7 +2,7 @@
 //! the program where something else takes too much, which would otherwise abort or be killed.
 
 use std::io::{self, Write};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
 use enumera::{Headroom, MeteredAllocator};
@@ -14,6 +14,13 @@ use crate::failure::LIMIT;
 const PAUSE: Duration = Duration::from_millis(5);
 /// The batches of a command that streams need this much for each thread, whatever the limit.
 const BYTES_PER_THREAD: u64 = 8 << 20;
+
+static MEMORY_LIMIT: OnceLock<u64> = OnceLock::new();
+
+/// The limit that is being watched.
+pub fn memory_limit() -> u64 {
+    MEMORY_LIMIT.get().copied().unwrap_or(u64::MAX)
+}
 
 fn end(message: &str) -> ! {
     let _ = io::stderr().write_all(message.as_bytes());
@@ -39,12 +46,13 @@ fn resident_bytes() -> Option<u64> {
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }
 
-/// From now on, ends the program when it has grown an eighth past `limit`, or fills its container.
+/// From now on, ends the program when it has grown a twelfth past `limit`, or fills its container.
 pub fn watch_memory(limit: u64, threads: u64) {
+    let _ = MEMORY_LIMIT.set(limit);
     let Some(before) = resident_bytes() else { return };
     let watch = move || {
         std::thread::sleep(PAUSE);
-        let own = limit.saturating_add(limit / 8).max((threads + 1) * BYTES_PER_THREAD);
+        let own = limit.saturating_add(limit / 12).max((threads + 1) * BYTES_PER_THREAD);
         let container = Headroom::measure().container.saturating_add(resident_bytes().unwrap_or(0));
         let most = before.saturating_add(own).min(container - container / 16);
         while let Some(left) = most.checked_sub(resident_bytes().unwrap_or(0)) {

@@ -25,6 +25,9 @@ pub(crate) struct Budget {
     headroom: OnceCell<Headroom>,
     reported: Cell<Instant>,
     checks: Cell<u32>,
+    most_checks: Option<u32>,
+    /// The time spent planning, as a number of checks.
+    planning: Cell<u64>,
     steps: Cell<(u64, u64)>,
     ply: Cell<(Option<u32>, bool)>,
     /// Bytes that earlier stages keep while later ones run.
@@ -46,6 +49,8 @@ impl Budget {
             headroom: OnceCell::new(),
             reported: Cell::new(started),
             checks: Cell::new(0),
+            most_checks: None,
+            planning: Cell::new(0),
             steps: Cell::new((0, 0)),
             ply: Cell::default(),
             held: Cell::new(0),
@@ -54,9 +59,13 @@ impl Budget {
 
     /// Also gives up, as if out of memory, after a fixed amount of work. Unlike a timeout, that
     /// ends the same way on every machine.
-    pub fn with_most_checks(mut self, checks: u32) -> Self {
-        self.limits.most_checks = Some(checks);
-        self
+    pub fn with_most_checks(self, checks: u32) -> Self {
+        Self { most_checks: Some(checks), ..self }
+    }
+
+    /// Planning a branch makes few checks, and takes longer the larger the problem is.
+    pub fn note_planning(&self, problem_bytes: usize) {
+        self.planning.set(self.planning.get() + (problem_bytes >> 10) as u64);
     }
 
     /// For a [brief](Limits::brief) attempt within this call.
@@ -90,7 +99,9 @@ impl Budget {
 
     /// Fails if `bytes` more than is held would pass the limit, time is up, or the watcher objects.
     pub fn check(&self, bytes: usize) -> Result<()> {
-        let is_spent = self.limits.most_checks == Some(self.checks.get());
+        let effort = u64::from(self.checks.get()) + self.planning.get();
+        let is_spent = self.most_checks == Some(self.checks.get())
+            || self.limits.most_effort.is_some_and(|most| effort > most);
         if let Some(shortage) = self.shortage(bytes).or(is_spent.then_some(Shortage::Limit)) {
             let message = match shortage {
                 Shortage::Limit => format!(

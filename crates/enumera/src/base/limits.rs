@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Result};
 const USUAL_MEMORY: u64 = 4 << 30;
 /// A few tenths of a second.
 const BRIEF_MEMORY: u64 = 48 << 20;
-const BRIEF_CHECKS: u32 = 20_000;
+const BRIEF_EFFORT: u64 = 40_000;
 
 type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 
@@ -23,7 +23,8 @@ pub struct Limits {
     pub(crate) max_memory: u64,
     pub(crate) timeout: Option<Duration>,
     pub(crate) watcher: Option<Watcher>,
-    pub(crate) most_checks: Option<u32>,
+    /// In checks of the budget, or what takes as long.
+    pub(crate) most_effort: Option<u64>,
     pub(crate) run: Option<Arc<WholeRun>>,
 }
 
@@ -53,7 +54,7 @@ pub struct Progress {
 impl Default for Limits {
     fn default() -> Self {
         let max_memory = address_space_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
-        Self { max_memory, timeout: None, watcher: None, most_checks: None, run: None }
+        Self { max_memory, timeout: None, watcher: None, most_effort: None, run: None }
     }
 }
 
@@ -88,7 +89,7 @@ impl Limits {
     pub fn brief(self) -> Self {
         Self {
             max_memory: self.max_memory.min(BRIEF_MEMORY),
-            most_checks: Some(BRIEF_CHECKS),
+            most_effort: Some(BRIEF_EFFORT),
             ..self
         }
     }

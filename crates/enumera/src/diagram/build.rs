@@ -133,6 +133,7 @@ impl<'a, C: Collector> Builder<'a, C> {
             {
                 self.connect(answer, 0, branch.target.stage);
             }
+            self.budget.note_planning(self.problem.bytes());
             self.check(EDGES_PER_CHECK)?;
         }
         Ok(())
