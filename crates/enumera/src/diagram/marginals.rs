@@ -50,6 +50,7 @@ pub(crate) fn marginals(
         bytes,
         ways: EdgeWays::new(problem),
         homes,
+        arrivals: vec![(0, 0); plan.stages.len()],
         outlooks: vec![None; plan.stages.len()],
         above: vec![Count::ZERO; nodes],
         below: vec![Count::ZERO; nodes],
@@ -72,6 +73,8 @@ struct Sweep<'a> {
     ways: EdgeWays,
     /// For each node, its stage and its turn there.
     homes: Vec<(u32, u32)>,
+    /// For each stage, its turn and how many passages lead into it.
+    arrivals: Vec<(usize, usize)>,
     outlooks: Vec<Option<Outlook>>,
     /// For each node, the paths to it and those from it.
     above: Vec<Count>,
@@ -122,7 +125,9 @@ impl Sweep<'_> {
         let Some(mut outlook) = self.outlooks[id].take() else { return Ok(()) };
         outlook.choose_prospects(self.plan.problem, stage, self.gain);
         let factor = self.ways.factor(&decision);
+        self.arrivals[id].0 = turn;
         for passage in self.passages(turn) {
+            self.arrivals[passage.to].1 += 1;
             outlook.pass_on(&decision, passage.label, &mut self.outlooks[passage.to]);
             for (done, (node, edges)) in graph.walk(passage.nodes, passage.edges).enumerate() {
                 let above = std::mem::take(&mut self.above[node.number as usize]);
@@ -130,11 +135,12 @@ impl Sweep<'_> {
                     let ways = self.ways.get(factor.at(node.free), label);
                     self.above[child as usize].add_product(&above, ways);
                 }
-                self.bytes += above.heap_bytes();
                 self.above[node.number as usize] = above;
                 self.check(done)?;
             }
         }
+        let nodes = graph.nodes[graph.stage(turn).1].iter();
+        self.bytes += nodes.map(|it| self.above[it.number as usize].heap_bytes()).sum::<usize>();
         self.outlooks[id] = Some(outlook);
         Ok(())
     }
@@ -151,10 +157,31 @@ impl Sweep<'_> {
         self.check(0)?;
         let mut worths = vec![Count::ZERO; length];
         for passage in self.passages(turn) {
+            let to = passage.to;
             self.climb(id, &outlook, passage, &mut worths)?;
+            self.leave(to);
         }
+        for node in &self.graph.nodes[nodes] {
+            self.bytes += self.below[node.number as usize].heap_bytes();
+            self.bytes -= std::mem::take(&mut self.above[node.number as usize]).heap_bytes();
+        }
+        self.bytes += worths.iter().map(Count::heap_bytes).sum::<usize>();
         (self.prospects[id], self.outlooks[id]) = (worths, Some(outlook));
         Ok(())
+    }
+
+    /// Forgets a stage's numbers once the last passage into it has been climbed.
+    fn leave(&mut self, id: StageId) {
+        let (turn, passages) = &mut self.arrivals[id];
+        *passages -= 1;
+        if *passages == 0 {
+            for node in &self.graph.nodes[self.graph.stage(*turn).1] {
+                self.bytes -= std::mem::take(&mut self.below[node.number as usize]).heap_bytes();
+            }
+            let worths = std::mem::take(&mut self.prospects[id]);
+            self.bytes -=
+                worths.iter().map(|it| size_of::<Count>() + it.heap_bytes()).sum::<usize>();
+        }
     }
 
     /// Adds a passage's edges to the paths below its nodes, and to the `worths` of their prospects.
@@ -182,6 +209,8 @@ impl Sweep<'_> {
             let worths = &mut worths[nth * prospects.len()..][..prospects.len()];
             // With one given site set aside.
             let others = Factor::Placements(node.free.unwrap_or(0).saturating_sub(1).into());
+            // A place, and what it gains below this node. Mostly all its edges have the same.
+            let mut gained = (0, Count::ZERO);
             for &(label, child) in edges {
                 let paths = &self.below[child as usize];
                 if paths.is_zero() {
@@ -192,15 +221,17 @@ impl Sweep<'_> {
                 below.add_product(paths, ways);
                 let gain =
                     decided(&decision, label).and_then(|(site, value)| (self.gain)(site, value));
-                if gain.is_some() || !next_claims.is_empty() {
-                    let through = Count::product(above, ways);
-                    if let Some((place, pieces)) = gain {
-                        let gained = Count::product(&through, &Count::Small(pieces.into()));
-                        self.sums[place].add_product(&gained, paths);
+                if let Some((place, pieces)) = gain {
+                    if place != gained.0 {
+                        self.sums[gained.0].add_product(above, &std::mem::take(&mut gained.1));
                     }
-                    for (sum, claim) in collected.iter_mut().zip(&next_claims) {
-                        sum.add_product(&through, &later[claim.0]);
-                    }
+                    gained.0 = place;
+                    gained
+                        .1
+                        .add_product(paths, &Count::product(ways, &Count::Small(pieces.into())));
+                }
+                for (sum, claim) in collected.iter_mut().zip(&next_claims) {
+                    sum.add_product(&Count::product(above, ways), &later[claim.0]);
                 }
                 for ((worth, prospect), heir) in worths.iter_mut().zip(prospects).zip(&heirs) {
                     if let Some(heir) = *heir {
@@ -212,10 +243,13 @@ impl Sweep<'_> {
                     }
                 }
             }
+            self.sums
+                .get_mut(gained.0)
+                .into_iter()
+                .for_each(|sum| sum.add_product(above, &gained.1));
             for (sum, claim) in collected[next_claims.len()..].iter_mut().zip(&own_claims) {
                 sum.add_product(above, &worths[claim.0]);
             }
-            self.bytes += below.heap_bytes() + worths.iter().map(Count::heap_bytes).sum::<usize>();
             self.below[number] = below;
             self.check(nth)?;
         }

@@ -4,6 +4,7 @@
 //! the factor n! / (k1! k2! ... r!). A pile of dice gives (k1 + k2 + ...)! / (k1! k2! ...).
 
 use super::definition::{DeclaredAmount, Definition};
+use super::schema::Slot;
 use crate::base::names::quoted;
 use crate::{Error, ErrorKind, Result};
 
@@ -102,9 +103,16 @@ impl Weights {
         self.lots.iter().all(|lot| is_even(lot, definition))
     }
 
-    /// Whether what the piles hold makes some positions likelier than others.
-    pub fn is_uneven_in_piles(&self, definition: &Definition) -> bool {
-        self.lots.iter().any(|lot| !lot.slots.is_empty() && !is_even(lot, definition))
+    /// Whether some hands are likelier than others. A pile of any size that takes pieces from the
+    /// board is a reserve, and no hand.
+    pub fn has_uneven_hands(&self, definition: &Definition) -> bool {
+        let schema = &definition.schema;
+        let is_dealt = |&slot: &usize| {
+            let Slot { pile, piece } = schema.slots[slot];
+            self.pile_sizes[pile].is_some_and(|(least, most)| least == most)
+                || !definition.supplies[piece].on.contains_any_in_range(..schema.cells.len())
+        };
+        self.lots.iter().any(|lot| lot.slots.iter().any(is_dealt) && !is_even(lot, definition))
     }
 }
 

@@ -35,7 +35,7 @@ impl Space {
     #[doc(hidden)]
     pub fn deals_copies(&self) -> bool {
         let definition = &self.0.definition;
-        Weights::new(definition).is_ok_and(|weights| weights.is_uneven_in_piles(definition))
+        Weights::new(definition).is_ok_and(|weights| weights.has_uneven_hands(definition))
     }
 
     /// `definition` is this space's model, perhaps with more rules.

@@ -6,7 +6,8 @@ use enumera::Model;
 fn deck(list: impl AsRef<[u8]>) -> String {
     let model = Model::from_deck_list(list).unwrap_or_else(|error| panic!("{error}"));
     let space = model.set("hand_size", 1).space().unwrap();
-    let copies = |piece| format!("{piece} {}", space.odds(&format!("has({piece})"), &[]).unwrap().ways);
+    let copies =
+        |piece| format!("{piece} {}", space.odds(&format!("has({piece})"), &[]).unwrap().ways);
     Vec::from_iter(space.schema().pieces().map(copies)).join(", ")
 }
 
@@ -48,7 +49,10 @@ fn any_name_stays_text() {
         ("ドラゴン", "ドラゴン"),
     ];
     let list: String = names.iter().map(|(name, _)| format!("2 {name}\n")).collect();
-    assert_eq!(deck(format!("Name a \"b\" \\\n{list}")), names.map(|(_, word)| format!("{word} 2")).join(", "));
+    assert_eq!(
+        deck(format!("Name a \"b\" \\\n{list}")),
+        names.map(|(_, word)| format!("{word} 2")).join(", ")
+    );
 }
 
 #[test]

@@ -15,7 +15,10 @@ fn an_urn_of_any_size_is_hypergeometric() {
         let urn = open(&format!("piles = {{ first.size = 6, second.size = 4 }}\n{pieces}"));
         let found = urn.odds("count(red, second) == 1", &["count(red, first) == 2"]).unwrap();
         assert_eq!(found.total, choose(red, 2) * choose(blue, 4) * choose(red + blue - 6, 4));
-        assert_eq!(found.chance(), ratio(choose(blue - 4, 3) * (red - 2), choose(red + blue - 6, 4)));
+        assert_eq!(
+            found.chance(),
+            ratio(choose(blue - 4, 3) * (red - 2), choose(red + blue - 6, 4))
+        );
         assert_eq!(urn.heatmap("red", &[]).unwrap().get("second"), Ok(&ratio(4 * red, red + blue)));
     }
 }
@@ -34,7 +37,8 @@ fn many_dice_have_the_sums_of_a_convolution() {
 
 #[test]
 fn hands_that_no_rule_reads_cost_nothing() {
-    let toml = "piles.hand = { size = 13, number = 4 }\npieces.tile = { number = 34, total = [0, 4] }";
+    let toml =
+        "piles.hand = { size = 13, number = 4 }\npieces.tile = { number = 34, total = [0, 4] }";
     let limits = enumera::Limits::default().max_memory(16 << 20);
     let mahjong = Model::from_toml(toml).limits(limits).space().unwrap();
     let found = mahjong.odds("all(count(t, hand1) <= 1 for t in tile)", &[]).unwrap();
@@ -64,7 +68,8 @@ fn keys_too_wide_to_pack_give_the_same_rows() {
         let pos = pos.map_or(Value::Missing, |pos| Value::Number(pos - (1 << 60)));
         (vec![Value::Number(first << 61), pos, Value::Number(-rest << 61)], BigUint::from(count))
     };
-    let vacant = [row(0, None, 0, 1), row(0, Some(1), 2, 1), row(0, Some(1), 1, 1), row(0, Some(2), 1, 1)];
+    let vacant =
+        [row(0, None, 0, 1), row(0, Some(1), 2, 1), row(0, Some(1), 1, 1), row(0, Some(2), 1, 1)];
     let taken = [row(1, Some(0), 2, 1), row(1, Some(0), 1, 2), row(1, Some(0), 0, 1)];
     assert_eq!(rows, [&vacant[..], &taken].concat());
 }
@@ -72,13 +77,23 @@ fn keys_too_wide_to_pack_give_the_same_rows() {
 #[test]
 fn what_has_no_weight_says_why() {
     let models = [
-        ("players = ['a', 'b']\npiles.h = {}\npieces.p = { each = [0, 2], total = 3 }", "both `each` and `total`"),
+        (
+            "players = ['a', 'b']\npiles.h = {}\npieces.p = { each = [0, 2], total = 3 }",
+            "both `each` and `total`",
+        ),
         ("piles.h.size = 2\npieces = { p.total = 3, die = {} }", "the pile `h` mixes `p`"),
     ];
     for (toml, words) in models {
         let space = open(toml);
-        let errors = [space.weighted_count().err(), space.heatmap("p", &[]).err(), space.weighted_sampler(1).err()];
-        assert!(errors.iter().all(|it| it.as_ref().unwrap().to_string().contains(words)), "{errors:?}");
+        let errors = [
+            space.weighted_count().err(),
+            space.heatmap("p", &[]).err(),
+            space.weighted_sampler(1).err(),
+        ];
+        assert!(
+            errors.iter().all(|it| it.as_ref().unwrap().to_string().contains(words)),
+            "{errors:?}"
+        );
     }
     let classes = Model::built_in("holdem").unwrap().up_to("all").space().unwrap();
     assert_eq!(classes.weighted_sampler(1).unwrap_err().setting(), Some(enumera::Setting::UpTo));
@@ -103,12 +118,19 @@ fn a_heat_map_is_drawn_with_a_legend_and_its_text_stays_text() {
     let shaded = built_in("minesweeper").heatmap("mine if 1 < 2 else empty", &[]).unwrap();
     assert!(shaded.diagram().contains("3  ▒▒50  ▒▒50  ██100 ░░25  ░░25\n"), "{}", shaded.diagram());
     assert!(shaded.diagram().contains("▒▒ to 50%"));
-    let graph = open("board.cells = ['hub', 'rim']\npiles.bag = {}\npieces.p = { total = 2, on = 'board | bag' }");
+    let graph = open(
+        "board.cells = ['hub', 'rim']\npiles.bag = {}\npieces.p = { total = 2, on = 'board | bag' }",
+    );
     let listed = graph.heatmap("p", &[]).unwrap();
     assert!(listed.diagram().contains("bag  0.8571  6/7"), "{}", listed.diagram());
-    for (map, words) in [(shaded, ["The chance of mine if 1 < 2 else empty", "75%"]), (listed, ["bag", "57%"])] {
+    for (map, words) in
+        [(shaded, ["The chance of mine if 1 < 2 else empty", "75%"]), (listed, ["bag", "57%"])]
+    {
         let svg = map.svg();
         let document = roxmltree::Document::parse(&svg).unwrap();
-        assert!(words.iter().all(|&word| document.descendants().any(|it| it.text() == Some(word))), "{svg}");
+        assert!(
+            words.iter().all(|&word| document.descendants().any(|it| it.text() == Some(word))),
+            "{svg}"
+        );
     }
 }

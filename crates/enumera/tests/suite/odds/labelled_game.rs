@@ -31,7 +31,8 @@ struct Draft {
 }
 
 fn anywhere(pieces: &[String], places: &[String]) -> Choice {
-    let each = |piece: &String| Vec::from_iter(places.iter().map(|at| vec![(piece.clone(), at.clone())]));
+    let each =
+        |piece: &String| Vec::from_iter(places.iter().map(|at| vec![(piece.clone(), at.clone())]));
     pieces.iter().flat_map(each).chain([Vec::new()]).collect()
 }
 
@@ -54,7 +55,8 @@ impl Draft {
             self.toml += &format!("{name}_up = {{ promoted_from = '{name}', {place}{own} }}\n");
             kinds.push(format!("{name}_up"));
         }
-        let of = |player: &&str| Vec::from_iter(kinds.iter().map(|kind| format!("{player}.{kind}")));
+        let of =
+            |player: &&str| Vec::from_iter(kinds.iter().map(|kind| format!("{player}.{kind}")));
         let lots: Vec<Vec<String>> = match (players, key) {
             ([], _) => vec![kinds.clone()],
             (_, "each") => players.iter().map(of).collect(),
@@ -71,7 +73,9 @@ impl Draft {
         self.toml += "face = { number = 3, on = 'cup', neutral = true }\n";
         self.sets.extend(["face1", "face2 | face3"].map(String::from));
         let rolls = |dice: u32| {
-            let face = |roll: u32, die| (format!("face{}", 1 + roll / 3u32.pow(die) % 3), "cup".to_owned());
+            let face = |roll: u32, die| {
+                (format!("face{}", 1 + roll / 3u32.pow(die) % 3), "cup".to_owned())
+            };
             (0..3u32.pow(dice)).map(move |roll| (0..dice).map(|die| face(roll, die)).collect())
         };
         self.choices.push((least as u32..=most as u32).flat_map(rolls).collect());
@@ -103,7 +107,8 @@ impl LabelledGame {
 
     fn attempt(rng: &mut Rng) -> Option<Self> {
         let players: &[&str] = if rng.percent(30) { &["white", "black"] } else { &[] };
-        let cells = Vec::from_iter(CELLS[..rng.pick(&[0, 0, 2, 4])].iter().map(|&it| it.to_owned()));
+        let cells =
+            Vec::from_iter(CELLS[..rng.pick(&[0, 0, 2, 4])].iter().map(|&it| it.to_owned()));
         let piles = Vec::from_iter((0..rng.between(1, 3)).map(|pile| format!("pile{pile}")));
         let dice = rng.percent(30).then(|| rng.pick(&[(2, 2), (3, 3), (0, 2), (1, 3)]));
         let mut draft = Draft { toml: format!("players = {players:?}\n"), ..Draft::default() };
@@ -112,10 +117,13 @@ impl LabelledGame {
         }
         draft.toml += "[piles]\n";
         for pile in &piles {
-            let size = rng.pick(&["", "size = 1", "size = 2", "size = 2", "size = 3", "size = [0, 2]"]);
+            let size =
+                rng.pick(&["", "size = 1", "size = 2", "size = 2", "size = 3", "size = [0, 2]"]);
             draft.toml += &format!("{pile} = {{ {size} }}\n");
         }
-        draft.toml.extend(dice.map(|(least, most)| format!("cup = {{ size = [{least}, {most}] }}\n")));
+        draft
+            .toml
+            .extend(dice.map(|(least, most)| format!("cup = {{ size = [{least}, {most}] }}\n")));
         draft.toml += "[pieces]\n";
         let mut places = [&cells[..], &piles].concat();
         for name in &["king", "rook", "pawn"][..rng.between(1, 3) as usize] {
@@ -136,7 +144,12 @@ impl LabelledGame {
         // Some pile may be one that nothing can enter.
         enumera::Model::from_toml(&draft.toml).space().ok()?;
 
-        let mut game = Self { toml: draft.toml + "[rules]\n", sets: draft.sets, places, deals: BTreeMap::new() };
+        let mut game = Self {
+            toml: draft.toml + "[rules]\n",
+            sets: draft.sets,
+            places,
+            deals: BTreeMap::new(),
+        };
         for rule in 0..rng.below(3) {
             game.toml += &format!("rule{rule} = '{}'\n", game.condition(rng));
         }
@@ -174,8 +187,15 @@ fn deal(space: &Space, choices: &[Choice], row: &Row, deals: &mut BTreeMap<Row, 
         for (piece, place) in way {
             let piece = schema.piece_number(piece).unwrap();
             if let Some(pile) = schema.piles().position(|pile| pile == place) {
-                row[schema.columns().position(|it| it == Column::Count { pile, piece }).unwrap()] += 1;
-            } else if std::mem::replace(&mut row[schema.cell_number(place).unwrap()], 1 + piece as i64) != 0 {
+                row[schema
+                    .columns()
+                    .position(|it| it == Column::Count { pile, piece })
+                    .unwrap()] += 1;
+            } else if std::mem::replace(
+                &mut row[schema.cell_number(place).unwrap()],
+                1 + piece as i64,
+            ) != 0
+            {
                 continue 'ways;
             }
         }

@@ -33,25 +33,44 @@ fn check(seed: u64) {
     let (model, title) = (Model::from_toml(&game.toml), format!("seed {seed}:\n{}", game.toml));
     let total: u64 = game.deals.values().sum();
     let weighted = |count: &str| -> u64 {
-        values(&model, count, game.deals.keys()).iter().zip(game.deals.values()).map(|(a, b)| a * b).sum()
+        values(&model, count, game.deals.keys())
+            .iter()
+            .zip(game.deals.values())
+            .map(|(a, b)| a * b)
+            .sum()
     };
     let (by, event, set) = (game.count(rng), game.condition(rng), rng.pick(&game.sets));
     let mut rows = BTreeMap::<Vec<Value>, BigUint>::new();
-    for (value, &deals) in values(&model, &by, game.deals.keys()).into_iter().zip(game.deals.values()) {
+    for (value, &deals) in
+        values(&model, &by, game.deals.keys()).into_iter().zip(game.deals.values())
+    {
         *rows.entry(vec![Value::Number(value as i64)]).or_default() += deals;
     }
     let ways = weighted(&format!("({event})"));
-    let heat = Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
+    let heat =
+        Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
 
     for (turn, &tuning) in Tuning::ALL[..STRATEGIES].iter().enumerate() {
-        let (space, title) = (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
+        let (space, title) =
+            (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
         assert_eq!(space.weighted_count(), Ok(total.into()), "{title}");
-        assert_eq!(space.weighted_count_by(&[&by]).unwrap(), Vec::from_iter(rows.clone()), "{by}, {title}");
+        assert_eq!(
+            space.weighted_count_by(&[&by]).unwrap(),
+            Vec::from_iter(rows.clone()),
+            "{by}, {title}"
+        );
         if total == 0 {
-            assert!(space.odds(&event, &[]).is_err() && space.weighted_sampler(0).is_err(), "{title}");
+            assert!(
+                space.odds(&event, &[]).is_err() && space.weighted_sampler(0).is_err(),
+                "{title}"
+            );
             continue;
         }
-        assert_eq!(space.odds(&event, &[]).unwrap().chance(), ratio(ways, total), "{event}, {title}");
+        assert_eq!(
+            space.odds(&event, &[]).unwrap().chance(),
+            ratio(ways, total),
+            "{event}, {title}"
+        );
         let map = space.heatmap(&set, &[]).unwrap();
         for (place, &sum) in game.places.iter().zip(&heat) {
             assert_eq!(map.get(place), Ok(&ratio(sum, total)), "{set} on {place}, {title}");
@@ -76,8 +95,10 @@ fn a_heat_map_agrees_with_a_count_for_each_place() {
         let schema = plain.schema();
         let sets = Vec::from_iter(schema.pieces().chain(["pieces"]));
         let (set, places) = (rng.pick(&sets), Vec::from_iter(schema.cells().chain(schema.piles())));
-        let mean = |place| plain.odds_by(&[&format!("count({set}, {place})")], &[]).map(|it| it.mean());
-        let means = Vec::from_iter(rng.some(&places, 6).into_iter().map(|place| (place, mean(place))));
+        let mean =
+            |place| plain.odds_by(&[&format!("count({set}, {place})")], &[]).map(|it| it.mean());
+        let means =
+            Vec::from_iter(rng.some(&places, 6).into_iter().map(|place| (place, mean(place))));
         for &tuning in &Tuning::ALL[..STRATEGIES] {
             let map = recipe.model().tuning(tuning).space().unwrap().heatmap(set, &[]);
             for (place, mean) in &means {

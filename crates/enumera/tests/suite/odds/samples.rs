@@ -29,7 +29,10 @@ pub fn assert_frequencies(space: &Space, deals: &BTreeMap<Row, u64>, seed: u64, 
         (seen.get(row).map_or(0.0, |&times| times as f64) - expected).powi(2) / expected
     };
     let (statistic, freedom) = (deals.iter().map(misfit).sum::<f64>(), deals.len() as f64 - 1.0);
-    assert!(statistic <= freedom + 7.0 * (2.0 * freedom).sqrt() + 12.0, "{statistic} for {freedom}, {title}");
+    assert!(
+        statistic <= freedom + 7.0 * (2.0 * freedom).sqrt() + 12.0,
+        "{statistic} for {freedom}, {title}"
+    );
 }
 
 /// These totals pass 64 bits, and the last two lots are too large to label.
@@ -47,7 +50,8 @@ fn wide_deals_have_the_exact_means() {
         let mean = (mean * enumera::BigRational::from_integer(2000.into())).to_integer();
         let hands = first(&space.weighted_sampler(1).unwrap(), 2000);
         assert!(hands.iter().all(|hand| space.check(hand).is_ok()), "{toml}");
-        let (mean, sum) = (i64::try_from(mean).unwrap(), hands.iter().map(|it| it.row()[0]).sum::<i64>());
+        let (mean, sum) =
+            (i64::try_from(mean).unwrap(), hands.iter().map(|it| it.row()[0]).sum::<i64>());
         assert!((sum - mean).pow(2) < 20 * mean, "{sum} for {mean} in {toml}");
     }
 }
@@ -59,9 +63,11 @@ fn weighted_samples_keep_their_order() {
     for entry in include_str!("../../data/golden/weighted.txt").split("\n== ").skip(1) {
         let (name, rest) = entry.split_once('\n').unwrap();
         let (text, pinned) = rest.split_once("->").unwrap();
-        let model = if text.is_empty() { Model::built_in(name).unwrap() } else { Model::from_toml(text) };
+        let model =
+            if text.is_empty() { Model::built_in(name).unwrap() } else { Model::from_toml(text) };
         for tuning in [Tuning::Default, Tuning::Portable] {
-            let sampler = model.clone().tuning(tuning).space().unwrap().weighted_sampler(2026).unwrap();
+            let sampler =
+                model.clone().tuning(tuning).space().unwrap().weighted_sampler(2026).unwrap();
             let numbers = first(&sampler, 70).into_iter().flat_map(|it| it.row().to_vec());
             let digest = Sha256::digest(Vec::from_iter(numbers.flat_map(i64::to_le_bytes)));
             let found: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
@@ -102,7 +108,9 @@ fn a_test_leaves_the_stream_less_what_fails() {
 #[test]
 fn a_test_that_too_few_pass_ends_with_the_cause() {
     let coin = open("vars.side = { min = 0, max = 1 }").sampler(1).unwrap();
-    for (test, distinct, words) in [("side > 1", false, "no position"), ("side > 0", true, "only 1")] {
+    for (test, distinct, words) in
+        [("side > 1", false, "no position"), ("side > 0", true, "only 1")]
+    {
         let error = select(&coin, 2, test, distinct).unwrap_err();
         assert!(error.kind() == ErrorKind::Index && error.to_string().contains(words), "{error}");
     }
