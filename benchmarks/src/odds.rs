@@ -28,7 +28,10 @@ pub fn heatmap(model: Model, pieces: &str) -> Result<Race> {
 /// A million hands, each spelled as a line.
 pub fn weighted_hands(model: &str) -> Result<Race> {
     let plain = ["sample", model, "-n", "1000000", "--seed", "1", "--threads", "1"];
-    race(|_| Ok(command(&[&plain[..], &["--weighted"]].concat())? / 1e6), |_| Ok(command(&plain)? / 1e6))
+    race(
+        |_| Ok(command(&[&plain[..], &["--weighted"]].concat())? / 1e6),
+        |_| Ok(command(&plain)? / 1e6),
+    )
 }
 
 /// The tests hold the answers. Each may take a second.

@@ -18,10 +18,12 @@ fn has_all_of(found: &Value, wanted: &Value) -> bool {
 fn the_known_chances_hold() {
     let cases: toml::Table = include_str!("../data/odds.toml").parse().unwrap();
     for case in cases["case"].as_array().unwrap() {
-        let mut words = Vec::from_iter(case["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+        let mut words =
+            Vec::from_iter(case["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
         words.insert(1, case["model"].as_str().unwrap());
         let command = format!("enumera {} --json", shlex::try_join(words).unwrap());
-        let (found, wanted) = (sh(&command).json(), case["want"].as_str().unwrap().parse().unwrap());
+        let (found, wanted) =
+            (sh(&command).json(), case["want"].as_str().unwrap().parse().unwrap());
         assert!(has_all_of(&found, &wanted), "{command}: {found}");
     }
 }
@@ -32,7 +34,8 @@ fn a_chance_is_a_fraction_a_percentage_and_one_in_so_many() {
     assert_eq!(sh("enumera odds dice 'pips == 30'").ok(), "1/7776\t0.01286%\t1 in 7776\n");
     assert_eq!(sh("enumera odds dice 'pips == 4'").ok(), "0/1\t0%\tnever\n");
     assert_eq!(sh("enumera odds dice 'pips > 4' --json").json()["chance"], "1/1");
-    let table = sh("enumera odds dice --set n=1 --set sides=2 --by '[pips, pips > 1]' --json").json();
+    let table =
+        sh("enumera odds dice --set n=1 --set sides=2 --by '[pips, pips > 1]' --json").json();
     assert_eq!(table["rows"][1], json!({"values": [[2, 1]], "ways": "1", "chance": "1/2"}));
     assert_eq!(table["mean"], Value::Null);
 }
@@ -54,7 +57,10 @@ fn shares_that_are_no_chances_come_with_a_warning() {
     let run = sh("enumera count magic --by 'has(bolt)'");
     assert_eq!((run.code, run.out.as_str()), (Some(0), "0\t36\n1\t74\n"));
     assert!(run.err.starts_with("warning: ") && run.err.contains("enumera odds"), "{run:?}");
-    assert_eq!(sh("enumera count magic --by 'has(bolt)' --weighted").ok(), "0\t231917400\n1\t154289520\n");
+    assert_eq!(
+        sh("enumera count magic --by 'has(bolt)' --weighted").ok(),
+        "0\t231917400\n1\t154289520\n"
+    );
     sh("enumera count holdem --by 'has(ace, hole)'").ok();
 }
 
@@ -66,10 +72,16 @@ fn a_test_filters_the_weighted_stream_which_an_estimate_judges_too() {
     assert_eq!(sh(&format!("{sample} -n 200 {test} --threads 3")).lines(), hands[..200]);
     assert_eq!(sh(&format!("{sample} -n 3 {test} --svg sheet.svg")).lines(), hands[..3]);
     for judge in [test, "--test-cmd \"awk '{ print /bolt/ }'\""] {
-        let found = sh(&format!("enumera estimate magic --weighted --seed 4 -n 1000 {judge} --json")).json();
-        assert_eq!([&found["accepted"], &found["count"]].map(number), [hands.len(), 386_206_920].map(Into::into));
+        let found =
+            sh(&format!("enumera estimate magic --weighted --seed 4 -n 1000 {judge} --json"))
+                .json();
+        assert_eq!(
+            [&found["accepted"], &found["count"]].map(number),
+            [hands.len(), 386_206_920].map(Into::into)
+        );
     }
-    sh("enumera sample bridge --seed 1 --test 'count(spades, north) == 13' --timeout 1").refused(3, &["--timeout"]);
+    sh("enumera sample bridge --seed 1 --test 'count(spades, north) == 13' --timeout 1")
+        .refused(3, &["--timeout"]);
 }
 
 #[test]
@@ -82,6 +94,9 @@ fn a_heat_map_is_written_and_a_deck_is_imported() {
     let chance = folder.sh("enumera import deck - < list.txt > deck.toml; enumera odds deck.toml 'has(lightning_bolt)' --json");
     assert_eq!(chance.json()["chance"], "38962/97527");
     assert!(sh("enumera import deck --help").ok().contains("has(lightning_bolt)"));
-    folder.write("bad.txt", "4 Bolt\nShock\n").sh("enumera import deck bad.txt").refused(2, &["bad.txt: line 2"]);
+    folder
+        .write("bad.txt", "4 Bolt\nShock\n")
+        .sh("enumera import deck bad.txt")
+        .refused(2, &["bad.txt: line 2"]);
     sh("enumera import deck absent.txt").refused(2, &["absent.txt"]);
 }

@@ -16,6 +16,8 @@ use crate::problem::SiteProblem;
 use crate::problem::formula::{FALSE, Formula, FormulaNode, INFINITY, Int, TRUE, TallyId};
 use crate::problem::tally::TallyParts;
 
+type Parts<T> = SmallVec<[T; 16]>;
+
 /// The decision that residuals are taken after.
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
@@ -136,7 +138,7 @@ impl<'a> Residuals<'a> {
         if let Some(&touched) = self.touched.get(&formula) {
             return touched;
         }
-        let parts: SmallVec<[Formula; 16]> = self.formulas[formula].parts().collect();
+        let parts: Parts<Formula> = self.formulas[formula].parts().collect();
         let touched = parts.into_iter().any(|part| self.touches(change, part));
         self.touched.insert(formula, touched);
         touched
@@ -227,7 +229,7 @@ impl<'a> Residuals<'a> {
         formula: Formula,
     ) -> (Formula, ValueRange) {
         let node = self.formulas[formula].clone();
-        let (mut parts, mut bounds) = (Vec::new(), Vec::new());
+        let (mut parts, mut bounds) = (Parts::new(), Parts::new());
         for part in node.parts() {
             let (part, part_bounds) = self.after(change, label, part);
             if part_bounds.settles(&node) {
@@ -331,7 +333,7 @@ impl<'a> Residuals<'a> {
 
 /// Keeps the parts that can still be the greatest. `ends` gives a part's least and greatest.
 fn drop_outdone(
-    parts: &mut Vec<Formula>,
+    parts: &mut Parts<Formula>,
     bounds: &[ValueRange],
     ends: impl Fn(&ValueRange) -> (Int, Int),
 ) {

@@ -4,10 +4,13 @@
 use std::ops::Index;
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use crate::problem::formula::{
     FALSE, Formula, FormulaNode, Formulas, INFINITY, Int, TRUE, floor_quotient,
 };
+
+type Addends = SmallVec<[(Int, Formula); 14]>;
 
 pub(super) struct Simplifier(pub Formulas);
 
@@ -46,8 +49,8 @@ impl Simplifier {
         &self,
         mut constant: Int,
         parts: impl IntoIterator<Item = (Int, Formula)>,
-    ) -> (Int, Vec<(Int, Formula)>) {
-        let mut flat = Vec::new();
+    ) -> (Int, Addends) {
+        let mut flat = Addends::new();
         for (weight, part) in parts {
             let (inner_constant, inner): (Int, &[_]) = match &self[part] {
                 FormulaNode::Constant(value) => (*value, &[]),
@@ -65,7 +68,7 @@ impl Simplifier {
             }
             same
         });
-        flat.retain(|&(weight, _)| weight != 0);
+        flat.retain(|&mut (weight, _)| weight != 0);
         (constant, flat)
     }
 
@@ -78,7 +81,7 @@ impl Simplifier {
         match parts[..] {
             [] => self.0.constant(constant),
             [(1, only)] if constant == 0 => only,
-            _ => self.0.add(FormulaNode::Sum(constant, parts.into())),
+            _ => self.0.add(FormulaNode::Sum(constant, parts[..].into())),
         }
     }
 
@@ -166,7 +169,7 @@ impl Simplifier {
         match &self[operand] {
             FormulaNode::Constant(value) => Formula((low..=high).contains(value).into()),
             FormulaNode::Sum(constant, parts) if *constant != 0 || parts.len() == 1 => {
-                let (constant, parts) = (*constant, parts.to_vec());
+                let (constant, parts) = (*constant, Addends::from_slice(parts));
                 let shift = |end: Int| end.saturating_sub(constant);
                 let (low, high) = (map_finite(low, shift), map_finite(high, shift));
                 if let [(weight, part)] = parts[..] {
@@ -263,7 +266,7 @@ impl Simplifier {
 
     /// Appends conditions that all hold just when `condition` does.
     pub fn conjuncts(&mut self, condition: Formula, out: &mut Vec<Formula>) {
-        let mut pending: smallvec::SmallVec<[Formula; 8]> = smallvec::smallvec![condition];
+        let mut pending: SmallVec<[Formula; 8]> = smallvec::smallvec![condition];
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(condition) = pending.pop() {
             match &self[condition] {

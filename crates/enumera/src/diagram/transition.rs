@@ -268,7 +268,8 @@ impl<'a> Transitions<'a> {
         let formulas = &mut self.residuals.formulas;
         if let FormulaNode::Query(query, value) = formulas[left]
             && let Some(&stride) = self.strides.get(query).filter(|&&stride| stride != 0)
-            && formulas.0.value(value) != Some(MISSING)
+            && let FormulaNode::Constant(first) | FormulaNode::Sum(first, _) = formulas[value]
+            && ![0, MISSING].contains(&first)
         {
             let (constant, parts) = formulas.flatten(0, [(1, value)]);
             let rest = formulas.sum(0, parts);

@@ -37,7 +37,7 @@ fn every_export_gives_the_same_deck() {
 fn any_name_stays_text() {
     let names = [
         ("\"Ach! Hans, Run!\"", "ach_hans_run"),
-        ("x = { total = 9 } \\ '''\u{1b}", "x_total_9"),
+        ("y = { total = 9 } \\ '''\u{1b}", "y_total_9"),
         ("B.F.M. (Big Furry Monster)", "b_f_m_big_furry_monster"),
         ("1996 World Champion", "card_1996_world_champion"),
         ("Count", "count_card"),
