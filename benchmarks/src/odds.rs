@@ -18,7 +18,8 @@ fn command(words: &[&str]) -> Result<f64> {
     ensure(status.success(), "the command failed").map(|()| time)
 }
 
-pub fn heatmap(model: Model, pieces: &str) -> Result<Race> {
+pub fn heatmap(name: &str, rule: &str, pieces: &str) -> Result<Race> {
+    let model = Model::built_in(name)?.require(rule);
     race(
         |_| Ok(timed(|| Ok(model.space()?.heatmap(pieces, &[])?))?.1),
         |_| Ok(timed(|| Ok(model.space()?.count()?))?.1),

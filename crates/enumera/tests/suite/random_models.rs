@@ -35,7 +35,7 @@ struct Outcome {
     breaks_a_symmetry: bool,
 }
 
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let Ok(text) = std::env::var("ENUMERA_SEEDS") else { return USUAL_SEEDS };
     let (start, end) = text.split_once("..").unwrap_or(("0", &text));
     let number = |text: &str| text.parse().expect("ENUMERA_SEEDS is N or START..END");
