@@ -65,6 +65,7 @@ pub use startpos::whole_positions::StartPositions;
 #[doc = include_str!("../../../docs/indexing.md")]
 #[doc = include_str!("../../../docs/notations.md")]
 #[doc = include_str!("../../../docs/play.md")]
+#[doc = include_str!("../../../docs/odds.md")]
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;

@@ -10,6 +10,7 @@ mod explain;
 mod harness;
 mod indexing;
 mod inputs;
+mod odds;
 mod options;
 mod pictures;
 mod play;

@@ -12,6 +12,7 @@ mod layout;
 mod limits;
 mod lists;
 mod notations;
+mod odds;
 mod options;
 mod pictures;
 mod play;
