@@ -2,7 +2,7 @@
 //! the program where something else takes too much, which would otherwise abort or be killed.
 
 use std::io::{self, Write};
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use enumera::{Headroom, MeteredAllocator};
@@ -12,15 +12,10 @@ use crate::failure::LIMIT;
 
 /// In this time a thread can fill some 10 MB.
 const PAUSE: Duration = Duration::from_millis(5);
+/// Under a small limit, a stage is left to stop by itself and name the rule to blame.
+const LEAST_BYTES: u64 = 32 << 20;
 /// The batches of a command that streams need this much for each thread, whatever the limit.
 const BYTES_PER_THREAD: u64 = 8 << 20;
-
-static MEMORY_LIMIT: OnceLock<u64> = OnceLock::new();
-
-/// The limit that is being watched.
-pub fn memory_limit() -> u64 {
-    MEMORY_LIMIT.get().copied().unwrap_or(u64::MAX)
-}
 
 fn end(message: &str) -> ! {
     let _ = io::stderr().write_all(message.as_bytes());
@@ -48,11 +43,10 @@ fn resident_bytes() -> Option<u64> {
 
 /// From now on, ends the program when it has grown a twelfth past `limit`, or fills its container.
 pub fn watch_memory(limit: u64, threads: u64) {
-    let _ = MEMORY_LIMIT.set(limit);
     let Some(before) = resident_bytes() else { return };
     let watch = move || {
         std::thread::sleep(PAUSE);
-        let own = limit.saturating_add(limit / 12).max((threads + 1) * BYTES_PER_THREAD);
+        let own = limit.saturating_add(limit / 12).max(LEAST_BYTES + threads * BYTES_PER_THREAD);
         let container = Headroom::measure().container.saturating_add(resident_bytes().unwrap_or(0));
         let most = before.saturating_add(own).min(container - container / 16);
         while let Some(left) = most.checked_sub(resident_bytes().unwrap_or(0)) {

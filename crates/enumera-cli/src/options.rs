@@ -62,7 +62,7 @@ impl LimitOptions {
         Ok(limits.for_one_run())
     }
 
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         let mut limits = progress::watch_compiles(Limits::default());
         if let Some(bytes) = self.max_memory {
             limits = limits.max_memory(bytes);

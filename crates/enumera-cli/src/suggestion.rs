@@ -20,7 +20,7 @@ const TIME_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
 pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) -> Option<String> {
     let deadline = options.limits.timeout.map(|_| Instant::now() + TIME_AFTER_TIMEOUT);
     let limits =
-        Limits::default().max_memory((crate::guard::memory_limit() / 2).clamp(14 << 20, 256 << 20));
+        Limits::default().max_memory((options.limits().bytes() / 2).clamp(14 << 20, 256 << 20));
     let limits =
         deadline.iter().fold(limits, |limits, _| limits.timeout(TIME_AFTER_TIMEOUT)).for_one_run();
     let (mut wider, mut rules) = (options.without(rule)?, vec![rule.to_owned()]);

@@ -23,7 +23,7 @@ mod unrank;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use enumera::{Sampler, Space};
 
-use crate::failure::{LIMIT, Outcome};
+use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
 use crate::output;
 
@@ -222,16 +222,20 @@ struct OnSpace<C: SpaceCommand> {
 impl<C: SpaceCommand> OnSpace<C> {
     fn run(self) -> Outcome {
         let Self { options, command } = self;
-        options.open().and_then(|space| command.run(&space, &options)).map_err(|mut failure| {
-            if failure.code == LIMIT
-                && let Some(rule) = &failure.rule
-                && let Some(estimate) = command.way_round(&options, rule)
-            {
-                failure.message += "\nTo estimate the count without compiling that rule:\n    ";
-                failure.message += &estimate;
-            }
-            failure
-        })
+        let Err(failure) = options.open().and_then(|space| command.run(&space, &options)) else {
+            return Ok(());
+        };
+        let Some(rule) = failure.rule.clone().filter(|_| failure.code == LIMIT) else {
+            return Err(failure);
+        };
+        // The cause comes first, since trying the estimate takes a moment and may itself pass a limit.
+        failure.report();
+        if let Some(estimate) = command.way_round(&options, &rule) {
+            failure::note(format!(
+                "To estimate the count without compiling that rule:\n    {estimate}"
+            ));
+        }
+        Err(Failure::quiet(LIMIT))
     }
 }
 

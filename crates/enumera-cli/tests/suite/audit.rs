@@ -92,7 +92,7 @@ fn a_space_that_is_slow_to_count_is_counted_only_for_a_list_that_may_be_whole() 
         sh(&format!("{list} --json")).ends(1).split(", ").last(),
         Some("\"missing\": null}\n")
     );
-    sh(&format!("{list} --count-missing --max-memory 5M")).refused(3, &["legal"]);
+    sh(&format!("{list} --count-missing --timeout 0.2")).refused(3, &["--timeout"]);
 }
 
 #[test]
