@@ -19,8 +19,8 @@ const TIME_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
 /// asked for already. `None` where that would not count the same things, or would find none.
 pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) -> Option<String> {
     let deadline = options.limits.timeout.map(|_| Instant::now() + TIME_AFTER_TIMEOUT);
-    let limits =
-        Limits::default().max_memory((options.limits().bytes() / 2).clamp(14 << 20, 256 << 20));
+    let limits = Limits::default()
+        .max_memory((options.limits.limits().bytes() / 2).clamp(14 << 20, 256 << 20));
     let limits =
         deadline.iter().fold(limits, |limits, _| limits.timeout(TIME_AFTER_TIMEOUT)).for_one_run();
     let (mut wider, mut rules) = (options.without(rule)?, vec![rule.to_owned()]);

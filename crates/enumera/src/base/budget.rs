@@ -40,7 +40,8 @@ pub(crate) struct Hold<'a>(&'a Budget, usize);
 impl Budget {
     pub fn new(limits: &Limits) -> Self {
         let started = Instant::now();
-        let spent = limits.run.as_ref().map_or(0, |run| run.microseconds.load(Ordering::Relaxed));
+        let spent =
+            limits.shared_microseconds.as_ref().map_or(0, |spent| spent.load(Ordering::Relaxed));
         Self {
             limits: limits.clone(),
             started,
@@ -139,13 +140,8 @@ impl Budget {
     fn shortage(&self, bytes: usize) -> Option<Shortage> {
         let (reckoned, measured) = (bytes.saturating_add(self.held.get()) as u64, self.measured());
         // The allocator also counts room that has not been written to, which costs nothing yet.
-        let passes =
-            |measured: u64, limit: u64| measured.saturating_sub(TRIFLE + limit / 10) > limit;
-        let run_passes = |limit| passes(meter::held_by_thread().max(0) as u64, limit);
-        if reckoned > self.limits.max_memory
-            || passes(measured, self.limits.max_memory)
-            || self.limits.run.as_ref().is_some_and(|run| run_passes(run.max_memory))
-        {
+        let limit = self.limits.max_memory;
+        if reckoned > limit || measured.saturating_sub(TRIFLE + limit / 10) > limit {
             return Some(Shortage::Limit);
         }
         let needed = reckoned.max(measured);
@@ -169,8 +165,8 @@ impl Budget {
     fn check_clock(&self, memory: u64) -> Result<()> {
         let now = Instant::now();
         let spent = self.spent_before + (now - self.started);
-        if let Some(run) = &self.limits.run {
-            run.microseconds.fetch_max(spent.as_micros() as u64, Ordering::Relaxed);
+        if let Some(shared) = &self.limits.shared_microseconds {
+            shared.fetch_max(spent.as_micros() as u64, Ordering::Relaxed);
         }
         if let Some(timeout) = self.limits.timeout.filter(|&timeout| spent > timeout) {
             let message = format!("the time limit of {timeout:?} was reached");

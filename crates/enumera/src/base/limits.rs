@@ -25,14 +25,8 @@ pub struct Limits {
     pub(crate) watcher: Option<Watcher>,
     /// In checks of the budget, or what takes as long.
     pub(crate) most_effort: Option<u64>,
-    pub(crate) run: Option<Arc<WholeRun>>,
-}
-
-/// Limits that hold for all calls together.
-pub(crate) struct WholeRun {
-    pub max_memory: u64,
-    /// Spent in calls so far.
-    pub microseconds: AtomicU64,
+    /// The time spent so far, where the timeout holds for all calls together.
+    pub(crate) shared_microseconds: Option<Arc<AtomicU64>>,
 }
 
 /// How far a compile has come.
@@ -54,7 +48,13 @@ pub struct Progress {
 impl Default for Limits {
     fn default() -> Self {
         let max_memory = address_space_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
-        Self { max_memory, timeout: None, watcher: None, most_effort: None, run: None }
+        Self {
+            max_memory,
+            timeout: None,
+            watcher: None,
+            most_effort: None,
+            shared_microseconds: None,
+        }
     }
 }
 
@@ -76,11 +76,10 @@ impl Limits {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
-    /// Makes the limits so far hold for all calls together, in a program that does nothing else.
+    /// Makes the timeout hold for all calls together.
     #[doc(hidden)]
     pub fn for_one_run(self) -> Self {
-        let run = WholeRun { max_memory: self.max_memory, microseconds: AtomicU64::new(0) };
-        Self { run: Some(Arc::new(run)), ..self }
+        Self { shared_microseconds: Some(Arc::default()), ..self }
     }
 
     /// For an attempt that is worth making only if it is quick. It gives up as if out of memory,
