@@ -70,7 +70,7 @@ impl Space {
             let numbers = layer.values.iter().zip(&definition.queries).map(|pair| {
                 match (pair.0, &pair.1.kind) {
                     (Value::Number(number), _) => Some(*number),
-                    (Value::Name(name), QueryKind::Named(names)) => {
+                    (Value::Name(name), QueryKind::Named(names) | QueryKind::Label(names)) => {
                         names.iter().position(|own| own == name).map(|at| at as i64)
                     }
                     _ => None,
