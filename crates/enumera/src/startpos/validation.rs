@@ -43,7 +43,7 @@ pub enum ValidationError {
     },
 }
 
-type Verdict = Result<(), ValidationError>;
+type Checked = Result<(), ValidationError>;
 
 struct Validator<'a, P: PieceKind, C: ColorKind> {
     problem: &'a Problem<P, C>,
@@ -59,7 +59,7 @@ impl<P: PieceKind, C: ColorKind> Problem<P, C> {
         validator.constraint(&self.constraint)
     }
 
-    pub(super) fn validate_colors(&self) -> Verdict {
+    pub(super) fn validate_colors(&self) -> Checked {
         let (expected, actual) = (self.num_squares, self.square_colors.len());
         if actual != 0 && actual != expected {
             return Err(ValidationError::ColorLengthMismatch { expected, actual });
@@ -69,7 +69,7 @@ impl<P: PieceKind, C: ColorKind> Problem<P, C> {
 }
 
 impl<P: PieceKind, C: ColorKind> Validator<'_, P, C> {
-    fn constraint(&self, constraint: &Constraint<P, C>) -> Verdict {
+    fn constraint(&self, constraint: &Constraint<P, C>) -> Checked {
         match constraint {
             Constraint::Count { piece, .. } => self.piece(piece),
             Constraint::CountOnColor { piece, color, .. } => {
@@ -92,16 +92,16 @@ impl<P: PieceKind, C: ColorKind> Validator<'_, P, C> {
         }
     }
 
-    fn piece(&self, piece: &P) -> Verdict {
+    fn piece(&self, piece: &P) -> Checked {
         self.problem.pieces.contains(piece).then_some(()).ok_or(ValidationError::UnknownPiece)
     }
 
-    fn color(&self, color: &C) -> Verdict {
+    fn color(&self, color: &C) -> Checked {
         let is_known = self.problem.square_colors.contains(color);
         is_known.then_some(()).ok_or(ValidationError::UnknownColor)
     }
 
-    fn square(&self, square: usize) -> Verdict {
+    fn square(&self, square: usize) -> Checked {
         let num_squares = self.problem.num_squares;
         if square >= num_squares {
             return Err(ValidationError::SquareOutOfRange { square, num_squares });
@@ -109,7 +109,7 @@ impl<P: PieceKind, C: ColorKind> Validator<'_, P, C> {
         Ok(())
     }
 
-    fn instance(&self, (piece, instance): (P, usize)) -> Verdict {
+    fn instance(&self, (piece, instance): (P, usize)) -> Checked {
         match self.fixed_counts.get(&piece) {
             Some(&declared) if instance >= declared => {
                 Err(ValidationError::InstanceOutOfRange { instance, declared })

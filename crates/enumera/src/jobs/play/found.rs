@@ -4,21 +4,21 @@ use rayon::prelude::*;
 
 use super::expansion::BATCH;
 use super::game::Game;
-use super::numbering::Numbering;
+use super::numbering::Numberer;
 use super::search::table::{Marks, UNIT};
 use crate::Result;
 use crate::base::budget::Budget;
 
 #[derive(Clone, Copy)]
-pub(super) struct Found<'a> {
+pub(super) struct Discovered<'a> {
     pub game: &'a Game,
-    pub numbering: &'a Numbering,
+    pub numbering: &'a Numberer,
     /// By number less `first`. `None` is every number.
     pub marks: Option<&'a Marks>,
     pub first: u64,
 }
 
-impl Found<'_> {
+impl Discovered<'_> {
     fn units(&self) -> usize {
         self.marks.map_or(self.numbering.len().div_ceil(UNIT) as usize, Marks::units)
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use super::found::Found;
+use super::found::Discovered;
 use super::game::Game;
-use super::numbering::Numbering;
+use super::numbering::Numberer;
 use super::room::{Fit, advice};
 use super::search::table::{Marks, UNIT};
 use super::search::{Arena, Search};
@@ -25,7 +25,7 @@ pub struct Reach(Arc<ReachParts>);
 
 struct ReachParts {
     game: Game,
-    numbering: Numbering,
+    numbering: Numberer,
     marks: Option<Marks>,
     by_depth: Vec<u64>,
     warnings: Vec<String>,
@@ -78,7 +78,7 @@ impl Game {
         let (starts, machinery, budget) = (self.start_words()?, self.machinery()?, self.budget());
         let (numbering, marks, by_depth, made) = match self.fit(false, 1)? {
             Fit::Table(indexer) => {
-                let numbering = Numbering::Index(indexer);
+                let numbering = Numberer::Index(indexer);
                 let arena = Arena {
                     machinery,
                     mover: &*machinery.mover,
@@ -95,10 +95,11 @@ impl Game {
                 let (keys, by_depth) = sliver
                     .search(depth)
                     .map_err(|error| error.continued_if_out_of_memory(&advice(&table_bytes)))?;
-                (Numbering::Keys(sliver.format, keys), None, by_depth, sliver.made)
+                (Numberer::Keys(sliver.format, keys), None, by_depth, sliver.made)
             }
         };
-        let found = Found { game: self, numbering: &numbering, marks: marks.as_ref(), first: 0 };
+        let found =
+            Discovered { game: self, numbering: &numbering, marks: marks.as_ref(), first: 0 };
         let warnings =
             if depth.is_none() { self.warnings_after(&made, || found.some())? } else { Vec::new() };
         Ok(Reach(Arc::new(ReachParts {
@@ -210,8 +211,8 @@ impl Reach {
         self.0.game.space()
     }
 
-    fn found(&self) -> Found<'_> {
-        Found {
+    fn found(&self) -> Discovered<'_> {
+        Discovered {
             game: &self.0.game,
             numbering: &self.0.numbering,
             marks: self.0.marks.as_ref(),

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::found::Found;
+use super::found::Discovered;
 use super::game::Game;
-use super::numbering::Numbering;
+use super::numbering::Numberer;
 use super::room::{Fit, no_table};
 use super::search::{Arena, Pass, Search};
 use super::store::standings::{BLOCK, SOLUTION, solved_blocks};
@@ -27,7 +27,7 @@ pub enum ShardTask {
 #[doc(hidden)]
 pub struct Shard {
     game: Game,
-    numbering: Numbering,
+    numbering: Numberer,
     search: Search,
     starts: Vec<u64>,
     all: bool,
@@ -36,7 +36,7 @@ pub struct Shard {
     part_length: u64,
 }
 
-fn arena<'a>(game: &'a Game, numbering: &'a Numbering) -> Result<Arena<'a>> {
+fn arena<'a>(game: &'a Game, numbering: &'a Numberer) -> Result<Arena<'a>> {
     let machinery = game.machinery()?;
     Ok(Arena { machinery, mover: &*machinery.mover, numbering, width: game.width() })
 }
@@ -53,7 +53,7 @@ impl Shard {
             }
         };
         let numbering = match game.fit(solves, parts.max(1))? {
-            Fit::Table(indexer) => Numbering::Index(indexer),
+            Fit::Table(indexer) => Numberer::Index(indexer),
             Fit::Keys(table_bytes) => return Err(no_table("work on a cluster", &table_bytes)),
         };
         let arena = arena(game, &numbering)?;
@@ -103,7 +103,8 @@ impl Shard {
     /// The solution's header with this part's summary, and how many blocks the part has.
     pub fn report(&self) -> Result<(String, u64)> {
         let Self { game, numbering, search, starts, .. } = self;
-        let found = Found { game, numbering, marks: Some(&search.seen), first: search.range.start };
+        let found =
+            Discovered { game, numbering, marks: Some(&search.seen), first: search.range.start };
         let mut header = header::describe(game, numbering, self.all)?;
         header["summary"] =
             Summary::of(found, search, arena(game, numbering)?, starts, &game.budget())?.to_json();

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::game::Game;
 use super::moves::Move;
-use super::numbering::{ABSENT, Numbering};
+use super::numbering::{ABSENT, Numberer};
 use super::score::{Score, Verdict};
 use super::search::table::{Standing, Standings};
 use super::store::container::Container;
@@ -32,7 +32,7 @@ struct SolutionParts {
 }
 
 pub(super) enum Scores {
-    Held(Numbering, Standings),
+    Held(Numberer, Standings),
     /// By index, or with no indexer by key.
     Stored(Option<Indexer>, StoredStandings),
 }
@@ -165,7 +165,7 @@ impl Solution {
     /// large for a table by index.
     pub fn indices(&self) -> Option<u64> {
         match &self.0.scores {
-            Scores::Held(Numbering::Index(indexer), _) | Scores::Stored(Some(indexer), _) => {
+            Scores::Held(Numberer::Index(indexer), _) | Scores::Stored(Some(indexer), _) => {
                 Some(indexer.count())
             }
             _ => None,

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::expansion::Mover;
-use super::found::Found;
+use super::found::Discovered;
 use super::game::Game;
-use super::numbering::Numbering;
+use super::numbering::Numberer;
 use super::room::{Fit, advice, no_table};
 use super::search::{Arena, Pass, Search};
 use super::sliver::Sliver;
@@ -57,7 +57,7 @@ impl Game {
             numbering: &numbering,
             width: self.width(),
         };
-        let discovers = !all && matches!(numbering, Numbering::Index(_));
+        let discovers = !all && matches!(numbering, Numberer::Index(_));
         let mut search =
             Search::new(arena, 0..numbering.len(), discovers.then_some(&starts[..]), true)?;
 
@@ -80,7 +80,7 @@ impl Game {
         search.finish_pass(arena, &budget, &mut between)?;
 
         let found =
-            Found { game: self, numbering: &numbering, marks: Some(&search.seen), first: 0 };
+            Discovered { game: self, numbering: &numbering, marks: Some(&search.seen), first: 0 };
         let summary = Summary::of(found, &search, arena, &starts, &budget)
             .or_else(|error| between(&search, Err(error)).map(|()| Summary::default()))?;
         let warnings = self.warnings_after(&search.census.made, || found.some())?;
@@ -98,9 +98,9 @@ impl Game {
         Ok(Solution::new(self.clone(), summary, warnings, Scores::Held(numbering, standings)))
     }
 
-    fn number_for_solving(&self, all: bool, budget: &Budget) -> Result<Numbering> {
+    fn number_for_solving(&self, all: bool, budget: &Budget) -> Result<Numberer> {
         match self.fit(true, 1)? {
-            Fit::Table(indexer) => Ok(Numbering::Index(indexer)),
+            Fit::Table(indexer) => Ok(Numberer::Index(indexer)),
             Fit::Keys(table_bytes) if all => Err(no_table("solving every position", &table_bytes)),
             Fit::Keys(table_bytes) if self.referee().definition.game.is_none() => {
                 Err(no_table("a move generator", &table_bytes))
@@ -120,7 +120,7 @@ impl Game {
                     .and_then(fits)
                     .map_err(|error| error.continued_if_out_of_memory(&advice(&table_bytes)))?;
                 keys.sort();
-                Ok(Numbering::Keys(sliver.format, keys))
+                Ok(Numberer::Keys(sliver.format, keys))
             }
         }
     }

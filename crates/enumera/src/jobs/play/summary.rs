@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::found::Found;
+use super::found::Discovered;
 use super::numbering::ABSENT;
 use super::score::{Score, Verdict};
 use super::search::table::Standing;
@@ -37,7 +37,7 @@ pub struct Summary {
 impl Summary {
     /// Of a finished search's range. `starts` are words.
     pub(super) fn of(
-        found: Found,
+        found: Discovered,
         search: &Search,
         arena: Arena,
         starts: &[u64],

@@ -24,7 +24,7 @@ fn perft_agrees_with_cozy_chess_on_random_positions() {
     let (chess, rng) = (game(built_in("chess-game")), &mut Rng::new(1));
     let tangled = [
         "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
-        "4k3/pppppppp/8/1P1P1P1P/8/8/1p4p1/R3K2R b KQ - 0 1",
+        "4k3/2ppp1pp/8/1P1P1P1P/8/8/1p4p1/R3K2R b KQ - 0 1",
     ];
     let starts = [Board::default(), tangled[0].parse().unwrap(), tangled[1].parse().unwrap()];
     for trial in 0..90 {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::gates::Signal;
-use super::program::{Watcher, Wire, both, read};
+use super::program::{Observer, Wire, both, read};
 use super::tracer::{Tracer, Way};
 use crate::jobs::play::expansion::{Ending, Lanes, Link, lanes_of};
 use crate::jobs::play::score::Verdict;
@@ -21,27 +21,31 @@ pub(super) struct Patch {
 
 impl Patch {
     /// Also gives the outputs that it needs.
-    pub fn new(tracer: &Tracer, way: &Way, entry: usize) -> (Patch, Vec<Signal>) {
+    pub fn new(tracer: &mut Tracer, way: &Way, entry: usize) -> (Patch, Vec<Signal>) {
         let layout = &tracer.referee.layout;
         let mut words = BTreeMap::<usize, (u64, u64)>::new();
         let (mut bits, mut outputs) = (Vec::new(), vec![way.guard]);
-        let mut write =
-            |word: usize, shift: u32, cleared: u64, mut added: u64, signals: &[Signal]| {
-                for (place, &signal) in (shift..64).zip(signals) {
-                    match tracer.settled(way, signal) {
-                        Signal::OFF => {}
-                        Signal::ON => added = added.wrapping_add(1 << (place - shift)),
-                        _ => {
-                            bits.push((word, place));
-                            outputs.push(signal);
-                        }
+        let mut write = |tracer: &mut Tracer,
+                         word: usize,
+                         shift: u32,
+                         cleared: u64,
+                         mut added: u64,
+                         signals: &[Signal]| {
+            for (place, &signal) in (shift..64).zip(signals) {
+                match tracer.settled(way, signal) {
+                    Signal::OFF => {}
+                    Signal::ON => added = added.wrapping_add(1 << (place - shift)),
+                    _ => {
+                        bits.push((word, place));
+                        outputs.push(signal);
                     }
                 }
-                let (keep, add) = words.entry(word).or_insert((u64::MAX, 0));
-                (*keep, *add) = (*keep & !(cleared << shift), add.wrapping_add(added << shift));
-            };
+            }
+            let (keep, add) = words.entry(word).or_insert((u64::MAX, 0));
+            (*keep, *add) = (*keep & !(cleared << shift), add.wrapping_add(added << shift));
+        };
         for (&cell, occupants) in &way.cells {
-            for &(piece, old) in tracer.cells[cell].iter() {
+            for &(piece, old) in tracer.cells[cell].clone().iter() {
                 let new = occupants
                     .iter()
                     .find(|occupant| occupant.0 == piece)
@@ -49,16 +53,25 @@ impl Patch {
                 if let Some(first) = layout.boards[piece]
                     .filter(|_| tracer.settled(way, new) != tracer.settled(way, old))
                 {
-                    write(first + cell / 64, cell as u32 % 64, 1, 0, &[new]);
+                    write(tracer, first + cell / 64, cell as u32 % 64, 1, 0, &[new]);
                 }
             }
         }
         for (&column, new) in &way.numbers {
-            let (field, old) =
-                (layout.numbers[column - layout.cells], &tracer.numbers[column - layout.cells]);
+            let (field, old) = (
+                layout.numbers[column - layout.cells],
+                tracer.numbers[column - layout.cells].clone(),
+            );
             let (cleared, signals) =
                 if new.bits == old.bits { (0, &[][..]) } else { (field.mask, &new.bits[..]) };
-            write(field.word, field.shift, cleared, (new.offset - old.offset) as u64, signals);
+            write(
+                tracer,
+                field.word,
+                field.shift,
+                cleared,
+                (new.offset - old.offset) as u64,
+                signals,
+            );
         }
         let changes = words.into_iter().filter(|&(_, change)| change != (u64::MAX, 0));
         let constants = changes.map(|(word, (keep, add))| (word, keep, add)).collect();
@@ -80,7 +93,7 @@ pub(super) struct Emitter<'a> {
     pub turnless: Lanes,
 }
 
-impl Watcher for Emitter<'_> {
+impl Observer for Emitter<'_> {
     #[inline(always)]
     fn stop(&mut self, group: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes) {
         let first = both(read(registers, wires[0]), *present);

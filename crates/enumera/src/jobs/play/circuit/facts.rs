@@ -6,36 +6,62 @@ use super::gates::{Gate, Gates, Signal};
 /// How many gates a question may look at. Knowing less costs speed, never a result.
 const MOST_VISITS: u32 = 48;
 
-/// Signals that are on, in rising order.
 #[derive(Clone, Default)]
-pub(super) struct Facts(Vec<Signal>);
+pub(super) struct Knowledge {
+    /// Signals that are on, in rising order.
+    on: Vec<Signal>,
+    /// The columns that they hang on. A gate that hangs on none of those is not worth a look.
+    support: u128,
+}
 
 /// What holds on every position that the circuit is given.
 #[derive(Default)]
 pub(super) struct Premises {
     /// By gate.
     values: Vec<Option<bool>>,
+    /// How many gates have had their value worked out from their inputs.
+    propagated: usize,
     /// By gate: for a piece on a cell, the inputs of all the pieces on that cell.
     pub rivals: Vec<std::rc::Rc<[Signal]>>,
 }
 
 impl Premises {
-    pub fn add(&mut self, facts: &Facts) {
-        for fact in &facts.0 {
+    pub fn add(&mut self, facts: &Knowledge) {
+        for fact in &facts.on {
             self.values.resize(self.values.len().max(fact.gate() + 1), None);
             self.values[fact.gate()] = Some(!fact.is_inverted());
+        }
+        self.propagated = 0;
+    }
+
+    fn value(&self, signal: Signal) -> Option<bool> {
+        Some((*self.values.get(signal.gate())?)? != signal.is_inverted())
+    }
+
+    /// Works out the gates that are new.
+    pub fn catch_up(&mut self, gates: &Gates) {
+        self.values.resize(gates.len(), None);
+        for gate in std::mem::replace(&mut self.propagated, gates.len())..gates.len() {
+            self.values[gate] = self.values[gate].or(match gates.gate(gate) {
+                Gate::Off => Some(false),
+                Gate::Input { .. } => None,
+                Gate::And(a, b) => match (self.value(a), self.value(b)) {
+                    (Some(false), _) | (_, Some(false)) => Some(false),
+                    (first, second) => first.and(second),
+                },
+            });
         }
     }
 }
 
-impl Facts {
+impl Knowledge {
     pub fn value(&self, signal: Signal, gates: &Gates, premises: &Premises) -> Option<bool> {
         self.search(signal, gates, premises, &mut { MOST_VISITS })
     }
 
     fn stated(&self, signal: Signal) -> Option<bool> {
-        let at = self.0.binary_search_by_key(&signal.gate(), |fact| fact.gate()).ok()?;
-        Some(self.0[at] == signal)
+        let at = self.on.binary_search_by_key(&signal.gate(), |fact| fact.gate()).ok()?;
+        Some(self.on[at] == signal)
     }
 
     fn search(
@@ -45,10 +71,11 @@ impl Facts {
         premises: &Premises,
         visits: &mut u32,
     ) -> Option<bool> {
-        let premise = premises.values.get(signal.gate()).copied().flatten();
-        if let Some(value) =
-            premise.map(|value| value != signal.is_inverted()).or_else(|| self.stated(signal))
-        {
+        let premise = premises.value(signal);
+        if premise.is_some() || gates.support(signal) & self.support == 0 {
+            return premise;
+        }
+        if let Some(value) = self.stated(signal) {
             return Some(value);
         }
         *visits = visits.checked_sub(1)?;
@@ -67,15 +94,16 @@ impl Facts {
 
     /// Takes `signal` to be on. False if that plainly cannot be.
     pub fn learn(&mut self, signal: Signal, gates: &Gates, premises: &Premises) -> bool {
-        let mut pending = vec![signal];
+        let (mut pending, news) = (vec![signal], gates.support(signal));
+        self.support |= news;
         while let Some(signal) = pending.pop() {
-            if premises.values.get(signal.gate()) == Some(&Some(signal.is_inverted())) {
+            if premises.value(signal) == Some(false) {
                 return false;
             }
-            match self.0.binary_search_by_key(&signal.gate(), |fact| fact.gate()) {
-                Ok(at) if self.0[at] == signal => continue,
+            match self.on.binary_search_by_key(&signal.gate(), |fact| fact.gate()) {
+                Ok(at) if self.on[at] == signal => continue,
                 Ok(_) => return false,
-                Err(at) => self.0.insert(at, signal),
+                Err(at) => self.on.insert(at, signal),
             }
             match gates.gate(signal.gate()) {
                 Gate::And(a, b) if !signal.is_inverted() => pending.extend([a, b]),
@@ -90,8 +118,8 @@ impl Facts {
                 _ => {}
             }
         }
-        self.0.iter().all(|&fact| match gates.gate(fact.gate()) {
-            Gate::And(a, b) if fact.is_inverted() => {
+        self.on.iter().all(|&fact| match gates.gate(fact.gate()) {
+            Gate::And(a, b) if fact.is_inverted() && gates.support(fact) & news != 0 => {
                 [a, b].iter().any(|&part| self.value(part, gates, premises) != Some(true))
             }
             _ => true,
@@ -99,15 +127,15 @@ impl Facts {
     }
 
     /// Whether no position has both.
-    pub fn excludes(&self, other: &Facts, gates: &Gates, premises: &Premises) -> bool {
-        let refutes = |a: &Facts, b: &Facts| {
-            b.0.iter().any(|&fact| a.value(fact, gates, premises) == Some(false))
+    pub fn excludes(&self, other: &Knowledge, gates: &Gates, premises: &Premises) -> bool {
+        let refutes = |a: &Knowledge, b: &Knowledge| {
+            b.on.iter().any(|&fact| a.value(fact, gates, premises) == Some(false))
         };
         refutes(self, other) || refutes(other, self)
     }
 
     /// Keeps what the other knows too.
-    pub fn intersect(&mut self, other: &Facts) {
-        self.0.retain(|&fact| other.stated(fact) == Some(true));
+    pub fn intersect(&mut self, other: &Knowledge) {
+        self.on.retain(|&fact| other.stated(fact) == Some(true));
     }
 }

@@ -18,6 +18,8 @@ pub(super) enum Gate {
 
 pub(super) struct Gates {
     gates: IndexSet<Gate, FxBuildHasher>,
+    /// For each gate, a bit for each column that it hangs on. Columns may share a bit.
+    supports: Vec<u128>,
     /// Something has been too large or too hard, so the circuit is void.
     pub is_void: bool,
 }
@@ -56,7 +58,7 @@ impl std::ops::Not for Signal {
 
 impl Gates {
     pub fn new() -> Self {
-        Self { gates: [Gate::Off].into_iter().collect(), is_void: false }
+        Self { gates: [Gate::Off].into_iter().collect(), supports: vec![0], is_void: false }
     }
 
     pub fn len(&self) -> usize {
@@ -67,9 +69,23 @@ impl Gates {
         self.gates[number]
     }
 
-    pub fn add(&mut self, gate: Gate) -> Signal {
+    pub fn support(&self, signal: Signal) -> u128 {
+        self.supports[signal.gate()]
+    }
+
+    /// `column` is that of the position's row which the bit belongs to.
+    pub fn input(&mut self, column: usize, word: usize, bit: u32) -> Signal {
+        self.add(Gate::Input { word, bit }, 1 << (column % 128))
+    }
+
+    fn add(&mut self, gate: Gate, support: u128) -> Signal {
         self.is_void |= self.gates.len() > MOST_GATES;
-        if self.is_void { Signal::OFF } else { Signal(2 * self.gates.insert_full(gate).0 as u32) }
+        if self.is_void {
+            return Signal::OFF;
+        }
+        let (number, is_new) = self.gates.insert_full(gate);
+        self.supports.extend(is_new.then_some(support));
+        Signal(2 * number as u32)
     }
 
     pub fn and(&mut self, a: Signal, b: Signal) -> Signal {
@@ -78,7 +94,7 @@ impl Gates {
             (Signal::ON, other) => other,
             _ if a == b => a,
             _ if a == !b => Signal::OFF,
-            (low, high) => self.add(Gate::And(low, high)),
+            (low, high) => self.add(Gate::And(low, high), self.support(low) | self.support(high)),
         }
     }
 

@@ -1,8 +1,9 @@
 //! Whether a way ends in play. A small rule is judged in the circuit itself, and only where the
 //! way touches it. A large one is left to a sieve over the results, or to their ranks.
 
+use super::facts::Knowledge;
 use super::gates::Signal;
-use super::sieve::Clause;
+use super::sieve::Proviso;
 use super::tracer::{Tracer, Way};
 use crate::jobs::play::footprint::Footprint;
 use crate::jobs::play::referee::{Objection, Referee};
@@ -10,6 +11,8 @@ use crate::model::definition::RuleOrigin;
 use crate::model::term::{Term, TermId};
 
 const MOST_TERMS_IN_PLACE: usize = 48;
+/// Learning from rules may show a way to be impossible, but its cost grows with their square.
+const MOST_RULES_LEARNED: usize = 3;
 
 struct SmallRule {
     condition: TermId,
@@ -19,8 +22,8 @@ struct SmallRule {
 
 pub(super) struct Legality {
     small: Vec<SmallRule>,
-    pub large_rules: Vec<Clause>,
-    pub large_where: Vec<Clause>,
+    pub large_rules: Vec<Proviso>,
+    pub large_where: Vec<Proviso>,
 }
 
 impl Legality {
@@ -58,11 +61,13 @@ impl Legality {
 
     /// Tells the tracer that its positions are in play.
     pub fn premise(&self, tracer: &mut Tracer) {
-        for rule in &self.small {
-            let mut way = Way::new(Signal::ON);
-            let holds = tracer.holds(&way, rule.condition);
-            if holds != Signal::OFF && way.facts.learn(holds, &tracer.gates, &tracer.premises) {
-                tracer.premises.add(&way.facts);
+        let signals = Vec::from_iter(
+            self.small.iter().map(|rule| tracer.holds(&Way::new(Signal::ON), rule.condition)),
+        );
+        for holds in signals.into_iter().filter(|&holds| holds != Signal::OFF) {
+            let mut facts = Knowledge::default();
+            if facts.learn(holds, &tracer.gates, &tracer.premises) {
+                tracer.premises.add(&facts);
             }
         }
     }
@@ -83,16 +88,19 @@ impl Legality {
                 way = tracer.assume(way, !signal).ok_or(Objection::Rule(rule))?;
             }
         }
-        for rule in &self.small {
-            if way
-                .cells
-                .keys()
-                .chain(way.numbers.keys())
-                .any(|&column| rule.footprint.reads[column])
-            {
-                let holds = tracer.holds(&way, rule.condition);
-                way = tracer.assume(way, holds).ok_or(rule.objection)?;
+        let mut open = Vec::new();
+        for rule in self.small.iter().filter(|rule| way.changes(&rule.footprint)) {
+            match tracer.holds(&way, rule.condition) {
+                Signal::ON => {}
+                Signal::OFF => return Err(Some(rule.objection)),
+                holds => open.push((holds, rule.objection)),
             }
+        }
+        if open.len() > MOST_RULES_LEARNED {
+            way.guard = tracer.gates.all(open.drain(..).map(|rule| rule.0).chain([way.guard]));
+        }
+        for (holds, objection) in open {
+            way = tracer.assume(way, holds).ok_or(objection)?;
         }
         for (column, number) in way.numbers.clone() {
             let field = layout.numbers[column - layout.cells];
@@ -111,7 +119,7 @@ impl Legality {
 }
 
 /// `where`, for everyone or for each player.
-pub(in crate::jobs::play) fn in_play(referee: &Referee) -> Vec<Clause> {
+pub(in crate::jobs::play) fn in_play(referee: &Referee) -> Vec<Proviso> {
     let sides = &referee.game().sides;
     match sides.iter().all(|side| side.in_play == sides[0].in_play) {
         true if referee.definition.terms[sides[0].in_play] == Term::Constant(1) => Vec::new(),

@@ -22,7 +22,7 @@ pub(super) struct Program {
 }
 
 /// What looks at the outputs.
-pub(super) trait Watcher {
+pub(super) trait Observer {
     /// `present` has a bit for each position of the batch.
     fn stop(&mut self, group: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes);
 }
@@ -88,7 +88,7 @@ impl Program {
         positions: &[u64],
         registers: &mut Vec<Lanes>,
         may_use_avx2: bool,
-        watcher: &mut impl Watcher,
+        watcher: &mut impl Observer,
     ) {
         registers.resize(registers.len().max(self.registers), [0; BATCH / 64]);
         #[cfg(target_arch = "x86_64")]
@@ -106,13 +106,13 @@ impl Program {
         &self,
         positions: &[u64],
         registers: &mut [Lanes],
-        watcher: &mut impl Watcher,
+        watcher: &mut impl Observer,
     ) {
         self.run_inline(positions, registers, watcher);
     }
 
     #[inline(always)]
-    fn run_inline(&self, positions: &[u64], registers: &mut [Lanes], watcher: &mut impl Watcher) {
+    fn run_inline(&self, positions: &[u64], registers: &mut [Lanes], watcher: &mut impl Observer) {
         registers[..=64 * self.squares].fill([0; BATCH / 64]);
         let squares = registers[..64 * self.squares].as_chunks_mut::<64>().0;
         for &(word, square, shift) in &self.packing {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gates::Signal;
-use super::program::{Program, Watcher, Wire, both, read};
+use super::program::{Observer, Program, Wire, both, read};
 use super::tracer::{Tracer, Way};
 use crate::Tuning;
 use crate::jobs::play::expansion::{BATCH, Lanes};
@@ -11,17 +11,17 @@ use crate::jobs::play::referee::Referee;
 use crate::model::term::TermId;
 
 /// A condition, and the player to move for whom it is demanded, unless that is everyone.
-pub(in crate::jobs::play) type Clause = (TermId, Option<usize>);
+pub(in crate::jobs::play) type Proviso = (TermId, Option<usize>);
 
 pub(in crate::jobs::play) struct Sieve {
     referee: Arc<Referee>,
-    clauses: Vec<Clause>,
+    clauses: Vec<Proviso>,
     /// `None` where the evaluator must judge.
     program: Option<Program>,
     may_use_avx2: bool,
 }
 
-impl Watcher for Lanes {
+impl Observer for Lanes {
     #[inline(always)]
     fn stop(&mut self, _: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes) {
         *self = both(read(registers, wires[0]), *present);
@@ -29,7 +29,7 @@ impl Watcher for Lanes {
 }
 
 impl Sieve {
-    pub fn new(referee: &Arc<Referee>, clauses: Vec<Clause>, tuning: Tuning) -> Self {
+    pub fn new(referee: &Arc<Referee>, clauses: Vec<Proviso>, tuning: Tuning) -> Self {
         let (mut tracer, way) = (Tracer::new(referee), Way::new(Signal::ON));
         let mut passes = Signal::ON;
         for &(condition, player) in &clauses {

@@ -35,8 +35,10 @@ impl Tracer<'_> {
             (MoveStep::Either(parts), _) => {
                 parts.iter().flat_map(|&part| self.trace(part, way.clone(), is_back)).collect()
             }
-            (MoveStep::Sequence(parts), false) => self.trace_in_turn(parts.iter(), way, false),
-            (MoveStep::Sequence(parts), true) => self.trace_in_turn(parts.iter().rev(), way, true),
+            (MoveStep::Sequence(parts), false) => self.trace_in_turn(parts, way, false),
+            (MoveStep::Sequence(parts), true) => {
+                self.trace_in_turn(&Vec::from_iter(parts.iter().rev().copied()), way, true)
+            }
             (&MoveStep::If { condition, then, otherwise }, _) => {
                 let mut ways = Vec::new();
                 for (branch, holds) in [(then, true), (otherwise, false)] {
@@ -85,20 +87,21 @@ impl Tracer<'_> {
         }
     }
 
-    fn trace_in_turn<'p>(
-        &mut self,
-        parts: impl Iterator<Item = &'p StepId>,
-        way: Way,
-        is_back: bool,
-    ) -> Vec<Way> {
-        let (mut ways, mut choices) = (vec![way], 0);
+    fn trace_in_turn(&mut self, parts: &[StepId], way: Way, is_back: bool) -> Vec<Way> {
+        let steps = &self.referee.game().steps;
+        let is_choice =
+            |part: StepId| matches!(steps[part], MoveStep::Either(_) | MoveStep::If { .. });
+        let mut to_come = parts.iter().filter(|&&part| is_choice(part)).count();
+        let (mut ways, mut past) = (vec![way], 0);
         for &part in parts {
-            if choices > 1 && ways.len() > MOST_WAYS_LEFT_APART {
-                (ways, choices) = (self.merge(ways), 1);
+            let would_multiply = to_come > 2 || (past > 1 && ways.len() > MOST_WAYS_LEFT_APART);
+            if is_choice(part) && ways.len() > 1 && would_multiply {
+                (ways, past) = (self.merge(ways), 1);
             }
             let before = ways.len();
             ways = ways.into_iter().flat_map(|way| self.trace(part, way, is_back)).collect();
-            choices += usize::from(ways.len() > before);
+            to_come -= usize::from(is_choice(part));
+            past += usize::from(ways.len() > before);
         }
         ways
     }

@@ -7,9 +7,10 @@ use super::gates::Signal;
 use super::numbers::Sliced;
 use super::tracer::{Tracer, Way};
 use crate::base::allowance::with_stack;
+use crate::jobs::play::footprint::Footprint;
 use crate::model::captures::lines;
 use crate::model::definition::Capture;
-use crate::model::term::{AttackTarget, Comparison, PieceSet, PlaceSet, Term, TermId};
+use crate::model::term::{AttackTarget, Comparison, PieceSet, PlaceSet, StepId, Term, TermId};
 
 /// A count over more cells than this is worked out once, and then corrected for each change.
 const FEW_CELLS: usize = 8;
@@ -76,14 +77,29 @@ impl Tracer<'_> {
             Term::All(parts) => self.join(way, true, parts, memo),
             Term::Any(parts) => self.join(way, false, parts, memo),
             Term::Attacks { attackers, target } => self.attacks(way, attackers, target),
-            Term::Can(step) => {
-                let ways = self.trace(*step, Way { guard: Signal::ON, ..way.clone() }, false);
-                self.gates.any(ways.iter().map(|way| way.guard))
-            }
+            Term::Can(step) => self.can(way, *step),
             Term::Stuck => self.is_stuck.into(),
             arithmetic => return self.arithmetic(way, arithmetic, memo),
         };
         (self.settled(way, signal).into(), Signal::ON)
+    }
+
+    /// Where the way has changed nothing that the step reads, the answer serves all such ways.
+    fn can(&mut self, way: &Way, step: StepId) -> Signal {
+        let (footprint, known) = self
+            .cans
+            .entry(step)
+            .or_insert_with(|| (Footprint::of_step(&self.referee.definition, step), None));
+        let is_shared = !way.changes(footprint);
+        if let Some(known) = known.filter(|_| is_shared) {
+            return known;
+        }
+        let start =
+            if is_shared { Way::new(Signal::ON) } else { Way { guard: Signal::ON, ..way.clone() } };
+        let ways = self.trace(step, start, false);
+        let can = self.gates.any(ways.iter().map(|way| way.guard));
+        self.cans.entry(step).and_modify(|(_, known)| *known = known.or(is_shared.then_some(can)));
+        can
     }
 
     fn join(&mut self, way: &Way, all: bool, parts: &[TermId], memo: &mut Memo) -> Signal {
@@ -224,6 +240,9 @@ impl Tracer<'_> {
                     .map(|at| lost.swap_remove(at))
                     .is_none()
             });
+            if gained.is_empty() && lost.is_empty() && places.maximum() < Some(cells) {
+                return parts.swap_remove(0).1;
+            }
             for (weight, signals) in [(1, gained), (-1, lost)] {
                 parts.extend(signals.into_iter().map(|signal| (weight, signal.into())));
             }

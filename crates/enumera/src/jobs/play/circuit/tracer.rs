@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::facts::{Facts, Premises};
-use super::gates::{Gate, Gates, Signal};
+use super::facts::{Knowledge, Premises};
+use super::gates::{Gates, Signal};
 use super::numbers::Sliced;
+use crate::jobs::play::footprint::Footprint;
 use crate::jobs::play::referee::Referee;
-use crate::model::term::{PieceSet, TermId};
+use crate::model::term::{PieceSet, StepId, TermId};
 
 /// Bounds the time that tracing takes to a second or two.
 const MOST_WORK: usize = 6_000_000;
@@ -22,7 +23,7 @@ pub(super) type Occupants = Rc<[(usize, Signal)]>;
 pub(super) struct Way {
     /// On for the positions that can take it.
     pub guard: Signal,
-    pub facts: Facts,
+    pub facts: Knowledge,
     /// What it has changed, by column.
     pub cells: BTreeMap<usize, Occupants>,
     pub numbers: BTreeMap<usize, Sliced>,
@@ -40,11 +41,17 @@ pub(super) struct Tracer<'a> {
     pub numbers: Vec<Sliced>,
     /// Counts over many cells of that position. A step changes them only by a little.
     pub counts: FxHashMap<TermId, Sliced>,
+    /// For each step in a `can`, what it reads, and whether that position can take it.
+    pub cans: FxHashMap<StepId, (Footprint, Option<Signal>)>,
     pub is_stuck: bool,
     work: usize,
 }
 
 impl Way {
+    pub fn changes(&self, footprint: &Footprint) -> bool {
+        self.cells.keys().chain(self.numbers.keys()).any(|&column| footprint.reads[column])
+    }
+
     pub fn new(guard: Signal) -> Self {
         let (facts, cells, numbers, guessed) = Default::default();
         Self { guard, facts, cells, numbers, again: false, guessed }
@@ -57,21 +64,20 @@ impl<'a> Tracer<'a> {
         let (mut gates, mut premises) = (Gates::new(), Premises::default());
         let cells = (0..layout.cells).map(|cell| {
             let pieces = (0..supplies.len()).filter(|&piece| supplies[piece].on[cell]);
-            let input = |piece: usize| {
-                Some(Gate::Input { word: layout.boards[piece]? + cell / 64, bit: cell as u32 % 64 })
+            let mut input = |piece: usize| {
+                Some(gates.input(cell, layout.boards[piece]? + cell / 64, cell as u32 % 64))
             };
             let occupants: Occupants =
-                pieces.filter_map(|piece| Some((piece, gates.add(input(piece)?)))).collect();
+                pieces.filter_map(|piece| Some((piece, input(piece)?))).collect();
             premises
                 .rivals
                 .resize(gates.len(), occupants.iter().map(|occupant| occupant.1).collect());
             occupants
         });
         let cells = cells.collect();
-        let numbers = layout.numbers.iter().map(|field| {
+        let numbers = (layout.cells..).zip(&layout.numbers).map(|(column, field)| {
             let bits = 0..u64::BITS - field.span.leading_zeros();
-            let bits =
-                bits.map(|bit| gates.add(Gate::Input { word: field.word, bit: field.shift + bit }));
+            let bits = bits.map(|bit| gates.input(column, field.word, field.shift + bit));
             Sliced { offset: field.min.into(), bits: bits.collect(), most: field.span.into() }
         });
         let numbers = numbers.collect();
@@ -82,6 +88,7 @@ impl<'a> Tracer<'a> {
             cells,
             numbers,
             counts: FxHashMap::default(),
+            cans: FxHashMap::default(),
             is_stuck: false,
             work: 0,
         }
@@ -95,7 +102,8 @@ impl<'a> Tracer<'a> {
     }
 
     /// The signal, or the constant that it is on this way.
-    pub fn settled(&self, way: &Way, signal: Signal) -> Signal {
+    pub fn settled(&mut self, way: &Way, signal: Signal) -> Signal {
+        self.premises.catch_up(&self.gates);
         way.facts.value(signal, &self.gates, &self.premises).map_or(signal, Signal::from)
     }
 
@@ -140,9 +148,9 @@ impl<'a> Tracer<'a> {
     /// Makes one way of those that exclude one another, so that choices in a row do not multiply.
     pub fn merge(&mut self, ways: Vec<Way>) -> Vec<Way> {
         const MOST_TRIES: usize = 4;
-        let mut merged = Vec::<(Way, Vec<Facts>)>::new();
+        let mut merged = Vec::<(Way, Vec<Knowledge>)>::new();
         for way in ways {
-            let fits = |(other, members): &&mut (Way, Vec<Facts>)| {
+            let fits = |(other, members): &&mut (Way, Vec<Knowledge>)| {
                 (other.again, &other.guessed) == (way.again, &way.guessed)
                     && self.spend(members.len())
                     && members

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use super::expansion::{BATCH, Expansion, Mover};
 use super::game::Machinery;
-use super::numbering::{ABSENT, Numbering};
+use super::numbering::{ABSENT, Numberer};
 use crate::Result;
 use crate::base::budget::Budget;
 use batch::Worker;
@@ -32,7 +32,7 @@ const ROUND: Duration = Duration::from_millis(50);
 pub(super) struct Arena<'a> {
     pub machinery: &'a Machinery,
     pub mover: &'a dyn Mover,
-    pub numbering: &'a Numbering,
+    pub numbering: &'a Numberer,
     pub width: usize,
 }
 

@@ -5,18 +5,18 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use crate::jobs::play::game::Game;
-use crate::jobs::play::numbering::Numbering;
+use crate::jobs::play::numbering::Numberer;
 use crate::language::Syntax;
 use crate::{Model, Result};
 
 /// All that a solve's result follows from.
 pub(in crate::jobs::play) fn describe(
     game: &Game,
-    numbering: &Numbering,
+    numbering: &Numberer,
     all: bool,
 ) -> Result<Json> {
     let model = game.space().model();
-    let is_indexed = matches!(numbering, Numbering::Index(_));
+    let is_indexed = matches!(numbering, Numberer::Index(_));
     Ok(json!({
         "model": model.source(),
         "syntax": if model.source.syntax == Syntax::Json { "json" } else { "toml" },

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::container::{Container, FileKind, compress};
 use crate::Result;
-use crate::jobs::play::numbering::Numbering;
+use crate::jobs::play::numbering::Numberer;
 use crate::jobs::play::search::Search;
 use crate::jobs::play::search::table::{Standing, UNIT};
 
@@ -86,15 +86,15 @@ pub(super) fn in_blocks(
 /// The compressed blocks of a finished search, for some of its numbers that start a block.
 pub(in crate::jobs::play) fn solved_blocks<'a>(
     search: &'a Search,
-    numbering: &'a Numbering,
+    numbering: &'a Numberer,
     numbers: Range<u64>,
 ) -> impl Iterator<Item = Vec<Vec<u8>>> + 'a {
-    in_blocks(numbers, block_length(matches!(numbering, Numbering::Keys(..))), move |numbers| {
+    in_blocks(numbers, block_length(matches!(numbering, Numberer::Keys(..))), move |numbers| {
         let mut bytes = Vec::new();
         let closed =
             |standing: Standing| if standing.open_moves() > 0 { Standing::DRAWN } else { standing };
         push_standings(search, numbers.clone(), closed, &mut bytes);
-        if let Numbering::Keys(_, keys) = numbering {
+        if let Numberer::Keys(_, keys) = numbering {
             bytes.extend(
                 numbers
                     .flat_map(|number| keys.key(number as usize))
