@@ -21,7 +21,9 @@ from ._estimate import Estimate
 from ._indexing import NOT_FOUND, Layers
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
+from ._play import Game, Reach
 from ._slice import Slice
+from ._solution import Move, Score, Solution, open_solution
 from ._space import Space, load, models
 
 __version__: str = _native.VERSION
@@ -32,20 +34,26 @@ __all__ = [
     "Error",
     "Estimate",
     "FingerprintError",
+    "Game",
     "Heatmap",
     "InputWarning",
     "Layers",
     "LimitError",
     "ModelError",
+    "Move",
     "Position",
     "PositionError",
     "RangeError",
+    "Reach",
+    "Score",
     "Slice",
+    "Solution",
     "Space",
     "SymmetryError",
     "import_deck",
     "load",
     "models",
+    "open_solution",
     "pbn_file",
 ]
 

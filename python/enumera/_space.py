@@ -15,6 +15,7 @@ from ._estimate import Estimate, estimate
 from ._indexing import Indexing, Layers
 from ._native import Engine, Position, built_in_names
 from ._odds import Distribution, Heatmap
+from ._play import Game
 from ._reading import File, read, warn
 from ._recipe import Recipe, shared_engine
 from ._slice import Slice
@@ -206,6 +207,10 @@ class Space(Indexing):
             return self._engine.sample((seed, bool(weighted)), 0, n)
         warn(self._engine.warnings_for(check.strings("test", test)) if test else ())
         return self._engine.select((seed, bool(weighted)), n, test, bool(distinct))
+
+    def game(self, start: PositionLike | None = None) -> Game:
+        """The game of a model with `[moves]`. `start` takes the place of the model's."""
+        return Game(self, start)
 
     def odds(self, event: str, given: str | Iterable[str] | None = None) -> Fraction:
         """The chance that a fair deal meets `event`, if it meets all that is `given`."""

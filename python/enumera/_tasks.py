@@ -73,13 +73,23 @@ def spread(
         pool.close()
 
 
+def thread_count(threads: int | None, client: Client | None) -> int:
+    if client is not None and threads is not None:
+        raise ModelError("give `client` or `threads`, not both: a cluster has its own threads")
+    return min(cores() if threads is None else whole("threads", threads, least=1), _MOST_THREADS)
+
+
+def check_client(client: Client) -> Client:
+    if not hasattr(client, "nthreads") or getattr(client, "asynchronous", False):
+        raise TypeError("client must be a dask.distributed.Client that is not asynchronous")
+    return client
+
+
 def _choose_pool(job: Job[Any], client: Client | None, threads: int | None) -> _Pool:
+    threads = thread_count(threads, client)
     if client is not None:
-        if threads is not None:
-            raise ModelError("give `client` or `threads`, not both: a cluster has its own threads")
         return _Cluster(job, client)
-    threads = cores() if threads is None else whole("threads", threads, least=1)
-    return _Here(job) if threads == 1 else _Threads(job, min(threads, _MOST_THREADS))
+    return _Here(job) if threads == 1 else _Threads(job, threads)
 
 
 def _timed(job: Job[T], units: range) -> tuple[float, T]:
@@ -136,11 +146,9 @@ class _Cluster:
     """The job travels as bytes that only a task opens, so the scheduler never compiles."""
 
     def __init__(self, job: Job[Any], client: Client) -> None:
-        if not hasattr(client, "nthreads") or getattr(client, "asynchronous", False):
-            raise TypeError("client must be a dask.distributed.Client that is not asynchronous")
+        self._client: Any = check_client(client)
         import cloudpickle
 
-        self._client: Any = client
         self._name = f"enumera-{os.urandom(16).hex()}"
         self._parcel = cloudpickle.dumps(job)
         if len(self._parcel) > _MOST_BYTES_IN_EACH_TASK:

@@ -109,3 +109,25 @@ def test_results_and_errors_come_back_from_a_worker(client, chess960):
 def test_the_progress_bar_follows_a_cluster(client, chess960, capsys):
     assert chess960.sweep(len, operator.add, chunk_size=50, client=client, progress=True) == 960
     assert "100% 960/960" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "solve_all"),
+    [
+        ("connect-four", {"set": {"width": 4, "height": 4}}, False),
+        ("kalah", {"where": "has(seed, pit1)", "set": {"seeds": 2}}, False),
+        ("sliding-puzzle", {}, True),
+        ("quixo", {"up_to": "all"}, False),
+    ],
+)
+def test_reach_and_solve_equal_the_single_process(client, tmp_path, model, options, solve_all):
+    game = enumera.load(model, **options).game()
+    assert game.reach(client=client).by_depth == game.reach().by_depth
+    assert game.reach(3, client=client).by_depth == game.reach(3).by_depth
+    game.solve(all=solve_all, out=tmp_path / "here")
+    game.solve(all=solve_all, out=tmp_path / "there", client=client)
+    assert (tmp_path / "there").read_bytes() == (tmp_path / "here").read_bytes()
+
+
+def test_a_solve_on_a_cluster_needs_no_file(client):
+    assert enumera.load("tic-tac-toe").game().solve(client=client).probe().value == "draw"

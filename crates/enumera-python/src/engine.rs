@@ -20,7 +20,7 @@ use crate::sampling::{self, Estimator, Stream};
 
 /// The attributes of `enumera._recipe.Recipe`.
 #[derive(FromPyObject)]
-struct Recipe {
+pub struct Recipe {
     text: String,
     params: Vec<(String, i64)>,
     conditions: Vec<String>,
@@ -39,12 +39,16 @@ impl Recipe {
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         let model = self.fingerprint.iter().fold(model, |model, it| model.expect_fingerprint(it));
+        Ok(model.limits(self.limits()))
+    }
+
+    pub fn limits(&self) -> Limits {
         // The library's own default heeds a cap on this process, which may be a worker.
         let limits = Limits::default().on_progress(may_go_on);
         let limits = self.max_memory.into_iter().fold(limits, Limits::max_memory);
         // A time too long for a `Duration` is no limit.
         let timeout = self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        Ok(model.limits(timeout.into_iter().fold(limits, Limits::timeout)))
+        timeout.into_iter().fold(limits, Limits::timeout)
     }
 }
 
@@ -64,7 +68,7 @@ impl Engine {
         Ok(Self { space, origin, is_indexed: AtomicBool::new(false) })
     }
 
-    fn wrap(&self, py: Python<'_>, position: enumera::Position) -> Position {
+    pub fn wrap(&self, py: Python<'_>, position: enumera::Position) -> Position {
         Position::new(position, self.origin.clone_ref(py))
     }
 

@@ -3,7 +3,9 @@
 //! Python only notes a signal until somebody asks it to run the handlers. Long work therefore takes
 //! the GIL now and then to ask, and ends with whatever a handler raises.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use enumera::{Error, ErrorKind, Setting};
@@ -24,6 +26,8 @@ const LISTEN_EVERY: Duration = Duration::from_millis(100);
 thread_local! {
     /// What a handler raised during a compile, kept while the library unwinds.
     static RAISED: Cell<Option<PyErr>> = const { Cell::new(None) };
+    /// On the threads of a pool, which hear no signals: whether the calling thread has heard one.
+    pub static STOP: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
 }
 
 pub trait OrRaise<T> {
@@ -76,7 +80,10 @@ fn run_signal_handlers() -> PyResult<()> {
 
 /// The watcher of every compile.
 pub fn may_go_on(_: &enumera::Progress) -> bool {
-    run_signal_handlers().map_err(|raised| RAISED.set(Some(raised))).is_ok()
+    match STOP.with_borrow(|stop| stop.as_ref().map(|stop| stop.load(Ordering::Relaxed))) {
+        Some(is_stopped) => !is_stopped,
+        None => run_signal_handlers().map_err(|raised| RAISED.set(Some(raised))).is_ok(),
+    }
 }
 
 /// Lets Ctrl-C into a loop that runs without the GIL.

@@ -7,6 +7,7 @@ mod engine;
 mod failure;
 mod finding;
 mod odds;
+mod play;
 mod position;
 mod reading;
 mod sampling;
@@ -31,6 +32,8 @@ mod _native {
     use crate::finding::{LayerSet, classify, find};
     #[pymodule_export]
     use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
+    #[pymodule_export]
+    use crate::play::{Game, Reach, Shard, Solution, check_writable, join_shards};
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]

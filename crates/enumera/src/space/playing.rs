@@ -7,17 +7,7 @@ use crate::edition1::lowering::Lowering;
 use crate::group::Group;
 use crate::model::definition::{Definition, RuleOrigin};
 use crate::problem::encoding::Encoding;
-use crate::{BigUint, Model, Result, Space};
-
-/// The params, the added conditions, the dropped rules and the symmetries.
-type ModelOptions<'a> = (&'a [(String, i64)], &'a [String], &'a [String], &'a [String]);
-
-impl Model {
-    #[doc(hidden)]
-    pub fn options(&self) -> ModelOptions<'_> {
-        (&self.changes.params, &self.changes.added_rules, &self.changes.dropped_rules, &self.up_to)
-    }
-}
+use crate::{BigUint, Result, Space};
 
 impl Space {
     pub(crate) fn group(&self) -> &Group {

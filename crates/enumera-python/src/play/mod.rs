@@ -1,0 +1,145 @@
+//! Games, what they reach, and their solutions.
+
+mod pool;
+mod shard;
+mod solution;
+
+use std::path::PathBuf;
+
+use enumera::{BigUint, Move, SolveOptions};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::engine::Engine;
+use crate::failure::OrRaise;
+use crate::position::Position;
+use pool::on_threads;
+pub use shard::{Shard, check_writable, join_shards};
+pub use solution::Solution;
+
+/// The name, the change, the position after it, and whether the same player moves again.
+type MoveParts = (String, String, Position, bool);
+
+fn move_parts(py: Python<'_>, engine: &Py<Engine>, made: Move) -> MoveParts {
+    (made.name, made.change, engine.get().wrap(py, made.position), made.again)
+}
+
+#[pyclass(frozen, module = "enumera._native")]
+pub struct Game {
+    inner: enumera::Game,
+    engine: Py<Engine>,
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(py: Python<'_>, engine: Py<Engine>, start: Option<&Position>) -> PyResult<Self> {
+        let (space, start) = (&engine.get().space, start.map(|start| &start.inner));
+        let make = || {
+            space
+                .game()
+                .and_then(|game| start.map_or(Ok(game.clone()), |start| game.starting_at(start)))
+        };
+        Ok(Self { inner: py.detach(make).or_raise()?, engine })
+    }
+
+    fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        py.detach(|| self.inner.warnings()).or_raise()
+    }
+
+    fn starts(&self, py: Python<'_>) -> PyResult<Vec<Position>> {
+        let starts = py.detach(|| self.inner.starts()).or_raise()?;
+        Ok(starts.into_iter().map(|start| self.engine.get().wrap(py, start)).collect())
+    }
+
+    fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<MoveParts>> {
+        let moves = py.detach(|| self.inner.moves(&position.inner)).or_raise()?;
+        Ok(moves.into_iter().map(|made| move_parts(py, &self.engine, made)).collect())
+    }
+
+    fn result(&self, py: Python<'_>, position: &Position) -> PyResult<Option<String>> {
+        Ok(py
+            .detach(|| self.inner.result(&position.inner))
+            .or_raise()?
+            .map(|verdict| verdict.to_string()))
+    }
+
+    fn perft(
+        &self,
+        py: Python<'_>,
+        depth: u32,
+        distinct: bool,
+        threads: usize,
+    ) -> PyResult<Vec<u64>> {
+        on_threads(py, threads, || {
+            if distinct { self.inner.perft_distinct(depth) } else { self.inner.perft(depth) }
+        })
+    }
+
+    fn reach(&self, py: Python<'_>, depth: Option<u32>, threads: usize) -> PyResult<Reach> {
+        let inner = on_threads(py, threads, || {
+            depth.map_or_else(|| self.inner.reach(), |depth| self.inner.reach_within(depth))
+        })?;
+        Ok(Reach { inner, engine: self.engine.clone_ref(py), threads })
+    }
+
+    fn solve(
+        &self,
+        py: Python<'_>,
+        all: bool,
+        out: Option<PathBuf>,
+        threads: usize,
+    ) -> PyResult<Solution> {
+        let options = if all { SolveOptions::default().all() } else { SolveOptions::default() };
+        let options = out.into_iter().fold(options, SolveOptions::out);
+        Ok(Solution::new(on_threads(py, threads, || self.inner.solve(&options))?))
+    }
+}
+
+#[pyclass(frozen, module = "enumera._native")]
+pub struct Reach {
+    inner: enumera::Reach,
+    engine: Py<Engine>,
+    threads: usize,
+}
+
+#[pymethods]
+impl Reach {
+    fn by_depth(&self) -> Vec<u64> {
+        self.inner.by_depth().to_vec()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.inner.warnings().to_vec()
+    }
+
+    /// Comes before any rank or unrank, which then need no threads.
+    fn build_index(&self, py: Python<'_>) -> PyResult<()> {
+        on_threads(py, self.threads, || self.inner.unrank_many(&[], &mut Vec::new()))
+    }
+
+    fn rank(&self, position: &Position) -> PyResult<BigUint> {
+        let mut indices = Vec::new();
+        self.inner.rank_many(std::slice::from_ref(&position.inner), &mut indices).or_raise()?;
+        Ok(indices.swap_remove(0))
+    }
+
+    fn unrank(&self, py: Python<'_>, indices: Vec<BigUint>) -> PyResult<Vec<Position>> {
+        let mut positions = Vec::new();
+        py.detach(|| self.inner.unrank_many(&indices, &mut positions)).or_raise()?;
+        Ok(positions.into_iter().map(|position| self.engine.get().wrap(py, position)).collect())
+    }
+
+    fn sample_indices(&self, py: Python<'_>, seed: u64, n: u64) -> PyResult<Vec<BigUint>> {
+        py.detach(|| self.inner.sample_indices(seed, 0..n)).or_raise()
+    }
+
+    fn count_by<'py>(
+        &self,
+        py: Python<'py>,
+        expressions: Vec<String>,
+    ) -> PyResult<Vec<(Bound<'py, PyTuple>, BigUint)>> {
+        let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
+        crate::odds::rows(py, on_threads(py, self.threads, || self.inner.count_by(&expressions))?)
+    }
+}

@@ -1,0 +1,116 @@
+"""A solved game, in memory or in its file."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from . import _arguments as check
+from . import _native
+from ._errors import ModelError
+from ._native import Position
+from ._recipe import Recipe
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ._space import PositionLike, Space
+
+Verdict = Literal["win", "draw", "loss"]
+
+
+class Score(NamedTuple):
+    """The result of best play for the player to move, and its length in moves. A draw has none."""
+
+    value: Verdict
+    distance: int | None
+
+
+class Move(NamedTuple):
+    """An entry of `[moves]`, what it changes in words, where it leads, and whether it repeats the
+    turn."""
+
+    name: str
+    change: str
+    position: Position
+    again: bool
+
+
+def only_start(starts: list[Position]) -> Position:
+    if len(starts) != 1:
+        raise ModelError(f"give a position, since the game has {len(starts)} starts")
+    return starts[0]
+
+
+def open_solution(
+    path: str | os.PathLike[str],
+    *,
+    max_memory: int | str | None = None,
+    timeout: float | None = None,
+) -> Solution:
+    """Opens a file that a solve has written. The limits bound the compiling of its index."""
+    memory = None if max_memory is None else check.size("max_memory", max_memory)
+    return open_with(path, Recipe("", max_memory=memory, timeout=check.seconds("timeout", timeout)))
+
+
+def open_with(path: str | os.PathLike[str], limits: Recipe) -> Solution:
+    # A space makes games, so it imports this module.
+    from ._space import Space
+
+    solved = _native.Solution(path, limits)
+    engine = solved.engine()
+    return Solution(solved, Space(engine, limits._replace(fingerprint=None).of(engine)))
+
+
+class Solution:
+    """The value and distance of each position. `Game.solve` and `open_solution` make one.
+
+    `count`, `wins`, `draws` and `losses` are of positions or classes, for the player to move.
+    `longest_win` and `longest_loss` are distances, `start` is the score of the one start, and
+    `mean_moves` is how many moves an unfinished position has on average.
+    """
+
+    def __init__(self, solved: _native.Solution, space: Space) -> None:
+        self.space = space
+        self._solved = solved
+        self._keeps: object = None
+        numbers, start, self.mean_moves = solved.summary()
+        self.count, self.wins, self.draws, self.losses = numbers[:4]
+        self.longest_win, self.longest_loss = numbers[4:]
+        self.start = None if start is None else Score(*start)
+
+    def probe(self, position: PositionLike | None = None) -> Score:
+        """How a position, by default the start, stands for the player to move."""
+        return Score(*self._solved.probe(self._position(position)))
+
+    def moves(self, position: PositionLike | None = None) -> list[tuple[Move, Score]]:
+        """The moves, best first. Each is scored for its player, and counts in its own distance."""
+        return self._scored(position, line=False)
+
+    def line(self, position: PositionLike | None = None) -> list[tuple[Move, Score]]:
+        """Best play to the end. A drawn line also stops at a repeat, or after 200 moves."""
+        return self._scored(position, line=True)
+
+    @cached_property
+    def values(self) -> NDArray[np.int8]:
+        """By the index of the space without `where`: 1 win, 0 draw, -1 loss, -128 not covered."""
+        return self._solved.values()
+
+    @cached_property
+    def distances(self) -> NDArray[np.int32]:
+        """By the same index, with -1 where there is none."""
+        return self._solved.distances()
+
+    def _scored(self, position: PositionLike | None, line: bool) -> list[tuple[Move, Score]]:
+        pairs = self._solved.moves(self.space._engine, self._position(position), line)
+        return [(Move(*made), Score(*score)) for made, score in pairs]
+
+    def _position(self, position: PositionLike | None) -> Position:
+        if position is None:
+            return only_start(self._solved.starts(self.space._engine))
+        return self.space._position(position)
+
+    def __repr__(self) -> str:
+        return f"<Solution: {self.wins} wins, {self.draws} draws, {self.losses} losses>"
