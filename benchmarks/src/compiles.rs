@@ -47,7 +47,8 @@ impl Compile {
 
 pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
-    for name in Model::built_in_names() {
+    // Its space is too large to count. It is there for its moves.
+    for name in Model::built_in_names().filter(|name| *name != "chess-game") {
         Compile::of(&Model::built_in(name)?)?.print(name);
     }
     Ok(())

@@ -12,9 +12,12 @@ mod holdem;
 mod indexers;
 mod large_games;
 mod memory;
+mod odds;
 #[path = "../../crates/enumera/tests/suite/options.rs"]
 mod options;
 mod reports;
+mod solvers;
+mod solvers_by_hand;
 mod tablebase;
 mod timing;
 mod tinyhouse;
@@ -47,6 +50,11 @@ const ROWS: &[Row] = &[
     ("queens10_count", 1.0, counts::queens),
     ("chess_unrank", 40.0, || large_games::unrank("chess")),
     ("shogi_unrank", 80.0, || large_games::unrank("shogi")),
+    ("chess_heatmap", 3.0, || odds::heatmap("chess", "True", "knight")),
+    ("tinyhouse_heatmap", 3.0, || odds::heatmap("tinyhouse", "legal", "pawn")),
+    ("shogi_heatmap", 3.0, || odds::heatmap("shogi", "True", "pawn")),
+    ("magic_weighted", 2.0, || odds::weighted_hands("magic")),
+    ("shoe_weighted", 2.0, || odds::weighted_hands("shoe")),
     ("krrkrn_class_rank", 4.0, || classes::rank("krrkrn")),
     ("krrkrn_class_unrank", 8.0, || classes::unrank("krrkrn")),
     ("krrkrn_legal_class_rank", 12.0, || classes::rank("krrkrn_legal")),
@@ -72,10 +80,13 @@ const REPORTS: &[Report] = &[
     ("models", compiles::models),
     ("large_cases", compiles::large_cases),
     ("rare_deals", compiles::rare_deals),
+    ("odds", odds::cases),
     ("list", reports::list),
     ("threads", reports::threads),
     ("command_line", reports::command_line),
     ("growth", compiles::growth),
+    ("solve", solvers::beside_hand_written),
+    ("large_games", solvers::large_games),
 ];
 
 fn main() -> ExitCode {
