@@ -9,8 +9,8 @@ use crate::index::{Operation, TableNode};
 pub(super) const MOST_RUNS: usize = 16;
 const MOST_KEYS: usize = 1 << 14;
 const PATHS_PER_RUN: usize = 1 << 13;
-/// Most paths of an index of classes are of ties, which are rare and so take no room in a cache.
-const PATHS_PER_RUN_OF_CLASSES: usize = 1 << 15;
+/// With long orbits most paths are of ties, which are rare and so take no room in a cache.
+const PATHS_PER_RUN_WITH_TIES: usize = 1 << 15;
 
 pub(super) const BRANCHES_DIFFER: Hindrance = "the branches take different steps";
 
@@ -48,7 +48,9 @@ pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Hi
     };
     let mut digits: Vec<_> =
         steps.iter().map(digit).collect::<Option<_>>().ok_or(BRANCHES_DIFFER)?;
-    let paths = if tie_break.is_some() { PATHS_PER_RUN_OF_CLASSES } else { PATHS_PER_RUN };
+    let has_long_orbit =
+        tie_break.is_some_and(|own| own.orbits().iter().any(|sites| sites.len() > 2));
+    let paths = if has_long_orbit { PATHS_PER_RUN_WITH_TIES } else { PATHS_PER_RUN };
     let runs = runs::cut(source, paths, |steps| {
         let mut radices = digits.get(steps.clone())?.iter().map(|digit| digit.radix as usize);
         radices.try_fold(1, |keys, radix| Some(keys * radix).filter(|&keys| keys <= MOST_KEYS))?;

@@ -108,18 +108,22 @@ impl Ranker {
         }
         let mut entries = [0; N];
         if let Some(cosets) = &self.cosets {
-            let mut spans = 0;
-            for part in &cosets.parts {
-                if part.span == spans {
-                    let table = cosets.table(cosets.table_of_span[spans]);
-                    for (entry, keys) in entries.iter_mut().zip(&keys) {
-                        *entry = table.next(*entry, keys.0[spans % MOST_RUNS]);
-                    }
-                    spans += 1;
+            let mut of_spans = [[0; N]; MOST_RUNS];
+            for (span, &table) in cosets.table_of_span.iter().enumerate().take(MOST_RUNS) {
+                let table = cosets.table(table);
+                for (entry, keys) in entries.iter_mut().zip(&keys) {
+                    *entry = table.next(*entry, keys.0[span]);
                 }
-                for lane in 0..N {
-                    strays[lane] |=
-                        self.walk.step::<false>(&mut walkers[lane], part.key(entries[lane]));
+                of_spans[span] = entries;
+            }
+            for (run, part) in cosets.parts.iter().enumerate() {
+                let next = cosets.parts.get(run + 1).unwrap_or(part);
+                let [own, later] = [part, next].map(|part| &of_spans[part.span % MOST_RUNS]);
+                for (lane, walker) in walkers.iter_mut().enumerate() {
+                    strays[lane] |= self.walk.step::<false>(walker, part.key(own[lane]));
+                    if N > 1 {
+                        self.walk.prefetch(walker, next.key(later[lane]));
+                    }
                 }
             }
         } else {
