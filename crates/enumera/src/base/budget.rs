@@ -91,7 +91,11 @@ impl Budget {
     }
 
     pub fn set_ply(&self, ply: u32, is_backward: bool) {
-        self.ply.set((Some(ply), is_backward));
+        let (before, _) = self.ply.replace((Some(ply), is_backward));
+        // The start of a search is reported at once.
+        if let (None, Some(due)) = (before, self.started.checked_sub(REPORT_EVERY)) {
+            self.reported.set(due);
+        }
     }
 
     pub fn has_room(&self, bytes: usize) -> bool {

@@ -275,7 +275,7 @@ impl Machinery {
     /// Keeps those of a batch that meet `where`, each with its number.
     pub fn keep_in_play(&self, words: &mut Vec<u64>, numbers: &mut Vec<u64>) -> Result<()> {
         self.check.iter().try_for_each(|check| check.check_where(words))?;
-        self.in_play.retain(words, numbers, &mut Vec::new());
+        self.in_play.retain(words, numbers, &mut Vec::new(), |_| false);
         Ok(())
     }
 

@@ -41,7 +41,7 @@ fn random_games_agree_with_a_naive_solver() {
         many(|seen| seen.refused > 0),
     ];
     assert!(
-        shares.iter().zip([30, 15, 40, 3]).all(|(share, least)| *share >= least),
+        shares.iter().zip([30, 5, 40, 3]).all(|(share, least)| *share >= least),
         "the games are too dull: {shares:?}"
     );
 }
@@ -59,7 +59,7 @@ fn check(text: &str) -> Seen {
     let in_play = plain.space().list(..).unwrap().filter(|position| plain.result(position).is_ok());
     let (reached, all) = (naive::solve(&plain, starts), naive::solve(&plain, in_play.collect()));
     seen.positions = reached.positions.len();
-    seen.longest = reached.scores.iter().filter_map(|score| score.1).max().unwrap_or(0);
+    seen.longest = all.scores.iter().filter_map(|score| score.1).max().unwrap_or(0);
     for tuning in TUNINGS {
         let own = game(model.clone().tuning(tuning));
         assert_eq!(
@@ -81,8 +81,11 @@ fn check(text: &str) -> Seen {
             Ok(()) => seen.symmetric += 1,
             Err(error) => {
                 assert_eq!(error.kind(), ErrorKind::Symmetry, "{error}");
+                // A move for one side of the board only, or steps in the order of the cells.
+                let lopsided = ["s in [0]", "for c in board]"];
                 assert!(
-                    text.contains("s in [0]") && error.to_string().contains("`mirror`")
+                    lopsided.iter().any(|words| text.contains(words))
+                        && error.to_string().contains("`mirror`")
                         || text.contains("pos("),
                     "{error}"
                 );

@@ -139,7 +139,6 @@ fn a_move_that_can_never_be_made_is_warned_of_with_its_cause() {
         ("moves.m = 'move(a1, shift(a1, -1, 0))'", "off the board"),
         ("moves.m = 'set(n, 3)'", "the var `n`"),
         ("moves.m = '[has(man, a1), put(me.man, a1)]'", "contradict"),
-        ("moves.m = 'take(man, a1)'\nrules.two = 'count(man, board) == 2'", "`two`"),
     ];
     for (more, words) in cases {
         let warnings = game(with(more)).warnings().unwrap();
@@ -150,6 +149,8 @@ fn a_move_that_can_never_be_made_is_warned_of_with_its_cause() {
     }
     let late = "moves = { wait = '[]', m = 'put(me.man, a1)' }\nrules.calm = 'not attacks(man, c1)'\nplay.start = '4[] turn=white n=0'";
     assert!(game(with(late)).reach().unwrap().warnings()[0].contains("`calm`"));
+    let counted = "moves.m = 'take(man, a1)'\nrules.two = 'count(man, board) == 2'\nplay.start_where = 'has(man, a1)'";
+    assert!(game(with(counted)).reach().unwrap().warnings()[0].contains("`two`"));
     for name in ["dobutsu", "kalah", "onitama-game", "othello", "tinyhouse", "mating"] {
         assert_eq!(game(built_in(name)).warnings().unwrap(), [] as [String; 0], "{name}");
     }

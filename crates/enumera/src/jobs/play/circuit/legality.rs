@@ -10,7 +10,7 @@ use crate::jobs::play::referee::{Objection, Referee};
 use crate::model::definition::RuleOrigin;
 use crate::model::term::{Term, TermId};
 
-const MOST_TERMS_IN_PLACE: usize = 48;
+pub(super) const MOST_TERMS_IN_PLACE: usize = 48;
 /// Learning from rules may show a way to be impossible, but its cost grows with their square.
 const MOST_RULES_LEARNED: usize = 3;
 

@@ -18,12 +18,15 @@ mod tracer;
 use std::sync::{Arc, OnceLock};
 
 use super::expansion::{Expansion, Lanes, Mover, lanes_of};
+use super::footprint::Footprint;
 use super::referee::{Objection, Referee};
+use crate::model::game::MoveStep;
+use crate::model::term::{StepId, TermId};
 use crate::{Result, Tuning};
 use emit::{ENDING_OUTPUTS, Emitter, Patch};
 use gates::Signal;
-use legality::Legality;
 pub(super) use legality::in_play;
+use legality::{Legality, MOST_TERMS_IN_PLACE};
 use numbers::Sliced;
 use program::Program;
 pub(super) use sieve::Sieve;
@@ -33,8 +36,8 @@ pub(super) struct Circuit {
     referee: Arc<Referee>,
     tuning: Tuning,
     forward: Direction,
-    /// Made when a solve first needs it.
-    backward: OnceLock<Option<Direction>>,
+    /// Made when a solve first needs it, with a sieve for each entry's [`large_opening`].
+    backward: OnceLock<Option<(Direction, Vec<Sieve>)>>,
     large_where: Sieve,
     large_rules: Sieve,
 }
@@ -96,18 +99,33 @@ impl Mover for Circuit {
         if let Some(lane) = lanes_of(self.run(&self.forward, positions, out)).next() {
             self.referee.turn(&layout.row(&positions[lane * layout.width()..]))?;
         }
-        self.large_where.retain(&mut out.words, &mut out.links, &mut out.registers);
+        self.large_where.retain(&mut out.words, &mut out.links, &mut out.registers, |_| false);
         if judges_rules {
-            self.large_rules.retain(&mut out.words, &mut out.links, &mut out.registers);
+            self.large_rules.retain(&mut out.words, &mut out.links, &mut out.registers, |_| false);
         }
         Ok(())
     }
 
     fn backward(&self, positions: &[u64], out: &mut Expansion) -> bool {
-        let backward = self
-            .backward
-            .get_or_init(|| Direction::new(&self.referee, &Legality::new(&self.referee), true));
-        backward.as_ref().map(|backward| self.run(backward, positions, out)).is_some()
+        let backward = self.backward.get_or_init(|| {
+            let direction = Direction::new(&self.referee, &Legality::new(&self.referee), true)?;
+            let game = self.referee.game();
+            let sieves = (0..game.entries.len()).map(|entry| {
+                let provisos = game.sides.iter().enumerate().filter_map(|(player, side)| {
+                    Some((large_opening(&self.referee, side.moves[entry])?.0, Some(player)))
+                });
+                Sieve::new(&self.referee, provisos.collect(), self.tuning)
+            });
+            Some((direction, sieves.collect()))
+        });
+        let Some((direction, openings)) = backward else { return false };
+        self.run(direction, positions, out);
+        for (entry, opening) in openings.iter().enumerate() {
+            opening.retain(&mut out.words, &mut out.links, &mut out.registers, |link| {
+                link.entry as usize != entry
+            });
+        }
+        true
     }
 }
 
@@ -194,7 +212,7 @@ fn ways_forward(tracer: &mut Tracer, player: usize, entry: usize, goes_on: Signa
 fn ways_back(tracer: &mut Tracer, player: usize, entry: usize) -> Vec<Way> {
     let (game, mut ways) = (tracer.referee.game(), Vec::new());
     let step = game.sides[player].moves[entry];
-    let has_again = game.steps.reaches(step, |step| *step == crate::model::game::MoveStep::Again);
+    let has_again = game.steps.reaches(step, |step| *step == MoveStep::Again);
     for next in 0..game.sides.len() {
         let passes =
             |again: bool| game.turn_var.is_none() || game.next_player(player, again) == next;
@@ -204,12 +222,29 @@ fn ways_back(tracer: &mut Tracer, player: usize, entry: usize) -> Vec<Way> {
             continue;
         };
         give_turn(tracer, &mut start.numbers, player);
-        for way in tracer.trace(step, start, true).into_iter().filter(|way| passes(way.again)) {
+        let undone = match large_opening(tracer.referee, step) {
+            Some((_, rest)) => {
+                tracer.trace_in_turn(&Vec::from_iter(rest.iter().rev().copied()), start, true)
+            }
+            None => tracer.trace(step, start, true),
+        };
+        for way in undone.into_iter().filter(|way| passes(way.again)) {
             let was_to_move = tracer.is_to_move(&way, player);
             ways.extend(tracer.assume(Way { again: next == player, ..way }, was_to_move));
         }
     }
     ways
+}
+
+/// A large condition with which a move starts, and the steps after it. Going back, it would be
+/// traced anew on every way, so a sieve judges it on the results instead.
+fn large_opening(referee: &Referee, step: StepId) -> Option<(TermId, &[StepId])> {
+    let steps = &referee.game().steps;
+    let MoveStep::Sequence(parts) = &steps[step] else { return None };
+    let (&first, rest) = parts.split_first()?;
+    let MoveStep::Require(condition) = steps[first] else { return None };
+    (Footprint::of_term(&referee.definition, condition).size > MOST_TERMS_IN_PLACE)
+        .then_some((condition, rest))
 }
 
 fn give_turn(

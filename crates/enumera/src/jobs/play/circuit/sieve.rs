@@ -6,7 +6,7 @@ use super::gates::Signal;
 use super::program::{Observer, Program, Wire, both, read};
 use super::tracer::{Tracer, Way};
 use crate::Tuning;
-use crate::jobs::play::expansion::{BATCH, Lanes};
+use crate::jobs::play::expansion::{BATCH, Lanes, lanes_of};
 use crate::jobs::play::referee::Referee;
 use crate::model::term::TermId;
 
@@ -75,23 +75,27 @@ impl Sieve {
         passed
     }
 
-    /// Keeps the positions that pass, each with its label.
+    /// Keeps the positions that pass or whose label is exempt, each with its label.
     pub fn retain<T: Copy>(
         &self,
         positions: &mut Vec<u64>,
         labels: &mut Vec<T>,
         registers: &mut Vec<Lanes>,
+        is_exempt: impl Fn(&T) -> bool,
     ) {
-        if self.passes_all() {
+        if self.passes_all() || labels.iter().all(&is_exempt) {
             return;
         }
         let (width, mut kept) = (self.referee.layout.width(), 0);
         for first in (0..labels.len()).step_by(BATCH) {
-            let passed = self.judge(
+            let mut passed = self.judge(
                 &positions[first * width..labels.len().min(first + BATCH) * width],
                 registers,
             );
-            for item in crate::jobs::play::expansion::lanes_of(passed).map(|lane| first + lane) {
+            for (lane, label) in labels[first..].iter().take(BATCH).enumerate() {
+                passed[lane / 64] |= u64::from(is_exempt(label)) << (lane % 64);
+            }
+            for item in lanes_of(passed).map(|lane| first + lane) {
                 positions.copy_within(item * width..(item + 1) * width, kept * width);
                 labels[kept] = labels[item];
                 kept += 1;

@@ -87,7 +87,7 @@ impl Tracer<'_> {
         }
     }
 
-    fn trace_in_turn(&mut self, parts: &[StepId], way: Way, is_back: bool) -> Vec<Way> {
+    pub fn trace_in_turn(&mut self, parts: &[StepId], way: Way, is_back: bool) -> Vec<Way> {
         let steps = &self.referee.game().steps;
         let is_choice =
             |part: StepId| matches!(steps[part], MoveStep::Either(_) | MoveStep::If { .. });

@@ -3,7 +3,7 @@
 use super::table::{Standing, Standings};
 use super::{Arena, Census, Pass, Search};
 use crate::jobs::play::expansion::{BATCH, Expansion, Link, Repeats};
-use crate::jobs::play::numbering::ABSENT;
+use crate::jobs::play::numbering::{ABSENT, Numberer};
 use crate::jobs::play::score::Verdict;
 use crate::{Error, ErrorKind, Result};
 
@@ -23,6 +23,12 @@ pub(super) struct Worker {
     repeats: Repeats,
 }
 
+/// An index lacks just what breaks a rule. Keys also lack what only a finished game would move to,
+/// so there the mover judges the rules.
+fn is_keyed(arena: Arena) -> bool {
+    matches!(arena.numbering, Numberer::Keys(..))
+}
+
 impl Worker {
     pub fn run(&mut self, search: &Search, arena: Arena, numbers: &[u64]) -> Result<()> {
         numbers.clone_into(&mut self.numbers);
@@ -35,7 +41,7 @@ impl Worker {
     }
 
     fn find_moves(&mut self, arena: Arena) -> Result<()> {
-        arena.mover.forward(&self.words, false, &mut self.expansion)?;
+        arena.mover.forward(&self.words, is_keyed(arena), &mut self.expansion)?;
         arena.numbering.find(&self.expansion.words, arena.width, &mut self.targets)
     }
 
@@ -59,12 +65,11 @@ impl Worker {
             targets
                 .get(at + AHEAD)
                 .inspect(|later| search.seen.prefetch(later.wrapping_sub(start)));
-            if target == ABSENT {
-                continue;
-            }
             let source = usize::from(link.source);
             if endings[source].with_moves.is_some() {
-                moves[source] = 1;
+                moves[source] |= u32::from(target != ABSENT || is_keyed(arena));
+                continue;
+            } else if target == ABSENT {
                 continue;
             }
             let entry = link.entry as usize;
