@@ -55,7 +55,9 @@ pub fn watch_memory(limit: u64, threads: u64) {
         }
         end(match most < before.saturating_add(own) {
             true => "error: the memory limit of the container was reached\n",
-            false => "error: the memory limit was reached\nThe limit is set with --max-memory.\n",
+            false => {
+                "error: the memory limit was reached\nThe limit is set with --max-memory, or else is 4G or half of `ulimit -v`.\n"
+            }
         })
     };
     // Where not even a thread fits, allocations soon fail too.

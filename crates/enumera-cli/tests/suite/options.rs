@@ -114,13 +114,17 @@ fn every_commands_help_has_examples_that_run() {
         line.strip_prefix("  ")?.split(' ').next().filter(|name| !["", "help"].contains(name))
     });
     let names: Vec<&str> = names.chain([""]).collect();
-    assert_eq!(names.len(), 15);
+    let added =
+        ["compile", "odds", "heatmap", "import", "moves", "perft", "reach", "solve", "probe"];
+    assert!(names.len() == 15 + added.len() && added.iter().all(|name| names.contains(name)));
     for name in names {
         let help = sh(&format!("enumera {name} --help")).ok();
         let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  enumera ")).collect();
         assert!(examples.iter().any(|line| line.contains(&format!("enumera {name}"))), "{name}");
+        let folder = Folder::new();
+        folder.write("list.txt", "4 Lightning Bolt\n56 Mountain\n");
         for example in examples {
-            let run = sh(example);
+            let run = folder.sh(example);
             // `explain` and `audit` show findings, which are exit 1 with no error.
             assert!(matches!(run.code, Some(0 | 1)) && !run.err.contains("error"), "{run:?}");
         }

@@ -24,6 +24,7 @@ pub(super) struct PileList {
     runs: RunReader,
     /// No piece's word has a comma.
     commas_separate: bool,
+    sizes: Vec<Option<i64>>,
 }
 
 /// How far the reading of a line has come.
@@ -57,18 +58,26 @@ impl PileList {
         let names = Names::new("pile", schema.piles());
         let commas_separate = (0..schema.pieces.len()).all(|it| !spelling.word(it).contains(','));
         let runs = RunReader::new(schema, spelling);
-        PileList { names, entries: listing_order(schema), columns, runs, commas_separate }
+        PileList {
+            names,
+            entries: listing_order(schema),
+            columns,
+            runs,
+            commas_separate,
+            sizes: schema.pile_sizes.to_vec(),
+        }
     }
 
     /// Writes each word with a space after it.
     pub fn write(&self, spelling: &Spelling, row: &[i64], out: &mut String) {
-        let mut piles_written = 0;
+        let (mut piles_written, mut in_last) = (0, 0i64);
         for (pile, entries) in self.entries.iter().enumerate() {
             for_each_held(entries, row, |piece, count| {
                 if piles_written <= pile {
                     self.open(piles_written, pile, out);
-                    piles_written = pile + 1;
+                    (piles_written, in_last) = (pile + 1, 0);
                 }
+                in_last = in_last.saturating_add(count);
                 if count > 1 {
                     push_number(out, count);
                     out.push('*');
@@ -76,6 +85,14 @@ impl PileList {
                 out.push_str(spelling.word(piece));
                 out.push(' ');
             });
+        }
+        // Without a bar, what overfills the last pile could be read into those after it.
+        if (1..self.sizes.len()).contains(&piles_written)
+            && self.sizes.len() <= MOST_UNNAMED
+            && self.sizes[piles_written - 1].is_some_and(|size| in_last > size)
+            && spare(&self.sizes[piles_written - 1..], in_last).is_some()
+        {
+            out.push_str("| ");
         }
     }
 
@@ -146,16 +163,9 @@ impl PileList {
     pub fn finish(&self, schema: &Schema, filling: &mut Filling, row: &mut [i64]) -> Result<()> {
         let sizes = schema.pile_sizes.get(filling.pile..).unwrap_or_default();
         let given = filling.waiting.iter().fold(0, |sum: i64, item| sum.saturating_add(item.1));
-        let spare = sizes.iter().flatten().fold(given, |left, size| left.saturating_sub(*size));
-        let fits = match sizes.iter().filter(|size| size.is_none()).count() {
-            0 => spare == 0,
-            // What `write` gives for a first pile of any size, and empty ones after it, stays so.
-            1 => spare >= 0 && sizes[0].is_some(),
-            _ => false,
-        };
-        if filling.is_named || !fits || given == i64::MAX {
+        let Some(spare) = spare(sizes, given).filter(|_| !filling.is_named) else {
             return self.put_waiting(schema, filling, row);
-        }
+        };
         filling.waiting.reverse();
         for (pile, size) in (filling.pile..).zip(sizes) {
             let mut room = size.unwrap_or(spare);
@@ -185,6 +195,18 @@ impl PileList {
         let column = column.ok_or_else(|| barred(schema, piece, self.names.name(pile)))?;
         add_to_pile(&mut row[column as usize], count)
     }
+}
+
+/// If `given` pieces fill piles of these sizes in just one way, how many go to a pile of no size.
+fn spare(sizes: &[Option<i64>], given: i64) -> Option<i64> {
+    let spare = sizes.iter().flatten().fold(given, |left, size| left.saturating_sub(*size));
+    let fits = match sizes.iter().filter(|size| size.is_none()).count() {
+        0 => spare == 0,
+        // What `write` gives for a first pile of any size, and empty ones after it, stays so.
+        1 => spare >= 0 && sizes[0].is_some(),
+        _ => false,
+    };
+    (fits && given != i64::MAX).then_some(spare)
 }
 
 /// `3*C` is three of `C`.
