@@ -48,7 +48,8 @@ class _Actor:
 
     def call(self, method: str, news: News, *arguments: object) -> Any:
         for some in news:
-            self._shard.deliver(some)
+            # An array off the wire may be misaligned.
+            self._shard.deliver(some.copy())
         return getattr(self._shard, method)(*arguments)
 
 

@@ -26,15 +26,15 @@ def test_moves_and_perft(game):
 def test_reach_is_a_gapless_index_in_the_order_of_the_space():
     space = enumera.load("connect-four", set={"width": 4, "height": 3})
     reach = space.game().reach()
-    assert reach.count == len(reach) == 7157
+    assert reach.count == len(reach) == 12031
     indices = [space.rank(position) for position in reach]
     assert indices == sorted(set(indices))
-    assert reach.rank(reach[-1]) == 7156
+    assert reach.rank(reach[-1]) == 12030
     assert list(reach.count_by("count(disc)").values()) == reach.by_depth
     assert reach.sample(5, seed=1)[:2] == reach.sample(2, seed=1)
     assert space.game().reach(2).by_depth == [1, 4, 16]
     with pytest.raises(enumera.RangeError):
-        reach[7157]
+        reach[12031]
 
 
 def test_a_solution_has_arrays_by_index_and_a_file(game, tmp_path, command):
