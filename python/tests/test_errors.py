@@ -60,7 +60,12 @@ def test_messages_are_the_command_lines(command, kind, call, words):
         call()
     printed = command(*words)
     assert len(str(caught.value)) > 20
-    assert str(caught.value) in printed.stderr
+    # Each front end names its own options.
+    flags = {'up_to="preserved"': "--up-to preserved", "up_to=": "--up-to"}
+    message = str(caught.value).replace("max_memory=", "--max-memory")
+    for option, flag in flags.items():
+        message = message.replace(option, flag)
+    assert message in printed.stderr
     assert printed.returncode == {PositionError: 1, RangeError: 1, LimitError: 3}.get(kind, 2)
 
 
