@@ -27,6 +27,11 @@ mod problem;
 mod space;
 pub mod startpos;
 
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use base::clock::lend_clock;
+#[doc(hidden)]
+pub use base::error::Diagnosis;
 pub use base::error::{Error, ErrorKind, Result, Setting};
 #[doc(hidden)]
 pub use base::files::{ProtectedFile, write_file};

@@ -29,6 +29,10 @@ const SMALL_MODEL: usize = 1 << 20;
 /// Runs one level of a recursion, on more stack if little is left. What is left must also serve to
 /// walk or drop the deepest expression that the limits allow.
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    // The call stack of WebAssembly is the host's, and cannot grow.
+    #[cfg(target_family = "wasm")]
+    return work();
+    #[cfg(not(target_family = "wasm"))]
     stacker::maybe_grow(512 << 10, 2 << 20, work)
 }
 

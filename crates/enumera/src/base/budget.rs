@@ -5,8 +5,9 @@
 
 use std::cell::{Cell, OnceCell};
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::clock::Instant;
 use super::machine::Headroom;
 use super::meter;
 use crate::{Error, ErrorKind, Limits, Progress, Result, Setting};

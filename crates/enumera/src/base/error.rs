@@ -54,6 +54,21 @@ struct ErrorDetails {
     item: Option<usize>,
     rule: Option<String>,
     setting: Option<Setting>,
+    diagnosis: Option<Box<Diagnosis>>,
+}
+
+/// The parts of the message about a mistake in a model or an expression, for an editor.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diagnosis {
+    pub title: String,
+    pub help: Option<String>,
+    /// The expression that has the mistake, unless the model's text has.
+    pub argument: Option<String>,
+    /// The stretch of that text.
+    pub bytes: Option<std::ops::Range<usize>>,
+    /// All that may stand there, if that is a fixed set of words.
+    pub choices: Vec<String>,
 }
 
 impl Error {
@@ -65,6 +80,7 @@ impl Error {
             item: None,
             rule: None,
             setting: None,
+            diagnosis: None,
         }))
     }
 
@@ -124,6 +140,16 @@ impl Error {
     pub(crate) fn about(mut self, setting: Setting) -> Self {
         self.0.setting = Some(setting);
         self
+    }
+
+    pub(crate) fn diagnosed(mut self, diagnosis: Diagnosis) -> Self {
+        self.0.diagnosis = Some(Box::new(diagnosis));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.0.diagnosis.as_deref()
     }
 
     /// The setting to change, if that may help.

@@ -44,6 +44,8 @@ pub(crate) struct FaultDetails {
     /// A second place that explains the first, with its label.
     pub related: Option<(Span, &'static str)>,
     pub help: Option<String>,
+    /// The words that were [offered](Fault::offer).
+    pub choices: Vec<String>,
     /// The rule that was being expanded.
     pub rule: Option<String>,
     /// The caller's limit or watcher that stopped the reading.
@@ -65,6 +67,7 @@ impl Fault {
             span: None,
             related: None,
             help: None,
+            choices: Vec::new(),
             rule: None,
             stop: None,
         }))
@@ -124,11 +127,12 @@ impl Fault {
     }
 
     /// Suggests the nearest of `known`, or else lists them.
-    pub fn offer(self, wrong: &str, known: &[&str]) -> Fault {
+    pub fn offer(mut self, wrong: &str, known: &[&str]) -> Fault {
         const MOST: usize = 24;
         if known.is_empty() {
             return self;
         }
+        self.0.choices = known.iter().map(|&name| name.into()).collect();
         let names: Vec<String> = known.iter().take(MOST).map(|name| quote(name)).collect();
         let more = if known.len() > MOST { ", ..." } else { "" };
         self.help(format!("the choices are {}{more}", names.join(", ")))

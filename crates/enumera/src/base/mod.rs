@@ -2,6 +2,7 @@
 
 pub(crate) mod allowance;
 pub(crate) mod budget;
+pub(crate) mod clock;
 pub(crate) mod error;
 pub(crate) mod fault;
 pub(crate) mod files;
@@ -12,3 +13,5 @@ pub(crate) mod machine;
 pub(crate) mod meter;
 pub(crate) mod names;
 pub(crate) mod scratch;
+#[cfg(target_family = "wasm")]
+pub(crate) mod unmapped;

@@ -16,6 +16,7 @@ use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::{Limits, Result};
 use expand::Scope;
+pub(crate) use expand::builtin::usages;
 pub(crate) use text::source::{Source, Syntax, built_in_names};
 
 /// How the caller changes a model.

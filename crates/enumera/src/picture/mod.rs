@@ -10,6 +10,7 @@ mod heatmap;
 mod layout;
 mod panel;
 mod sheet;
+mod targets;
 mod terminal;
 mod tokens;
 

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, INK};
 use super::panel::Painter;
 use crate::Position;
 
-const MARGIN: f64 = 16.0;
+pub(super) const MARGIN: f64 = 16.0;
 const GAP: f64 = 28.0;
 const PADDING: f64 = 8.0;
 const FRAME: &str = r##"rx="8" fill="#f5f6f7" stroke="#d5d9dd""##;

@@ -55,6 +55,12 @@ impl Model {
         crate::language::built_in_names()
     }
 
+    /// The built-in names of expressions and, for each function, how it is called.
+    #[doc(hidden)]
+    pub fn built_in_words() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+        crate::language::usages()
+    }
+
     /// A model from TOML text.
     pub fn from_toml(text: &str) -> Model {
         Model::new(Source::from_text(text, Syntax::Toml))

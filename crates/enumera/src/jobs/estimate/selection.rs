@@ -1,11 +1,12 @@
 //! A seed's stream of samples, less those that fail a test or repeat an earlier one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::estimator::Estimator;
 use crate::base::budget::Budget;
+use crate::base::clock::Instant;
 use crate::space::sample_key;
 use crate::{Error, ErrorKind, Position, Result, Sampler};
 

@@ -73,6 +73,12 @@ pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
     function_names().chain(CONSTANTS.iter().map(|constant| constant.0))
 }
 
+/// Each built-in name and, for a function, how it is called.
+pub(crate) fn usages() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+    let functions = FUNCTIONS.iter().map(|function| (function.0, Some(function.3)));
+    functions.chain(CONSTANTS.iter().map(|constant| (constant.0, None)))
+}
+
 pub(super) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
     FUNCTIONS.iter().map(|function| function.0)
 }

@@ -2,7 +2,7 @@
 //! they are simply run, and what is left is arithmetic over counts.
 
 mod advice;
-mod builtin;
+pub(super) mod builtin;
 mod compare;
 mod evaluation;
 mod geometry;

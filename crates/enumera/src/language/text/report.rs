@@ -5,8 +5,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::source::Source;
-use crate::Error;
 use crate::base::fault::{Fault, Span};
+use crate::{Diagnosis, Error};
 
 /// Where the text of an expression came from.
 #[derive(Clone, Copy)]
@@ -40,6 +40,17 @@ pub(in crate::language) fn report(fault: Fault, source: &Source, scripts: &[Scri
         group = group.element(Level::HELP.message(help));
     }
     let mut error = Error::new(kind, Renderer::plain().render(&[group]));
+    let argument = match fault.span.and_then(|span| scripts.get(span.script as usize)) {
+        Some(&Script::Argument(text)) => Some(text.into()),
+        _ => None,
+    };
+    error = error.diagnosed(Diagnosis {
+        title: fault.message,
+        help: fault.help,
+        argument,
+        bytes: fault.span.map(|span| excerpt(span, source, scripts).bytes),
+        choices: fault.choices,
+    });
     if let Some(setting) = fault.stop.and_then(|stop| stop.setting()) {
         error = error.about(setting);
     }

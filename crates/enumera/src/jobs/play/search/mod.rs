@@ -13,7 +13,7 @@ pub(super) mod table;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -22,6 +22,7 @@ use super::game::Machinery;
 use super::numbering::{ABSENT, Numberer};
 use crate::Result;
 use crate::base::budget::Budget;
+use crate::base::clock::Instant;
 use batch::Worker;
 use table::{Frontier, Marks, Standing, Standings, UNIT};
 

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::container::{self, Container, FileKind};
 use super::standings::{BLOCK, in_blocks, push_standings, take_standings, words_in};
+use crate::base::clock::Instant;
 use crate::jobs::play::search::table::Standing;
 use crate::jobs::play::search::{Census, Pass, Search};
 use crate::{Error, ErrorKind, Result};
