@@ -4,8 +4,17 @@ use std::collections::VecDeque;
 
 use crate::Schema;
 
-/// Each cell's turn when a grid is scanned file by file, or a graph breadth first.
+/// Each cell's turn when a grid is scanned file by file, or a graph breadth first. Levels are
+/// scanned all together, in slices across the longer side.
 pub(in crate::edition1) fn across(schema: &Schema, edges: &[(usize, usize)]) -> Vec<usize> {
+    if let Some(grid) = schema.grid.as_ref().filter(|grid| grid.levels > 1) {
+        let turn = |(&(file, rank), level): (&(usize, usize), &usize)| {
+            let by_files = grid.files >= grid.ranks;
+            let stack = if by_files { file * grid.ranks + rank } else { rank * grid.files + file };
+            stack * grid.levels + level
+        };
+        return grid.coordinates.iter().zip(&grid.level_of).map(turn).collect();
+    }
     if let Some(grid) = &schema.grid {
         return grid.coordinates.iter().map(|&(file, rank)| file * grid.ranks + rank).collect();
     }

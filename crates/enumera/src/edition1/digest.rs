@@ -94,7 +94,11 @@ impl DigestWriter {
     fn schema(&mut self, schema: &Schema) -> &mut Self {
         self.texts(&schema.players).texts(&schema.cells).texts(&schema.piles);
         self.list(schema.grid.as_slice(), |out, grid| {
-            out.index(grid.files).index(grid.ranks).list(&grid.coordinates, Self::pair)
+            out.index(grid.files).index(grid.ranks).list(&grid.coordinates, Self::pair);
+            if grid.has_levels {
+                out.text("levels").index(grid.levels).list(&grid.level_of, |out, &z| out.index(z));
+            }
+            out
         });
         self.list(&schema.pieces, Self::piece);
         self.list(&schema.vars, |out, var| match &var.values {

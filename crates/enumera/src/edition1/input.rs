@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::cell_order;
 use crate::Schema;
+use crate::model::aside::Aside;
 use crate::model::definition::{Definition, Order, RuleOrigin, Supply};
+use crate::model::grid::Grid;
 use crate::model::schema::Slot;
 use crate::model::term::{Comparison, Term, TermId, Terms};
 
@@ -38,7 +40,7 @@ impl<'a> Input<'a> {
         let schema = Schema {
             players: whole.players.clone(),
             cells: whole.cells.clone(),
-            grid: whole.grid.clone(),
+            grid: whole.grid.clone().map(|grid| Grid { is_hex: Aside(false), ..grid }),
             pieces: whole.pieces.clone(),
             piles: whole.piles.clone(),
             slots: whole.slots.clone(),

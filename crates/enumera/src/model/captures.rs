@@ -3,22 +3,7 @@
 use smallvec::SmallVec;
 
 use super::definition::{Capture, Gait};
-use super::schema::Grid;
-
-impl Grid {
-    /// The cell so many files and ranks away, if the board has one there.
-    pub(crate) fn step(&self, from: usize, (files, ranks): (i64, i64)) -> Option<usize> {
-        let (file, rank) = self.coordinates[from];
-        self.cell((file as i64).checked_add(files)?, (rank as i64).checked_add(ranks)?)
-    }
-
-    /// The cell on a file and rank, from 0, if the board has one there.
-    pub(crate) fn cell(&self, file: i64, rank: i64) -> Option<usize> {
-        let file = usize::try_from(file).ok().filter(|&file| file < self.files)?;
-        let rank = usize::try_from(rank).ok().filter(|&rank| rank < self.ranks)?;
-        self.cell_at[rank * self.files + file]
-    }
-}
+use super::grid::Grid;
 
 /// Visits each cell on which a piece at `from` could make `capture`, nearest first, with the cells
 /// between. Those must all be vacant or, for a hopping move, exactly one must be occupied: for a

@@ -1,9 +1,11 @@
 //! What a model means: its schema, terms and positions, and the direct evaluator.
 
+pub(crate) mod aside;
 pub(crate) mod captures;
 pub(crate) mod definition;
 pub(crate) mod evaluate;
 pub(crate) mod game;
+pub(crate) mod grid;
 mod names;
 pub(crate) mod position;
 pub(crate) mod queries;

@@ -1,5 +1,8 @@
 //! What a model's positions are made of, and how one is laid out as a row of numbers.
 
+use super::aside::Aside;
+use super::grid::Grid;
+
 /// The cells, pieces, piles and vars of a model. Each is numbered from 0 in its declared order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Schema {
@@ -21,26 +24,6 @@ pub struct Schema {
     pub(crate) pile_sizes: Aside<Vec<Option<i64>>>,
 }
 
-/// What only helps to spell positions, so that models which differ in it still share theirs.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Aside<T>(pub T);
-
-impl<T> PartialEq for Aside<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Aside<T> {}
-
-impl<T> std::ops::Deref for Aside<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
 /// The vars that FEN's third and fourth fields stand for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FenTies {
@@ -55,16 +38,6 @@ impl FenTies {
     pub fn holds(&self, var: usize) -> bool {
         self.en_passant == Some(var) || self.castling.iter().any(|right| right.1 == var)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Grid {
-    pub files: usize,
-    pub ranks: usize,
-    /// The file and rank of each cell, from 0.
-    pub coordinates: Vec<(usize, usize)>,
-    /// The cell at `rank * files + file`, if it was kept.
-    pub cell_at: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! A board as FEN writes it: ranks from the top down with `/` between, and a number for each run
 //! of vacant squares. A hole in a grid counts as vacant, and a graph is one rank in cell order.
+//! Levels follow one another from the first up, with `//` between.
 
 use super::small_board::{HOLE, ShortBoard};
 use super::spelling::Spelling;
@@ -9,6 +10,7 @@ use crate::{Error, Result, Schema};
 pub(super) struct Board {
     files: usize,
     ranks: usize,
+    levels: usize,
     /// The cell on each square, in the order of writing.
     squares: Vec<u32>,
     small: Option<ShortBoard>,
@@ -18,14 +20,21 @@ impl Board {
     pub fn new(schema: &Schema, spelling: &Spelling) -> Option<Board> {
         let (files, squares): (usize, Vec<u32>) = match &schema.grid {
             Some(grid) => {
-                let squares = grid.cell_at.rchunks(grid.files).flatten();
+                let levels = grid.cell_at.chunks(grid.files * grid.ranks);
+                let squares = levels.flat_map(|level| level.rchunks(grid.files)).flatten();
                 (grid.files, squares.map(|cell| cell.map_or(HOLE, |cell| cell as u32)).collect())
             }
             None if schema.cells.is_empty() => return None,
             None => (schema.cells.len(), (0..schema.cells.len() as u32).collect()),
         };
-        let small = ShortBoard::new(files, &squares, spelling);
-        Some(Board { files, ranks: squares.len() / files, squares, small })
+        let levels = schema.grid.as_ref().map_or(1, |grid| grid.levels);
+        let small = (levels == 1).then(|| ShortBoard::new(files, &squares, spelling)).flatten();
+        Some(Board { files, ranks: squares.len() / files / levels, levels, squares, small })
+    }
+
+    /// What stands before a rank other than the first, counting through all levels.
+    fn mark_before(&self, rank: usize) -> &'static str {
+        if rank.is_multiple_of(self.ranks) { "//" } else { "/" }
     }
 
     pub fn write(&self, spelling: &Spelling, row: &[i64], out: &mut String) {
@@ -34,7 +43,7 @@ impl Board {
         }
         for (number, rank) in self.squares.chunks_exact(self.files).enumerate() {
             if number > 0 {
-                out.push('/');
+                out.push_str(self.mark_before(number));
             }
             let mut vacant = 0;
             for &cell in rank {
@@ -61,17 +70,23 @@ impl Board {
             return Ok(&text[length..]);
         }
         let mut at = 0;
-        for above in 0..self.ranks {
+        for above in 0..self.ranks * self.levels {
             if above > 0 {
-                if text.as_bytes().get(at) != Some(&b'/') {
-                    return Err(self.wrong_height(above));
+                let (mark, rest) = (self.mark_before(above), &text[at..]);
+                if !rest.starts_with(mark)
+                    || self.levels > 1 && mark == "/" && rest.starts_with("//")
+                {
+                    return Err(self.wrong_height(above, text));
                 }
-                at += 1;
+                at += mark.len();
             }
             let files = self.read_rank(spelling, text, &mut at, above, row)?;
             if files != self.files {
-                return Err(self.wrong_width(self.ranks - above, files));
+                return Err(self.wrong_width(above, files));
             }
+        }
+        if self.levels > 1 && text[at..].starts_with('/') {
+            return Err(self.wrong_height(0, text));
         }
         Ok(&text[at..])
     }
@@ -112,7 +127,7 @@ impl Board {
                 Some(_) => {
                     let piece = spelling.take(text, at)?;
                     match squares.get(file) {
-                        Some(&HOLE) => return Err(on_a_hole(file + 1, self.ranks - above)),
+                        Some(&HOLE) => return Err(on_a_hole(file + 1, &self.rank_name(above))),
                         Some(&cell) => row[cell as usize] = piece as i64 + 1,
                         None => {}
                     }
@@ -122,23 +137,50 @@ impl Board {
         }
     }
 
-    #[cold]
-    fn wrong_height(&self, found: usize) -> Error {
-        unreadable(format!("the board has {} ranks, but the position gives {found}", self.ranks))
+    /// The rank that is written after so many others.
+    fn rank_name(&self, above: usize) -> String {
+        let rank = self.ranks - above % self.ranks;
+        match self.levels {
+            1 => format!("rank {rank}"),
+            _ => format!("rank {rank} of level {}", above / self.ranks + 1),
+        }
     }
 
     #[cold]
-    fn wrong_width(&self, rank: usize, found: usize) -> Error {
-        let part = if self.ranks == 1 { "the board".to_owned() } else { format!("rank {rank}") };
+    fn wrong_height(&self, found: usize, text: &str) -> Error {
+        let Board { ranks, levels, .. } = *self;
+        if levels == 1 {
+            return unreadable(format!(
+                "the board has {ranks} ranks, but the position gives {found}"
+            ));
+        }
+        let board = text.split_whitespace().next().unwrap_or(text);
+        let heights = Vec::from_iter(board.split("//").map(|level| level.split('/').count()));
+        unreadable(match heights.iter().position(|&height| height != ranks) {
+            Some(level) if heights.len() == levels => format!(
+                "level {} has {ranks} ranks, but the position gives {}",
+                level + 1,
+                heights[level]
+            ),
+            _ => format!(
+                "the board has {levels} levels with `//` between, but the position gives {}",
+                heights.len()
+            ),
+        })
+    }
+
+    #[cold]
+    fn wrong_width(&self, above: usize, found: usize) -> Error {
+        let is_whole = self.ranks * self.levels == 1;
+        let part = if is_whole { "the board".to_owned() } else { self.rank_name(above) };
         let found = if found == usize::MAX { "far more".to_owned() } else { found.to_string() };
         unreadable(format!("{part} has {} squares, but the position gives {found}", self.files))
     }
 }
 
 #[cold]
-fn on_a_hole(file: usize, rank: usize) -> Error {
-    let message =
-        format!("a piece is on file {file} of rank {rank}, which `board.keep` leaves out");
+fn on_a_hole(file: usize, rank: &str) -> Error {
+    let message = format!("a piece is on file {file} of {rank}, which `board.keep` leaves out");
     unreadable(message).blaming("board.keep")
 }
 

@@ -28,8 +28,8 @@ impl ChessLike {
     pub fn new(schema: &Schema) -> Result<ChessLike, Obstacle> {
         let spelling = Spelling::new(schema);
         let board = Board::new(schema, &spelling).ok_or("it has no board")?;
-        if schema.grid.is_none() {
-            return Err("its board is a graph, not a grid".to_owned());
+        if schema.grid.as_ref().ok_or("its board is a graph, not a grid")?.has_levels {
+            return Err("its board has levels".to_owned());
         }
         if schema.players.len() > 2 {
             return Err(format!(

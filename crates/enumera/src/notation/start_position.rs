@@ -14,7 +14,8 @@ pub(crate) struct BackRanks<'a> {
 impl BackRanks<'_> {
     /// `None` if the model has more than one rank, or the text has no whole board.
     pub fn of<'a>(schema: &Schema, text: &'a str) -> Result<Option<BackRanks<'a>>> {
-        let Some(grid) = schema.grid.as_ref().filter(|grid| grid.ranks == 1) else {
+        let Some(grid) = schema.grid.as_ref().filter(|grid| grid.ranks == 1 && !grid.has_levels)
+        else {
             return Ok(None);
         };
         let (board, fields) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));

@@ -61,6 +61,9 @@ impl Space {
 
 fn letters(schema: &Schema) -> Result<Vec<u8>, String> {
     let grid = schema.grid.as_ref().ok_or("this one has no grid")?;
+    if grid.has_levels {
+        return Err("this one has levels".to_owned());
+    }
     if grid.ranks != 1 {
         return Err(format!("this one has {} ranks", grid.ranks));
     }

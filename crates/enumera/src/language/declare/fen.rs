@@ -3,8 +3,10 @@
 use crate::Schema;
 use crate::base::fault::{Fault, Outcome, quote};
 use crate::language::text::document::{Entry, Node, section};
+use crate::model::aside::Aside;
 use crate::model::definition::Supply;
-use crate::model::schema::{Aside, FenTies, Grid, VarValues};
+use crate::model::grid::Grid;
+use crate::model::schema::{FenTies, VarValues};
 
 pub(super) fn read(
     schema: &Schema,
@@ -12,8 +14,10 @@ pub(super) fn read(
     node: &Node<'_>,
 ) -> Outcome<Aside<FenTies>> {
     let [castling, en_passant] = node.fields("[fen]", ["castling", "en_passant"])?;
-    let Some(grid) = &schema.grid else {
-        return Err(Fault::new("[fen] needs a board of files and ranks").at(node.span));
+    let Some(grid) = schema.grid.as_ref().filter(|grid| !grid.has_levels) else {
+        return Err(
+            Fault::new("[fen] needs a board of files and ranks, without levels").at(node.span)
+        );
     };
     let mut ties = FenTies::default();
     for Entry { key, value } in section(castling, "a table such as { K = \"white_short\" }")? {

@@ -251,6 +251,9 @@ fn not_renamable(scope: &Scope<'_>, Name { text, span }: &Name<'_>) -> Fault {
         (Some(Meaning::NumberedPiles(_)), _) => {
             cannot().help(format!("name its piles one by one: \"{text}1\" and so on"))
         }
+        (Some(Meaning::NumberedVars(_) | Meaning::Family(_)), _) => {
+            cannot().help(format!("name its members one by one: \"{text}1\" and so on"))
+        }
         (Some(_), _) => cannot().help(
             "it renames cells, piles, pieces, players, suits, card ranks, vars and var values",
         ),

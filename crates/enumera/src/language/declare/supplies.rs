@@ -325,7 +325,8 @@ fn per_piece<'d, T: Clone>(
 
 fn read_moves(scope: &mut Scope<'_>, node: &Node<'_>) -> Outcome<betza::Moves> {
     let text = node.text("Betza notation in quotes, such as \"fmWfcF\"")?;
-    let moves = betza::parse(text, scope.add_script(Script::Quoted(node.span)))?;
+    let is_hex = scope.schema.grid.as_ref().is_some_and(|grid| *grid.is_hex);
+    let moves = betza::parse(text, scope.add_script(Script::Quoted(node.span)), is_hex)?;
     scope.grid().at(node.span)?;
     if moves.has_directions && scope.schema.players.len() > 2 {
         let message = "moves cannot have directions when there are more than two players";

@@ -14,11 +14,12 @@ use crate::model::definition::{DeclaredSymmetry, Renaming};
 /// Takes x and y, from 1, and the numbers of files and ranks.
 type GridMap = fn(i64, i64, i64, i64) -> [i64; 2];
 
-const GRID_MAPS: [(&str, GridMap); 7] = [
+const GRID_MAPS: [(&str, GridMap); 8] = [
     ("mirror", |x, y, files, _| [files + 1 - x, y]),
     ("flip", |x, y, _, ranks| [x, ranks + 1 - y]),
     ("rotate90", |x, y, files, _| [y, files + 1 - x]),
     ("rotate180", |x, y, files, ranks| [files + 1 - x, ranks + 1 - y]),
+    ("rotate60", |x, y, files, _| [x - y + (files + 1) / 2, x]),
     ("transpose", |x, y, _, _| [y, x]),
     ("shift_files", |x, y, files, _| [x % files + 1, y]),
     ("shift_ranks", |x, y, _, ranks| [x, y % ranks + 1]),
@@ -90,42 +91,65 @@ fn map_cells(scope: &mut Scope<'_>, node: &Node<'_>) -> Outcome<Vec<usize>> {
     let name = composed(node.text(WANTED)?);
     let grid = scope.grid().map_err(|fault| fault.help("on a graph, give the cells' `cycles`"))?;
     let (files, ranks) = (grid.files as i64, grid.ranks as i64);
-    let starts = grid.coordinates.iter().map(|&(file, rank)| [file as i64 + 1, rank as i64 + 1]);
-    let images: Vec<[i64; 2]> = match GRID_MAPS.iter().find(|(known, _)| *known == name) {
-        Some((_, map)) => starts.map(|[x, y]| map(x, y, files, ranks)).collect(),
+    let starts = (0..grid.coordinates.len()).map(|cell| grid.point(cell).map(|at| at + 1));
+    let (axes, wanted) = match grid.has_levels {
+        true => (3, "three numbers, [X, Y, Z]"),
+        false => (2, "two numbers, [X, Y]"),
+    };
+    let images: Vec<[i64; 3]> = match GRID_MAPS.iter().find(|(known, _)| *known == name) {
+        // A model from before this map may have a lambda of its name.
+        Some((_, map)) if name != "rotate60" || scope.meaning(&name).is_none() => {
+            let image = |[x, y, z]: [i64; 3]| {
+                let [x, y] = map(x, y, files, ranks);
+                [x, y, z]
+            };
+            starts.map(image).collect()
+        }
         None if is_identifier(&name) && scope.meaning(&name).is_none() => {
             let fault = Fault::new(format!("unknown map of the board {}", quote(&name)));
             return Err(fault.offer(&name, &GRID_MAPS.map(|(known, _)| known)));
         }
-        None => {
-            let starts: Vec<[i64; 2]> = starts.collect();
+        _ => {
+            let starts: Vec<[i64; 3]> = starts.collect();
             let (lambda, span) = scope.expand(node, WANTED)?;
             if !matches!(lambda, Object::Closure(_)) {
                 return Err(lambda.expected(WANTED).at(span));
             }
-            let image = |start| match scope.call_with(&lambda, start, span)? {
-                Object::List(list) if list.items.len() == 2 => {
-                    Ok([list.items[0].constant()?, list.items[1].constant()?])
-                }
-                _ => Err(Fault::new("the lambda must give a list of two numbers, [X, Y]")),
-            };
-            starts.into_iter().map(image).collect::<Outcome<_>>()?
+            let image =
+                |mut point: [i64; 3]| match scope.call_with(&lambda, &point[..axes], span)? {
+                    Object::List(list) if list.items.len() == axes => {
+                        for (coordinate, item) in point.iter_mut().zip(&list.items) {
+                            *coordinate = item.constant()?;
+                        }
+                        Ok(point)
+                    }
+                    _ => Err(Fault::new(format!("the lambda must give a list of {wanted}"))),
+                };
+            let images = starts.into_iter().map(image).collect::<Outcome<_>>();
+            images.map_err(|fault| match axes {
+                3 => fault.or_help("with levels, write \"lambda x, y, z: [X, Y, Z]\""),
+                _ => fault,
+            })?
         }
     };
-    as_permutation(scope, &images)
+    as_permutation(scope, &images, axes).map_err(|fault| match &*name {
+        "rotate60" => fault.help("`rotate60` is for a `hexagon`"),
+        _ => fault,
+    })
 }
 
-fn as_permutation(scope: &Scope<'_>, images: &[[i64; 2]]) -> Outcome<Vec<usize>> {
+fn as_permutation(scope: &Scope<'_>, images: &[[i64; 3]], axes: usize) -> Outcome<Vec<usize>> {
     let (grid, names) = (scope.grid()?, &scope.schema.cells);
     let fault = |detail: String| {
         Fault::new(format!("this does not map the cells onto themselves: {detail}"))
     };
     let mut sources = vec![None; images.len()];
-    let place = |(cell, &[x, y]): (usize, &[i64; 2])| {
-        let Some(image) = grid.cell(x.saturating_sub(1), y.saturating_sub(1)) else {
+    let place = |(cell, point): (usize, &[i64; 3])| {
+        let Some(image) = grid.cell(point.map(|at| at.saturating_sub(1))) else {
             return Err(fault(format!(
-                "{} goes to [{x}, {y}], which is off the board",
-                names[cell]
+                "{} goes to {:?}, which is off the board",
+                names[cell],
+                &point[..axes]
             )));
         };
         match sources[image].replace(cell) {

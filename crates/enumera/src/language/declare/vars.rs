@@ -1,10 +1,12 @@
 //! The `[vars]` section.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use unicode_ident::is_xid_continue;
 
 use super::pieces::WHERE_PLAYERS_GO;
-use crate::base::fault::{Fault, Outcome, quote};
+use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::language::expand::Scope;
 use crate::language::expand::names::Meaning;
 use crate::language::text::document::{Content, Entry, Name, Node};
@@ -12,16 +14,17 @@ use crate::model::schema::{Var, VarValues};
 
 const SHAPES: &str = "\"players\", a list of value names, or { min = A, max = B }";
 
-/// Claims the names. The values follow in [`read`].
+/// The most vars that one entry makes.
+const LARGEST_FAMILY: i64 = 1024;
+
+/// Claims the names. The vars get their numbers and values in [`read`].
 pub(super) fn declare(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> {
-    for (var, entry) in entries.iter().enumerate() {
-        scope.declare(&entry.key, Meaning::Var(var))?;
-    }
-    Ok(())
+    entries.iter().try_for_each(|entry| scope.declare(&entry.key, Meaning::Var(0)).map(drop))
 }
 
 pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> {
     for Entry { key, value } in entries {
+        let mut number = None;
         let values = match &value.content {
             Content::Text(text) if text != "players" => {
                 let fault = Fault::new(format!("a var is {SHAPES}, not {}", quote(text)));
@@ -34,12 +37,51 @@ pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> 
             }
             Content::Text(_) => VarValues::Players,
             Content::List(_) => VarValues::Names(value_names(value)?),
-            Content::Table(_) => range(scope, value)?,
+            Content::Table(_) => {
+                let [Some(min), Some(max), family] =
+                    value.fields("an integer var", ["min", "max", "number"])?
+                else {
+                    let fault = Fault::new("an integer var needs both `min` and `max`");
+                    return Err(fault.at(value.span));
+                };
+                number = family;
+                range(scope, min, max).at(value.span)?
+            }
             _ => return Err(value.expected(SHAPES)),
         };
-        scope.schema.vars.push(Var { name: key.text.to_string(), values });
+        let meaning = match number {
+            Some(number) => Meaning::NumberedVars(family(scope, key, number, &values)?),
+            None => {
+                scope.schema.vars.push(Var { name: key.text.to_string(), values });
+                Meaning::Var(scope.schema.vars.len() - 1)
+            }
+        };
+        if let Some(claimed) = scope.meaning_mut(&key.text) {
+            *claimed = meaning;
+        }
     }
     Ok(())
+}
+
+/// Declares the vars `key1`, `key2` and so on, and gives their numbers.
+fn family(
+    scope: &mut Scope<'_>,
+    key: &Name<'_>,
+    number: &Node<'_>,
+    values: &VarValues,
+) -> Outcome<Range<usize>> {
+    let (first, count) = (scope.schema.vars.len(), scope.at_least(1, number, "`number`")?);
+    if count > LARGEST_FAMILY {
+        return Err(Fault::limit("a family has more vars than the limit of 1,024").at(number.span));
+    }
+    for ordinal in 1..=count {
+        let name = format!("{}{ordinal}", key.text);
+        scope.builder.allowance.bytes(4096 + 3 * name.len()).at(number.span)?;
+        let meaning = Meaning::Var(scope.schema.vars.len());
+        scope.declare(&Name { text: name.as_str().into(), span: key.span }, meaning)?;
+        scope.schema.vars.push(Var { name, values: values.clone() });
+    }
+    Ok(first..scope.schema.vars.len())
 }
 
 fn value_names(list: &Node<'_>) -> Outcome<Vec<String>> {
@@ -73,15 +115,12 @@ pub(super) fn check_label(name: &Name<'_>, noun: &str) -> Outcome<()> {
         .help("use letters, digits, `_` and, after the start, `-`"))
 }
 
-fn range(scope: &mut Scope<'_>, table: &Node<'_>) -> Outcome<VarValues> {
-    let [Some(min), Some(max)] = table.fields("an integer var", ["min", "max"])? else {
-        return Err(Fault::new("an integer var needs both `min` and `max`").at(table.span));
-    };
+fn range(scope: &mut Scope<'_>, min: &Node<'_>, max: &Node<'_>) -> Outcome<VarValues> {
     let (min, max) = (scope.integer(min)?, scope.integer(max)?);
     if min > max {
-        return Err(Fault::new(format!("the min, {min}, is above the max, {max}")).at(table.span));
+        return Err(Fault::new(format!("the min, {min}, is above the max, {max}")));
     }
     // Later stages number the values from 0 in the same 64 bits.
-    max.checked_sub(min).ok_or_else(|| Fault::overflow().at(table.span))?;
+    max.checked_sub(min).ok_or_else(Fault::overflow)?;
     Ok(VarValues::Range { min, max })
 }

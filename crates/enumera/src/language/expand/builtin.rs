@@ -15,14 +15,18 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("has", 1, 2, "`has(pieces)` or `has(pieces, places)`", |s, a| s.has(a)),
     ("pos", 1, 2, "`pos(pieces)` or `pos(pieces, number)`", |s, a| s.pos(a)),
     ("attacks", 2, 2, "`attacks(pieces, pieces or cells)`", |s, a| s.attacks(&a[0], &a[1])),
-    ("rank", 1, 2, "`rank(a)` or `rank(first, last)`", |s, a| s.band(true, a)),
-    ("file", 1, 2, "`file(a)` or `file(first, last)`", |s, a| s.band(false, a)),
-    ("x", 1, 1, "`x(cell)`", |s, a| Ok(Object::integer(s.coordinates(&a[0])?.0))),
-    ("y", 1, 1, "`y(cell)`", |s, a| Ok(Object::integer(s.coordinates(&a[0])?.1))),
-    ("cell", 2, 2, "`cell(x, y)`", |s, a| s.cell(&a[0], &a[1])),
-    ("shift", 3, 3, "`shift(cells, dx, dy)`", |s, a| s.shift(&a[0], &a[1], &a[2])),
+    ("rank", 1, 2, "`rank(a)` or `rank(first, last)`", |s, a| s.band(1, a)),
+    ("file", 1, 2, "`file(a)` or `file(first, last)`", |s, a| s.band(0, a)),
+    ("level", 1, 2, "`level(a)` or `level(first, last)`", |s, a| s.band(2, a)),
+    ("x", 1, 1, "`x(cell)`", |s, a| s.coordinate(0, &a[0])),
+    ("y", 1, 1, "`y(cell)`", |s, a| s.coordinate(1, &a[0])),
+    ("z", 1, 1, "`z(cell)`", |s, a| s.coordinate(2, &a[0])),
+    ("cell", 2, 3, "`cell(x, y)`, or with levels `cell(x, y, z)`", |s, a| s.cell(a)),
+    ("shift", 3, 4, "`shift(cells, dx, dy)`, with levels also `dz`", |s, a| {
+        s.shift(&a[0], &a[1..])
+    }),
     ("beside", 1, 1, "`beside(cells)`", |s, a| s.beside(&a[0])),
-    ("around", 1, 1, "`around(cells)`", |s, a| s.around(&a[0])),
+    ("around", 1, 1, "`around(cells)`", |s, a| s.neighbours(&a[0], true)),
     ("lines", 1, 1, "`lines(length)`", |s, a| s.lines(&a[0])),
     ("all", 1, 1, "`all(conditions)`, with a list or a loop", |s, a| s.join(true, &a[0])),
     ("any", 1, 1, "`any(conditions)`, with a list or a loop", |s, a| s.join(false, &a[0])),
@@ -96,7 +100,7 @@ impl Scope<'_> {
         }
         match CONSTANTS.iter().find(|constant| constant.0 == text) {
             Some((_, make)) => make(self).map(Some),
-            None => Ok(self.grid_cell(text)?.map(|cell| self.set(Sort::Places, [cell]))),
+            None => Ok(self.grid_cells(text)?.map(|cells| self.set(Sort::Places, cells))),
         }
     }
 

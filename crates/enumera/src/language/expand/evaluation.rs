@@ -211,18 +211,28 @@ impl Scope<'_> {
         };
         let Closure { lambda, locals } = &**closure;
         let (wanted, given) = (lambda.parameters.len(), arguments.len());
+        let recursive = self.recursion.name_of(lambda);
         if wanted != given {
             let plural = if wanted == 1 { "" } else { "s" };
-            return Err(Fault::new(format!(
+            let fault = Fault::new(format!(
                 "the lambda takes {wanted} argument{plural}, but is given {given}"
-            )));
+            ));
+            return Err(match recursive {
+                Some(name) => self.hint_at_hiding(name, fault),
+                None => fault,
+            });
         }
         self.builder.allowance.terms(1)?;
         let mut locals = locals.clone();
         for (&name, argument) in lambda.parameters.iter().zip(arguments) {
             locals = locals.with(name, argument.value.clone())?;
         }
-        self.evaluate(&lambda.body, &locals).map_err(|fault| {
+        let expand = |scope: &mut Self| scope.evaluate(&lambda.body, &locals);
+        let value = match recursive {
+            Some(name) => self.recur(name, arguments, span, expand),
+            None => expand(self),
+        };
+        value.map_err(|fault| {
             if lambda.body.span.script == span.script {
                 fault
             } else {
@@ -232,14 +242,9 @@ impl Scope<'_> {
     }
 
     /// Calls a lambda, written at `span`, on constants.
-    pub fn call_with(
-        &mut self,
-        lambda: &Object,
-        arguments: [i64; 2],
-        span: Span,
-    ) -> Outcome<Object> {
-        let arguments =
-            arguments.map(|argument| Operand { value: Object::integer(argument), span });
+    pub fn call_with(&mut self, lambda: &Object, arguments: &[i64], span: Span) -> Outcome<Object> {
+        let operand = |&argument: &i64| Operand { value: Object::integer(argument), span };
+        let arguments = Vec::from_iter(arguments.iter().map(operand));
         self.call(&Operand { value: lambda.clone(), span }, &arguments, span).at(span)
     }
 }

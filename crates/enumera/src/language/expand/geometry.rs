@@ -1,14 +1,14 @@
 //! The built-in sets and functions that know the shape of the board.
 
 use std::iter::successors;
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
 
 use super::object::{Object, Operand, Sort};
 use super::{Phase, Scope};
-use crate::base::fault::{Fault, Outcome, quote};
-use crate::model::schema::Grid;
-
-const ORTHOGONAL: [(i64, i64); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-const DIAGONAL: [(i64, i64); 4] = [(1, 1), (-1, -1), (-1, 1), (1, -1)];
+use crate::base::fault::{Fault, Locate, Outcome, quote};
+use crate::model::grid::{Grid, Offset};
 
 const WHERE_A_PIECE_IS: &str = "cells never depend on the position; ask `has(king, rank(1))`, \
                                 or take `sum(x(c) * count(king, c) for c in board)`";
@@ -30,46 +30,80 @@ impl Scope<'_> {
         })
     }
 
-    /// The file and rank, from 0, that a name such as `e4` spells, if the board is a grid.
-    pub(super) fn cell_coordinates(&self, name: &str) -> Option<(i64, i64)> {
-        self.schema.grid.as_ref()?;
-        let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_lowercase())?);
-        let rank: i64 =
-            digits.parse().ok().filter(|_| digits.starts_with(|c| matches!(c, '1'..='9')))?;
-        Some((file_number(letters)? - 1, rank - 1))
-    }
-
-    /// Whether this names a cell of the whole grid, kept or not.
-    pub(super) fn is_on_grid(&self, name: &str) -> bool {
-        let place = self.schema.grid.as_ref().zip(self.cell_coordinates(name));
-        place.is_some_and(|(grid, (file, rank))| {
-            file < grid.files as i64 && rank < grid.ranks as i64
+    /// A grid with levels, which `what` needs.
+    fn levelled_grid(&self, what: &str) -> Outcome<&Grid> {
+        Some(self.grid()?).filter(|grid| grid.has_levels).ok_or_else(|| {
+            Fault::new(format!("{what} needs a board with levels, and this has none"))
+                .help("`levels = 2` in [board] stacks two copies of the grid")
         })
     }
 
-    /// The grid cell of this name.
+    /// The file, rank and level, from 0, that a name such as `e4` or `e4_2` spells, if the board is
+    /// a grid.
+    pub(super) fn cell_coordinates(&self, name: &str) -> Option<(i64, i64, Option<i64>)> {
+        let grid = self.schema.grid.as_ref()?;
+        let from_zero = |digits: &str| {
+            let number: i64 = digits.parse().ok()?;
+            digits.starts_with(|c| matches!(c, '1'..='9')).then(|| number - 1)
+        };
+        let (name, level) = match name.split_once('_').filter(|_| grid.has_levels) {
+            Some((name, level)) => (name, Some(from_zero(level)?)),
+            None => (name, None),
+        };
+        let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_lowercase())?);
+        Some((file_number(letters)? - 1, from_zero(digits)?, level))
+    }
+
+    /// Whether this names a cell of the whole grid, kept or not, or a stack of such cells.
+    pub(super) fn is_on_grid(&self, name: &str) -> bool {
+        let place = self.schema.grid.as_ref().zip(self.cell_coordinates(name));
+        place.is_some_and(|(grid, (file, rank, level))| {
+            file < grid.files as i64
+                && rank < grid.ranks as i64
+                && level.is_none_or(|level| level < grid.levels as i64)
+        })
+    }
+
+    /// The grid cells of this name. With levels, `e4` is the cell on each of them.
+    pub(super) fn grid_cells(&self, name: &str) -> Outcome<Option<Vec<usize>>> {
+        let place = self.cell_coordinates(name).filter(|_| self.is_on_grid(name));
+        let Some((file, rank, level)) = place else { return Ok(None) };
+        let cells = self.stack(file, rank, level)?;
+        if !cells.is_empty() {
+            return Ok(Some(cells));
+        }
+        let cause = if *self.grid()?.is_hex { "`hexagon` or `keep`" } else { "`keep`" };
+        Err(Fault::new(format!("{} is off the board, because {cause} leaves it out", quote(name))))
+    }
+
+    /// The one grid cell of this name.
     pub fn grid_cell(&self, name: &str) -> Outcome<Option<usize>> {
-        match self.cell_coordinates(name) {
-            Some((file, rank)) if self.is_on_grid(name) => {
-                self.grid()?.cell(file, rank).map(Some).ok_or_else(|| {
-                    Fault::new(format!(
-                        "{} is off the board, because `keep` leaves it out",
-                        quote(name)
-                    ))
-                })
+        match self.grid_cells(name)?.as_deref() {
+            Some(&[first, _, ..]) => {
+                Err(Fault::new(format!("{} is on several levels", quote(name)))
+                    .help(format!("name one cell, such as `{}`", self.schema.cells[first])))
             }
-            _ => Ok(None),
+            cells => Ok(cells.map(|cells| cells[0])),
         }
     }
 
-    fn cells_where(&mut self, wanted: impl Fn(usize, usize) -> bool) -> Outcome<Object> {
-        self.builder.allowance.steps(self.schema.cells.len() / 16)?;
-        let cells = self.grid()?.coordinates.iter().enumerate();
-        Ok(self.set(Sort::Places, cells.filter(|(_, at)| wanted(at.0, at.1)).map(|(cell, _)| cell)))
+    /// The cells on a file and rank, on one level or else on all.
+    fn stack(&self, file: i64, rank: i64, level: Option<i64>) -> Outcome<Vec<usize>> {
+        let grid = self.grid()?;
+        let levels = level.map_or(0..=grid.levels as i64 - 1, |level| level..=level);
+        Ok(levels.filter_map(|level| grid.cell([file, rank, level])).collect())
     }
 
-    pub(super) fn colour(&mut self, parity: usize) -> Outcome<Object> {
-        self.cells_where(|file, rank| (file + rank) % 2 == parity)
+    /// The cells whose file, rank and level, from 0, are wanted.
+    fn cells_where(&mut self, wanted: impl Fn([i64; 3]) -> bool) -> Outcome<Object> {
+        self.builder.allowance.steps(self.schema.cells.len() / 16)?;
+        let grid = self.grid()?;
+        let cells = (0..self.schema.cells.len()).filter(|&cell| wanted(grid.point(cell)));
+        Ok(self.set(Sort::Places, cells))
+    }
+
+    pub(super) fn colour(&mut self, parity: i64) -> Outcome<Object> {
+        self.cells_where(|[file, rank, _]| (file + rank) % 2 == parity)
     }
 
     /// The non-empty sets of cells that share a key, in the order of the keys.
@@ -96,13 +130,14 @@ impl Scope<'_> {
         Object::list([rising, self.grouped(|_, file, rank| file + rank)?].concat())
     }
 
-    /// `rank(a, b)` or `file(a, b)`.
-    pub(super) fn band(&mut self, of_ranks: bool, ends: &[Operand]) -> Outcome<Object> {
-        let grid = self.grid()?;
-        let (noun, size) = if of_ranks { ("rank", grid.ranks) } else { ("file", grid.files) };
+    /// `file(a, b)`, `rank(a, b)` or `level(a, b)`, for the axes 0, 1 and 2.
+    pub(super) fn band(&mut self, axis: usize, ends: &[Operand]) -> Outcome<Object> {
+        let grid = if axis == 2 { self.levelled_grid("`level`") } else { self.grid() }?;
+        let (noun, size) =
+            [("file", grid.files), ("rank", grid.ranks), ("level", grid.levels)][axis];
         let number = |end: &Operand| {
             let (number, shown) = match end.value {
-                Object::Text(letters) if !of_ranks => {
+                Object::Text(letters) if axis == 0 => {
                     (file_number(&self.words[letters]), quote(&self.words[letters]))
                 }
                 Object::Set(Sort::Pieces, _) | Object::Player(_) => {
@@ -117,15 +152,14 @@ impl Scope<'_> {
                 }
                 _ => end.constant().map(|number| (Some(number), number.to_string()))?,
             };
-            number
-                .filter(|number| (1..=size as i64).contains(number))
-                .map(|n| n as usize - 1)
-                .ok_or_else(|| {
+            number.filter(|number| (1..=size as i64).contains(number)).map(|n| n - 1).ok_or_else(
+                || {
                     Fault::new(format!(
                         "there is no {noun} {shown}: the {noun}s run from 1 to {size}"
                     ))
                     .at(end.span)
-                })
+                },
+            )
         };
         let (first, last) = (number(&ends[0])?, number(&ends[ends.len() - 1])?);
         if first > last {
@@ -135,53 +169,60 @@ impl Scope<'_> {
                 last + 1
             )));
         }
-        self.cells_where(|file, rank| (first..=last).contains(if of_ranks { &rank } else { &file }))
+        self.cells_where(|point| (first..=last).contains(&point[axis]))
     }
 
-    /// The file and rank of one cell, from 1.
-    pub(super) fn coordinates(&mut self, cell: &Operand) -> Outcome<(i64, i64)> {
-        self.grid()?;
+    /// The file, rank or level of one cell, from 1.
+    pub(super) fn coordinate(&mut self, axis: usize, cell: &Operand) -> Outcome<Object> {
+        if axis == 2 { self.levelled_grid("`z`") } else { self.grid() }?;
         let cells = self.cells_argument(cell).map_err(|fault| fault.or_help(WHERE_A_PIECE_IS))?;
         match (cells.minimum(), cells.count_ones(..)) {
-            (Some(only), 1) => {
-                let (file, rank) = self.grid()?.coordinates[only];
-                Ok((file as i64 + 1, rank as i64 + 1))
-            }
+            (Some(only), 1) => Ok(Object::integer(self.grid()?.point(only)[axis] + 1)),
             (_, len) => {
                 Err(Fault::new(format!("expected one cell, found a set of {len}")).at(cell.span))
             }
         }
     }
 
-    pub(super) fn cell(&self, x: &Operand, y: &Operand) -> Outcome<Object> {
-        let cell =
-            self.grid()?.cell(x.constant()?.saturating_sub(1), y.constant()?.saturating_sub(1));
-        Ok(self.set(Sort::Places, cell))
+    /// The third number of `cell` or `shift`, if it is given.
+    fn third(&self, function: &str, number: Option<&Operand>) -> Outcome<Option<i64>> {
+        let Some(number) = number else { return self.grid().map(|_| None) };
+        self.levelled_grid(&format!("a third number in `{function}`")).at(number.span)?;
+        number.constant().map(Some)
     }
 
-    /// The cells that one of `steps` reaches from one of `cells`.
-    fn stepped(&mut self, cells: &Operand, steps: &[(i64, i64)]) -> Outcome<Object> {
-        self.grid()?;
+    pub(super) fn cell(&self, at: &[Operand]) -> Outcome<Object> {
+        let from_zero = |number: i64| number.saturating_sub(1);
+        let level = self.third("cell", at.get(2))?.map(from_zero);
+        let (file, rank) = (from_zero(at[0].constant()?), from_zero(at[1].constant()?));
+        Ok(self.set(Sort::Places, self.stack(file, rank, level)?))
+    }
+
+    /// The cells of an argument, paid for as if each took so many `steps`.
+    fn starts(&mut self, cells: &Operand, steps: usize) -> Outcome<Rc<FixedBitSet>> {
         let cells = self.cells_argument(cells)?;
-        self.builder.allowance.steps(cells.count_ones(..) * steps.len() / 8)?;
-        let grid = self.grid()?;
-        let reached =
-            cells.ones().flat_map(|cell| steps.iter().filter_map(move |&by| grid.step(cell, by)));
-        Ok(self.set(Sort::Places, reached))
+        self.builder.allowance.steps(cells.count_ones(..) * steps / 8)?;
+        Ok(cells)
     }
 
-    pub(super) fn shift(&mut self, cells: &Operand, dx: &Operand, dy: &Operand) -> Outcome<Object> {
-        self.stepped(cells, &[(dx.constant()?, dy.constant()?)])
+    pub(super) fn shift(&mut self, cells: &Operand, by: &[Operand]) -> Outcome<Object> {
+        let (files, ranks) = (by[0].constant()?, by[1].constant()?);
+        let by: Offset = [files, ranks, self.third("shift", by.get(2))?.unwrap_or(0)];
+        let (cells, grid) = (self.starts(cells, 1)?, self.grid()?);
+        Ok(self.set(Sort::Places, cells.ones().filter_map(|cell| grid.shift(cell, by))))
     }
 
-    pub(super) fn around(&mut self, cells: &Operand) -> Outcome<Object> {
-        self.stepped(cells, [ORTHOGONAL, DIAGONAL].as_flattened())
+    /// `around`, or else `beside`, on a grid.
+    pub(super) fn neighbours(&mut self, cells: &Operand, around: bool) -> Outcome<Object> {
+        let steps = 2 * self.grid()?.directions(around).count();
+        let (cells, grid) = (self.starts(cells, steps)?, self.grid()?);
+        Ok(self.set(Sort::Places, cells.ones().flat_map(|cell| grid.neighbours(cell, around))))
     }
 
     pub(super) fn beside(&mut self, cells: &Operand) -> Outcome<Object> {
         self.require(Phase::Board)?;
         if self.schema.grid.is_some() {
-            return self.stepped(cells, &ORTHOGONAL);
+            return self.neighbours(cells, false);
         }
         if self.schema.edges.is_empty() {
             return Err(Fault::new("`beside` needs a grid, or a [board] with `edges`"));
@@ -193,21 +234,20 @@ impl Scope<'_> {
     }
 
     pub(super) fn lines(&mut self, length: &Operand) -> Outcome<Object> {
-        self.grid()?;
+        let directions = self.grid()?.directions(true);
         let length = match length.constant()? {
             ..1 => return Err(Fault::new("a line must have at least 1 cell").at(length.span)),
             length => usize::try_from(length).unwrap_or(usize::MAX),
         };
-        let directions = [(1, 0), (0, 1), (1, 1), (-1, 1)];
         let mut lines = Vec::new();
         let mut run = Vec::new();
         // A run of one cell is the same in every direction.
-        for &direction in &directions[..if length == 1 { 1 } else { 4 }] {
+        for direction in directions.take(if length == 1 { 1 } else { usize::MAX }) {
             for start in 0..self.schema.cells.len() {
                 let grid = self.grid()?;
                 run.clear();
                 run.extend(
-                    successors(Some(start), |&cell| grid.step(cell, direction)).take(length),
+                    successors(Some(start), |&cell| grid.shift(cell, direction)).take(length),
                 );
                 self.builder.allowance.steps(1 + run.len() / 8)?;
                 if run.len() == length {

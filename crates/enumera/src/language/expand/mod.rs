@@ -12,6 +12,7 @@ pub(super) mod names;
 pub(super) mod object;
 mod operators;
 mod play;
+mod recursion;
 mod sets;
 mod steps;
 mod tally;
@@ -33,6 +34,7 @@ use crate::model::term::PlaceSet;
 use names::{Meaning, NamedExpr};
 use object::{Locals, Object, Sort};
 use play::PlayScope;
+use recursion::Recursion;
 
 pub(super) fn is_built_in_name(name: &str) -> bool {
     builtin::names().any(|known| known == name)
@@ -62,6 +64,7 @@ pub(super) struct Scope<'a> {
     formulas: Vec<NamedExpr>,
     /// The values of names, at this stage.
     known: FxHashMap<Interned, Object>,
+    recursion: Recursion,
     /// Every use of a name outside `formulas`, for the final check of branches never taken.
     mentions: Vec<(Interned, Span)>,
     warnings: Vec<Fault>,
@@ -86,6 +89,7 @@ impl<'a> Scope<'a> {
             declared: FxHashMap::default(),
             formulas: Vec::new(),
             known: FxHashMap::default(),
+            recursion: Recursion::default(),
             mentions: Vec::new(),
             warnings: Vec::new(),
             texts: FxHashMap::default(),
@@ -98,7 +102,12 @@ impl<'a> Scope<'a> {
     /// Says that `stage` has been declared. Cells may have been renumbered since the last call.
     pub fn advance(&mut self, stage: Phase) {
         self.stage = stage;
+        self.forget_values();
+    }
+
+    fn forget_values(&mut self) {
         self.known.clear();
+        self.recursion.forget_values();
     }
 
     fn require(&self, stage: Phase) -> Outcome<()> {
@@ -191,6 +200,9 @@ impl<'a> Scope<'a> {
     /// Runs `work` one level deeper, if the limit allows.
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if self.depth >= MAX_DEPTH {
+            if let Some(fault) = self.too_deep_a_recursion() {
+                return Err(fault);
+            }
             return Err(Fault::limit("calls and loops are nested deeper than the limit of 4,096")
                 .help("a lambda that is applied to itself may never end; use a comprehension"));
         }

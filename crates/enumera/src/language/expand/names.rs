@@ -1,7 +1,8 @@
 //! What names mean. A local hides a declared name, which hides a built-in one or a grid cell's.
 //!
 //! Params, lets and rules may use one another in any order. They are expanded in the order of their
-//! dependencies, without recursion, so a chain of them may be as long as the file allows.
+//! dependencies, without recursion, so a chain of them may be as long as the file allows. Only
+//! lambdas may form a cycle.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -34,6 +35,7 @@ pub(in crate::language) enum Meaning {
     Pile(usize),
     NumberedPiles(Range<usize>),
     Var(usize),
+    NumberedVars(Range<usize>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,7 @@ pub(super) struct NamedExpr {
     uses: Vec<(Interned, Span)>,
     /// It has been expanded at some stage.
     checked: bool,
+    is_under_way: bool,
 }
 
 impl Scope<'_> {
@@ -84,7 +87,15 @@ impl Scope<'_> {
             Role::Rule => "a condition in quotes",
         })?;
         let expr = Rc::new(self.parse(text, Script::Quoted(entry.value.span))?);
-        self.formulas.push(NamedExpr { name, role, uses: expr.free_names(), expr, checked: false });
+        let uses = expr.free_names();
+        self.formulas.push(NamedExpr {
+            name,
+            role,
+            uses,
+            expr,
+            checked: false,
+            is_under_way: false,
+        });
         Ok(name)
     }
 
@@ -151,6 +162,9 @@ impl Scope<'_> {
                 self.set(Sort::Places, piles.map(|pile| cells + pile))
             }
             Meaning::Var(var) => self.var(var)?,
+            Meaning::NumberedVars(vars) => {
+                Object::list(vars.map(|var| self.var(var)).collect::<Outcome<_>>()?)?
+            }
         })
     }
 
@@ -200,7 +214,7 @@ impl Scope<'_> {
     }
 
     /// The formulas that `roots` need, each after those that it uses. Known ones are left out.
-    fn in_order_of_use(&self, roots: Range<usize>) -> Outcome<Vec<usize>> {
+    fn in_order_of_use(&mut self, roots: Range<usize>) -> Outcome<Vec<usize>> {
         let mut order = Vec::new();
         let mut finished = FxHashMap::<usize, bool>::default();
         for root in roots {
@@ -220,7 +234,14 @@ impl Scope<'_> {
                 match finished.get(&used) {
                     Some(false) => {
                         let cycle = path.iter().map(|step| step.0).skip_while(|&step| step != used);
-                        return Err(self.cycle(&cycle.collect::<Vec<_>>()).at(span));
+                        let cycle = Vec::from_iter(cycle);
+                        self.builder.allowance.steps(cycle.len())?;
+                        for member in cycle.iter().map(|&member| &self.formulas[member]) {
+                            let Form::Lambda(lambda) = &member.expr.form else {
+                                return Err(self.cycle(&cycle).at(span));
+                            };
+                            self.recursion.note(lambda, member.name);
+                        }
                     }
                     None if !self.known.contains_key(&name) => {
                         finished.insert(used, false);
@@ -243,18 +264,20 @@ impl Scope<'_> {
             "{first} depends on itself: a cycle {} -> {first}",
             steps.join(" -> ")
         ));
-        if builtin::names().any(|known| known == &self.words[self.formulas[formulas[0]].name]) {
-            return fault
-                .help(format!("declaring {first} hides the built-in of that name; rename it"));
-        }
-        fault
+        self.hint_at_hiding(self.formulas[formulas[0]].name, fault)
     }
 
     fn expand_formula(&mut self, wanted: usize) -> Outcome<Object> {
         for index in self.in_order_of_use(wanted..wanted + 1)? {
             let NamedExpr { name, role, ref expr, .. } = self.formulas[index];
             let expr = Rc::clone(expr);
-            let value = self.evaluate(&expr, &Locals::default())?;
+            // A cycle that shares lambdas with another shows only now.
+            if std::mem::replace(&mut self.formulas[index].is_under_way, true) {
+                return Err(self.cycle(&[index, wanted]));
+            }
+            let value = self.evaluate(&expr, &Locals::default());
+            self.formulas[index].is_under_way = false;
+            let value = value?;
             let value = match role {
                 Role::Param => Object::integer(value.constant().at(expr.span)?),
                 Role::Rule => Object::Condition(value.condition().at(expr.span)?),
@@ -292,7 +315,7 @@ impl Scope<'_> {
                 }
             }
         }
-        self.known.clear();
+        self.forget_values();
         self.builder.truncate(terms);
         Ok(())
     }

@@ -28,7 +28,7 @@ impl Scope<'_> {
     /// Lets are worked out again, since they may use `me` or `stuck`.
     pub fn play_as(&mut self, mover: Option<usize>, may_be_stuck: bool) {
         (self.play.mover, self.play.may_be_stuck) = (mover, may_be_stuck);
-        self.known.clear();
+        self.forget_values();
     }
 
     pub(super) fn mover(&self, what: &str) -> Outcome<usize> {

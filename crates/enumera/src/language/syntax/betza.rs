@@ -3,7 +3,7 @@
 //! A move is modifiers, an atom, and perhaps a range. An atom stands for a leap and its images
 //! under the symmetries of the square, and directions pick from those.
 
-use std::iter::Peekable;
+use std::iter::{Peekable, successors};
 use std::str::CharIndices;
 
 use crate::base::fault::{Fault, Locate, Outcome, Span, quote};
@@ -68,7 +68,7 @@ struct Modifiers {
     directions: Vec<[char; 2]>,
 }
 
-pub(in crate::language) fn parse(text: &str, script: u32) -> Outcome<Moves> {
+pub(in crate::language) fn parse(text: &str, script: u32, is_hex: bool) -> Outcome<Moves> {
     let span = |start: usize, end: usize| Span { script, start: start as u32, end: end as u32 };
     let mut moves = Moves { captures: Vec::new(), quiet: Vec::new(), has_directions: false };
     let mut letters = text.char_indices().peekable();
@@ -87,7 +87,11 @@ pub(in crate::language) fn parse(text: &str, script: u32) -> Outcome<Moves> {
         let rides = rides || modifiers.hop.is_some() && "WFK".contains(atom);
         let range = range(&mut letters, atom, rides);
         let whole = span(start, letters.peek().map_or(text.len(), |&(end, _)| end));
-        add_move(&mut moves, &modifiers, atom, leaps, range).at(whole)?;
+        if is_hex && (modifiers.lame || !modifiers.directions.is_empty()) {
+            let fault = Fault::new("on a hex grid, a move cannot be lame or have a direction");
+            return Err(fault.at(whole).help("`shift` reaches a certain neighbour"));
+        }
+        add_move(&mut moves, &modifiers, atom, leaps, range, is_hex).at(whole)?;
     }
     Ok(moves)
 }
@@ -159,6 +163,7 @@ fn add_move(
     atom: char,
     leaps: &[Leap],
     range: u32,
+    is_hex: bool,
 ) -> Outcome<()> {
     let is_step = leaps[0].0 == 1;
     if modifiers.hop.is_some() && !is_step && (range == 1 || modifiers.lame) {
@@ -172,7 +177,7 @@ fn add_move(
     moves.has_directions |= !modifiers.directions.is_empty();
     for &(long, short) in leaps {
         let mut chosen = Vec::new();
-        for leap in images(long, short) {
+        for leap in if is_hex { hex_images(long, short) } else { images(long, short) } {
             let mut wanted = modifiers.directions.is_empty();
             for &pair in &modifiers.directions {
                 wanted |= picks(pair, leap, leaps.len() == 1 && short == 0).ok_or_else(|| {
@@ -199,9 +204,19 @@ fn add_move(
     Ok(())
 }
 
-fn images(long: i32, short: i32) -> impl Iterator<Item = Leap> {
+fn images(long: i32, short: i32) -> Vec<Leap> {
     let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
-    signs.flat_map(move |(x, y)| [(x * long, y * short), (x * short, y * long)])
+    signs.flat_map(move |(x, y)| [(x * long, y * short), (x * short, y * long)]).collect()
+}
+
+/// A leap is `long - short` straight steps and `short` diagonal ones. Among hexagons, as in
+/// Glinski's chess, a straight step crosses an edge and a diagonal one goes out through a corner.
+fn hex_images(long: i32, short: i32) -> Vec<Leap> {
+    let turns = successors(Some((long + short, short)), |&(x, y)| Some((x - y, x))).take(6);
+    let mut leaps = Vec::from_iter(turns.flat_map(|(x, y)| [(x, y), (y, x)]));
+    leaps.sort_unstable();
+    leaps.dedup();
+    leaps
 }
 
 /// How far a leap goes in a letter's direction.

@@ -2,7 +2,7 @@
 
 use super::occupancy::{Occupancy, piece_on};
 use crate::model::definition::{Capture, Definition, Gait};
-use crate::model::schema::Grid;
+use crate::model::grid::Grid;
 use crate::model::term::{AttackTarget, PieceSet};
 
 pub(super) fn any(
@@ -32,13 +32,10 @@ fn reaches(
     capture: &Capture,
     is_target: impl Fn(usize) -> bool,
 ) -> bool {
-    let (file, rank) = grid.coordinates[from];
     // The cell at an offset from where some leaps end.
     let cell_at = |leaps: i64, (files, ranks): (i32, i32)| {
-        let along = |start: usize, leap: i32, offset: i32| {
-            start as i64 + leaps * i64::from(leap) + i64::from(offset)
-        };
-        grid.cell(along(file, capture.leap.0, files), along(rank, capture.leap.1, ranks))
+        let along = |leap: i32, offset: i32| leaps * i64::from(leap) + i64::from(offset);
+        grid.step(from, (along(capture.leap.0, files), along(capture.leap.1, ranks)))
     };
     let mut needs_screen = matches!(capture.gait, Gait::Hopping | Gait::Grasshopper);
     for leaps in 0..capture.range.into() {
