@@ -7,6 +7,7 @@ pub(crate) const MAX_CELLS: usize = 1024;
 /// Before `keep` has chosen at most [`MAX_CELLS`] of them.
 pub(crate) const MAX_GRID_CELLS: usize = 16 * MAX_CELLS;
 pub(crate) const MAX_PIECES: usize = 1024;
+pub(crate) const MAX_PARTS: usize = 8 * MAX_PIECES;
 pub(crate) const MAX_PILES: usize = 256;
 pub(crate) const MAX_PLAYERS: usize = MAX_PIECES;
 /// Names are copied for each player, card and pile, and compared in loops.

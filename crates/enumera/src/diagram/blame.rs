@@ -76,7 +76,10 @@ fn tallies(problem: &SiteProblem, constraint: usize) -> usize {
     while let Some(formula) = pending.pop() {
         pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
     }
-    seen.into_iter()
-        .filter(|&formula| matches!(problem.formulas[formula], FormulaNode::Tally(_)))
-        .count()
+    let weight = |formula| match problem.formulas[formula] {
+        FormulaNode::Tally(_) => 1,
+        FormulaNode::Machine(_) => problem.sites.len(),
+        _ => 0,
+    };
+    seen.into_iter().chain([problem.rules[constraint].formula]).map(weight).sum()
 }

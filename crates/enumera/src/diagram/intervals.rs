@@ -56,6 +56,7 @@ impl ValueRange {
         match node {
             FormulaNode::Constant(value) => Self::exactly(*value),
             FormulaNode::Tally(_) => Self { low: -INFINITY, high: INFINITY },
+            FormulaNode::Machine(state) => Self { low: 0, high: state.most.into() },
             FormulaNode::Query(..) => Self::CONDITION,
             FormulaNode::Sum(constant, weighted) => (weighted.iter().zip(parts))
                 .fold(Self::exactly(*constant), |sum, (old, part)| sum.plus(part.times(old.0))),

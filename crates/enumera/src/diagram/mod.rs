@@ -12,6 +12,7 @@ mod fold;
 mod graph;
 mod intervals;
 mod level;
+mod machines;
 mod marginals;
 mod prospects;
 mod reduced;

@@ -9,11 +9,13 @@ use smallvec::SmallVec;
 
 use super::capacity::{Capacity, FEWEST_THRESHOLDS, Rate, thresholds};
 use super::intervals::ValueRange;
+use super::machines::{Machines, Progress, SiteTurn};
 use super::simplifier::Simplifier;
 use super::undecided::Undecided;
 use crate::plan::{Domains, PoolStep};
 use crate::problem::SiteProblem;
 use crate::problem::formula::{FALSE, Formula, FormulaNode, INFINITY, Int, TRUE, TallyId};
+use crate::problem::machine::MachineState;
 use crate::problem::tally::TallyParts;
 
 type Parts<T> = SmallVec<[T; 16]>;
@@ -38,6 +40,7 @@ pub(super) struct Residuals<'a> {
     /// For each formula, bit `site % 128` of each site that it reads.
     sites_read: Vec<u128>,
     /// These hold for one change and one undecided.
+    machines: Machines,
     bounds: FxHashMap<TallyId, ValueRange>,
     stand_ins: FxHashMap<TallyId, Formula>,
     first_with_parts: FxHashMap<TallyParts, TallyId>,
@@ -52,7 +55,7 @@ pub(super) struct Residuals<'a> {
 
 impl<'a> Residuals<'a> {
     pub fn new(problem: &'a SiteProblem) -> Self {
-        let (sites_read, bounds, stand_ins, first_with_parts, touched, results) =
+        let (sites_read, machines, bounds, stand_ins, first_with_parts, touched, results) =
             Default::default();
         let (formulas, undecided) = (Simplifier(problem.formulas.clone()), Undecided::new(problem));
         Self {
@@ -60,6 +63,7 @@ impl<'a> Residuals<'a> {
             formulas,
             undecided,
             sites_read,
+            machines,
             bounds,
             stand_ins,
             first_with_parts,
@@ -112,6 +116,7 @@ impl<'a> Residuals<'a> {
 
     /// Call when the change or the undecided is a new one.
     pub fn forget(&mut self) {
+        self.machines.forget();
         empty(&mut self.bounds);
         empty(&mut self.stand_ins);
         empty(&mut self.first_with_parts);
@@ -125,6 +130,9 @@ impl<'a> Residuals<'a> {
             (Change::Known(_) | Change::Review, _) => return true,
             (Change::Site(site), &FormulaNode::Tally(tally)) => {
                 return self.problem.tallies.weights(tally, site).is_some();
+            }
+            (Change::Site(site), FormulaNode::Machine(state)) => {
+                return self.machines.reads(self.problem, state, site);
             }
             (Change::Pool(pool), &FormulaNode::Tally(tally)) => return pool.weight(tally) != 0,
             (_, &FormulaNode::Within(operand, ..)) => return self.touches(change, operand),
@@ -151,6 +159,7 @@ impl<'a> Residuals<'a> {
                 FormulaNode::Tally(tally) => {
                     self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128))
                 }
+                FormulaNode::Machine(_) => u128::MAX,
                 _ => node.parts().fold(0, |all, part| all | self.sites_read[part.index()]),
             });
         }
@@ -166,6 +175,21 @@ impl<'a> Residuals<'a> {
                 let bounds = self.rest(tally).plus(ValueRange::exactly(added));
                 let rest = self.stand_in(change, tally, formula);
                 return self.unless_settled(bounds, |formulas| formulas.sum(added, [(1, rest)]));
+            }
+            FormulaNode::Machine(_) => {
+                let (gained, rest, bounds) = self.machine_after(change, label, formula);
+                let whole = bounds.plus(ValueRange::exactly(gained));
+                let sum = |it: &mut Simplifier| {
+                    if gained == 0 { rest } else { it.sum(gained, [(1, rest)]) }
+                };
+                return self.unless_settled(whole, sum);
+            }
+            FormulaNode::Within(operand, low, high)
+                if matches!(self.formulas[operand], FormulaNode::Machine(_)) =>
+            {
+                let (gained, rest, bounds) = self.machine_after(change, label, operand);
+                let shift = |end: Int| if end.abs() >= INFINITY { end } else { end - gained };
+                return self.within(rest, bounds, shift(low), shift(high));
             }
             _ => {}
         }
@@ -199,6 +223,27 @@ impl<'a> Residuals<'a> {
         };
         self.results.insert(key, result);
         result
+    }
+
+    /// What a machine gains, what is left of it, and the bounds of that.
+    fn machine_after(
+        &mut self,
+        change: Change,
+        label: u32,
+        machine: Formula,
+    ) -> (Int, Formula, ValueRange) {
+        let FormulaNode::Machine(state) = &self.formulas[machine] else { unreachable!() };
+        let (site, known) = match change {
+            Change::Site(site) => (Some(site), None),
+            Change::Known(domains) => (None, Some(domains)),
+            Change::Pool(_) | Change::Review => (None, None),
+        };
+        let turn = SiteTurn { site, known, undecided: &self.undecided };
+        let Progress { gained, rest } = self.machines.step(self.problem, state, turn, label);
+        let Some(least) = rest else { return (gained.into(), FALSE, ValueRange::exactly(0)) };
+        let state = MachineState { memory: self.machines.memory[..].into(), ..*state };
+        let bounds = ValueRange { low: least.into(), high: state.most.into() };
+        (gained.into(), self.formulas.0.add(FormulaNode::Machine(state)), bounds)
     }
 
     /// What is left of `body if capacity else 0`.

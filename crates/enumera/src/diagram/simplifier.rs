@@ -26,7 +26,9 @@ impl Simplifier {
     /// `node` with each part replaced by the next of `parts`, folded again.
     pub fn rebuild(&mut self, node: &FormulaNode, parts: &[Formula]) -> Formula {
         match node {
-            FormulaNode::Constant(_) | FormulaNode::Tally(_) => self.0.add(node.clone()),
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {
+                self.0.add(node.clone())
+            }
             FormulaNode::Sum(constant, old) => {
                 self.sum(*constant, old.iter().zip(parts).map(|(old, &new)| (old.0, new)))
             }

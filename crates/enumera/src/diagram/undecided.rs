@@ -28,6 +28,11 @@ impl Undecided {
         Self { open: vec![None; problem.sites.len()], pooled, pool_steps, here }
     }
 
+    /// What a site may take, if a later site step decides it.
+    pub fn values(&self, site: usize) -> Option<&Values> {
+        self.open[site].as_ref()
+    }
+
     pub fn bounds(&self, problem: &SiteProblem, tally: TallyId) -> ValueRange {
         let pooled = self.pooled.get(&tally).copied().unwrap_or_default();
         ValueRange::of_tally(&problem.tallies, tally, |site| self.open[site].as_ref()).plus(pooled)

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use super::input::Input;
 use crate::model::definition::{Capture, Gait, Order, Supply};
-use crate::model::schema::{DeclaredPiece, Schema, VarValues};
-use crate::model::term::{AttackTarget, Comparison, Term, TermId};
+use crate::model::schema::{DeclaredPiece, Part, Schema, VarValues};
+use crate::model::term::{AttackTarget, Comparison, GroupMeasure, GroupTerm, Term, TermId};
 
 type Hash = [u8; 32];
 
@@ -111,10 +111,12 @@ impl DigestWriter {
     }
 
     fn piece(&mut self, piece: &DeclaredPiece) -> &mut Self {
-        let DeclaredPiece { name, kind: _, owner, symbol, card, promoted_from } = piece;
+        let DeclaredPiece { name, kind: _, owner, symbol, card, promoted_from, part } = piece;
         self.text(name).texts(symbol.as_slice()).list(card.as_slice(), Self::pair);
         self.list(owner.as_slice(), |out, &owner| out.index(owner));
-        self.list(promoted_from.as_slice(), |out, &base| out.index(base))
+        self.list(promoted_from.as_slice(), |out, &base| out.index(base));
+        let Some(Part { whole, first, offset }) = *part else { return self };
+        self.text("part").index(whole).index(first).integer(offset.0).integer(offset.1)
     }
 
     fn supply(&mut self, Supply { on, most, captures }: &Supply) -> &mut Self {
@@ -134,6 +136,15 @@ impl DigestWriter {
         }
     }
 
+    fn groups(&mut self, GroupTerm { members, measure, neighbours }: &GroupTerm) -> &mut Self {
+        match measure {
+            GroupMeasure::Count => self.text("groups"),
+            GroupMeasure::Enclosed(others) => self.text("enclosed").set(others),
+            GroupMeasure::Joins([first, second]) => self.text("joins").set(first).set(second),
+        };
+        self.set(members).list(neighbours, |out, own| out.list(own, |out, &cell| out.index(cell)))
+    }
+
     fn term(&mut self, term: &Term, hashes: &[Hash]) {
         match term {
             Term::Constant(value) => self.text("constant").integer(*value),
@@ -145,6 +156,8 @@ impl DigestWriter {
                 }
                 AttackTarget::Cells(cells) => self.text("attacks cells").set(attackers).set(cells),
             },
+            Term::Groups(term) => self.groups(term),
+            Term::Whole(piece) => self.text("whole").index(*piece),
             Term::Var(var) => self.text("var").index(*var),
             Term::Sum(constant, parts) => {
                 self.text("sum").integer(*constant).list(parts, |out, part| out.integer(part.0))

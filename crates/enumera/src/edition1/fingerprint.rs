@@ -56,6 +56,10 @@ fn hints_matter(
     classes: &ClassLayout,
     budget: &Budget,
 ) -> Result<bool> {
+    // No hints are implied for shapes, whose rules do not go piece by piece.
+    if input.schema.has_shapes() {
+        return Ok(true);
+    }
     let implied = input.with_implied_hints();
     Ok(implied.hints != input.hints
         && ClassLayout::new(&implied, group, Strategy::Best, budget)?.to_plan()

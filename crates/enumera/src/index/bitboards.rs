@@ -136,14 +136,19 @@ impl BitboardLayout {
         self.read(words, |column, number| match encoding.holders[column] {
             Holder::Cell => std::mem::replace(&mut values[column], number as u32) == 0,
             holder => encoding.put(holder, number, values),
-        })
+        }) && encoding.anchors.as_ref().is_none_or(|it| it.shorten(&mut values[..self.cells]))
     }
 
     #[inline]
     pub fn decode<W: Word>(&self, encoding: &Encoding, values: &[u32], words: &mut [W]) {
         words.fill(W::narrow(0));
-        for (cell, &value) in values[..self.cells].iter().enumerate().filter(|cell| *cell.1 != 0) {
-            self.board_words[value as usize - 1].inspect(|&word| add(&mut words[word], 1 << cell));
+        let put = |(cell, number): (usize, u32)| {
+            let word = number.checked_sub(1).and_then(|piece| self.board_words[piece as usize]);
+            word.inspect(|&word| add(&mut words[word], 1 << cell));
+        };
+        match &encoding.anchors {
+            Some(anchors) => anchors.spread(values).for_each(put),
+            None => values[..self.cells].iter().copied().enumerate().for_each(put),
         }
         let numbers = encoding.numbers.iter().map(|n| (n.column, n.decode(values).abs_diff(n.min)));
         for (column, number) in encoding.dealt(values).map(|column| (column, 1)).chain(numbers) {

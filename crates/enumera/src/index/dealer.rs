@@ -1,6 +1,8 @@
 //! Unranks the ways to deal a model, straight into rows. Few of a deck's copies are in a hand, so
 //! this never lists the values of all sites.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -12,6 +14,7 @@ use crate::Position;
 use crate::base::limbs;
 use crate::base::scratch::scratch;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
+use crate::problem::anchors::Anchors;
 
 #[derive(Debug)]
 pub(crate) struct Dealer {
@@ -21,6 +24,7 @@ pub(crate) struct Dealer {
     ways: Vec<Vec<BigUint>>,
     /// For each action that deals copies, the site and the column of each one in its pool.
     copies: Vec<Vec<(u32, u32)>>,
+    anchors: Option<Arc<Anchors>>,
     blank: Vec<i64>,
 }
 
@@ -45,12 +49,18 @@ impl Dealer {
             copies.collect()
         };
         let copies = tables.actions.iter().map(|it| copies(it).unwrap_or_default()).collect();
-        Self { tables, roles: labelled.roles, ways, copies, blank }
+        Self { tables, roles: labelled.roles, ways, copies, anchors: labelled.anchors, blank }
     }
 
     /// Each index is below the count, has as many limbs, and is used up.
     pub fn deal(&self, indices: &mut [u64], positions: &mut [Position]) {
         self.tables.cpu.run(Deals { dealer: self, indices, positions });
+        let Some(anchors) = &self.anchors else { return };
+        scratch!(values: [u32; anchors.fillings.len()]);
+        for Position { row, .. } in positions {
+            values.iter_mut().zip(&*row).for_each(|(value, &number)| *value = number as u32);
+            anchors.spread(values).for_each(|(cell, number)| row[cell] = number.into());
+        }
     }
 
     #[inline(always)]

@@ -33,6 +33,7 @@ impl Unfused<'_> {
     pub fn check(self) -> Result<(), Hindrance> {
         let Self { tables, words, .. } = self;
         require(tables.root != DEAD && words.len() > 0, "there is nothing to choose")?;
+        require(self.encoding.anchors.is_none(), "some pieces cover several cells")?;
         require(tables.limbs() == 1, "the count does not fit 64 bits")?;
         require(words.bits <= u128::BITS, "a bitboard does not fit 128 bits")?;
         require(words.len() <= MOST_WORDS, "a position has more than 64 words")?;

@@ -11,6 +11,7 @@ pub(crate) mod position;
 pub(crate) mod queries;
 mod renaming;
 pub(crate) mod schema;
+mod shapes;
 pub(crate) mod term;
 pub(crate) mod value;
 pub(crate) mod weights;

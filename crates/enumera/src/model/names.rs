@@ -17,7 +17,8 @@ impl Schema {
         self.cells.iter().map(String::as_str)
     }
 
-    /// The pieces, as JSON positions spell them: `white.king`, `queen`, `ace.spades`.
+    /// The pieces, as JSON positions spell them: `white.king`, `queen`, `ace.spades`. Then come the
+    /// parts of shapes: `ship#2.3` is the third cell of a ship in its second orientation.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.pieces.iter().map(|piece| piece.name.as_str())
     }

@@ -67,7 +67,7 @@ impl Position {
     /// A name that the model lacks is an error, here and in the next two methods.
     pub fn piece_on(&self, cell: &str) -> Result<Option<&str>> {
         let cell = self.schema.cell_number(cell)?;
-        Ok(self.occupant(cell).map(|piece| self.schema.pieces[piece].name.as_str()))
+        Ok(self.occupant(cell).map(|piece| &*self.schema.pieces[self.schema.whole_of(piece)].name))
     }
 
     /// How many of a piece (`black.pawn`) are in a pile.

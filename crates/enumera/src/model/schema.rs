@@ -12,7 +12,8 @@ pub struct Schema {
     pub(crate) grid: Option<Grid>,
     /// The edges of a graph board.
     pub(crate) edges: Vec<(usize, usize)>,
-    /// Declared kinds in order, players within a kind, then the deck in rank-major order.
+    /// Declared kinds in order, players within a kind, then the deck in rank-major order, then the
+    /// parts of shapes.
     pub(crate) pieces: Vec<DeclaredPiece>,
     pub(crate) deck: Option<Deck>,
     pub(crate) piles: Vec<String>,
@@ -52,6 +53,18 @@ pub(crate) struct DeclaredPiece {
     /// A card's rank and suit.
     pub card: Option<(usize, usize)>,
     pub promoted_from: Option<usize>,
+    pub part: Option<Part>,
+}
+
+/// One cell of a shaped piece in one orientation. Those of an orientation follow one another in cell
+/// order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    /// The declared piece.
+    pub whole: usize,
+    /// The orientation's first part, and the files and ranks from that.
+    pub first: usize,
+    pub offset: (i64, i64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

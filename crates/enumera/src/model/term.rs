@@ -40,6 +40,9 @@ pub(crate) enum Term {
         attackers: PieceSet,
         target: AttackTarget,
     },
+    Groups(Box<GroupTerm>),
+    /// Whether all that the board has of this shaped piece are whole placements.
+    Whole(usize),
     /// An integer var's value, or the number of a named var's value.
     Var(usize),
     /// A constant plus weighted terms.
@@ -74,6 +77,24 @@ pub(crate) enum AttackTarget {
     Cells(PlaceSet),
 }
 
+/// A group is a largest set of cells that hold `members` and hang together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GroupTerm {
+    pub members: PieceSet,
+    pub measure: GroupMeasure,
+    /// For each cell, in rising order. They are mutual.
+    pub neighbours: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum GroupMeasure {
+    Count,
+    /// How many have no neighbour that holds one of these, none of which is a member.
+    Enclosed(PieceSet),
+    /// Whether one has a cell of each.
+    Joins([PlaceSet; 2]),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Less,
@@ -100,6 +121,8 @@ impl Term {
             | Term::Count(..)
             | Term::Pos { .. }
             | Term::Attacks { .. }
+            | Term::Groups(_)
+            | Term::Whole(_)
             | Term::Var(_)
             | Term::Can(_)
             | Term::Stuck => {}

@@ -111,6 +111,7 @@ impl Weights {
             let Slot { pile, piece } = schema.slots[slot];
             self.pile_sizes[pile].is_some_and(|(least, most)| least == most)
                 || !definition.supplies[piece].on.contains_any_in_range(..schema.cells.len())
+                    && schema.parts_of(piece).is_empty()
         };
         self.lots.iter().any(|lot| lot.slots.iter().any(is_dealt) && !is_even(lot, definition))
     }

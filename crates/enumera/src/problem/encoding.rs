@@ -1,8 +1,10 @@
 //! How a position's row becomes the values of sites, and back.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Site;
+use super::anchors::Anchors;
 use crate::base::integer::Integer;
 
 /// Wider numbers are written in digits of this many bits, the most significant first.
@@ -12,6 +14,8 @@ pub(crate) const DIGIT_BITS: usize = 4;
 pub(crate) struct Encoding {
     pub sites: Vec<Site>,
     pub cells: usize,
+    /// Without them, a cell's site has the number that the row has.
+    pub anchors: Option<Arc<Anchors>>,
     pub cards: Vec<Card>,
     /// Pile counts other than of cards, then vars.
     pub numbers: Vec<NumberSites>,
@@ -54,7 +58,12 @@ impl Encoding {
     #[inline]
     pub fn encode<T: Integer>(&self, row: &[T], values: &mut [u32]) -> bool {
         let mut fits = true;
-        if let Some(cell) = self.sites[..self.cells].first() {
+        if let Some(anchors) = &self.anchors {
+            for (value, number) in values.iter_mut().zip(&row[..self.cells]) {
+                *value = number.widen().try_into().unwrap_or(u32::MAX);
+            }
+            fits = anchors.shorten(&mut values[..self.cells]);
+        } else if let Some(cell) = self.sites[..self.cells].first() {
             for (value, number) in values.iter_mut().zip(&row[..self.cells]) {
                 fits &= (number.widen() as u64) < cell.size as u64;
                 *value = number.widen() as u32;
@@ -67,6 +76,11 @@ impl Encoding {
                 (number != T::TOO_WIDE || !T::CAN_BE_TOO_WIDE) && self.put(holder, number, values);
         }
         fits
+    }
+
+    /// The value of the site of a cell that holds this piece or part.
+    pub fn cell_value(&self, piece: usize) -> Option<u32> {
+        self.anchors.as_ref().map_or(Some(piece as u32 + 1), |it| it.site_values[piece + 1])
     }
 
     /// Enters one column after the cells, where the cards started out undealt.
@@ -85,7 +99,15 @@ impl Encoding {
     #[inline]
     pub fn decode<T: Integer>(&self, values: &[u32], row: &mut [T]) {
         let (cells, rest) = row.split_at_mut(self.cells);
-        cells.iter_mut().zip(values).for_each(|(cell, &value)| *cell = T::narrow(value.into()));
+        match &self.anchors {
+            Some(anchors) => anchors
+                .spread(values)
+                .for_each(|(cell, number)| cells[cell] = T::narrow(number.into())),
+            None => cells
+                .iter_mut()
+                .zip(values)
+                .for_each(|(cell, &value)| *cell = T::narrow(value.into())),
+        }
         rest.fill(T::narrow(0));
         self.dealt(values).for_each(|column| row[column] = T::narrow(1));
         self.numbers
@@ -105,7 +127,10 @@ impl Encoding {
     /// Brings `row` up to date with one site that held `old`, and may since have changed again.
     #[inline]
     pub fn update(&self, site: usize, old: u32, values: &[u32], row: &mut [i64]) {
-        if site < self.cells {
+        if let Some(fillings) = self.anchors.as_ref().and_then(|it| it.fillings.get(site)) {
+            let filling = fillings[values[site] as usize].iter();
+            filling.for_each(|&(cell, number)| row[cell] = number.into());
+        } else if site < self.cells {
             row[site] = values[site].into();
         } else if let Some(card) = self.cards.get(site - self.cells) {
             card.columns[old as usize].inspect(|&column| row[column] = 0);

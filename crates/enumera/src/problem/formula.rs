@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
+use super::machine::MachineState;
+
 /// On a position of the space every value fits `i64`. The spare bits let bounds, and values on
 /// paths that are about to die, saturate without ever being mistaken for a real one.
 pub(crate) type Int = i128;
@@ -23,6 +25,7 @@ pub(crate) const TRUE: Formula = Formula(1);
 pub(crate) enum FormulaNode {
     Constant(Int),
     Tally(TallyId),
+    Machine(MachineState),
     Sum(Int, Box<[(Int, Formula)]>),
     Product([Formula; 2]),
     Quotient(Formula, Int),
@@ -54,12 +57,15 @@ impl FormulaNode {
                 | FormulaNode::Not(_)
                 | FormulaNode::All(_)
                 | FormulaNode::Any(_)
+                | FormulaNode::Machine(MachineState { most: 1, .. })
         )
     }
 
     pub fn parts(&self) -> impl Iterator<Item = Formula> {
         let (plain, weighted): (&[Formula], &[(Int, Formula)]) = match self {
-            FormulaNode::Constant(_) | FormulaNode::Tally(_) => (&[], &[]),
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {
+                (&[], &[])
+            }
             FormulaNode::Sum(_, parts) => (&[], parts),
             FormulaNode::Product(parts) => (parts, &[]),
             FormulaNode::If(parts) => (parts, &[]),
@@ -118,7 +124,10 @@ impl Formulas {
     pub fn add(&mut self, node: FormulaNode) -> Formula {
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
-            self.parts += self.nodes[index].parts().count();
+            self.parts += match &self.nodes[index] {
+                FormulaNode::Machine(state) => 2 + state.memory.len() / 8,
+                node => node.parts().count(),
+            };
         }
         Formula(index as u32)
     }

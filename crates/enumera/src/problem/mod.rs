@@ -3,8 +3,10 @@
 //! A site is a cell, a card, a pile count or a var. Nothing that works on a problem knows about grids,
 //! moves or players, so the positions that a symmetry fixes are a problem of the same kind.
 
+pub(crate) mod anchors;
 pub(crate) mod encoding;
 pub(crate) mod formula;
+pub(crate) mod machine;
 pub(crate) mod tally;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use formula::{Formula, Formulas, Int};
+use formula::{Formula, FormulaNode, Formulas, Int};
+use machine::{Machine, MachineState};
 use tally::Tallies;
 
 /// The values that a site may take, in rising order.
@@ -26,6 +29,9 @@ pub(crate) struct SiteProblem {
     /// Cells, then cards, then pile counts, then vars.
     pub sites: Vec<Site>,
     pub tallies: Tallies,
+    pub machines: Vec<Arc<Machine>>,
+    /// What those take up.
+    pub machine_bytes: usize,
     pub formulas: Formulas,
     pub rules: Vec<Requirement>,
     /// For some pile counts, how often a position counts for each value. Otherwise that is once.
@@ -82,7 +88,22 @@ impl SiteKind {
 
 impl SiteProblem {
     pub fn bytes(&self) -> usize {
-        self.sites.len() * size_of::<Site>() + self.tallies.bytes() + self.formulas.bytes()
+        self.sites.len() * size_of::<Site>()
+            + self.tallies.bytes()
+            + self.formulas.bytes()
+            + self.machine_bytes
+    }
+
+    /// The value of a machine. Equal ones are shared.
+    pub fn machine(&mut self, machine: Machine) -> Formula {
+        let most = machine.most();
+        let number = self.machines.iter().position(|old| **old == machine).unwrap_or_else(|| {
+            self.machine_bytes += machine.bytes();
+            self.machines.push(Arc::new(machine));
+            self.machines.len() - 1
+        });
+        let state = MachineState { machine: number as u32, most, memory: Box::default() };
+        self.formulas.add(FormulaNode::Machine(state))
     }
 
     /// The sites of one kind of spot.

@@ -109,6 +109,7 @@ impl Space {
                 .hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());
             urns[term].get(|| {
                 let (fixed, problem) = Fixed::new(
+                    compiler.input,
                     &classes.problem,
                     &classes.action,
                     terms[term].member,
@@ -133,7 +134,7 @@ impl Space {
         scratch!(image: [u32; values.len()]);
         // A term's pairs are consecutive, and a whole number of rounds of its count.
         tables.unrank(&(pair % &tables.count), cycles);
-        fixed.expand(cycles, values);
+        fixed.expand(cycles, &classes.encoding, row, values);
         tables.represent(tie_break, values, image);
         classes.encoding.decode(image, row);
         Ok(())

@@ -68,17 +68,30 @@ impl Space {
             (number > 0 && pieces[slot.piece]).then_some((cells + slot.pile, number))
         };
         let (total, mut sums) = self.with_labels(definition, |compiler, labelled| {
+            // Each value of an anchor gets a place of its own, and is spread over its cells after.
+            let (places, anchors) = (cells + schema.piles.len(), labelled.anchors.as_deref());
+            let fillings = Vec::from_iter(anchors.iter().flat_map(|it| &it.fillings).flatten());
+            let is_wanted =
+                |number: u32| number > 0 && pieces[number as usize - 1] != counts_vacancy;
             let gain = |site: usize, value: u32| match &labelled.roles[site] {
-                _ if site < cells => (pieces[(value as usize).checked_sub(1)?] != counts_vacancy)
-                    .then_some((site, 1)),
+                _ if site < cells && anchors.is_some() => {
+                    let at = site * (fillings.len() / cells) + value as usize;
+                    is_wanted(fillings[at].first()?.1).then_some((places + at, 1))
+                }
+                _ if site < cells => is_wanted(value).then_some((site, 1)),
                 SiteRole::Number { column, .. } => in_pile(*column, value),
                 SiteRole::Copy(columns) => in_pile((*columns.get(value as usize)?)? as usize, 1),
                 SiteRole::InPlay => None,
             };
             let Compiler { budget, tuning, .. } = compiler;
-            let (problem, places) = (&labelled.problem, cells + schema.piles.len());
+            let (problem, gains) = (&labelled.problem, places + fillings.len());
             let mut planner = counting_planner(problem, tuning.strategy(), budget);
-            diagram::marginals(problem, &mut planner, (places, &gain), definition, budget)
+            let (total, mut sums) =
+                diagram::marginals(problem, &mut planner, (gains, &gain), definition, budget)?;
+            for (filling, sum) in fillings.iter().zip(sums.split_off(places)) {
+                filling.iter().for_each(|&(cell, _)| sums[cell] += &sum);
+            }
+            Ok((total, sums))
         })?;
         if counts_vacancy {
             sums[..cells].iter_mut().for_each(|others| *others = &total - &*others);

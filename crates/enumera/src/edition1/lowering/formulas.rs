@@ -14,7 +14,9 @@ impl Formulas {
         parts: &[Formula],
     ) -> Formula {
         match node {
-            FormulaNode::Constant(_) | FormulaNode::Tally(_) => self.add(node.clone()),
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {
+                self.add(node.clone())
+            }
             FormulaNode::Sum(constant, old) => {
                 self.sum(*constant, old.iter().zip(parts).map(|(old, &new)| (old.0, new)))
             }

@@ -1,8 +1,11 @@
 //! From a model's terms to formulas over tallies.
 
+mod anchors;
 mod attacks;
 pub(super) mod bounds;
 mod formulas;
+mod groups;
+mod shapes;
 mod sites;
 pub(super) mod tallies;
 
@@ -70,6 +73,8 @@ impl<'a> Lowering<'a> {
         lowering.bound_numbers(&amounts);
         lowering.demand_room(SiteKind::Cell, &amounts);
         lowering.demand_room(SiteKind::Card, &amounts);
+        lowering.demand_whole_pieces();
+        lowering.demand_cover(&amounts);
         Ok(lowering)
     }
 
@@ -135,6 +140,9 @@ impl<'a> Lowering<'a> {
             Term::Count(pieces, places) => self.count(pieces, places.ones()),
             Term::Pos { pieces, nth } => return self.position(pieces, *nth as Int),
             Term::Attacks { attackers, target } => self.attacks(attackers, target)?,
+            Term::Groups(term) => self.groups(term),
+            // One machine sees to all the shapes.
+            Term::Whole(_) => TRUE,
             Term::Var(var) => self.var(*var),
             Term::Sum(constant, weighted) => {
                 let weights = weighted.iter().map(|part| Int::from(part.0));
@@ -224,6 +232,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn count_on_cells(&mut self, cells: &[usize], is_counted: impl Fn(usize) -> bool) -> Formula {
+        if let Some(anchors) = &self.encoding.anchors {
+            return self.count_at_anchors(anchors, cells, is_counted);
+        }
         let mut last: Option<(&Values, Option<WeightsId>)> = None;
         let mut parts = Vec::with_capacity(cells.len());
         for &cell in cells {

@@ -1,8 +1,11 @@
 //! Which sites a model has.
 
+use std::sync::Arc;
+
 use crate::edition1::input::Input;
 use crate::model::definition::Renaming;
 use crate::model::schema::{Slot, VarValues};
+use crate::problem::anchors::Anchors;
 use crate::problem::encoding::{Card, DIGIT_BITS, Encoding, Holder, NumberSites};
 use crate::problem::{Site, SiteKind, Values};
 
@@ -20,13 +23,20 @@ impl Encoding {
         let mut encoding = Self {
             sites: Vec::new(),
             cells: schema.cells.len(),
+            anchors: symmetries.is_empty().then(|| Anchors::new(input)).flatten().map(Arc::new),
             cards: Vec::new(),
             numbers: Vec::new(),
             holders: vec![Holder::Nothing; schema.width()],
         };
+        let at_anchors = encoding.anchors.as_deref().map(Anchors::allowed);
         for (cell, turn) in input.hints.cell_turns.iter().copied().enumerate() {
             let allowed = (0..schema.pieces.len()).map(|piece| room.of(cell, piece).is_some());
-            encoding.add_spot(SiteKind::Cell, allowed, [cell, turn]);
+            match &at_anchors {
+                Some(own) => {
+                    encoding.add_spot(SiteKind::Cell, own[cell][1..].iter().copied(), [cell, turn])
+                }
+                None => encoding.add_spot(SiteKind::Cell, allowed, [cell, turn]),
+            }
             encoding.holders[cell] = Holder::Cell;
         }
         let is_card = |piece: usize| turn_cards && room.is_card[piece];
@@ -130,7 +140,8 @@ impl Room {
         let mut is_card = Vec::new();
         for (piece, supply) in input.supplies.iter().enumerate() {
             let mut on_board = supply.on.ones().take_while(|&place| place < cells).peekable();
-            is_card.push(on_board.peek().is_none() && supply.most.is_some_and(|most| most <= 1));
+            let stays_in_piles = on_board.peek().is_none() && schema.parts_of(piece).is_empty();
+            is_card.push(stays_in_piles && supply.most.is_some_and(|most| most <= 1));
             on_board.for_each(|cell| most[cell * pieces + piece] = Some(1));
         }
         for (slot, &limit) in schema.slots.iter().zip(&input.hints.slot_limits) {

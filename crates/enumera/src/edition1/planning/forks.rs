@@ -36,6 +36,11 @@ pub(super) struct Forker<'a> {
 impl Forker<'_> {
     /// `branches` is the product of the numbers of answers at the forks on the way here.
     pub fn choose(&self, deductions: &Deductions, branches: usize) -> Result<Choice> {
+        // A machine would do its work again on every branch.
+        if !self.problem.machines.is_empty() {
+            let router = Router { problem: self.problem, deductions, decided: &deductions.known };
+            return Ok(Choice::Route(router.choose(self.strategy)));
+        }
         let is_gate = |&site: &usize| {
             let values = deductions.values[site].len();
             (2..=MOST_GATE_VALUES).contains(&values)

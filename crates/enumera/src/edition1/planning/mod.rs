@@ -8,6 +8,7 @@ mod outline;
 mod pools;
 mod route;
 mod rule_scan;
+mod scan;
 mod site_classes;
 mod tie_break;
 

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::deductions::Deductions;
 use super::site_classes::SiteClasses;
-use super::{Strategy, cost, pools};
+use super::{Strategy, cost, pools, scan};
 use crate::plan::PlanStep;
 use crate::problem::{SiteKind, SiteProblem};
 
@@ -46,6 +46,9 @@ pub(super) struct Router<'a> {
 
 impl Router<'_> {
     pub fn choose(&self, strategy: Strategy) -> Route {
+        if !self.problem.machines.is_empty() {
+            return self.for_machines();
+        }
         let classes = SiteClasses::new(self.problem, self.deductions, self.decided);
         let spots: Vec<_> = self.undecided(SiteKind::is_spot).collect();
         let lone = classes.classes.iter().filter(|class| class.undecided.len() == 1);
@@ -78,6 +81,18 @@ impl Router<'_> {
             }
         }
         best.unwrap_or_else(|| self.site_by_site(0..self.problem.sites.len()))
+    }
+
+    /// The cells one at a time, since machines tell them all apart, and then the cards in pools.
+    fn for_machines(&self) -> Route {
+        let mut cells: Vec<_> = self.undecided(|kind| kind == SiteKind::Cell).collect();
+        self.sort(&mut cells, scan::for_machines(self.problem));
+        let mut decided = self.decided.clone();
+        decided.extend(cells.iter().copied());
+        let classes = SiteClasses::new(self.problem, self.deductions, &decided);
+        let mut steps = self.site_by_site(cells.into_iter()).steps;
+        steps.extend(pools::steps(self.deductions, &classes, 0, 0));
+        Route { steps: self.with_numbers(&steps).swap_remove(0), cost: u128::MAX }
     }
 
     /// The undecided ones of `sites`, one at a time in that order.

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::deductions::Deductions;
 use super::forks::{MOST_BRANCHES, MOST_VAR_BRANCHES};
 use super::route::Router;
-use super::{Strategy, cost, forks};
+use super::{Strategy, cost, forks, scan};
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::group::action::Action;
@@ -35,7 +35,17 @@ pub(crate) fn choose_tie_break(
         (cost::edges(problem, deductions, &steps), orbits)
     });
     let [first, second] = scan_turns;
-    let (cost, orbits) = if second.0 < first.0 { second } else { first };
+    let (cost, orbits) = match problem.machines.is_empty() {
+        true => {
+            if second.0 < first.0 {
+                second
+            } else {
+                first
+            }
+        }
+        // The guess cannot see what machines remember.
+        false => (u128::MAX, if scan::for_machines(problem) == 1 { second.1 } else { first.1 }),
+    };
     let forms = |orbit: &Vec<usize>| {
         orbit
             .iter()

@@ -3,25 +3,40 @@
 //! Such a position is settled by the first site of each cycle, so each cycle becomes one site
 //! that weighs as much as all of its own. Cycles that are alike then form pools as cells do.
 
+use super::fixed_machines::on_cycles;
 use crate::Result;
 use crate::base::budget::Budget;
+use crate::edition1::input::Input;
+use crate::edition1::lowering::lower;
 use crate::edition1::lowering::tallies::TallyDraft;
 use crate::group::action::Action;
+use crate::problem::encoding::Encoding;
 use crate::problem::formula::{Formula, FormulaNode};
 use crate::problem::{Requirement, Site, SiteProblem};
 
+#[derive(Default)]
 pub(crate) struct Fixed {
     /// For each site, its cycle, and its value for each value of the cycle's first site.
     followers: Vec<(usize, Vec<u32>)>,
+    /// Or else the sites of the problem, where those are its own.
+    anchored: Option<Encoding>,
 }
 
 impl Fixed {
+    /// `whole` is the problem of `input` that the group acts on.
     pub fn new(
+        input: &Input,
         whole: &SiteProblem,
         action: &Action,
         member: u32,
         budget: &Budget,
     ) -> Result<(Self, SiteProblem)> {
+        // The identity fixes every position, and shapes have far fewer states at their anchors.
+        if member == 0 && input.schema.has_shapes() {
+            let encoding = Encoding::new(input, true, &[]);
+            let problem = lower(input, &encoding, budget)?;
+            return Ok((Self { anchored: Some(encoding), ..Self::default() }, problem));
+        }
         let mut followers = vec![(usize::MAX, Vec::new()); whole.sites.len()];
         let mut problem = SiteProblem::default();
         for (first, site) in whole.sites.iter().enumerate() {
@@ -37,7 +52,7 @@ impl Fixed {
                 problem.sites.push(Site { values: returns.collect(), ..site.clone() });
             }
         }
-        let fixed = Self { followers };
+        let fixed = Self { followers, anchored: None };
         let mut rewritten = vec![None; whole.formulas.len()];
         for &rule in &whole.rules {
             let formula =
@@ -67,6 +82,9 @@ impl Fixed {
                 draft.add(*cycle, values.iter().map(|&value| weights[value as usize]));
             }
             problem.finish(draft)
+        } else if let FormulaNode::Machine(state) = node {
+            let machine = &whole.machines[state.machine as usize];
+            problem.machine(on_cycles(machine, &self.followers, &problem.sites))
         } else {
             let mut parts = Vec::new();
             for part in node.parts() {
@@ -77,8 +95,12 @@ impl Fixed {
         Ok(*rewritten[formula.index()].insert(new))
     }
 
-    /// The whole position from the values of its cycles.
-    pub fn expand(&self, cycles: &[u32], values: &mut [u32]) {
+    /// The values of the `whole` position's sites from those of its cycles. `row` is scratch.
+    pub fn expand(&self, cycles: &[u32], whole: &Encoding, row: &mut [i64], values: &mut [u32]) {
+        if let Some(own) = &self.anchored {
+            own.decode(cycles, row);
+            whole.encode(row, values);
+        }
         for (value, (cycle, own)) in values.iter_mut().zip(&self.followers) {
             *value = own[cycles[*cycle] as usize];
         }

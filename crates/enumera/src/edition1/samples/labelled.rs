@@ -16,6 +16,7 @@ use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
 use crate::model::schema::Slot;
 use crate::model::weights::{Lot, Weights};
+use crate::problem::anchors::Anchors;
 use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
 use crate::problem::formula::{INFINITY, Int};
 use crate::problem::tally::TallyParts;
@@ -27,6 +28,8 @@ const MOST_LABELS: i64 = 1024;
 
 pub(crate) struct Labelled {
     pub problem: SiteProblem,
+    /// With them, the roles give the cells' site values, which they then spread.
+    pub anchors: Option<Arc<Anchors>>,
     /// One for each site.
     pub roles: Vec<SiteRole>,
     /// The paths of a position, times the first and divided by the second, are its weight.
@@ -46,6 +49,7 @@ pub(crate) enum SiteRole {
 
 struct Labeller<'a> {
     input: &'a Input<'a>,
+    encoding: &'a Encoding,
     budget: &'a Budget,
     made: Labelled,
     /// The sites of each lot whose copies are told apart.
@@ -59,9 +63,19 @@ impl Labelled {
         let encoding = Encoding::new(input, false, &[]);
         let plain = lower(input, &encoding, budget)?;
         let (formulas, rules) = (plain.formulas.clone(), plain.rules.clone());
-        let problem = SiteProblem { formulas, rules, ..SiteProblem::default() };
-        let made = Labelled { problem, roles: Vec::new(), scale: (1u32.into(), 1u32.into()) };
-        let mut labeller = Labeller { input, budget, made, copies: Vec::new(), counts: Vec::new() };
+        let (machines, machine_bytes) = (plain.machines.clone(), plain.machine_bytes);
+        let problem =
+            SiteProblem { formulas, rules, machines, machine_bytes, ..SiteProblem::default() };
+        let (anchors, scale) = (encoding.anchors.clone(), (1u32.into(), 1u32.into()));
+        let made = Labelled { problem, anchors, roles: Vec::new(), scale };
+        let mut labeller = Labeller {
+            input,
+            encoding: &encoding,
+            budget,
+            made,
+            copies: Vec::new(),
+            counts: Vec::new(),
+        };
 
         for (column, site) in plain.sites[..encoding.cells].iter().enumerate() {
             labeller.add_site(site.clone(), SiteRole::Number { column, unit: 1 });
@@ -119,9 +133,21 @@ impl Labeller<'_> {
         self.input.schema.cells.len() + slot
     }
 
+    /// What stands for a copy on the board: the piece, or one part of each orientation.
+    fn on_board(&self, lot: &Lot) -> Vec<usize> {
+        let schema = &self.input.schema;
+        let stands_for_all = |&part: &usize| match &self.encoding.anchors {
+            Some(anchors) => anchors.site_values[part + 1] != Some(anchors.covered),
+            None => schema.orientation(part).start == part,
+        };
+        let parts = lot.pieces.iter().flat_map(|&piece| schema.parts_of(piece));
+        lot.pieces.iter().copied().chain(parts.filter(stands_for_all)).collect()
+    }
+
     /// How many cells may hold a piece of the lot.
     fn cells_for(&self, lot: &Lot) -> usize {
-        let is_open = |&cell: &usize| lot.pieces.iter().any(|&p| self.input.supplies[p].on[cell]);
+        let pieces = self.on_board(lot);
+        let is_open = |&cell: &usize| pieces.iter().any(|&p| self.input.supplies[p].on[cell]);
         (0..self.input.schema.cells.len()).filter(is_open).count()
     }
 
@@ -278,10 +304,11 @@ impl Labeller<'_> {
         let cells = self.input.schema.cells.len();
         let mut parts =
             self.in_piles(|column| lot.slots.binary_search(&(column - cells)).is_ok().into());
+        let pieces = self.on_board(lot);
         for cell in 0..cells {
             let mut weights = vec![0; self.made.problem.sites[cell].size];
-            for &piece in &lot.pieces {
-                weights[piece + 1] = self.input.supplies[piece].on[cell].into();
+            for &piece in pieces.iter().filter(|&&piece| self.input.supplies[piece].on[cell]) {
+                self.encoding.cell_value(piece).inspect(|&value| weights[value as usize] = 1);
             }
             self.push(&mut parts, cell, &weights);
         }

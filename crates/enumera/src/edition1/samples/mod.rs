@@ -1,6 +1,7 @@
 //! Which position a seed draws.
 
 pub(crate) mod fixed;
+mod fixed_machines;
 pub(crate) mod labelled;
 pub(crate) mod random;
 

@@ -66,7 +66,7 @@ impl Footprint {
                 self.reads.extend(slots.map(|(column, _)| column));
             }
             Term::Var(var) => self.reads.insert(schema.var_column(*var)),
-            Term::Pos { .. } | Term::Attacks { .. } => {
+            Term::Pos { .. } | Term::Attacks { .. } | Term::Groups(_) | Term::Whole(_) => {
                 self.reads.insert_range(..cells);
                 self.size += WHOLE_BOARD;
             }

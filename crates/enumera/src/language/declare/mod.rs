@@ -9,8 +9,10 @@ mod play;
 mod queries;
 mod renaming;
 mod rules;
+mod shapes;
 mod supplies;
 mod symmetry;
+mod turned_parts;
 mod vars;
 
 use std::sync::Arc;
@@ -111,6 +113,7 @@ fn sections<'a>(
         scope.schema.fen = fen::read(&scope.schema, &supplies, fen)?;
     }
 
+    scope.zones = supplies.iter().map(|supply| supply.on.clone()).collect();
     scope.advance(Phase::Position);
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;

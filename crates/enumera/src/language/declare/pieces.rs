@@ -39,6 +39,8 @@ pub(super) struct Kind<'d> {
     pub total: Option<&'d Node<'d>>,
     pub on: Option<&'d Node<'d>>,
     pub moves: Option<&'d Node<'d>>,
+    pub shape: Option<&'d Node<'d>>,
+    pub orient: Option<&'d Node<'d>>,
     promoted_from: Option<&'d Node<'d>>,
 }
 
@@ -108,8 +110,19 @@ fn declare_entry<'d>(
     Entry { key, value }: &'d Entry<'d>,
     kinds: &mut Vec<Kind<'d>>,
 ) -> Outcome<()> {
-    let keys =
-        ["each", "total", "on", "promoted_from", "neutral", "tags", "symbol", "moves", "number"];
+    let keys = [
+        "each",
+        "total",
+        "on",
+        "promoted_from",
+        "neutral",
+        "tags",
+        "shape",
+        "orient",
+        "symbol",
+        "moves",
+        "number",
+    ];
     let [shared @ .., symbol, moves, number] = value.fields("a piece", keys)?;
     let Some(number) = number else {
         let symbol = symbol.map(read_symbol).transpose()?;
@@ -131,7 +144,7 @@ fn declare_kind<'d>(
     scope: &mut Scope<'_>,
     key: Name<'d>,
     symbol: Option<String>,
-    [each, total, on, promoted_from, neutral, tags]: [Option<&'d Node<'d>>; 6],
+    [each, total, on, promoted_from, neutral, tags, shape, orient]: [Option<&'d Node<'d>>; 8],
     moves: Option<&'d Node<'d>>,
 ) -> Outcome<Kind<'d>> {
     let neutral = match neutral {
@@ -155,6 +168,7 @@ fn declare_kind<'d>(
             symbol: symbol.clone(),
             card: None,
             promoted_from: None,
+            part: None,
         });
     }
     for tag in
@@ -166,7 +180,7 @@ fn declare_kind<'d>(
             _ => _ = scope.declare(&tag, Meaning::Tag(pieces.clone().collect()))?,
         }
     }
-    Ok(Kind { name: key, pieces, each, total, on, moves, promoted_from })
+    Ok(Kind { name: key, pieces, each, total, on, moves, shape, orient, promoted_from })
 }
 
 /// The pieces of the kind that `form` is promoted from.
@@ -218,6 +232,7 @@ pub(super) fn declare_deck<'d>(scope: &mut Scope<'_>, deck: &'d Node<'d>) -> Out
                 symbol,
                 card,
                 promoted_from: None,
+                part: None,
             });
         }
     }

@@ -109,7 +109,9 @@ impl RenamingDraft {
             vars.iter().enumerate().map(|(var, &image)| self.values(scope, &cells, var, image));
         let values = values.collect::<Outcome<_>>()?;
         let piles = all(&self, NameSort::Pile, schema.piles.len());
-        Ok(Renaming { cells, piles, pieces: self.pieces(schema)?, vars, values })
+        let mut pieces = self.pieces(schema)?;
+        super::turned_parts::rename(scope, &cells, &mut pieces)?;
+        Ok(Renaming { cells, piles, pieces, vars, values })
     }
 
     fn pieces(&self, schema: &Schema) -> Outcome<Vec<usize>> {
@@ -136,7 +138,7 @@ impl RenamingDraft {
                 named => Ok(named.copied().unwrap_or(by_parts)),
             }
         };
-        schema.pieces.iter().enumerate().map(image).collect()
+        schema.pieces[..schema.declared_pieces()].iter().enumerate().map(image).collect()
     }
 
     /// Where each value of `var` goes among those of `image`.
@@ -206,7 +208,7 @@ fn lookup(scope: &Scope<'_>, name: &str) -> Option<(NameSort, usize)> {
         Some(&Meaning::Var(var)) => (NameSort::Var, var),
         Some(_) => return None,
         None if name.contains('.') => {
-            (NameSort::Piece, pieces.iter().position(|piece| piece.name == name)?)
+            (NameSort::Piece, pieces.iter().position(|it| it.name == name && it.part.is_none())?)
         }
         None => (NameSort::Cell, scope.grid_cell(name).ok()??),
     })

@@ -71,12 +71,12 @@ pub(super) fn read(
         max: quota.amount.max,
     });
     let amounts = amounts.collect();
-    let quotas = stock.placements.into_iter().chain(stock.amounts);
-    Ok((
-        stock.supplies,
-        amounts,
-        quotas.map(|quota| quota.into_rule(scope)).collect::<Outcome<_>>()?,
-    ))
+    let whole_pieces = super::shapes::add_parts(scope, kinds, &mut stock.supplies)?;
+    let mut rules = |quotas: Vec<Quota>| {
+        quotas.into_iter().map(|quota| quota.into_rule(scope)).collect::<Outcome<Vec<_>>>()
+    };
+    let rules = [rules(stock.placements)?, whole_pieces, rules(stock.amounts)?].concat();
+    Ok((stock.supplies, amounts, rules))
 }
 
 impl Stock {
@@ -260,11 +260,12 @@ impl Quota {
         let Quota { name, text, origin, pieces, places, amount } = self;
         let places =
             places.unwrap_or_else(|| scope.bits(Sort::Places, 0..scope.width(Sort::Places)));
-        let count = scope.count_term(scope.bits(Sort::Pieces, pieces), places).map_err(|_| {
+        let count = scope.count_pieces(scope.bits(Sort::Pieces, pieces), places).map_err(|_| {
             Fault::limit(format!(
                 "the piles could hold more pieces than the limit of 64-bit integers under `{name}`"
             ))
         })?;
+        let count = scope.builder.id(count)?;
         let condition = scope.builder.amount(count, amount.min, amount.max)?;
         Ok(ModelRule { name, text, origin, term: scope.builder.id(condition)? })
     }

@@ -5,7 +5,7 @@ use super::{Scope, builtin};
 use crate::base::fault::{Fault, Span, quote};
 use crate::edition1::terms::Number;
 use crate::language::syntax::tree::{Interned, Operator};
-use crate::model::term::{Term, TermId};
+use crate::model::term::{GroupMeasure, Term, TermId};
 
 /// The least and the most that a value can be.
 type TypeRange = (i128, i128);
@@ -106,7 +106,8 @@ impl Scope<'_> {
     /// By its kind alone, whatever the board and the supplies.
     fn range_of_term(&self, id: TermId, depth: u32) -> TypeRange {
         match &self.builder.terms[id] {
-            Term::Count(..) | Term::Pos { .. } | Term::Abs(_) => (0, ENDLESS),
+            Term::Groups(term) if matches!(term.measure, GroupMeasure::Joins(_)) => (0, 1),
+            Term::Count(..) | Term::Groups(_) | Term::Pos { .. } | Term::Abs(_) => (0, ENDLESS),
             Term::Var(_)
             | Term::Remainder(..)
             | Term::Compare(..)

@@ -49,6 +49,10 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("can", 1, 1, "`can(step)`", |s, a| s.can(&a[0])),
     ("can_move", 3, 3, "`can_move(pieces, from, to)`", |s, a| s.can_go(false, a)),
     ("can_capture", 3, 3, "`can_capture(pieces, from, to)`", |s, a| s.can_go(true, a)),
+    ("placements", 1, 1, "`placements(piece)`", |s, a| s.placements(&a[0])),
+    ("groups", 1, 2, "`groups(pieces)` or `groups(pieces, around)`", |s, a| s.groups(a)),
+    ("joins", 3, 4, "`joins(pieces, cells, cells)`, perhaps with `around`", |s, a| s.joins(a)),
+    ("enclosed", 2, 3, "`enclosed(pieces, others)`, perhaps with `around`", |s, a| s.enclosed(a)),
     ("base", 1, 1, "`base(pieces)`", |s, a| s.base(&a[0])),
 ];
 

@@ -203,7 +203,12 @@ impl Scope<'_> {
         }
     }
 
-    fn call(&mut self, callee: &Operand, arguments: &[Operand], span: Span) -> Outcome<Object> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Operand,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Outcome<Object> {
         let closure = match &callee.value {
             Object::Closure(closure) => closure,
             Object::Function(function) => return self.call_function(*function, arguments),

@@ -32,7 +32,7 @@ impl Scope<'_> {
             }
             .at(text.span)?;
         }
-        let first = self.schema.pieces.len() - deck.ranks.len() * deck.suits.len();
+        let first = self.schema.declared_pieces() - deck.ranks.len() * deck.suits.len();
         let mut pieces: Vec<_> =
             cards.iter().map(|(rank, suit)| first + rank * deck.suits.len() + suit).collect();
         pieces.sort_unstable();

@@ -6,6 +6,7 @@ pub(super) mod builtin;
 mod compare;
 mod evaluation;
 mod geometry;
+mod groups;
 mod hands;
 mod labels;
 pub(super) mod names;
@@ -14,6 +15,7 @@ mod operators;
 mod play;
 mod recursion;
 mod sets;
+mod shapes;
 mod steps;
 mod tally;
 
@@ -55,6 +57,8 @@ pub(super) struct Scope<'a> {
     /// The pieces that have `moves`.
     pub movers: FixedBitSet,
     pub slot_limits: Vec<i64>,
+    /// Where each piece and part may be.
+    pub zones: Vec<PlaceSet>,
     pub play: PlayScope,
     pub builder: TermBuilder,
     pub words: Interner,
@@ -82,6 +86,7 @@ impl<'a> Scope<'a> {
             schema: Schema::default(),
             movers: FixedBitSet::new(),
             slot_limits: Vec::new(),
+            zones: Vec::new(),
             play: PlayScope::default(),
             builder: TermBuilder::new(),
             words: Interner::default(),

@@ -69,12 +69,16 @@ impl Scope<'_> {
 
     pub(super) fn pieces_where(&self, wanted: impl Fn(&DeclaredPiece) -> bool) -> Object {
         let pieces = &self.schema.pieces;
-        self.set(Sort::Pieces, (0..pieces.len()).filter(|&piece| wanted(&pieces[piece])))
+        self.set(
+            Sort::Pieces,
+            (0..self.schema.declared_pieces()).filter(|&piece| wanted(&pieces[piece])),
+        )
     }
 
     fn owned_by(&self, player: usize) -> SharedSet {
         // The owned pieces come kind by kind, so a player's are found without looking at the deck.
-        let pieces = self.schema.pieces.iter().take_while(|piece| piece.card.is_none());
+        let pieces =
+            self.schema.pieces.iter().take_while(|it| it.card.is_none() && it.part.is_none());
         let owned = pieces.enumerate().filter(|(_, piece)| piece.owner == Some(player));
         bits(self.width(Sort::Pieces), owned.map(|(number, _)| number))
     }

@@ -11,7 +11,7 @@ const NO_PLACE: &str = "it acts on an empty set of places, such as a cell off th
 const NO_PIECE: &str = "it acts on an empty set of pieces";
 
 impl Scope<'_> {
-    fn add_step(&mut self, step: MoveStep) -> Outcome<StepId> {
+    pub(super) fn add_step(&mut self, step: MoveStep) -> Outcome<StepId> {
         let parts = match &step {
             MoveStep::Sequence(parts) | MoveStep::Either(parts) => parts.len(),
             MoveStep::Cycle(cells) => cells.len(),
@@ -27,7 +27,7 @@ impl Scope<'_> {
         Ok(id)
     }
 
-    fn fail(&mut self, reason: &str) -> Outcome<StepId> {
+    pub(super) fn fail(&mut self, reason: &str) -> Outcome<StepId> {
         self.add_step(MoveStep::Fail(reason.into()))
     }
 
@@ -53,7 +53,7 @@ impl Scope<'_> {
         }
     }
 
-    fn sequence(&mut self, parts: Vec<StepId>) -> Outcome<StepId> {
+    pub(super) fn sequence(&mut self, parts: Vec<StepId>) -> Outcome<StepId> {
         let mut flat = Vec::new();
         for part in parts {
             match &self.play.steps[part] {
@@ -163,6 +163,9 @@ impl Scope<'_> {
                     .at(arguments[2].span));
             }
             _ => {}
+        }
+        if self.has_shape_among(&pieces) && places.contains_any_in_range(..cells) {
+            return self.place_shapes(takes, &pieces, arguments);
         }
         let amount = self.builder.id(amount)?;
         let step_at = |place: usize| match place.checked_sub(cells) {

@@ -44,13 +44,17 @@ impl Scope<'_> {
         self.builder.add(Term::Count(pieces, places), (0, most))
     }
 
-    /// A `Count` term of a set of pieces in all places, even of none.
+    /// A `Count` term of a set of pieces and their parts in all places, even of none.
     pub fn count_everywhere(&mut self, pieces: &Object) -> Outcome<TermId> {
         let pieces = Rc::unwrap_or_clone(self.set_of(Sort::Pieces, pieces)?);
-        self.count_term(pieces, self.bits(Sort::Places, 0..self.width(Sort::Places)))
+        self.count_term(
+            self.schema.with_parts(pieces),
+            self.bits(Sort::Places, 0..self.width(Sort::Places)),
+        )
     }
 
-    fn tally(&mut self, arguments: &[Operand]) -> Outcome<Number> {
+    /// With `by_cell`, a shaped piece counts for each of its cells.
+    fn tally(&mut self, by_cell: bool, arguments: &[Operand]) -> Outcome<Number> {
         self.require(Phase::Position)?;
         let pieces =
             self.set_argument(Sort::Pieces, &arguments[0]).map_err(|fault| {
@@ -68,15 +72,19 @@ impl Scope<'_> {
         if pieces.is_clear() || places.is_clear() {
             return Ok(Number::Constant(0));
         }
-        self.count_term(Rc::unwrap_or_clone(pieces), places).map(Number::Term)
+        let pieces = Rc::unwrap_or_clone(pieces);
+        match by_cell {
+            true => self.count_term(self.schema.with_parts(pieces), places).map(Number::Term),
+            false => self.count_pieces(pieces, places),
+        }
     }
 
     pub(super) fn count(&mut self, arguments: &[Operand]) -> Outcome<Object> {
-        self.tally(arguments).map(Object::Number)
+        self.tally(false, arguments).map(Object::Number)
     }
 
     pub(super) fn has(&mut self, arguments: &[Operand]) -> Outcome<Object> {
-        let count = self.tally(arguments)?;
+        let count = self.tally(true, arguments)?;
         self.builder.is_positive(count).map(Object::Condition)
     }
 
@@ -87,6 +95,7 @@ impl Scope<'_> {
             return Err(Fault::new("`pos` needs a [board]"));
         }
         let pieces = Rc::unwrap_or_clone(self.set_argument(Sort::Pieces, &arguments[0])?);
+        let pieces = self.by_first_cell(pieces);
         let nth = arguments.get(1).map_or(Ok(0), Operand::constant)?;
         if nth < 0 {
             let message = format!("`pos` numbers the pieces from 0, so there is no piece {nth}");
@@ -114,7 +123,8 @@ impl Scope<'_> {
                 AttackTarget::Cells(Rc::unwrap_or_clone(self.cells_argument(target)?))
             }
             _ => {
-                AttackTarget::Pieces(Rc::unwrap_or_clone(self.set_argument(Sort::Pieces, target)?))
+                let pieces = Rc::unwrap_or_clone(self.set_argument(Sort::Pieces, target)?);
+                AttackTarget::Pieces(self.schema.with_parts(pieces))
             }
         };
         if matches!(&target, AttackTarget::Pieces(set) | AttackTarget::Cells(set) if set.is_clear())

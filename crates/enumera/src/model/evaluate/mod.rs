@@ -4,6 +4,7 @@
 //! is first turned into one set of cells for each piece, which makes a count a few machine words.
 
 mod attacks;
+mod board;
 mod occupancy;
 pub(crate) mod steps;
 
@@ -135,6 +136,14 @@ impl<'a> Trial<'a> {
             Term::Attacks { attackers, target } => {
                 attacks::any(&self.model.definition, self.row, &self.occupancy, attackers, target)
                     .into()
+            }
+            Term::Groups(term) => {
+                let schema = &self.model.definition.schema;
+                board::measure_groups(term, &self.row[..schema.cells.len()], schema.pieces.len())
+            }
+            Term::Whole(piece) => {
+                let schema = &self.model.definition.schema;
+                board::is_whole(schema, &self.row[..schema.cells.len()], *piece).into()
             }
             Term::Var(var) => self.row[self.model.definition.schema.var_column(*var)],
             Term::Sum(constant, parts) => {

@@ -41,8 +41,9 @@ impl Burnside {
         let mut running_total = BigUint::ZERO;
         for (member, conjugates) in conjugacy_classes(group, compiler.budget)? {
             let member = member as u32;
-            let counts =
-                compiler.count_by(&Fixed::new(problem, action, member, compiler.budget)?.1)?;
+            let counts = compiler.count_by(
+                &Fixed::new(compiler.input, problem, action, member, compiler.budget)?.1,
+            )?;
             if counts.is_empty() {
                 continue;
             }

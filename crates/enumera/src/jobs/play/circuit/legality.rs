@@ -7,7 +7,8 @@ use super::sieve::Proviso;
 use super::tracer::{Tracer, Way};
 use crate::jobs::play::footprint::Footprint;
 use crate::jobs::play::referee::{Objection, Referee};
-use crate::model::definition::RuleOrigin;
+use crate::model::definition::{Definition, ModelRule, RuleOrigin};
+use crate::model::game::MoveStep;
 use crate::model::term::{Term, TermId};
 
 pub(super) const MOST_TERMS_IN_PLACE: usize = 48;
@@ -31,9 +32,16 @@ impl Legality {
         let definition = &*referee.definition;
         let mut legality =
             Self { small: Vec::new(), large_rules: Vec::new(), large_where: Vec::new() };
-        let rules = definition.rules.iter().enumerate();
-        let rules = rules
-            .filter(|(_, rule)| matches!(rule.origin, RuleOrigin::Amount | RuleOrigin::Declared));
+        // Only these steps act on single parts of a shaped piece.
+        let splits = |step: &MoveStep| matches!(step, MoveStep::Move { .. } | MoveStep::Cycle(_));
+        let game = referee.game();
+        let mut moves = game.sides.iter().flat_map(|side| &side.moves);
+        let may_split =
+            definition.schema.has_shapes() && moves.any(|&it| game.steps.reaches(it, splits));
+        let rules = definition.rules.iter().enumerate().filter(|(_, rule)| {
+            matches!(rule.origin, RuleOrigin::Amount | RuleOrigin::Declared)
+                || may_split && matches!(definition.terms[rule.term], Term::Whole(_))
+        });
         let mut demands =
             Vec::from_iter(rules.map(|(number, rule)| (rule.term, Objection::Rule(number))));
         for clause in in_play(referee) {
@@ -80,12 +88,7 @@ impl Legality {
             for &(piece, signal) in
                 occupants.iter().filter(|&&(piece, _)| !definition.supplies[piece].on[cell])
             {
-                // The rules for `on` come first, one for each piece that has a zone.
-                let rule = definition.supplies[..piece]
-                    .iter()
-                    .filter(|supply| !supply.on.is_full())
-                    .count();
-                way = tracer.assume(way, !signal).ok_or(Objection::Rule(rule))?;
+                way = tracer.assume(way, !signal).ok_or_else(|| zone_rule(definition, piece))?;
             }
         }
         let mut open = Vec::new();
@@ -116,6 +119,21 @@ impl Legality {
         }
         Ok(way)
     }
+}
+
+/// The rule that keeps a piece within its `on`, or else a part with the rest of its piece.
+fn zone_rule(
+    Definition { rules, terms, schema, .. }: &Definition,
+    piece: usize,
+) -> Option<Objection> {
+    let is_about_it = |rule: &ModelRule| match terms[rule.term] {
+        Term::Compare(_, count, _) => {
+            matches!(&terms[count], Term::Count(pieces, _) if pieces[piece])
+        }
+        Term::Whole(whole) => whole == schema.whole_of(piece),
+        _ => false,
+    };
+    rules.iter().position(is_about_it).map(Objection::Rule)
 }
 
 /// `where`, for everyone or for each player.

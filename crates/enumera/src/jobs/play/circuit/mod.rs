@@ -4,6 +4,7 @@
 //! as a guard, which says where it can be taken, and a patch to the bitboards. The circuit then runs
 //! on 256 positions at a time, so a move that is tried and fails costs a fraction of an instruction.
 
+mod board_terms;
 mod emit;
 mod facts;
 mod gates;

@@ -77,6 +77,8 @@ impl Tracer<'_> {
             Term::All(parts) => self.join(way, true, parts, memo),
             Term::Any(parts) => self.join(way, false, parts, memo),
             Term::Attacks { attackers, target } => self.attacks(way, attackers, target),
+            Term::Groups(term) => return (self.groups(way, term), Signal::ON),
+            Term::Whole(piece) => self.is_whole(way, *piece),
             Term::Can(step) => self.can(way, *step),
             Term::Stuck => self.is_stuck.into(),
             arithmetic => return self.arithmetic(way, arithmetic, memo),

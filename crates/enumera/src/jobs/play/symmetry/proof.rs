@@ -9,7 +9,9 @@ use crate::jobs::play::referee::Referee;
 use crate::model::captures::lines;
 use crate::model::definition::{Definition, Renaming};
 use crate::model::game::{MoveStep, Side};
-use crate::model::term::{AttackTarget, Comparison, PieceSet, PlaceSet, StepId, Term, TermId};
+use crate::model::term::{
+    AttackTarget, Comparison, GroupMeasure, GroupTerm, PieceSet, PlaceSet, StepId, Term, TermId,
+};
 
 /// Longer lists keep their order, since finding which steps commute takes the square of that.
 const MOST_STEPS_REORDERED: usize = 64;
@@ -162,6 +164,7 @@ impl FormWriter<'_> {
                 };
                 ("attacks", vec![self.lines_of(attackers)?, target])
             }
+            Term::Groups(term) => ("groups", self.groups(term)),
             Term::Var(var) => ("var", vec![self.var(*var)?]),
             Term::Sum(constant, weighted) => {
                 let addends = weighted
@@ -189,6 +192,24 @@ impl FormWriter<'_> {
             _ => return None,
         };
         Some(self.list(head, parts))
+    }
+
+    fn groups(
+        &mut self,
+        GroupTerm { members, measure, neighbours }: &GroupTerm,
+    ) -> Vec<NormalForm> {
+        let measure = match measure {
+            GroupMeasure::Count => self.list("count", []),
+            GroupMeasure::Enclosed(others) => self.pieces(others),
+            GroupMeasure::Joins(ends) => {
+                let ends = ends.iter().map(|end| self.places(end)).collect();
+                self.set("joins", ends)
+            }
+        };
+        let pairs =
+            (0..).zip(neighbours).flat_map(|(cell, own)| own.iter().map(move |&it| [cell, it]));
+        let links = pairs.map(|pair| self.list("link", pair.map(|cell| self.cell(cell)))).collect();
+        vec![self.pieces(members), measure, self.set("links", links)]
     }
 
     fn lines_of(&mut self, attackers: &PieceSet) -> Option<NormalForm> {
