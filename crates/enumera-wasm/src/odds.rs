@@ -1,0 +1,57 @@
+//! Chances, tables and heat maps. Fractions stay exact: the page rounds them only to show them.
+
+use enumera::{BigRational, BigUint, Space, Value};
+use serde_json::json;
+
+use crate::failure::{Failure, Reply};
+
+/// More would hold the page up while it takes them in.
+const MOST_ROWS: usize = 50_000;
+
+fn fraction(ratio: &BigRational) -> [String; 2] {
+    [ratio.numer(), ratio.denom()].map(ToString::to_string)
+}
+
+pub fn chance(space: &Space, event: &str, given: &[&str]) -> Reply {
+    let odds = space.odds(event, given)?;
+    Ok(json!({
+        "chance": fraction(&odds.chance()),
+        "ways": odds.ways.to_string(), "total": odds.total.to_string(),
+        "warnings": space.warnings_for(&[&[event], given].concat()),
+    }))
+}
+
+/// The ways to deal each value or, if not `weighted`, the positions that have it.
+pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Reply {
+    let (rows, mean) = if weighted {
+        let found = space.odds_by(by, given)?;
+        let mean = found.mean();
+        (found.rows, mean)
+    } else {
+        let narrowed = given.iter().fold(space.model().clone(), |model, it| model.require(it));
+        (narrowed.space()?.count_by(by)?, None)
+    };
+    if rows.len() > MOST_ROWS {
+        return Err(Failure::too_large(format!("the table has {} rows", rows.len())));
+    }
+    let total: BigUint = rows.iter().map(|(_, ways)| ways).sum();
+    let is_numeric = rows.iter().all(|(values, _)| matches!(values[..], [Value::Number(_)]));
+    let rows = rows.iter().map(|(values, ways)| {
+        let values = Vec::from_iter(values.iter().map(Value::to_string));
+        json!({"values": values, "ways": ways.to_string()})
+    });
+    Ok(json!({
+        "by": by, "rows": Vec::from_iter(rows), "total": total.to_string(),
+        "is_numeric": is_numeric, "mean": mean.as_ref().map(fraction),
+        "warnings": space.warnings_for(&[by, given].concat()),
+    }))
+}
+
+pub fn heatmap(space: &Space, pieces: &str, given: &[&str]) -> Reply {
+    let heatmap = space.heatmap(pieces, given)?;
+    let places = heatmap.places().map(|(name, mean)| json!({"name": name, "mean": fraction(mean)}));
+    Ok(json!({
+        "svg": heatmap.svg(), "places": Vec::from_iter(places),
+        "warnings": space.warnings_for(given),
+    }))
+}

@@ -1,0 +1,57 @@
+// The browser's storage. Each piece of work has a key of its own, so tabs never overwrite each other's.
+
+import * as v from "valibot";
+import { readWork, type Work } from "./work.ts";
+
+const DRAFT = "enumera.draft.";
+const OPEN = "enumera.open";
+
+const Kept = v.object({
+  id: v.string(),
+  name: v.string(),
+  changed: v.number(),
+  work: v.unknown(),
+});
+
+export interface Draft {
+  id: string;
+  name: string;
+  changed: number;
+  work: Work;
+}
+
+/** Null also where storage is forbidden, or holds something else under that key. */
+function read(storage: () => Storage, key: string): Draft | null {
+  try {
+    const kept = v.parse(Kept, JSON.parse(storage().getItem(key) ?? ""));
+    return { ...kept, work: readWork(kept.work) };
+  } catch {
+    return null;
+  }
+}
+
+export const findDraft = (id: string) => read(() => localStorage, DRAFT + id);
+
+/** The newest first. */
+export function drafts(): Draft[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(DRAFT));
+    const found = keys.flatMap((key) => read(() => localStorage, key) ?? []);
+    return found.sort((a, b) => b.changed - a.changed);
+  } catch {
+    return [];
+  }
+}
+
+export const forgetDraft = (id: string) => localStorage.removeItem(DRAFT + id);
+
+export const openInThisTab = () => read(() => sessionStorage, OPEN);
+export const openInAnyTab = () => read(() => localStorage, OPEN);
+
+/** Throws if storage is full or forbidden. */
+export function keep(draft: Draft, onShelf: boolean) {
+  const json = JSON.stringify(draft);
+  sessionStorage.setItem(OPEN, json);
+  if (onShelf) localStorage.setItem(DRAFT + draft.id, json);
+  localStorage.setItem(OPEN, json);
+}
