@@ -59,7 +59,7 @@ impl LimitOptions {
         LazyLock::force(&STARTED);
         let (threads, limits) = (threads::start(self.threads)?, self.limits());
         guard::watch_memory(limits.bytes(), threads);
-        Ok(limits.for_one_run())
+        Ok(limits.threads(threads as usize).for_one_run())
     }
 
     pub fn limits(&self) -> Limits {

@@ -82,6 +82,15 @@ impl Budget {
         self.limits.max_memory.min(usable(address_space)).min(usable(container))
     }
 
+    /// The memory limit as it was set, which is the same on every machine.
+    pub fn limit(&self) -> u64 {
+        self.limits.max_memory
+    }
+
+    pub fn threads(&self) -> usize {
+        self.limits.threads.unwrap_or_else(super::crew::usual_size)
+    }
+
     pub fn hold(&self, bytes: usize) -> Hold<'_> {
         self.held.set(self.held.get() + bytes);
         Hold(self, bytes)

@@ -22,6 +22,7 @@ type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 pub struct Limits {
     pub(crate) max_memory: u64,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) threads: Option<usize>,
     pub(crate) watcher: Option<Watcher>,
     /// In checks of the budget, or what takes as long.
     pub(crate) most_effort: Option<u64>,
@@ -51,6 +52,7 @@ impl Default for Limits {
         Self {
             max_memory,
             timeout: None,
+            threads: None,
             watcher: None,
             most_effort: None,
             shared_microseconds: None,
@@ -67,6 +69,12 @@ impl Limits {
     /// The longest that one call may spend compiling.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
+    }
+
+    /// The most threads that a large compile takes. The default is one for each core or, within a
+    /// rayon pool, as many as that has.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
     /// Calls `watcher` several times a second during a long compile, on the thread that asked

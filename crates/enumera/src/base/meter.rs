@@ -32,6 +32,11 @@ pub(super) fn held_by_thread() -> isize {
     HELD.get()
 }
 
+/// Counts as this thread's what a helper has left behind.
+pub(super) fn adopt(bytes: isize) {
+    HELD.set(HELD.get().wrapping_add(bytes));
+}
+
 /// Whether running out of memory ends the program with a message.
 pub(super) fn fails_cleanly() -> bool {
     ON_FAILURE.get().is_some()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::level::Level;
+use super::front::Front;
 use super::transition::Transitions;
 use crate::model::definition::{Definition, RuleOrigin};
 use crate::plan::{Planner, Stage};
@@ -19,7 +19,7 @@ const STATES_SAMPLED: usize = 256;
 pub(super) fn explain<M>(
     error: Error,
     stage: &Stage,
-    level: &Level<M>,
+    front: &Front<M>,
     rules: &Transitions,
     planner: &dyn Planner,
     definition: &Definition,
@@ -34,9 +34,9 @@ pub(super) fn explain<M>(
     let problem = planner.plan().problem;
     let header = if let Stage::Route(here) = stage { here.pools.len() } else { 0 };
     let mut variety = vec![FxHashSet::default(); problem.rules.len()];
-    for number in (0..level.len()).step_by(level.len() / STATES_SAMPLED + 1) {
+    for state in front.sample(STATES_SAMPLED) {
         let mut parts = BTreeMap::<usize, Vec<_>>::new();
-        if let Some((&bundle, rest)) = level.state(number).split_first() {
+        if let Some((&bundle, rest)) = state.split_first() {
             for residual in rules.residuals_of(bundle, &rest[header..]) {
                 if let Some(constraint) = rules.constraint_of(residual) {
                     parts.entry(constraint).or_default().push(residual);

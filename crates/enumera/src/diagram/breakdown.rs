@@ -5,15 +5,14 @@
 
 use num_bigint::BigUint;
 
-use super::build::build;
 use super::count::Count;
 use super::counter::{Counter, Paths, Series};
 use super::intervals::ValueRange;
+use super::race::{Plans, race};
 use super::residual::Residuals;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::Planner;
 use crate::problem::formula::{FormulaNode, Int};
 use crate::problem::{MISSING, SiteProblem};
 
@@ -28,21 +27,21 @@ struct KeyDigit {
 }
 
 /// A row for each combination of values that the problem's queries take, in no particular order.
-pub(crate) fn count_by(
-    problem: &SiteProblem,
-    planner: &mut dyn Planner,
+pub(crate) fn count_by<'a>(
+    plans: Plans<'a>,
     definition: &Definition,
-    budget: &Budget,
+    budget: &'a Budget,
 ) -> Result<Vec<CountRow>> {
+    let problem = plans.problem;
     let digits = digits(problem);
     if digits.is_empty() {
-        let counter = Counter::<Count>::new(problem, Vec::new());
-        let totals = build(problem, planner, counter, definition, budget)?.totals;
+        let counter = || Counter::<Count>::new(problem, Vec::new());
+        let totals = race(plans, counter, definition, budget)?.0.totals;
         return Ok(totals.into_iter().map(|(answers, count)| (answers, count.into())).collect());
     }
-    let strides = digits.iter().map(|digit| digit.stride).collect();
-    let counter = Counter::<Series>::new(problem, strides);
-    let mut totals = build(problem, planner, counter, definition, budget)?.totals;
+    let strides = || digits.iter().map(|digit| digit.stride).collect();
+    let counter = || Counter::<Series>::new(problem, strides());
+    let mut totals = race(plans, counter, definition, budget)?.0.totals;
     totals.values_mut().for_each(Series::close);
 
     let row_bytes = size_of::<CountRow>() + 48 + digits.len() * size_of::<Int>();

@@ -2,72 +2,71 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use super::blame;
+use super::choices::Choices;
 use super::collector::Collector;
+use super::front::Front;
 use super::level::Level;
-use super::residual::Change;
+use super::pace::Packing;
+use super::packed::{Expansion, MOST_LABELS, Packed, Spares};
 use super::transition::Transitions;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{
-    Arrival, Block, Branch, Decision, END, Fork, PlanStep, Planner, RouteStep, Stage, StageId,
-};
+use crate::plan::{Branch, Decision, Planner, RouteStep, Stage, StageId};
+use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
-use crate::problem::{Origin, SiteProblem};
 
-const EDGES_PER_CHECK: usize = 256;
+pub(super) const EDGES_PER_CHECK: usize = 256;
+/// What an edge of a plain level and an outcome of a rule cost, in edges of a packed level.
+const PLAIN_EDGE: u64 = 2;
+const OUTCOME: u64 = 16;
 
 pub(super) struct Builder<'a, C: Collector> {
-    planner: &'a mut dyn Planner,
-    problem: &'a SiteProblem,
-    budget: &'a Budget,
+    pub planner: Box<dyn Planner + 'a>,
+    pub problem: &'a SiteProblem,
+    pub budget: &'a Budget,
     pub collector: C,
-    rules: Transitions<'a>,
-    levels: Vec<Level<C::Mark>>,
+    pub rules: Transitions<'a>,
+    packing: Packing,
+    fronts: Vec<Front<C::Mark>>,
     waiting: BTreeSet<((u8, usize), StageId)>,
-    level_bytes: usize,
+    spares: Spares<C::Mark>,
+    pub level_bytes: usize,
     unchecked_edges: usize,
     most_stages: usize,
+    /// The work so far, but for that on rules, and all the work for each state of the last stage.
+    pub effort: u64,
+    effort_a_state: u64,
     /// The successor being put together.
-    state: Vec<u32>,
-}
-
-pub(super) fn build<C: Collector>(
-    problem: &SiteProblem,
-    planner: &mut dyn Planner,
-    collector: C,
-    definition: &Definition,
-    budget: &Budget,
-) -> Result<C> {
-    let mut builder = Builder::new(problem, planner, collector, budget)?;
-    while builder.advance(Some(definition))?.is_some() {}
-    Ok(builder.collector)
+    pub state: Vec<u32>,
 }
 
 impl<'a, C: Collector> Builder<'a, C> {
     pub fn new(
         problem: &'a SiteProblem,
-        planner: &'a mut dyn Planner,
+        planner: Box<dyn Planner + 'a>,
         collector: C,
+        packing: Packing,
         budget: &'a Budget,
     ) -> Result<Self> {
-        let (levels, waiting, state) = Default::default();
-        let queries = problem.rules.iter().filter(|rule| matches!(rule.origin, Origin::Query(_)));
-        let rules = Transitions::new(problem, collector.strides(queries.count()));
+        let (fronts, waiting, spares, state) = Default::default();
+        let rules = Transitions::new(problem, collector.strides());
         let mut builder = Builder {
             planner,
             problem,
             budget,
             collector,
             rules,
-            levels,
+            packing,
+            fronts,
             waiting,
+            spares,
             level_bytes: 0,
             unchecked_edges: 0,
             most_stages: 0,
+            effort: 0,
+            effort_a_state: 0,
             state,
         };
         if let Some(root) = builder.planner.root()?
@@ -78,215 +77,125 @@ impl<'a, C: Collector> Builder<'a, C> {
         Ok(builder)
     }
 
-    /// Expands the next stage, if there is one, and says about how many were left. With a
-    /// `definition`, a limit is blamed on one of its rules.
-    pub fn advance(&mut self, definition: Option<&Definition>) -> Result<Option<usize>> {
-        let Some((_, id)) = self.waiting.pop_first() else { return Ok(None) };
+    pub fn into_result(self) -> (C, Box<dyn Planner + 'a>) {
+        (self.collector, self.planner)
+    }
+
+    /// The work so far, in edges of a packed level. It is the same on every machine.
+    pub fn effort(&self) -> u64 {
+        self.effort + OUTCOME * self.rules.worked_out
+    }
+
+    /// A guess at the work of the next stage.
+    pub fn next_effort(&self) -> u64 {
+        self.waiting.first().map_or(0, |next| self.fronts[next.1].len() as u64)
+            * self.effort_a_state
+    }
+
+    /// A guess at the work of all the stages, if none is larger than the next.
+    pub fn outlook(&self) -> u64 {
+        self.effort() + self.next_effort() * self.remaining() as u64
+    }
+
+    /// How far it has come, in thousandths.
+    pub fn progress(&self) -> usize {
+        1000 - 1000 * self.remaining() / self.most_stages.max(self.remaining()).max(1)
+    }
+
+    fn remaining(&self) -> usize {
+        let next = self.waiting.first().map(|next| self.planner.plan().stage(next.1));
+        next.map_or(0, |stage| stage.remaining(self.problem))
+    }
+
+    /// Expands the next stage, if there is one. A limit is blamed on one of the definition's rules.
+    pub fn advance(&mut self, definition: &Definition) -> Result<bool> {
+        let Some((_, id)) = self.waiting.pop_first() else { return Ok(false) };
         let stage = self.planner.plan().stage(id).clone();
         let remaining = stage.remaining(self.problem);
         self.most_stages = self.most_stages.max(remaining);
         self.budget.set_steps(self.most_stages - remaining, self.most_stages);
-        let mut level = std::mem::take(&mut self.levels[id]);
-        self.expand(id, &stage, &mut level).map_err(|error| match definition {
-            Some(it) => blame::explain(error, &stage, &level, &self.rules, self.planner, it),
-            None => error,
+        let mut front = std::mem::take(&mut self.fronts[id]);
+        let (states, before) = (front.len() as u64, self.effort());
+        self.expand(id, &stage, &mut front).map_err(|error| {
+            blame::explain(error, &stage, &front, &self.rules, &*self.planner, definition)
         })?;
-        self.retire(level, &stage);
-        Ok(Some(remaining))
+        self.level_bytes -= front.bytes();
+        front.packed.into_iter().for_each(|packed| self.spares.keep(*packed));
+        self.effort_a_state = (self.effort() - before) / states.max(64);
+        Ok(true)
     }
 
-    fn expand(&mut self, id: StageId, stage: &Stage, level: &mut Level<C::Mark>) -> Result<()> {
+    fn expand(&mut self, id: StageId, stage: &Stage, front: &mut Front<C::Mark>) -> Result<()> {
         let decision = stage.decision(self.problem);
         self.collector.stage(id, decision.clone());
         match (stage, decision) {
-            (Stage::Fork(fork), _) => self.expand_fork(id, fork, level),
-            (Stage::Block(block, at), _) => self.expand_block(id, block, *at, level),
+            (Stage::Fork(fork), _) => self.expand_fork(id, fork, &mut front.plain),
+            (Stage::Block(block, at), _) => self.expand_block(id, block, *at, &mut front.plain),
             (Stage::Route(here), Decision::OneMore(site)) => {
-                self.expand_chain(id, here, site, level)
+                self.unpack(front);
+                self.expand_chain(id, here, site, &mut front.plain)
             }
-            (Stage::Route(here), _) => self.expand_route_step(here, level),
-            (Stage::End, _) => self.finish(level),
+            (Stage::Route(here), _) => self.expand_route(here, front),
+            (Stage::End, _) => {
+                self.unpack(front);
+                self.finish(&mut front.plain)
+            }
         }?;
         self.check(EDGES_PER_CHECK)
     }
 
-    /// Along a route, a level's memory serves the stage after next, which spares growing it again.
-    fn retire(&mut self, level: Level<C::Mark>, stage: &Stage) {
-        if let Stage::Route(here) = stage
-            && let Stage::Route(next) = self.planner.plan().stage(here.next)
-            && let Some(between) = self.levels.get(here.next)
-            && level.room() / 4 < between.len()
-            && self.waiting.len() == 1
-            && let Some(heir) = self.levels.get_mut(next.next).filter(|heir| heir.bytes() == 0)
-        {
-            *heir = level.cleared();
-        } else {
-            self.level_bytes -= level.bytes();
-        }
+    fn unpack(&mut self, front: &mut Front<C::Mark>) {
+        self.level_bytes -= front.bytes();
+        front.unpack();
+        self.level_bytes += front.bytes();
     }
 
-    fn expand_fork(&mut self, id: StageId, fork: &Fork, level: &mut Level<C::Mark>) -> Result<()> {
-        self.collector.node(std::mem::take(&mut level.marks[0]), None);
-        for &answer in &fork.answers {
-            if let Some(branch) = self.planner.follow_fork(id, answer)?
-                && self.start(&branch)
-            {
-                self.connect(answer, 0, branch.target.stage);
-            }
-            self.budget.note_planning(self.problem.bytes());
-            self.check(EDGES_PER_CHECK)?;
-        }
-        Ok(())
-    }
-
-    fn expand_block(
-        &mut self,
-        id: StageId,
-        block: &Block,
-        at: usize,
-        level: &mut Level<C::Mark>,
-    ) -> Result<()> {
-        let site = block.sites[at];
-        let mut decided = block.decided.clone();
-        decided.extend(block.sites[..=at].iter().copied());
-        self.rules.residuals.undecided.set_sites(&block.domains.values, &decided);
-        self.rules.begin(self.problem.sites[site].size);
-        let mut targets = FxHashMap::<(u32, u32), Option<Arrival>>::default();
-        for number in 0..level.len() {
-            let state = level.state(number);
-            let (form, bundle) =
-                (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
-            self.collector.node(std::mem::take(&mut level.marks[number]), None);
-            for &value in block.domains.values[site].iter() {
-                if !self.rules.decide(Change::Site(site), value) {
-                    continue;
-                }
-                let target = targets.entry((form, value));
-                if let Some(target) =
-                    target.or_insert_with(|| self.planner.follow_block(id, form, value))
-                {
-                    self.begin_state(bundle, &target.header);
-                    self.rules.write(&mut self.state);
-                    self.connect(value, self.rules.shift(), target.stage);
-                }
-            }
-            let _targets = self.budget.hold(targets.capacity() * 80);
-            self.check(block.domains.values[site].len() * block.work)?;
-        }
-        Ok(())
-    }
-
-    fn expand_route_step(&mut self, here: &RouteStep, level: &mut Level<C::Mark>) -> Result<()> {
+    fn expand_route(&mut self, here: &RouteStep, front: &mut Front<C::Mark>) -> Result<()> {
         self.rules.residuals.undecided.set_route(self.planner.plan(), here.next);
-        let change = match &here.step {
-            PlanStep::Site { site, .. } => Change::Site(*site),
-            PlanStep::Pool(pool) => Change::Pool(pool),
-        };
-        self.rules.begin(match &here.step {
-            PlanStep::Site { site, .. } => self.problem.sites[*site].size,
-            step => step.choices(),
-        });
-        for number in 0..level.len() {
-            let mark = std::mem::take(&mut level.marks[number]);
-            let state = level.state(number);
-            let (free, residuals) = state[1..].split_at(here.pools.len());
-            let bundle = self.rules.load(change, state[0], residuals);
-            match &here.step {
-                PlanStep::Site { values, .. } => {
-                    self.collector.node(mark, None);
-                    for &value in values.iter() {
-                        if self.rules.decide(change, value) {
-                            self.begin_state(bundle, free);
-                            self.rules.write(&mut self.state);
-                            self.connect(value, self.rules.shift(), here.next);
-                        }
-                    }
-                }
-                PlanStep::Pool(pool) => {
-                    let room = free[here.own_pool];
-                    self.collector.node(mark, Some(room));
-                    for placed in if pool.fills { room } else { 0 }..=room.min(pool.most) {
-                        if self.rules.decide(change, placed) {
-                            self.begin_state(bundle, free);
-                            here.take(&mut self.state[1..], placed);
-                            self.state.truncate(1 + here.next_pools);
-                            self.rules.write(&mut self.state);
-                            self.connect(placed, self.rules.shift(), here.next);
-                        }
-                    }
-                }
-            }
-            self.check(here.step.choices())?;
+        let sift = self.planner.plan().sift.clone();
+        let choices = Choices::new(self.planner.plan(), here, sift.as_deref());
+        self.rules.begin(choices.size);
+        if front.len() < self.packing.fewest_states || choices.labels.len() > MOST_LABELS {
+            self.unpack(front);
+            self.spares = Spares::default();
+            return self.expand_route_step(&choices, here.next, &mut front.plain);
+        }
+        self.expand_packed(&choices, here.next, front)?;
+        if front.plain.len() > 0 {
+            self.level_bytes -= front.bytes();
+            let level = &mut std::mem::take::<Level<_>>(&mut front.plain);
+            let packed = Packed::new(level, 1 + choices.pools(), self.packing.most_flags);
+            front.packed = Some(Box::new(packed));
+            self.level_bytes += front.bytes();
+            self.expand_packed(&choices, here.next, front)?;
         }
         Ok(())
     }
 
-    /// "One more" leads to a state of the same stage, so the stage must find all its states, and
-    /// their order, before it hands any on.
-    fn expand_chain(
+    fn expand_packed(
         &mut self,
-        id: StageId,
-        here: &RouteStep,
-        site: usize,
-        level: &mut Level<C::Mark>,
+        choices: &Choices,
+        next: StageId,
+        front: &mut Front<C::Mark>,
     ) -> Result<()> {
-        let (change, header) = (Change::Site(site), 1..1 + here.pools.len());
-        self.rules.residuals.undecided.set_route(self.planner.plan(), id);
-        self.rules.begin(2);
-        let mut more = Vec::new();
-        while more.len() < level.len() {
-            let state = level.state(more.len());
-            let bundle = self.rules.load(change, state[0], &state[header.end..]);
-            self.begin_state(bundle, &state[header.clone()]);
-            let before = level.bytes();
-            more.push(self.rules.decide(change, 1).then(|| {
-                self.rules.write(&mut self.state);
-                (level.insert(&self.state, || self.collector.mark()), self.rules.shift())
-            }));
-            self.level_bytes += level.bytes() - before;
-            self.check(1)?;
+        let Some(from) = front.packed.as_deref_mut() else { return Ok(()) };
+        let mut to = self.front(next).packed.take();
+        self.level_bytes -= from.bytes() + to.as_ref().map_or(0, |to| to.bytes());
+        let (packing, budget, other_bytes) = (self.packing, self.budget, self.frame_bytes());
+        let Self { rules, collector, spares, .. } = self;
+        self.effort += Expansion { rules, choices, collector, spares, packing, budget, other_bytes }
+            .run(from, &mut to)? as u64;
+        to = to.filter(|to| to.len() > 0);
+        self.level_bytes += from.bytes() + to.as_ref().map_or(0, |to| to.bytes());
+        if to.is_some() {
+            self.waiting.insert((self.planner.plan().stage(next).progress(), next));
         }
-        let mut awaited = vec![0u32; level.len()];
-        more.iter().flatten().for_each(|&(next, _)| awaited[next] += 1);
-        let mut ready: Vec<_> = (0..level.len()).filter(|&number| awaited[number] == 0).collect();
-
-        self.rules.residuals.undecided.set_route(self.planner.plan(), here.next);
-        self.rules.begin(1);
-        while let Some(number) = ready.pop() {
-            self.collector.node(std::mem::take(&mut level.marks[number]), None);
-            let state = level.state(number);
-            let bundle = self.rules.load(change, state[0], &state[header.end..]);
-            if self.rules.decide(change, 0) {
-                self.begin_state(bundle, &state[header.clone()]);
-                self.rules.write(&mut self.state);
-                self.connect(0, self.rules.shift(), here.next);
-            }
-            if let Some((next, shift)) = more[number] {
-                self.collector.edge(1, shift, &mut level.marks[next]);
-                awaited[next] -= 1;
-                ready.extend((awaited[next] == 0).then_some(next));
-            }
-            self.check(2)?;
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self, level: &mut Level<C::Mark>) -> Result<()> {
-        self.rules.residuals.undecided.set_route(self.planner.plan(), END);
-        self.rules.begin(0);
-        for number in 0..level.len() {
-            self.collector.node(std::mem::take(&mut level.marks[number]), None);
-            let state = level.state(number);
-            if let Some(answers) = self.rules.finish(state[0], &state[1..]) {
-                self.collector.accept(answers);
-            }
-            self.check(1)?;
-        }
+        self.fronts[next].packed = to;
         Ok(())
     }
 
     /// Puts together the first state of a branch. False if it breaks a rule.
-    fn start(&mut self, branch: &Branch) -> bool {
+    pub fn start(&mut self, branch: &Branch) -> bool {
         self.state.clear();
         if let Stage::Fork(_) = self.planner.plan().stage(branch.target.stage) {
             return true;
@@ -296,47 +205,54 @@ impl<'a, C: Collector> Builder<'a, C> {
     }
 
     #[inline]
-    fn begin_state(&mut self, bundle: u32, header: &[u32]) {
+    pub fn begin_state(&mut self, bundle: u32, header: &[u32]) {
         self.state.clear();
         self.state.push(bundle);
         self.state.extend_from_slice(header);
     }
 
     #[inline]
-    fn connect(&mut self, label: u32, shift: Int, stage: StageId) {
+    pub fn connect(&mut self, label: u32, shift: Int, stage: StageId) {
         let number = self.arrive(stage, C::mark);
-        self.collector.edge(label, shift, &mut self.levels[stage].marks[number]);
+        self.collector.edge(label, shift, &mut self.fronts[stage].plain.marks[number]);
+    }
+
+    #[inline]
+    fn front(&mut self, stage: StageId) -> &mut Front<C::Mark> {
+        if self.fronts.len() <= stage {
+            self.fronts.resize_with(stage + 1, Front::default);
+        }
+        &mut self.fronts[stage]
     }
 
     #[inline]
     fn arrive(&mut self, stage: StageId, mark: impl FnOnce(&mut C) -> C::Mark) -> usize {
-        if self.levels.len() <= stage {
-            self.levels.resize_with(stage + 1, Level::default);
-        }
-        let level = &mut self.levels[stage];
-        if level.len() == 0 {
+        if self.front(stage).plain.len() == 0 {
             self.waiting.insert((self.planner.plan().stage(stage).progress(), stage));
         }
+        let level = &mut self.fronts[stage].plain;
         let before = level.bytes();
         let number = level.insert(&self.state, || mark(&mut self.collector));
         self.level_bytes += level.bytes() - before;
         number
     }
 
+    pub fn bytes(&self) -> usize {
+        self.frame_bytes() + self.spares.bytes() + self.rules.bytes() + self.collector.bytes()
+    }
+
+    fn frame_bytes(&self) -> usize {
+        let fixed = self.problem.bytes() + self.fronts.capacity() * size_of::<Front<C::Mark>>();
+        fixed + self.level_bytes + self.planner.bytes()
+    }
+
     #[inline]
-    fn check(&mut self, edges: usize) -> Result<()> {
+    pub fn check(&mut self, edges: usize) -> Result<()> {
         self.unchecked_edges += edges * self.collector.work();
         if self.unchecked_edges < EDGES_PER_CHECK {
             return Ok(());
         }
-        self.unchecked_edges = 0;
-        let fixed = self.problem.bytes() + self.levels.capacity() * size_of::<Level<C::Mark>>();
-        self.budget.check(
-            fixed
-                + self.level_bytes
-                + self.planner.bytes()
-                + self.rules.bytes()
-                + self.collector.bytes(),
-        )
+        self.effort += PLAIN_EDGE * std::mem::take(&mut self.unchecked_edges) as u64;
+        self.budget.check(self.bytes())
     }
 }

@@ -6,9 +6,23 @@ use crate::base::limbs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Count {
-    Small(u128),
+    Small(Halves),
     /// At least three limbs, the least significant first, and the last not 0.
     Big(Vec<u64>),
+}
+
+/// A `u128` that is aligned like a `u64`, which saves a quarter of a count's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Halves([u64; 2]);
+
+impl Halves {
+    const fn of(whole: u128) -> Self {
+        Self([whole as u64, (whole >> 64) as u64])
+    }
+
+    fn get(self) -> u128 {
+        u128::from(self.0[1]) << 64 | u128::from(self.0[0])
+    }
 }
 
 impl Default for Count {
@@ -18,8 +32,12 @@ impl Default for Count {
 }
 
 impl Count {
-    pub const ZERO: Count = Count::Small(0);
-    pub const ONE: Count = Count::Small(1);
+    pub const ZERO: Count = Count::small(0);
+    pub const ONE: Count = Count::small(1);
+
+    pub const fn small(count: u128) -> Count {
+        Count::Small(Halves::of(count))
+    }
 
     pub fn product(a: &Count, b: &Count) -> Count {
         let mut product = Count::ZERO;
@@ -29,17 +47,28 @@ impl Count {
 
     #[inline]
     pub fn is_zero(&self) -> bool {
-        matches!(self, Count::Small(0))
+        matches!(self, Count::Small(Halves([0, 0])))
     }
 
     #[inline]
     pub fn add_product(&mut self, a: &Count, b: &Count) {
         if let (Count::Small(sum), Count::Small(a), Count::Small(b)) = (&mut *self, a, b)
-            && let Some(new) = a.checked_mul(*b).and_then(|product| product.checked_add(*sum))
+            && let Some(new) = a.get().checked_mul(b.get()).and_then(|it| it.checked_add(sum.get()))
         {
-            *sum = new;
+            *sum = Halves::of(new);
         } else if !a.is_zero() && !b.is_zero() {
             self.add_big_product(a, b);
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: &Count) {
+        if let (Count::Small(sum), Count::Small(other)) = (&mut *self, other)
+            && let Some(new) = sum.get().checked_add(other.get())
+        {
+            *sum = Halves::of(new);
+        } else if !other.is_zero() {
+            self.add_big_product(other, &Count::ONE);
         }
     }
 
@@ -79,7 +108,7 @@ impl Count {
     fn digits<'a>(&'a self, room: &'a mut [u64; 2]) -> &'a [u64] {
         match self {
             Count::Small(small) => {
-                *room = [*small as u64, (small >> 64) as u64];
+                *room = small.0;
                 &room[..self.limbs()]
             }
             Count::Big(big) => big,
@@ -89,8 +118,19 @@ impl Count {
     /// How many 64-bit limbs it takes: at least one.
     pub fn limbs(&self) -> usize {
         match self {
-            Count::Small(small) => 1 + usize::from(small >> 64 != 0),
+            Count::Small(small) => 1 + usize::from(small.0[1] != 0),
             Count::Big(big) => big.len(),
+        }
+    }
+
+    /// The count that [`write`](Self::write) wrote.
+    #[inline]
+    pub fn read(limbs: &[u64]) -> Count {
+        match limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |last| last + 1)] {
+            [] => Count::ZERO,
+            [low] => Count::Small(Halves([low, 0])),
+            [low, high] => Count::Small(Halves([low, high])),
+            ref limbs => Count::Big(limbs.to_vec()),
         }
     }
 
@@ -108,14 +148,14 @@ impl Count {
 
 impl From<&BigUint> for Count {
     fn from(big: &BigUint) -> Self {
-        u128::try_from(big).map_or_else(|_| Count::Big(big.to_u64_digits()), Count::Small)
+        u128::try_from(big).map_or_else(|_| Count::Big(big.to_u64_digits()), Count::small)
     }
 }
 
 impl From<Count> for BigUint {
     fn from(count: Count) -> Self {
         match count {
-            Count::Small(small) => small.into(),
+            Count::Small(small) => small.get().into(),
             Count::Big(big) => limbs::to_big(&big),
         }
     }
@@ -135,6 +175,10 @@ mod tests {
                 let mut sum = Count::from(start);
                 sum.add_product(&a.into(), &b.into());
                 assert_eq!(sum, Count::from(&(start + a * b)));
+                sum.add(&a.into());
+                let mut limbs = Vec::new();
+                sum.write(12, &mut limbs);
+                assert_eq!(Count::read(&limbs), Count::from(&(start + a * b + a)));
             }
         }
     }

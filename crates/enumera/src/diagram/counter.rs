@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::collector::Collector;
+use super::collector::{Collector, EdgeFacts};
 use super::count::Count;
 use super::ways::{EdgeWays, Factor};
 use crate::plan::{Decision, StageId};
@@ -12,11 +12,15 @@ use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
 /// The paths that reach a state.
-pub(super) trait Paths: Default {
+pub(super) trait Paths: Default + Send + Sync {
     /// The path of no edges.
     fn start() -> Self;
     /// Adds `others`, each followed by an edge with these ways and this shift.
     fn extend(&mut self, others: &Self, ways: &Count, shift: Int);
+    /// The same for an edge of one way.
+    fn extend_once(&mut self, others: &Self, shift: Int) {
+        self.extend(others, &Count::ONE, shift);
+    }
     /// No more will be added.
     fn close(&mut self) {}
     /// How many counts it holds.
@@ -36,6 +40,12 @@ impl Paths for Count {
         self.add_product(others, ways);
     }
 
+    #[inline]
+    fn extend_once(&mut self, others: &Count, _: Int) {
+        self.add(others);
+    }
+
+    #[inline]
     fn heap_bytes(&self) -> usize {
         Count::heap_bytes(self)
     }
@@ -131,7 +141,9 @@ impl<P: Paths> Counter<P> {
 impl<P: Paths> Collector for Counter<P> {
     type Mark = P;
 
-    fn strides(&self, _: usize) -> Vec<Int> {
+    const IS_SUM: bool = true;
+
+    fn strides(&self) -> Vec<Int> {
         self.strides.clone()
     }
 
@@ -176,5 +188,30 @@ impl<P: Paths> Collector for Counter<P> {
         }
         total.extend(&self.paths, &Count::ONE, 0);
         self.heap_bytes += total.heap_bytes();
+    }
+
+    #[inline]
+    fn close(paths: &mut P) -> (usize, usize) {
+        let bytes = paths.heap_bytes();
+        paths.close();
+        (bytes, paths.counts())
+    }
+
+    fn prepare(&mut self, free: Option<u32>, label: u32) {
+        self.ways.get(self.factors.0.at(free), label);
+    }
+
+    #[inline(always)]
+    fn add(&self, from: &P, (free, label, shift): EdgeFacts, sum: &mut P) -> isize {
+        let before = sum.heap_bytes();
+        match self.factors.0.at(free) {
+            Factor::One => sum.extend_once(from, shift),
+            factor => sum.extend(from, self.ways.known(factor, label), shift),
+        }
+        sum.heap_bytes() as isize - before as isize
+    }
+
+    fn account(&mut self, bytes: isize) {
+        self.heap_bytes = self.heap_bytes.saturating_add_signed(bytes);
     }
 }

@@ -72,7 +72,7 @@ impl Semiring for PathCounts {
     #[inline]
     fn add_edge(&mut self, sum: &mut Count, node: &DiagramNode, label: u32, below: &Count) {
         let factor = self.factors[node.decision as usize].at(node.free);
-        sum.add_product(below, self.ways.get(factor, label));
+        self.ways.add(sum, below, factor, label);
     }
 
     fn heap_bytes(sum: &Count) -> usize {

@@ -5,70 +5,101 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::build;
 use super::collector::Collector;
+use super::race::{Plans, race};
 use crate::Result;
 use crate::base::budget::Budget;
+use crate::base::crew;
 use crate::model::definition::Definition;
 use crate::plan::{Decision, Planner, StageId};
-use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
+/// With fewer nodes, starting threads takes longer than the work.
+const NODES_FOR_THREADS: u32 = 1 << 18;
+
+/// Nodes are numbered from the top down, so the root is 0 and each stage has a range of them.
 #[derive(Default)]
 pub(super) struct Graph {
     pub decisions: IndexSet<Decision, FxBuildHasher>,
-    /// From the top down. The root is number 0.
-    pub nodes: Vec<GraphNode>,
-    /// Labels, and the numbers of the nodes that they lead to.
-    pub edges: Vec<(u32, u32)>,
+    pub stages: Vec<GraphStage>,
     /// The values of the queries at the ends.
     pub answers: IndexSet<Vec<Int>, FxBuildHasher>,
-    pub numbers: u32,
-    /// The stages in turn, each with its first node and its first edge.
-    pub stages: Vec<(StageId, usize, usize)>,
-    decision: u32,
+    pub nodes: u32,
+    /// While it is built, edges lead to marks. This has the node of each mark.
+    marked: Vec<u32>,
+    /// Of all stages but the last.
+    earlier_bytes: usize,
 }
 
-pub(super) struct GraphNode {
-    pub number: u32,
+#[derive(Default)]
+pub(super) struct GraphStage {
+    pub id: StageId,
     pub decision: u32,
-    /// A pool has at most 1,024 sites.
-    pub free: Option<u16>,
-    pub edges: u32,
-    /// The number of its answers, if it ends paths that obey every rule.
-    pub answers: Option<u32>,
+    pub first_node: u32,
+    /// For each node, its first edge.
+    starts: Vec<u32>,
+    /// For each node of a pool step, the free sites of its pool, which has at most 1,024.
+    free: Vec<u16>,
+    /// Labels, and the nodes that they lead to.
+    pub edges: Vec<(u32, u32)>,
+    /// The nodes that end paths which obey every rule, each with the number of its answers.
+    pub ends: Vec<(usize, u32)>,
+}
+
+impl GraphStage {
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + 4 * self.starts.capacity()
+            + 2 * self.free.capacity()
+            + 8 * self.edges.capacity()
+            + 16 * self.ends.capacity()
+    }
+
+    #[inline]
+    pub fn free(&self, nth: usize) -> Option<u16> {
+        self.free.get(nth).copied()
+    }
+
+    #[inline]
+    pub fn edges_of(&self, nth: usize) -> Range<usize> {
+        self.starts[nth] as usize
+            ..self.starts.get(nth + 1).map_or(self.edges.len(), |&end| end as _)
+    }
 }
 
 impl Graph {
-    pub fn new(
-        problem: &SiteProblem,
-        planner: &mut dyn Planner,
+    /// Also gives the plan that it follows.
+    pub fn new<'a>(
+        plans: Plans<'a>,
         definition: &Definition,
-        budget: &Budget,
-    ) -> Result<Self> {
-        build::build(problem, planner, Self::default(), definition, budget)
+        budget: &'a Budget,
+    ) -> Result<(Self, Box<dyn Planner + 'a>)> {
+        let (mut graph, planner) = race(plans, Self::default, definition, budget)?;
+        graph.close_stage();
+        let marked = std::mem::take(&mut graph.marked);
+        let threads = if graph.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };
+        crew::for_each(graph.stages.iter_mut(), threads, |stage| {
+            stage.edges.iter_mut().for_each(|edge| edge.1 = marked[edge.1 as usize]);
+        });
+        Ok((graph, planner))
     }
 
-    /// The stage with this turn, its nodes and their edges.
-    pub fn stage(&self, turn: usize) -> (StageId, Range<usize>, Range<usize>) {
-        let (id, node, edge) = self.stages[turn];
-        let end = self.stages.get(turn + 1).copied();
-        let (_, node_end, edge_end) = end.unwrap_or((id, self.nodes.len(), self.edges.len()));
-        (id, node..node_end, edge..edge_end)
+    /// The turn of the stage that has a node.
+    pub fn turn_of(&self, node: u32) -> usize {
+        self.stages.partition_point(|stage| stage.first_node <= node) - 1
     }
 
-    /// Consecutive nodes, each with as many of these edges as are its own.
-    pub fn walk(
-        &self,
-        nodes: Range<usize>,
-        edges: Range<usize>,
-    ) -> impl Iterator<Item = (&GraphNode, &[(u32, u32)])> {
-        let mut rest = &self.edges[edges];
-        self.nodes[nodes].iter().map(move |node| {
-            let own;
-            (own, rest) = rest.split_at(rest.len().min(node.edges as usize));
-            (node, own)
-        })
+    fn close_stage(&mut self) {
+        if let Some(stage) = self.stages.last_mut() {
+            stage.starts.shrink_to_fit();
+            stage.free.shrink_to_fit();
+            stage.edges.shrink_to_fit();
+            self.earlier_bytes += stage.bytes();
+        }
     }
 }
 
@@ -76,51 +107,53 @@ impl Collector for Graph {
     type Mark = u32;
 
     fn bytes(&self) -> usize {
-        // Nodes are numbered in 32 bits: near the end of those, no limit is large enough.
-        let is_full = self.numbers > u32::MAX / 2;
-        self.nodes.capacity() * size_of::<GraphNode>()
-            + self.edges.capacity() * 8
+        // Nodes and a stage's edges are numbered in 32 bits: near the end, no limit is large enough.
+        let last = self.stages.last().filter(|_| !self.marked.is_empty());
+        let most = self.marked.len().max(last.map_or(0, |stage| stage.edges.len()));
+        self.earlier_bytes
+            + last.map_or(0, GraphStage::bytes)
+            + 4 * self.marked.capacity()
             + self.answers.len() * 100
-            + size_of_val(&self.stages[..])
-            + if is_full { usize::MAX / 2 } else { 0 }
+            + if most > u32::MAX as usize / 2 { usize::MAX / 2 } else { 0 }
     }
 
     fn root(&mut self) -> u32 {
         self.mark()
     }
 
+    #[inline]
     fn mark(&mut self) -> u32 {
-        self.numbers += 1;
-        self.numbers - 1
+        self.marked.push(0);
+        self.marked.len() as u32 - 1
     }
 
     fn stage(&mut self, id: StageId, decision: Decision) {
-        self.stages.push((id, self.nodes.len(), self.edges.len()));
-        self.decision = self.decisions.insert_full(decision).0 as u32;
+        self.close_stage();
+        let decision = self.decisions.insert_full(decision).0 as u32;
+        let first_node = self.nodes;
+        self.stages.push(GraphStage { id, decision, first_node, ..GraphStage::default() });
     }
 
-    fn node(&mut self, number: u32, free: Option<u32>) {
-        let free = free.map(|free| free as u16);
-        self.nodes.push(GraphNode {
-            number,
-            decision: self.decision,
-            free,
-            edges: 0,
-            answers: None,
-        });
+    #[inline]
+    fn node(&mut self, mark: u32, free: Option<u32>) {
+        self.marked[mark as usize] = self.nodes;
+        self.nodes += 1;
+        if let Some(stage) = self.stages.last_mut() {
+            stage.starts.push(stage.edges.len() as u32);
+            free.inspect(|&free| stage.free.push(free as u16));
+        }
     }
 
     #[inline]
     fn edge(&mut self, label: u32, _: Int, to: &mut u32) {
-        self.edges.push((label, *to));
-        if let Some(node) = self.nodes.last_mut() {
-            node.edges += 1;
+        if let Some(stage) = self.stages.last_mut() {
+            stage.edges.push((label, *to));
         }
     }
 
     fn accept(&mut self, answers: Vec<Int>) {
-        if let Some(node) = self.nodes.last_mut() {
-            node.answers = Some(self.answers.insert_full(answers).0 as u32);
+        if let Some(stage) = self.stages.last_mut() {
+            stage.ends.push((stage.len() - 1, self.answers.insert_full(answers).0 as u32));
         }
     }
 }

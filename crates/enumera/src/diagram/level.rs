@@ -33,22 +33,15 @@ impl<M> Level<M> {
             + self.marks.capacity() * size_of::<M>()
     }
 
-    /// How many states it has room for.
-    pub fn room(&self) -> usize {
-        self.ends.capacity()
-    }
-
-    /// Empty, with the memory kept.
-    pub fn cleared(mut self) -> Self {
-        self.words.clear();
-        self.ends.clear();
-        self.table.clear();
-        self.marks.clear();
-        self
-    }
-
     pub fn state(&self, number: usize) -> &[u32] {
         state(&self.words, &self.ends, number)
+    }
+
+    /// Adds a state that `insert` will not find.
+    pub fn push(&mut self, state: &[u32], mark: M) {
+        self.words.extend_from_slice(state);
+        self.ends.push(self.words.len());
+        self.marks.push(mark);
     }
 
     /// The number of a state, which gets a new mark if it is new.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::plan::{Decision, PlanStep, Question, Stage};
+use crate::plan::{Decision, Plan, PlanStep, Question, Stage};
 use crate::problem::{SiteKind, SiteProblem};
 
 /// For a site and a value, the place that gains wanted pieces, and how many. On cells the same
@@ -22,6 +22,8 @@ pub(super) struct Outlook {
     untouched: FixedBitSet,
     decided: FixedBitSet,
     pub prospects: Vec<Prospect>,
+    /// The cell that the stage sifts. It collects its prospect on the edges that put it off.
+    pub sifted: Option<usize>,
 }
 
 /// That a free site of a pool gets a value. On cells one wanted value stands for all.
@@ -51,12 +53,15 @@ impl Outlook {
         let decided = FixedBitSet::with_capacity(problem.sites.len());
         let mut untouched = decided.clone();
         untouched.insert_range(..);
-        Self { untouched, decided, prospects: Vec::new() }
+        Self { untouched, decided, prospects: Vec::new(), sifted: None }
     }
 
     /// Call once all the stages before have passed their outlooks on.
-    pub fn choose_prospects(&mut self, problem: &SiteProblem, stage: &Stage, gain: Gain) {
-        let Stage::Route(here) = stage else { return };
+    pub fn choose_prospects(&mut self, plan: &Plan, stage: &Stage, gain: Gain) {
+        let (Stage::Route(here), problem) = (stage, plan.problem) else { return };
+        if let (&PlanStep::Site { site, .. }, Some(sift)) = (&here.step, &plan.sift) {
+            self.sifted = sift.sites.contains(site).then_some(site);
+        }
         for (number, sites) in here.pools.iter().enumerate() {
             let step = match &here.step {
                 PlanStep::Pool(step) if number == here.own_pool => Some(step),
@@ -95,13 +100,16 @@ impl Outlook {
 
     pub fn pass_on(&self, decision: &Decision, label: u32, next: &mut Option<Outlook>) {
         let (untouched, mut known) = (self.untouched_after(decision, label), self.decided.clone());
-        known.extend(decided(decision, label).map(|(site, _)| site));
+        known.extend(decided(decision, label).map(|it| it.0).filter(|_| self.sifted.is_none()));
         match next {
             Some(next) => {
                 next.untouched.intersect_with(&untouched);
                 next.decided.intersect_with(&known);
             }
-            None => *next = Some(Outlook { untouched, decided: known, prospects: Vec::new() }),
+            None => {
+                *next =
+                    Some(Outlook { untouched, decided: known, prospects: Vec::new(), sifted: None })
+            }
         }
     }
 
@@ -120,6 +128,7 @@ impl Outlook {
     pub fn claims_at(&self, next: &Outlook, decision: &Decision, label: u32) -> Vec<Claim> {
         let mut sites = self.untouched_after(decision, label);
         sites.difference_with(&next.untouched);
+        sites.extend(self.sifted);
         next.claims(&sites, |_| true)
     }
 

@@ -6,12 +6,12 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::collector::Collector;
-use super::graph::{Graph, GraphNode};
+use super::graph::Graph;
+use super::race::Plans;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::{Decision, Planner};
-use crate::problem::SiteProblem;
+use crate::plan::Decision;
 use crate::problem::formula::Int;
 
 const DEAD: u32 = u32::MAX;
@@ -37,13 +37,8 @@ pub(crate) struct DiagramNode {
 }
 
 impl Diagram {
-    pub fn new(
-        problem: &SiteProblem,
-        planner: &mut dyn Planner,
-        definition: &Definition,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let graph = Graph::new(problem, planner, definition, budget)?;
+    pub fn new<'a>(plans: Plans<'a>, definition: &Definition, budget: &'a Budget) -> Result<Self> {
+        let graph = Graph::new(plans, definition, budget)?.0;
         Self::reduce(graph, budget).map_err(|error| {
             error.continued(
                 " while reducing the diagram. Raise the limit; counting alone needs less",
@@ -54,48 +49,48 @@ impl Diagram {
     fn reduce(mut graph: Graph, budget: &Budget) -> Result<Self> {
         let (decisions, answers, nodes, edges) = Default::default();
         let mut diagram = Diagram { decisions, answers, nodes, edges };
-        let mut known = HashTable::<(u32, u32)>::new();
-        let mut numbers = vec![DEAD; graph.numbers as usize];
-        let total = graph.nodes.len();
-        while let Some(GraphNode { number, decision, free, edges, answers }) = graph.nodes.pop() {
-            if graph.nodes.len().is_multiple_of(1024) {
-                budget.set_steps(total - graph.nodes.len(), total);
-                budget.check(
-                    graph.bytes() + diagram.bytes() + 4 * numbers.len() + 11 * known.capacity(),
-                )?;
+        let mut numbers = vec![DEAD; graph.nodes as usize];
+        let (mut known, mut graph_bytes) = (HashTable::new(), graph.bytes() + 4 * numbers.len());
+        while let Some(mut stage) = graph.stages.pop() {
+            for nth in (0..stage.len()).rev() {
+                let number = stage.first_node as usize + nth;
+                if number.is_multiple_of(1024) {
+                    budget.set_steps(numbers.len() - number, numbers.len());
+                    budget.check(graph_bytes + diagram.bytes() + 11 * known.capacity())?;
+                }
+                let start = diagram.edges.len() as u32;
+                let found = stage.edges[stage.edges_of(nth)].iter();
+                let found = found.map(|&(label, child)| (label, numbers[child as usize]));
+                diagram.edges.extend(found.filter(|&(_, child)| child != DEAD));
+                let answers = stage.ends.pop_if(|end| end.0 == nth).map(|end| end.1);
+                let (decision, edges) = (stage.decision, (start, diagram.edges.len() as u32));
+                if edges.0 < edges.1 || answers.is_some() {
+                    let node = DiagramNode { decision, free: stage.free(nth), answers, edges };
+                    numbers[number] = diagram.add(node, &mut known);
+                }
             }
-            let start = diagram.edges.len();
-            let found = graph.edges.drain(graph.edges.len() - edges as usize..);
-            let found = found.map(|(label, child)| (label, numbers[child as usize]));
-            diagram.edges.extend(found.filter(|&(_, child)| child != DEAD));
-            if diagram.edges.len() == start && answers.is_none() {
-                continue;
-            }
-            let node = DiagramNode {
-                decision,
-                free,
-                answers,
-                edges: (start as u32, diagram.edges.len() as u32),
-            };
-            let key =
-                |node: &DiagramNode| (node.decision, node.free, node.answers, diagram.edges(node));
-            let hash = FxBuildHasher.hash_one(key(&node)) as u32;
-            let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-            let is_same = |old: &(u32, u32)| {
-                old.0 == hash && key(&diagram.nodes[old.1 as usize]) == key(&node)
-            };
-            let entry = known.entry(spread(hash), is_same, |old| spread(old.0));
-            let own = entry.or_insert((hash, diagram.nodes.len() as u32)).get().1;
-            if own as usize == diagram.nodes.len() {
-                diagram.nodes.push(node);
-            } else {
-                diagram.edges.truncate(start);
-            }
-            numbers[number as usize] = own;
+            graph_bytes -= stage.bytes();
         }
         diagram.decisions = graph.decisions.into_iter().collect();
         diagram.answers = graph.answers.into_iter().collect();
         Ok(diagram)
+    }
+
+    /// The number of a node whose edges are the last. `known` has half of each node's hash.
+    fn add(&mut self, node: DiagramNode, known: &mut HashTable<(u32, u32)>) -> u32 {
+        let key = |node: &DiagramNode| (node.decision, node.free, node.answers, self.edges(node));
+        let hash = FxBuildHasher.hash_one(key(&node)) as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same =
+            |old: &(u32, u32)| old.0 == hash && key(&self.nodes[old.1 as usize]) == key(&node);
+        let entry = known.entry(spread(hash), is_same, |old| spread(old.0));
+        let own = entry.or_insert((hash, self.nodes.len() as u32)).get().1;
+        if own as usize == self.nodes.len() {
+            self.nodes.push(node);
+        } else {
+            self.edges.truncate(node.edges.0 as usize);
+        }
+        own
     }
 
     pub fn bytes(&self) -> usize {

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::capacity::Capacity;
+use super::choices::Choices;
 use super::residual::{Change, Residuals};
 use crate::plan::Domains;
 use crate::problem::formula::{FALSE, Formula, FormulaNode, Int};
@@ -31,6 +32,9 @@ pub(super) struct Transitions<'a> {
     strides: Vec<Int>,
     shifts: Vec<Int>,
     state: Loaded,
+    curious: FxHashMap<Formula, bool>,
+    /// How many outcomes it has worked out.
+    pub worked_out: u64,
 }
 
 const UNSEEN: u32 = u32::MAX;
@@ -80,6 +84,8 @@ impl<'a> Transitions<'a> {
             strides,
             shifts: Vec::new(),
             state: Loaded::default(),
+            curious: FxHashMap::default(),
+            worked_out: 0,
         }
     }
 
@@ -125,13 +131,19 @@ impl<'a> Transitions<'a> {
         self.seen.drain(..).for_each(|residual| self.first_outcomes[residual.index()] = UNSEEN);
         self.labels = labels;
         self.opened.clear();
+        self.curious.clear();
         self.outcomes.clear();
         self.results.clear();
         self.shifts.clear();
     }
 
-    /// Takes up a state, and gives the bundle of its successors.
-    pub fn load(&mut self, change: Change, bundle: u32, residuals: &[u32]) -> u32 {
+    pub fn has_strides(&self) -> bool {
+        !self.strides.is_empty()
+    }
+
+    /// The bundle that the change leaves, and the rules that it takes out.
+    #[inline]
+    pub fn open(&mut self, change: Change, bundle: u32) -> &(u32, Vec<Formula>) {
         if !self.opened.contains_key(&bundle) {
             let rules = self.bundles[bundle as usize].iter();
             let (released, rest): (Vec<_>, _) =
@@ -139,6 +151,36 @@ impl<'a> Transitions<'a> {
             let rest = if released.is_empty() { bundle } else { self.bundle(rest) };
             self.opened.insert(bundle, (rest, released));
         }
+        &self.opened[&bundle]
+    }
+
+    /// Whether the step sifts its cell, and a local tally of `residual` weighs a late value there.
+    pub fn is_curious(&mut self, choices: &Choices, residual: Formula) -> bool {
+        let (Some((sift, _)), Change::Site(site)) = (choices.sift, choices.change) else {
+            return false;
+        };
+        if let Some(&known) = self.curious.get(&residual) {
+            return known;
+        }
+        let is_curious = match self.residuals.formulas[residual].clone() {
+            FormulaNode::Tally(tally) => sift.is_local_at(&self.problem.tallies, tally, site),
+            node => node.parts().any(|part| {
+                self.residuals.touches(choices.change, part) && self.is_curious(choices, part)
+            }),
+        };
+        self.curious.insert(residual, is_curious);
+        is_curious
+    }
+
+    pub fn is_loaded_curious(&mut self, choices: &Choices) -> bool {
+        choices.sift.is_some()
+            && (0..self.state.touched.len())
+                .any(|at| self.is_curious(choices, self.state.touched[at].0))
+    }
+
+    /// Takes up a state, and gives the bundle of its successors.
+    pub fn load(&mut self, change: Change, bundle: u32, residuals: &[u32]) -> u32 {
+        self.open(change, bundle);
         let (rest, released) = &self.opened[&bundle];
         let (rest, state) = (*rest, &mut self.state);
         state.has_released = !released.is_empty();
@@ -261,11 +303,35 @@ impl<'a> Transitions<'a> {
         residual: Formula,
         outcome: usize,
     ) -> Effect {
+        let mut results = std::mem::take(&mut self.results);
+        let start = results.len();
+        let shift = self.outcome(change, label, residual, &mut results);
+        self.results = results;
+        let Some(shift) = shift else { return Effect::Broken };
+        if shift != 0 {
+            self.shifts[outcome] = shift;
+        }
+        if self.results[start..] == [residual] {
+            self.results.truncate(start);
+            return Effect::Same;
+        }
+        Effect::Leaves(start as u32, self.results.len() as u32)
+    }
+
+    /// Appends what is left of `residual` and gives its shift, unless the label breaks it.
+    pub fn outcome(
+        &mut self,
+        change: Change,
+        label: u32,
+        residual: Formula,
+        results: &mut Vec<Formula>,
+    ) -> Option<Int> {
+        self.worked_out += 1;
         let (mut left, _) = self.residuals.after(change, label, residual);
         if left == FALSE {
-            return Effect::Broken;
+            return None;
         }
-        let formulas = &mut self.residuals.formulas;
+        let (formulas, mut shift) = (&mut self.residuals.formulas, 0);
         if let FormulaNode::Query(query, value) = formulas[left]
             && let Some(&stride) = self.strides.get(query).filter(|&&stride| stride != 0)
             && let FormulaNode::Constant(first) | FormulaNode::Sum(first, _) = formulas[value]
@@ -274,20 +340,16 @@ impl<'a> Transitions<'a> {
             let (constant, parts) = formulas.flatten(0, [(1, value)]);
             let rest = formulas.sum(0, parts);
             left = formulas.0.add(FormulaNode::Query(query, rest));
-            self.shifts[outcome] = constant.wrapping_mul(stride);
+            shift = constant.wrapping_mul(stride);
         }
-        let start = self.results.len();
-        self.residuals.formulas.conjuncts(left, &mut self.results);
-        if self.results[start..] == [residual] {
-            self.results.truncate(start);
-            return Effect::Same;
-        }
+        let start = results.len();
+        self.residuals.formulas.conjuncts(left, results);
         let constraint = *self.constraint(residual);
-        for at in start..self.results.len() {
-            let own = self.constraint(self.results[at]);
+        for &result in &results[start..] {
+            let own = self.constraint(result);
             *own = own.or(constraint);
         }
-        Effect::Leaves(start as u32, self.results.len() as u32)
+        Some(shift)
     }
 
     /// The values of the queries, once all is decided and the undecided is empty, or `None` if a

@@ -58,8 +58,27 @@ impl EdgeWays {
     #[inline]
     pub fn get(&mut self, factor: Factor, label: u32) -> &Count {
         match factor {
-            Factor::One => &Count::ONE,
+            Factor::One => const { &Count::ONE },
             Factor::Placements(free) => self.binomial(free as usize, label as usize),
+            Factor::Weights(table) => &self.weights[table as usize][label as usize],
+        }
+    }
+
+    /// Adds `paths`, each followed by an edge with this label.
+    #[inline(always)]
+    pub fn add(&mut self, sum: &mut Count, paths: &Count, factor: Factor, label: u32) {
+        match factor {
+            Factor::One => sum.add(paths),
+            _ => sum.add_product(paths, self.get(factor, label)),
+        }
+    }
+
+    /// As [`get`](Self::get), once that has been called with this factor and no smaller label.
+    #[inline]
+    pub fn known(&self, factor: Factor, label: u32) -> &Count {
+        match factor {
+            Factor::One => const { &Count::ONE },
+            Factor::Placements(free) => &self.binomials[free as usize][label as usize],
             Factor::Weights(table) => &self.weights[table as usize][label as usize],
         }
     }

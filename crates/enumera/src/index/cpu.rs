@@ -1,5 +1,7 @@
 //! Instructions that not every processor has, chosen at run time. Results never depend on them.
 
+pub(crate) use crate::base::prefetch::prefetch;
+
 /// Which instructions may be used. Only detection makes one that allows any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cpu {
@@ -117,18 +119,6 @@ pub(super) unsafe fn item<T>(table: &[T], index: usize) -> &T {
     debug_assert!(index < table.len());
     // SAFETY: the caller's.
     unsafe { table.get_unchecked(index) }
-}
-
-/// Asks for the cache line of `item` ahead of its use.
-#[inline(always)]
-pub(crate) fn prefetch<T>(item: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(item.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }
 
 #[cfg(target_arch = "x86_64")]

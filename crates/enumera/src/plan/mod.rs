@@ -5,6 +5,7 @@
 //! problem and the answers before it, never from the diagram, so the graph is unfolded only as far
 //! as it is visited.
 
+mod sift;
 mod stage;
 mod step;
 mod tie_break;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::problem::SiteProblem;
+pub(crate) use sift::{PUT_OFF, Sift};
 pub(crate) use stage::{Arrival, Block, END, Fork, RouteStep, Stage, StageId};
 pub(crate) use step::{Decision, Domains, PlanStep, PoolStep, Question};
 pub(crate) use tie_break::TieBreak;
@@ -50,13 +52,16 @@ pub(crate) struct Branch {
 pub(crate) struct Plan<'a> {
     pub problem: &'a SiteProblem,
     pub stages: Vec<Stage>,
+    /// Holds for all its routes. Edition 1 has none.
+    pub sift: Option<Rc<Sift>>,
     route_steps: FxHashMap<(PlanStep, StageId), StageId>,
     bytes: usize,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(problem: &'a SiteProblem) -> Self {
-        Self { problem, stages: vec![Stage::End], route_steps: FxHashMap::default(), bytes: 0 }
+        let route_steps = FxHashMap::default();
+        Self { problem, stages: vec![Stage::End], sift: None, route_steps, bytes: 0 }
     }
 
     pub fn stage(&self, id: StageId) -> &Stage {
@@ -71,7 +76,9 @@ impl<'a> Plan<'a> {
         let mut taken = decided.clone();
         let mut next = END;
         for step in steps.into_iter().rev() {
-            if let PlanStep::Site { site, .. } = step {
+            if let PlanStep::Site { site, .. } = step
+                && !self.sift.as_ref().is_some_and(|sift| sift.sites.contains(site))
+            {
                 taken.insert(site);
             }
             next = *self.route_steps.entry((step, next)).or_insert_with_key(|(step, next)| {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
-use crate::counting::counting_planner;
-use crate::diagram::{CountRow, Diagram};
+use crate::counting::{Aim, Method, counting_plans};
+use crate::diagram::{CountRow, Diagram, Packing, Plans};
 use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::index::bitboards::BitboardLayout;
@@ -64,6 +64,21 @@ impl Tuning {
         }
     }
 
+    fn packing(self) -> Packing {
+        match self {
+            Tuning::Portable | Tuning::Sites | Tuning::SitesThenPools => Packing::ALWAYS,
+            Tuning::Unfused | Tuning::PoolsByRegion | Tuning::Locate => Packing::RESTLESS,
+            _ => Packing::USUAL,
+        }
+    }
+
+    fn method(self) -> Method {
+        match self.strategy() {
+            Strategy::Best => Method::Race,
+            forced => Method::Ordered(forced),
+        }
+    }
+
     pub(crate) fn strategy(self) -> Strategy {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
@@ -100,6 +115,11 @@ impl<'a> Compiler<'a> {
         OrderPlanner::new(problem, goal, self.tuning.strategy(), self.budget)
     }
 
+    /// The plans that keep no order.
+    pub fn plans(self, problem: &'a SiteProblem, aim: Aim) -> Plans<'a> {
+        counting_plans(problem, aim, self.tuning.method(), self.tuning.packing(), self.budget)
+    }
+
     pub fn index(
         self,
         encoding: Arc<Encoding>,
@@ -118,8 +138,7 @@ impl<'a> Compiler<'a> {
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
-        let mut planner = counting_planner(problem, self.tuning.strategy(), self.budget);
-        diagram::count_by(problem, &mut planner, self.definition, self.budget)
+        diagram::count_by(self.plans(problem, Aim::Count), self.definition, self.budget)
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
@@ -127,8 +146,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn tables(self, problem: &SiteProblem, goal: Goal) -> Result<Tables> {
-        let diagram =
-            Diagram::new(problem, &mut self.planner(problem, goal), self.definition, self.budget)?;
+        let (first, packing) = (Box::new(self.planner(problem, goal)), self.tuning.packing());
+        let plans = Plans { first, rivals: None, problem, packing };
+        let diagram = Diagram::new(plans, self.definition, self.budget)?;
         Tables::new(&diagram, problem, self.tuning.cpu(), self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
         })

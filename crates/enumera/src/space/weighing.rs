@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compiler::Compiler;
-use crate::counting::counting_planner;
+use crate::counting::Aim;
 use crate::edition1::planning::Goal;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
 use crate::index::dealer::Dealer;
@@ -83,11 +83,10 @@ impl Space {
                 SiteRole::Copy(columns) => in_pile((*columns.get(value as usize)?)? as usize, 1),
                 SiteRole::InPlay => None,
             };
-            let Compiler { budget, tuning, .. } = compiler;
-            let (problem, gains) = (&labelled.problem, places + fillings.len());
-            let mut planner = counting_planner(problem, tuning.strategy(), budget);
+            let (plans, gains) =
+                (compiler.plans(&labelled.problem, Aim::Graph), places + fillings.len());
             let (total, mut sums) =
-                diagram::marginals(problem, &mut planner, (gains, &gain), definition, budget)?;
+                diagram::marginals(plans, (gains, &gain), definition, compiler.budget)?;
             for (filling, sum) in fillings.iter().zip(sums.split_off(places)) {
                 filling.iter().for_each(|&(cell, _)| sums[cell] += &sum);
             }

@@ -1,0 +1,82 @@
+//! The labels of a route step, and what each does to the plan's own part of a state.
+
+use super::residual::Change;
+use crate::plan::{PUT_OFF, Plan, PlanStep, RouteStep, Sift};
+
+pub(super) struct Choices<'a> {
+    here: &'a RouteStep,
+    pub change: Change<'a>,
+    /// In rising order.
+    pub labels: Vec<u32>,
+    /// One more than the largest label that the rules see.
+    pub size: usize,
+    /// Where the step's cell is sifted, the sift and the cell's pool.
+    pub sift: Option<(&'a Sift, usize)>,
+}
+
+impl<'a> Choices<'a> {
+    pub fn new(plan: &Plan, here: &'a RouteStep, sift: Option<&'a Sift>) -> Self {
+        match &here.step {
+            PlanStep::Pool(pool) => {
+                let (labels, size) = ((0..=pool.most).collect(), pool.most as usize + 1);
+                Self { here, change: Change::Pool(pool), labels, size, sift: None }
+            }
+            &PlanStep::Site { site, ref values } => {
+                let sift = sift.filter(|sift| sift.sites.contains(site));
+                let sift = sift.and_then(|sift| {
+                    Some((sift, here.pools.iter().position(|pool| pool.contains(site))?))
+                });
+                let labels = values.iter().copied().chain(sift.map(|_| PUT_OFF)).collect();
+                let size = plan.problem.sites[site].size;
+                Self { here, change: Change::Site(site), labels, size, sift }
+            }
+        }
+    }
+
+    pub fn pools(&self) -> usize {
+        self.here.pools.len()
+    }
+
+    /// The free sites of a pool step's pool.
+    #[inline]
+    pub fn room(&self, free: &[u32]) -> Option<u32> {
+        matches!(self.change, Change::Pool(_)).then(|| free[self.here.own_pool])
+    }
+
+    /// Which of the labels the pools allow.
+    #[inline]
+    pub fn within(&self, free: &[u32]) -> std::ops::Range<usize> {
+        let Change::Pool(pool) = self.change else { return 0..self.labels.len() };
+        let room = free[self.here.own_pool] as usize;
+        (if pool.fills { room } else { 0 })..self.labels.len().min(room + 1)
+    }
+
+    /// Whether a state takes this label, given whether its rules are curious about late values here.
+    #[inline]
+    pub fn suits(&self, label: u32, is_curious: bool) -> bool {
+        match self.sift {
+            None => true,
+            Some(_) if label == PUT_OFF => !is_curious,
+            Some((sift, _)) => is_curious || sift.early.contains(label as usize),
+        }
+    }
+
+    /// Appends the free sites of the next stage's pools.
+    #[inline]
+    pub fn write_header(&self, free: &[u32], label: u32, state: &mut Vec<u32>) {
+        let start = state.len();
+        state.extend_from_slice(free);
+        if let Change::Pool(_) = self.change {
+            self.here.take(&mut state[start..], label);
+            state.truncate(start + self.here.next_pools);
+        } else if let Some((_, pool)) = self.sift.filter(|_| label != PUT_OFF) {
+            state[start + pool] -= 1;
+        }
+    }
+}
+
+/// The label as the rules see it: until the pool steps come, a cell that is put off is vacant.
+#[inline]
+pub(super) fn seen(label: u32) -> u32 {
+    if label == PUT_OFF { 0 } else { label }
+}

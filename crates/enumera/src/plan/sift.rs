@@ -1,0 +1,32 @@
+//! A route that looks at each cell only for the few pieces that local rules are about.
+//!
+//! Pawns and kings may need site steps where the other pieces need only be counted. So a sifted cell
+//! either gets one of the *early* pieces, or is *put off*: it stays free in its pool. A state whose
+//! local rules ask more of the cell, such as for a rook that may castle, decides it outright.
+
+use fixedbitset::FixedBitSet;
+
+use crate::problem::formula::TallyId;
+use crate::problem::tally::Tallies;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sift {
+    /// Each has a site step, and is also in a pool.
+    pub sites: FixedBitSet,
+    /// The values that no pool step places. Vacancy is not among them.
+    pub early: FixedBitSet,
+    /// The tallies that the pool steps add to. Any other that weighs a late value is local.
+    pub pooled: FixedBitSet,
+}
+
+/// The label of an edge that leaves its cell to the pool steps.
+pub(crate) const PUT_OFF: u32 = u32::MAX;
+
+impl Sift {
+    /// Whether putting `site` off would hide from `tally` something that it weighs.
+    pub fn is_local_at(&self, tallies: &Tallies, tally: TallyId, site: usize) -> bool {
+        let mut weights = tallies.weights(tally, site).into_iter().flatten().enumerate();
+        !self.pooled.contains(tally.index())
+            && weights.any(|(value, &weight)| weight != 0 && !self.early.contains(value))
+    }
+}
