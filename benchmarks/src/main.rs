@@ -19,6 +19,7 @@ mod reports;
 mod solvers;
 mod solvers_by_hand;
 mod tablebase;
+mod timed_cases;
 mod timing;
 mod tinyhouse;
 
@@ -86,7 +87,8 @@ const REPORTS: &[Report] = &[
     ("command_line", reports::command_line),
     ("growth", compiles::growth),
     ("solve", solvers::beside_hand_written),
-    ("large_games", solvers::large_games),
+    ("large_games", timed_cases::games),
+    ("large_boards", timed_cases::boards),
 ];
 
 fn main() -> ExitCode {

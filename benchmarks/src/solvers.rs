@@ -1,11 +1,7 @@
 //! Whole solves on every core, timed once each, from the model's text to the totals.
 
-use std::process::Command;
-
 use enumera::{Model, SolveOptions};
-use serde_json::Value as Json;
 
-use crate::reports::ACT_AS_COMMAND_LINE;
 use crate::timing::{duration, ensure, timed};
 use crate::{Result, solvers_by_hand};
 
@@ -33,32 +29,4 @@ pub fn beside_hand_written() -> Result<()> {
         println!("{name:24}{ours:>11}{peer:>11}{ratio:>11.2}{MOST_RATIO:>9}");
     }
     Ok(())
-}
-
-/// The cases that are too large for the tests, through the command line.
-pub fn large_games() -> Result<()> {
-    let file: toml::Table =
-        include_str!("../../crates/enumera-cli/tests/data/games.toml").parse()?;
-    let cases = file["case"].as_array().into_iter().flatten();
-    println!("{:>11}  Large game", "time");
-    for case in cases.filter(|case| case.get("seconds").is_some()) {
-        let args = case["args"].as_array().into_iter().flatten();
-        let mut args = Vec::from_iter(args.filter_map(toml::Value::as_str));
-        args.insert(1, case["model"].as_str().unwrap_or_default());
-        let mut command = Command::new(std::env::current_exe()?);
-        command.env(ACT_AS_COMMAND_LINE, "1").args(&args).args(["--json", "--max-memory", "4GiB"]);
-        let (output, time) = timed(|| Ok(command.output()?))?;
-        ensure(output.status.success(), &String::from_utf8_lossy(&output.stderr))?;
-        let wanted = serde_json::from_str(case["want"].as_str().unwrap_or_default())?;
-        ensure(includes(&serde_json::from_slice(&output.stdout)?, &wanted), "a result is wrong")?;
-        println!("{:>11}  {}", duration(time), args.join(" "));
-    }
-    Ok(())
-}
-
-fn includes(found: &Json, wanted: &Json) -> bool {
-    match wanted {
-        Json::Object(keys) => keys.iter().all(|(key, wanted)| includes(&found[key], wanted)),
-        _ => found == wanted,
-    }
 }

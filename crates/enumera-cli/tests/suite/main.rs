@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod audit;
+mod cases;
 mod compiling;
 mod counting;
 mod docs;

@@ -4,36 +4,6 @@ use serde_json::{Value, json};
 
 use crate::harness::{Folder, sh};
 
-fn has_all(output: &Value, wanted: &Value) -> bool {
-    match wanted.as_object() {
-        Some(keys) => {
-            keys.iter().all(|(key, wanted)| output.get(key).is_some_and(|own| has_all(own, wanted)))
-        }
-        None => output == wanted,
-    }
-}
-
-#[test]
-fn the_quick_cases_hold() {
-    let file: toml::Table = include_str!("../data/games.toml").parse().unwrap();
-    let quick = Vec::from_iter(
-        file["case"].as_array().unwrap().iter().filter(|case| case.get("seconds").is_none()),
-    );
-    for case in &quick {
-        let words = Vec::from_iter(
-            case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()),
-        );
-        let (model, options) =
-            (case["model"].as_str().unwrap(), shlex::try_join(words[1..].iter().copied()).unwrap());
-        let output = sh(&format!("enumera {} {model} {options} --json", words[0])).json();
-        assert!(
-            has_all(&output, &serde_json::from_str(case["want"].as_str().unwrap()).unwrap()),
-            "{case}: {output}"
-        );
-    }
-    assert!(quick.len() > 20);
-}
-
 #[test]
 fn moves_have_a_name_a_change_and_a_position() {
     let lines = sh("enumera moves dobutsu").lines();

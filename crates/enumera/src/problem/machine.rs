@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub(crate) enum Machine {
     Tiling(Tiling),
     Assembly(Assembly),
+        Listing(Listing),
     Network(Network),
 }
 
@@ -42,6 +43,17 @@ pub(crate) struct Assembly {
     pub placements: Vec<Box<[(usize, u32)]>>,
 }
 
+/// Holds if the sites before `sites` are as in one of the rows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Listing {
+    pub sites: usize,
+    pub rows: Vec<Box<[u32]>>,
+}
+
+impl Listing {
+    pub const MOST_ROWS: usize = 1 << u16::BITS;
+}
+
 /// Counts the groups of linked nodes that have no mark or, if it `joins`, says whether one group
 /// has both marks.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +86,8 @@ impl Machine {
         match self {
             Machine::Tiling(tiling) => site < tiling.shadows.len(),
             Machine::Assembly(assembly) => site < assembly.sites,
-            Machine::Network(network) => network.nodes.iter().any(|node| node.site == site),
+            Machine::Listing(listing) => site < listing.sites,
+Machine::Network(network) => network.nodes.iter().any(|node| node.site == site),
         }
     }
 
@@ -94,7 +107,8 @@ impl Machine {
             Machine::Assembly(assembly) => {
                 assembly.placements.iter().map(|placement| 32 + 32 * placement.len()).sum()
             }
-            Machine::Network(network) => {
+            Machine::Listing(listing) => listing.rows.len() * (32 + 4 * listing.sites),
+Machine::Network(network) => {
                 network.nodes.iter().map(|node| 64 + node.marks.len() + 8 * node.links.len()).sum()
             }
         }

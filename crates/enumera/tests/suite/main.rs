@@ -23,4 +23,5 @@ mod rights;
 mod round_trips;
 mod sampling;
 mod saved;
+mod shapes;
 mod startpos;

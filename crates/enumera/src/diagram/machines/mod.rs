@@ -1,6 +1,7 @@
 //! What is left of a [`Machine`] after a decision.
 
 mod assembly;
+mod listing;
 mod network;
 mod tiling;
 mod turn;
@@ -8,6 +9,7 @@ mod turn;
 use crate::problem::SiteProblem;
 use crate::problem::machine::{Machine, MachineState};
 use assembly::AssemblyStep;
+use listing::ListingStep;
 use network::NetworkStep;
 use tiling::TilingStep;
 pub(super) use turn::{Progress, SiteTurn};
@@ -25,7 +27,8 @@ pub(super) struct Machines {
 enum MachineStep {
     Tiling(TilingStep),
     Assembly(AssemblyStep),
-    Network(NetworkStep),
+    Listing(ListingStep),
+Network(NetworkStep),
 }
 
 impl Machines {
@@ -54,14 +57,16 @@ impl Machines {
         let step = self.steps[number].get_or_insert_with(|| match &*problem.machines[number] {
             Machine::Tiling(tiling) => MachineStep::Tiling(TilingStep::new(tiling, turn)),
             Machine::Assembly(it) => MachineStep::Assembly(AssemblyStep::new(it, turn)),
-            Machine::Network(network) => MachineStep::Network(NetworkStep::new(network, turn)),
+            Machine::Listing(listing) => MachineStep::Listing(ListingStep::new(listing, turn)),
+Machine::Network(network) => MachineStep::Network(NetworkStep::new(network, turn)),
         });
         let (before, after) = (&*state.memory, &mut self.memory);
         after.clear();
         match step {
             MachineStep::Tiling(step) => step.take(before, label, after),
             MachineStep::Assembly(step) => step.take(before, label, after),
-            MachineStep::Network(step) => step.take(before, label, after),
+            MachineStep::Listing(step) => step.take(before, label, after),
+MachineStep::Network(step) => step.take(before, label, after),
         }
     }
 }

@@ -8,7 +8,7 @@ pub(super) type Followers = [(usize, Vec<u32>)];
 
 pub(super) fn on_cycles(machine: &Machine, followers: &Followers, cycles: &[Site]) -> Machine {
     match machine {
-        Machine::Tiling(_) => unreachable!("no symmetry acts on anchors"),
+        Machine::Tiling(_) | Machine::Listing(_) => unreachable!("no symmetry acts on these"),
         Machine::Assembly(assembly) => Machine::Assembly(assemble(assembly, followers, cycles)),
         Machine::Network(Network { joins, nodes }) => {
             let nodes = nodes.iter().map(|node| {

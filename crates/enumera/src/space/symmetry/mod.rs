@@ -3,3 +3,4 @@
 pub(crate) mod burnside;
 pub(crate) mod check;
 pub(crate) mod choose;
+pub(super) mod few_tilings;

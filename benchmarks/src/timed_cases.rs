@@ -1,0 +1,56 @@
+//! The cases that are too large for the tests, through the command line, on every core, once each.
+
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+use crate::Result;
+use crate::reports::ACT_AS_COMMAND_LINE;
+use crate::timing::{duration, ensure, timed};
+
+pub fn games() -> Result<()> {
+    run(include_str!("../../crates/enumera-cli/tests/data/games.toml"))
+}
+
+pub fn boards() -> Result<()> {
+    run(include_str!("../../crates/enumera-cli/tests/data/boards.toml"))?;
+    let shots = "has(pieces, e5) and has(pieces, e6) and not has(pieces, b2 | c7 | e4 | g3 | h8)";
+    let (_, count) = command(&["count", "battleship", "--where", shots])?;
+    let (_, map) = command(&["heatmap", "battleship", "pieces", "--given", shots])?;
+    let ratio = map / count;
+    println!("{:>11}{:>7}  heatmap battleship after 7 shots: {ratio:.2} counts", duration(map), "3x");
+    Ok(())
+}
+
+/// The output, and the nanoseconds that it took.
+fn command(words: &[&str]) -> Result<(Json, f64)> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.env(ACT_AS_COMMAND_LINE, "1").args(words).args(["--json", "--max-memory", "4GiB"]);
+    let (output, time) = timed(|| Ok(command.output()?))?;
+    ensure(output.status.success(), &String::from_utf8_lossy(&output.stderr))?;
+    Ok((serde_json::from_slice(&output.stdout)?, time))
+}
+
+fn run(file: &str) -> Result<()> {
+    let file: toml::Table = file.parse()?;
+    println!("{:>11}{:>7}  Case", "time", "most");
+    for case in file["case"].as_array().into_iter().flatten() {
+        let Some(seconds) = case.get("seconds").and_then(toml::Value::as_integer) else { continue };
+        let words = case["args"].as_array().into_iter().flatten();
+        let mut words = Vec::from_iter(words.filter_map(toml::Value::as_str));
+        words.insert(1, case["model"].as_str().unwrap_or_default());
+        let (output, time) = command(&words)?;
+        let wanted = serde_json::from_str(case["want"].as_str().unwrap_or_default())?;
+        ensure(includes(&output, &wanted), "a result is wrong")?;
+        let verdict = if time <= seconds as f64 * 1e9 { "" } else { "  missed" };
+        println!("{:>11}{seconds:>5} s  {}{verdict}", duration(time), words.join(" "));
+    }
+    Ok(())
+}
+
+fn includes(found: &Json, wanted: &Json) -> bool {
+    match wanted {
+        Json::Object(keys) => keys.iter().all(|(key, wanted)| includes(&found[key], wanted)),
+        _ => found == wanted,
+    }
+}

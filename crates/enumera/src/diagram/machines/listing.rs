@@ -1,0 +1,35 @@
+//! A [`Listing`] remembers the numbers of the rows that agree with all that is decided.
+
+use super::turn::{NewValue, Progress, SiteTurn};
+use crate::problem::machine::Listing;
+
+pub(super) struct ListingStep {
+    rows: usize,
+    /// What each row has at each site that is decided.
+    decided: Vec<(Vec<u32>, NewValue)>,
+    is_last: bool,
+}
+
+impl ListingStep {
+    pub fn new(listing: &Listing, turn: SiteTurn) -> Self {
+        let column = |site: usize| listing.rows.iter().map(|row| row[site]).collect();
+        let decided = (0..listing.sites).filter_map(|it| Some((turn.decides(it)?, it)));
+        Self {
+            rows: listing.rows.len(),
+            decided: decided.map(|(value, site)| (column(site), value)).collect(),
+            is_last: (0..listing.sites).all(|site| turn.open(site).is_none()),
+        }
+    }
+
+    pub fn take(&self, before: &[u16], label: u32, after: &mut Vec<u16>) -> Progress {
+        let all = (0..if before.is_empty() { self.rows } else { 0 }).map(|row| row as u16);
+        after.extend(all.chain(before.iter().copied()).filter(|&row| {
+            self.decided.iter().all(|(own, value)| own[row as usize] == value.unwrap_or(label))
+        }));
+        match (after.is_empty(), self.is_last) {
+            (true, _) => Progress::FAILED,
+            (_, true) => Progress::HOLDS,
+            _ => Progress::OPEN,
+        }
+    }
+}
