@@ -18,7 +18,11 @@ pub fn boards() -> Result<()> {
     let (_, count) = command(&["count", "battleship", "--where", shots])?;
     let (_, map) = command(&["heatmap", "battleship", "pieces", "--given", shots])?;
     let ratio = map / count;
-    println!("{:>11}{:>7}  heatmap battleship after 7 shots: {ratio:.2} counts", duration(map), "3x");
+    println!(
+        "{:>11}{:>7}  heatmap battleship after 7 shots: {ratio:.2} counts",
+        duration(map),
+        "3x"
+    );
     Ok(())
 }
 

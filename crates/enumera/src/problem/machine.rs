@@ -7,7 +7,7 @@ use std::sync::Arc;
 pub(crate) enum Machine {
     Tiling(Tiling),
     Assembly(Assembly),
-        Listing(Listing),
+    Listing(Listing),
     Network(Network),
 }
 
@@ -87,7 +87,7 @@ impl Machine {
             Machine::Tiling(tiling) => site < tiling.shadows.len(),
             Machine::Assembly(assembly) => site < assembly.sites,
             Machine::Listing(listing) => site < listing.sites,
-Machine::Network(network) => network.nodes.iter().any(|node| node.site == site),
+            Machine::Network(network) => network.nodes.iter().any(|node| node.site == site),
         }
     }
 
@@ -108,7 +108,7 @@ Machine::Network(network) => network.nodes.iter().any(|node| node.site == site),
                 assembly.placements.iter().map(|placement| 32 + 32 * placement.len()).sum()
             }
             Machine::Listing(listing) => listing.rows.len() * (32 + 4 * listing.sites),
-Machine::Network(network) => {
+            Machine::Network(network) => {
                 network.nodes.iter().map(|node| 64 + node.marks.len() + 8 * node.links.len()).sum()
             }
         }

@@ -146,7 +146,16 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn tables(self, problem: &SiteProblem, goal: Goal) -> Result<Tables> {
-        let (first, packing) = (Box::new(self.planner(problem, goal)), self.tuning.packing());
+        self.tables_along(self.planner(problem, goal), problem)
+    }
+
+    /// `problem` has the same sites, tallies and positions as the planner's own.
+    pub fn tables_along(
+        self,
+        planner: OrderPlanner<'a>,
+        problem: &'a SiteProblem,
+    ) -> Result<Tables> {
+        let (first, packing) = (Box::new(planner), self.tuning.packing());
         let plans = Plans { first, rivals: None, problem, packing };
         let diagram = Diagram::new(plans, self.definition, self.budget)?;
         Tables::new(&diagram, problem, self.tuning.cpu(), self.budget).map_err(|error| {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::compiler::Compiler;
+use super::symmetry::few_tilings;
 use crate::edition1::class_layout::plain_layout;
 use crate::index::compiled::Index;
 use crate::plan::TieBreak;
@@ -32,7 +33,11 @@ impl Space {
             .as_ref()
             .map_or(0, |tie_break| bytes_at_least(&classes.problem, tie_break, count));
         let tables = (compiler.budget.check(bytes_at_least))
-            .and_then(|()| compiler.tables(&classes.to_plan(), classes.goal()))
+            .and_then(|()| {
+ let problem = classes.to_plan();
+ let listed = few_tilings::listed(compiler, &problem, self.burnside(compiler)?.positions())?;
+ compiler.tables_along(compiler.planner(&problem, classes.goal()), listed.as_ref().unwrap_or(&problem))
+})
             .map_err(|error| {
                 error.within(
                     "there is no room for a gapless index of these classes",

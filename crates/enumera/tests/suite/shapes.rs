@@ -74,7 +74,10 @@ fn connected_sets_of_square_grids_are_as_published() {
 fn a_neighbour_of_a_group_is_outside_it() {
     let strip = || Model::from_toml("board.files = 3\npieces = { a = {}, b = {} }");
     // A b closes in ab., aab, aba and abb, and only a.a has two groups without one.
-    assert_eq!(table(strip().require("has(a, a1)"), "enclosed(a, pieces)"), [(0, 4), (1, 4), (2, 1)]);
+    assert_eq!(
+        table(strip().require("has(a, a1)"), "enclosed(a, pieces)"),
+        [(0, 4), (1, 4), (2, 1)]
+    );
 }
 
 #[test]
@@ -83,8 +86,8 @@ fn listing_the_tilings_first_changes_no_index() {
     let lines = space(narrow.up_to("all")).list(..).unwrap().count();
     assert_eq!(lines, 2);
     for model in [built_in("l-game"), built_in("dominoes").set("n", 6)] {
-        let [listed, plain] =
-            [Tuning::Default, Tuning::Unfused].map(|it| space(model.clone().up_to("all").tuning(it)));
+        let [listed, plain] = [Tuning::Default, Tuning::Unfused]
+            .map(|it| space(model.clone().up_to("all").tuning(it)));
         assert!(listed.list(..).unwrap().eq(plain.list(..).unwrap()));
         round_trip(&listed, &indices(&listed.count().unwrap()), "tilings");
     }

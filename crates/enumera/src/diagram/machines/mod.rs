@@ -28,7 +28,7 @@ enum MachineStep {
     Tiling(TilingStep),
     Assembly(AssemblyStep),
     Listing(ListingStep),
-Network(NetworkStep),
+    Network(NetworkStep),
 }
 
 impl Machines {
@@ -58,7 +58,7 @@ impl Machines {
             Machine::Tiling(tiling) => MachineStep::Tiling(TilingStep::new(tiling, turn)),
             Machine::Assembly(it) => MachineStep::Assembly(AssemblyStep::new(it, turn)),
             Machine::Listing(listing) => MachineStep::Listing(ListingStep::new(listing, turn)),
-Machine::Network(network) => MachineStep::Network(NetworkStep::new(network, turn)),
+            Machine::Network(network) => MachineStep::Network(NetworkStep::new(network, turn)),
         });
         let (before, after) = (&*state.memory, &mut self.memory);
         after.clear();
@@ -66,7 +66,7 @@ Machine::Network(network) => MachineStep::Network(NetworkStep::new(network, turn
             MachineStep::Tiling(step) => step.take(before, label, after),
             MachineStep::Assembly(step) => step.take(before, label, after),
             MachineStep::Listing(step) => step.take(before, label, after),
-MachineStep::Network(step) => step.take(before, label, after),
+            MachineStep::Network(step) => step.take(before, label, after),
         }
     }
 }

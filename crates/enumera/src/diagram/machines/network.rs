@@ -19,7 +19,7 @@ pub(super) struct NetworkStep {
     links: Vec<[usize; 2]>,
     /// The seats of the new frontier.
     kept: Vec<usize>,
-        /// Those of them whose undecided neighbours all touch one another, so that alone they join nothing.
+    /// Those of them whose undecided neighbours all touch one another, so that alone they join nothing.
     idle: Vec<usize>,
     is_last: bool,
     /// Whether an undecided node can get each mark.
@@ -54,7 +54,7 @@ impl NetworkStep {
             let mut marks = all().filter(|&node| is_open(node)).flat_map(|it| &*nodes[it].marks);
             marks.any(|&mark| mark == wanted || mark == NodeMark::Both)
         });
-                let kept: Vec<_> = all().filter(|&node| borders(node, &is_open)).collect();
+        let kept: Vec<_> = all().filter(|&node| borders(node, &is_open)).collect();
         let is_idle = |&&node: &&usize| {
             let open = || nodes[node].links.iter().filter(|&&other| is_open(other));
             open().all(|&a| open().all(|b| a == *b || nodes[a].links.binary_search(b).is_ok()))
@@ -64,7 +64,7 @@ impl NetworkStep {
             arrivals,
             links: links.collect(),
             idle: kept.iter().filter(|_| *joins).filter(is_idle).map(|&node| seats[node]).collect(),
-kept: kept.iter().map(|&node| seats[node]).collect(),
+            kept: kept.iter().map(|&node| seats[node]).collect(),
             is_last: !all().any(is_open),
             may_come,
             labels: Vec::new(),
@@ -95,7 +95,7 @@ kept: kept.iter().map(|&node| seats[node]).collect(),
             }
         }
 
-                for &seat in &self.idle {
+        for &seat in &self.idle {
             let is_alone = self.kept.iter().all(|&it| it == seat || labels[it] != labels[seat]);
             if labels[seat] >= PLAIN && is_alone {
                 labels[seat] = OUT;

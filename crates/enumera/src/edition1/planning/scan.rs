@@ -19,7 +19,7 @@ fn distance(machine: &Machine, scan: usize, turns: &[usize]) -> usize {
     match machine {
         Machine::Tiling(tiling) if tiling.scan == scan => 0,
         Machine::Tiling(_) => usize::MAX,
-Machine::Listing(_) => 0,
+        Machine::Listing(_) => 0,
         Machine::Assembly(assembly) => {
             let spans = assembly.placements.iter().filter_map(|placement| {
                 let turns = placement.iter().map(|part| turns[part.0]);

@@ -29,6 +29,11 @@ pub(crate) struct BurnsideTerm {
 }
 
 impl Burnside {
+    /// How many there are, whatever the symmetry: those that the identity fixes.
+    pub fn positions(&self) -> &BigUint {
+        self.terms.first().map_or(&BigUint::ZERO, |term| &term.running_total)
+    }
+
     pub fn new(
         compiler: Compiler,
         problem: &SiteProblem,
