@@ -31,7 +31,7 @@ pub fn vocabulary() -> Value {
 
 /// What the reader offers for a wrong word at this path. So no list here can fall behind the language.
 fn choices(path: &str) -> Vec<String> {
-    let text = format!("board.files = 2\nboard.ranks = 2\n{path} = '?'");
+    let text = format!("board.files = 2\nboard.ranks = 2\n{path} = 'unknown'");
     let error = Model::from_toml(&text).space().err();
     error.and_then(|error| Some(error.diagnosis()?.choices.clone())).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -41,9 +41,8 @@ export function Editor(props: Props) {
         colours,
         history(),
         bracketMatching(),
-        closeBrackets(),
         autocompletion({ icons: false, override: [(at) => complete(at, now.current.knowledge)] }),
-        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+        keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
         placeholder(hint),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label }),

@@ -49,7 +49,7 @@ const KINDS: Record<string, Record<string, Preset>> = {
   "Cards and dice": {
     magic: ["Will I draw a bolt?", { ...chance("has(bolt)"), by: ["count(land)"], pieces: "land" }],
     "magic-library": ["How many lands will I hold?", table("count(land, hand)")],
-    dice: ["What do three dice add up to?", { ...table("pips"), ...set({ n: 3 }) }],
+    dice: ["What do they add up to?", table("pips")],
     poker: ["How rare is each hand?", { ...table("category"), ...set({ n: 5 }) }],
     holdem: [
       "Do two hearts become a flush?",
@@ -97,7 +97,7 @@ const KINDS: Record<string, Record<string, Preset>> = {
     "chess-game": [
       "Which moves are legal?",
       played,
-      `${CHESS} turn=white white_short=1 white_long=1 black_short=1 black_long=1 ep=0`,
+      `${CHESS} turn=white white_short=1 white_long=1 black_short=1 black_long=1 en_passant=0`,
     ],
     tinyhouse: ["How large is crazyhouse on four by four?"],
     minishogi: ["How large is the game?"],

@@ -10,6 +10,8 @@ interface Props {
   onMove: (move: Move) => void;
 }
 
+const BOARD_PIXELS = 400;
+
 const inWords = ({ value, distance }: Score) =>
   distance === null ? value : `${value} in ${distance}`;
 const inShort = ({ value, distance }: Score) =>
@@ -43,6 +45,8 @@ export function Board({ turn, showsValues, onMove }: Props) {
   };
 
   const size = sizeOf(turn.position.svg);
+  const span = Math.max(...turn.cells.map(({ x, y, width }) => Math.max(x, y) + width));
+  const zoom = turn.cells.length > 0 ? Math.min(BOARD_PIXELS / span, 1.7) : 1.2;
   const targets = turn.cells.map(({ name, x, y, width }, cell) => {
     if (changing([cell]).length === 0) return null;
     const best = moves.find((move) => move.cells.includes(cell));
@@ -68,7 +72,7 @@ export function Board({ turn, showsValues, onMove }: Props) {
 
   return (
     <div class="board">
-      <Picture svg={turn.position.svg} label={turn.position.text} zoom={2}>
+      <Picture svg={turn.position.svg} label={turn.position.text} zoom={zoom}>
         {targets}
       </Picture>
       <ul class="moves" aria-label="Moves" ref={list}>

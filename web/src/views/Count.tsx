@@ -19,7 +19,7 @@ export function Count({ reading, line }: { reading: Task; line: number | undefin
   const isLong = count !== undefined && count.length > SHORT_DIGITS;
 
   return (
-    <div class="figure">
+    <>
       <h2>{outline.name ?? "Untitled"}</h2>
       {outline.about && <p class="about">{outline.about}</p>}
       <p class="total" aria-busy={counting.status !== "done"} aria-live="polite">
@@ -47,6 +47,6 @@ export function Count({ reading, line }: { reading: Task; line: number | undefin
       <Status task={counting} doing="Counting" />
       {conflict && <RuleList title="No position keeps all of these:" rules={conflict} />}
       <Command line={command("count", model, chosen)} />
-    </div>
+    </>
   );
 }

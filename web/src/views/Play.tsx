@@ -78,6 +78,7 @@ function Game() {
 
   const ownMove = line.findLastIndex(({ by }) => !solved || by !== opponent);
   const options = from === null ? [] : ["--from", from];
+  const isSameFailure = solving.failure && solving.failure.message === turning.failure?.message;
   const shown = turning.failure ? undefined : turning.latest;
   return (
     <>
@@ -122,14 +123,15 @@ function Game() {
         )}
       </div>
       <Status task={turning} doing="Finding moves" />
-      {solving.failure?.message !== turning.failure?.message || !solving.failure ? (
-        <Status task={solving} doing="Solving" />
-      ) : null}
+      {!isSameFailure && <Status task={solving} doing="Solving" />}
       {shown && (
         <div class="answer" aria-busy={!turn}>
+          <div class="flow spread">
           <p class="headline" role="status">
             {headline(shown, players, showsValues)}
           </p>
+          <SaveButton file={`${stem}.svg`} contents={() => shown.position.svg} />
+          </div>
           <Board
             turn={shown}
             showsValues={showsValues}
@@ -166,7 +168,6 @@ function Game() {
               Here
             </button>
           )}
-          {turn && <SaveButton file={`${stem}.svg`} contents={() => turn.position.svg} />}
         </span>
       </div>
       <Command line={command("solve", model, unconditional(chosen), { options })} />
