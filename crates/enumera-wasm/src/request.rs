@@ -34,7 +34,9 @@ impl Request {
         match self {
             Request::Vocabulary {} => Ok(editing::vocabulary()),
             Request::Outline { text } => Ok(editing::outline(&text)),
-            Request::Deck { list } => Ok(json!(Model::from_deck_list(list)?.source())),
+            Request::Deck { list } => {
+                Ok(json!(Model::from_deck_text(list.trim_start_matches('\u{feff}'))?.source()))
+            }
             Request::Read { space } => Ok(editing::facts(session.space(&space)?)),
             Request::Count { space } => Ok(json!(session.space(&space)?.count()?.to_string())),
             Request::Conflict { space } => Ok(positions::conflict(session.space(&space)?)),

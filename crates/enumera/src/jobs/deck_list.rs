@@ -14,7 +14,13 @@ impl Model {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn from_deck_list(list: impl AsRef<[u8]>) -> Result<Model> {
-        let model = Model::from_toml(&crate::language::deck_list::model_text(list.as_ref())?);
+        Model::from_deck_text(&encoding_rs::UTF_8.decode(list.as_ref()).0)
+    }
+
+    /// The same for a list that is text already, which spares the page every encoding's tables.
+    #[doc(hidden)]
+    pub fn from_deck_text(list: &str) -> Result<Model> {
+        let model = Model::from_toml(&crate::language::deck_list::model_text(list)?);
         model.space().map(|_| model)
     }
 }

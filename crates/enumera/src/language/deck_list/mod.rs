@@ -31,9 +31,8 @@ struct Listed<'a> {
 }
 
 /// The text of the model.
-pub(crate) fn model_text(list: &[u8]) -> Result<String> {
-    let (list, ..) = encoding_rs::UTF_8.decode(list);
-    let (title, cards) = read(&list)?;
+pub(crate) fn model_text(list: &str) -> Result<String> {
+    let (title, cards) = read(list)?;
     let (deck, aside): (Vec<_>, Vec<_>) = cards.iter().partition(|card| card.zone == Zone::Deck);
     let size = total(&deck);
     if size == 0 {
