@@ -1,6 +1,6 @@
 //! `moves`, `perft`, `reach`, `solve`, `probe` and `--reachable`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::{Folder, sh};
 

@@ -99,14 +99,11 @@ impl Encoding {
     #[inline]
     pub fn decode<T: Integer>(&self, values: &[u32], row: &mut [T]) {
         let (cells, rest) = row.split_at_mut(self.cells);
-        match &self.anchors {
-            Some(anchors) => anchors
+        cells.iter_mut().zip(values).for_each(|(cell, &value)| *cell = T::narrow(value.into()));
+        if let Some(anchors) = &self.anchors {
+            anchors
                 .spread(values)
-                .for_each(|(cell, number)| cells[cell] = T::narrow(number.into())),
-            None => cells
-                .iter_mut()
-                .zip(values)
-                .for_each(|(cell, &value)| *cell = T::narrow(value.into())),
+                .for_each(|(cell, number)| cells[cell] = T::narrow(number.into()));
         }
         rest.fill(T::narrow(0));
         self.dealt(values).for_each(|column| row[column] = T::narrow(1));
@@ -125,12 +122,10 @@ impl Encoding {
     }
 
     /// Brings `row` up to date with one site that held `old`, and may since have changed again.
+    /// Anchors need `decode`.
     #[inline]
     pub fn update(&self, site: usize, old: u32, values: &[u32], row: &mut [i64]) {
-        if let Some(fillings) = self.anchors.as_ref().and_then(|it| it.fillings.get(site)) {
-            let filling = fillings[values[site] as usize].iter();
-            filling.for_each(|&(cell, number)| row[cell] = number.into());
-        } else if site < self.cells {
+        if site < self.cells {
             row[site] = values[site].into();
         } else if let Some(card) = self.cards.get(site - self.cells) {
             card.columns[old as usize].inspect(|&column| row[column] = 0);

@@ -21,15 +21,24 @@ pub(crate) struct MachineState {
     pub memory: Box<[u16]>,
 }
 
-/// Holds if pieces that are decided at their [anchors](super::anchors) do not overlap, and cover
-/// just the cells that say so. The cells must be decided in the order of `scan`.
+/// Holds if pieces that are decided at their [anchors](super::anchors) do not overlap. The
+/// cells must be decided in the order of `scan`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tiling {
     pub scan: usize,
-    /// The value of a cell that a piece with an earlier anchor covers.
-    pub covered: u32,
+    pub limit: TilingLimit,
     /// By cell and value: bit `n` says that it covers the cell which is decided `n + 1` later.
     pub shadows: Vec<Vec<Box<[u16]>>>,
+}
+
+/// What the rules of the supplies demand too, and saves a tiling states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TilingLimit {
+    None,
+    /// The most cells that stay vacant.
+    Gaps(u16),
+    /// The most anchors.
+    Pieces(u16),
 }
 
 /// Holds if every part of a piece comes with the rest of its placement. Any order will do.

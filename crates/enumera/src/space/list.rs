@@ -66,8 +66,13 @@ impl Positions {
         let cursor = self.cursor.as_mut()?;
         if std::mem::replace(&mut self.has_started, true) {
             cursor.advance(&self.index.tables);
-            for &(site, old) in &cursor.changes {
-                self.index.encoding.update(site, old, &cursor.values, &mut self.position.row);
+            let (encoding, row) = (&self.index.encoding, &mut self.position.row);
+            if encoding.anchors.is_some() {
+                encoding.decode(&cursor.values, row);
+            } else {
+                for &(site, old) in &cursor.changes {
+                    encoding.update(site, old, &cursor.values, row);
+                }
             }
         }
         Some(&self.position)

@@ -1,12 +1,13 @@
-//! A [`Tiling`] remembers a bit for each undecided cell, in turn: whether it is covered already.
+//! A [`Tiling`] remembers how much of its limit is spent, and then a bit for each undecided cell in
+//! turn: whether it is covered already. Zeros at the end are left out.
 
 use super::turn::{Progress, SiteTurn};
-use crate::problem::machine::Tiling;
+use crate::problem::machine::{Tiling, TilingLimit};
 
 pub(super) struct TilingStep {
     /// Those of the cell that is decided, if one is. No fork comes before a tiling.
     shadows: Option<Vec<Box<[u16]>>>,
-    covered: u32,
+    limit: TilingLimit,
     is_last: bool,
 }
 
@@ -14,7 +15,7 @@ impl TilingStep {
     pub fn new(tiling: &Tiling, turn: SiteTurn) -> Self {
         Self {
             shadows: turn.site.and_then(|site| tiling.shadows.get(site)).cloned(),
-            covered: tiling.covered,
+            limit: tiling.limit,
             is_last: (0..tiling.shadows.len()).all(|cell| turn.open(cell).is_none()),
         }
     }
@@ -25,19 +26,31 @@ impl TilingStep {
             after.extend_from_slice(before);
             return Progress::OPEN;
         };
+        let (&spent, bits) = before.split_first().unwrap_or((&0, &[]));
         let word = |words: &[u16], at: usize| words.get(at).copied().unwrap_or(0);
-        if (word(before, 0) & 1 == 1) != (label == self.covered) {
+        let (is_covered, is_anchor) = (word(bits, 0) & 1 == 1, label != 0);
+        let (spent, most) = match self.limit {
+            TilingLimit::None => (0, 0),
+            TilingLimit::Gaps(most) => (spent + u16::from(!is_covered && !is_anchor), most),
+            TilingLimit::Pieces(most) => (spent + u16::from(is_anchor), most),
+        };
+        if is_covered && is_anchor || spent > most {
             return Progress::FAILED;
         }
+        after.push(spent);
         let shadow = &shadows[label as usize];
-        for at in 0..before.len().max(shadow.len()) {
-            let (old, new) = (word(before, at) >> 1 | word(before, at + 1) << 15, word(shadow, at));
+        for at in 0..bits.len().max(shadow.len()) {
+            let (old, new) = (word(bits, at) >> 1 | word(bits, at + 1) << 15, word(shadow, at));
             if old & new != 0 {
                 return Progress::FAILED;
             }
             after.push(old | new);
         }
-        after.pop_if(|last| *last == 0);
-        if self.is_last { Progress::HOLDS } else { Progress::OPEN }
+        // No piece is left that could overlap, and the rules of the supplies see to that.
+        if self.is_last || self.limit == TilingLimit::Pieces(spent) {
+            return Progress::HOLDS;
+        }
+        while after.pop_if(|last| *last == 0).is_some() {}
+        Progress::OPEN
     }
 }

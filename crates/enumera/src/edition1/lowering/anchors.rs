@@ -68,29 +68,19 @@ impl Anchors {
 
         let mut is_anchor = vec![false; schema.pieces.len()];
         placements.iter().for_each(|parts| is_anchor[parts[0].1] = true);
-        let covered = 1 + is_anchor.iter().filter(|&&is_anchor| is_anchor).count() as u32;
+        let size = 1 + is_anchor.iter().filter(|&&is_anchor| is_anchor).count();
         let mut anchors = 1..;
         let of_pieces = schema.pieces.iter().zip(is_anchor).map(|(piece, is_anchor)| {
-            if is_anchor { anchors.next() } else { piece.part.and(Some(covered)) }
+            if is_anchor { anchors.next() } else { piece.part.and(Some(0)) }
         });
         let site_values: Vec<_> = [Some(0)].into_iter().chain(of_pieces).collect();
-        let mut fillings = vec![vec![Box::default(); covered as usize + 1]; turns.len()];
-        fillings.iter_mut().enumerate().for_each(|(cell, own)| own[0] = [(cell, 0)].into());
+        let mut fillings = vec![vec![Box::default(); size]; turns.len()];
+
         for parts in placements {
             let (cell, anchor) = parts[0];
             fillings[cell][site_values[anchor + 1]? as usize] =
                 parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect();
         }
-        Some(Self { scan, site_values, covered, fillings })
-    }
-
-    /// For each cell, the values that its site may take.
-    pub(super) fn allowed(&self) -> Vec<Vec<bool>> {
-        let own = |fillings: &Vec<Box<[_]>>| fillings.iter().map(|it| !it.is_empty()).collect();
-        let mut allowed: Vec<Vec<bool>> = self.fillings.iter().map(own).collect();
-        for &(cell, _) in self.fillings.iter().flatten().flat_map(|it| it.iter().skip(1)) {
-            allowed[cell][self.covered as usize] = true;
-        }
-        allowed
+        Some(Self { scan, site_values, fillings })
     }
 }

@@ -73,8 +73,7 @@ impl<'a> Lowering<'a> {
         lowering.bound_numbers(&amounts);
         lowering.demand_room(SiteKind::Cell, &amounts);
         lowering.demand_room(SiteKind::Card, &amounts);
-        lowering.demand_whole_pieces();
-        lowering.demand_cover(&amounts);
+        lowering.demand_whole_pieces(&amounts);
         Ok(lowering)
     }
 

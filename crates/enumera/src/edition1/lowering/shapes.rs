@@ -5,66 +5,95 @@ use super::{Lowering, SupplyRule};
 use crate::model::term::Term;
 use crate::problem::anchors::Anchors;
 use crate::problem::formula::{Formula, INFINITY, Int};
-use crate::problem::machine::{Assembly, Machine, Tiling};
+use crate::problem::machine::{Assembly, Machine, Tiling, TilingLimit};
 use crate::problem::{Origin, Requirement};
+
+/// With more pieces, few states have them all placed, and counting them costs more than it saves.
+const MOST_PIECES_COUNTED: u16 = 8;
 
 impl Lowering<'_> {
     /// That pieces are whole. This holds whichever rules are kept, and takes the name of the first
     /// rule that says so.
-    pub(super) fn demand_whole_pieces(&mut self) {
+    pub(super) fn demand_whole_pieces(&mut self, amounts: &[SupplyRule]) {
         let Self { input, encoding, .. } = *self;
         let is_about_it = |&rule| matches!(input.terms[rule], Term::Whole(_));
         let Some(rule) = input.rules.iter().position(is_about_it) else { return };
-        let machine = match &encoding.anchors {
-            Some(anchors) => Machine::Tiling(tiling(anchors, &input.turns(anchors.scan))),
-            None => {
-                let as_values = |parts: Vec<(usize, usize)>| {
-                    parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect()
-                };
-                Machine::Assembly(Assembly {
-                    sites: encoding.cells,
-                    first_part: input.schema.declared_pieces() as u32 + 1,
-                    placements: input.placements().into_iter().map(as_values).collect(),
-                })
-            }
+        // Where the pieces must cover most of the board, a gap too many should show at once.
+        let cells = encoding.cells as Int;
+        let needed = Some(self.least_cover(amounts).min(cells)).filter(|needed| 2 * needed > cells);
+        let machine = if let Some(anchors) = &encoding.anchors {
+            let limit = match (needed, self.most_pieces(amounts)) {
+                (Some(needed), _) => TilingLimit::Gaps((cells - needed) as u16),
+                (_, Some(most @ 1..=MOST_PIECES_COUNTED)) => TilingLimit::Pieces(most),
+                _ => TilingLimit::None,
+            };
+            let shadows = shadows(anchors, &input.turns(anchors.scan));
+            Machine::Tiling(Tiling { scan: anchors.scan, limit, shadows })
+        } else {
+            needed.inspect(|&needed| self.demand_cover(needed));
+            let as_values = |parts: Vec<(usize, usize)>| {
+                parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect()
+            };
+            Machine::Assembly(Assembly {
+                sites: encoding.cells,
+                first_part: input.schema.declared_pieces() as u32 + 1,
+                placements: input.placements().into_iter().map(as_values).collect(),
+            })
         };
         let formula = self.problem.machine(machine);
         self.problem.rules.push(Requirement { formula, origin: Origin::Rule(rule) });
     }
 
-    /// Where the pieces must cover most of the board, a gap too many shows at once.
-    pub(super) fn demand_cover(&mut self, amounts: &[SupplyRule]) {
+    /// The values of cells that a supply counts.
+    fn values_of(&self, amount: &SupplyRule) -> Vec<usize> {
+        let parts = self.problem.tallies.parts(amount.tally);
+        let on_cells = parts.take_while(|part| part.0 < self.encoding.cells);
+        let weighs = |&value: &usize| on_cells.clone().any(|(_, weights)| weights[value] != 0);
+        (0..self.encoding.sites[0].size).filter(weighs).collect()
+    }
+
+    /// So many cells are covered at least, by the supplies that share no piece and have no pile.
+    fn least_cover(&self, amounts: &[SupplyRule]) -> Int {
         let Self { input, encoding, .. } = *self;
-        if !input.schema.has_shapes() {
-            return;
-        }
         let mut areas = vec![1; encoding.sites[0].size];
         for piece in 0..input.schema.pieces.len() {
             let area = input.schema.orientation(piece).len() as Int;
             encoding.cell_value(piece).inspect(|&value| areas[value as usize] = area);
         }
-        let (mut needed, mut is_counted) = (0 as Int, vec![false; areas.len()]);
+        let (mut needed, mut is_counted) = (0, vec![false; areas.len()]);
         for amount in amounts.iter().filter(|amount| amount.low > 0) {
-            let parts = self.problem.tallies.parts(amount.tally);
-            if parts.clone().any(|(site, _)| site >= encoding.cells) {
-                continue;
-            }
-            let weighs = |&value: &usize| parts.clone().any(|(_, weights)| weights[value] != 0);
-            let values: Vec<_> = (0..areas.len()).filter(weighs).collect();
-            if values.iter().all(|&value| !is_counted[value]) {
+            let mut parts = self.problem.tallies.parts(amount.tally);
+            let values = self.values_of(amount);
+            if parts.all(|part| part.0 < encoding.cells) && values.iter().all(|&it| !is_counted[it])
+            {
                 values.iter().for_each(|&value| is_counted[value] = true);
                 needed += amount.low * values.iter().map(|&value| areas[value]).min().unwrap_or(0);
             }
         }
-        if 2 * needed > encoding.cells as Int {
-            let mut draft = TallyDraft::default();
-            for cell in 0..encoding.cells {
-                draft.add(cell, (0..areas.len()).map(|value| Int::from(value > 0)));
+        needed
+    }
+
+    /// How many anchors the supplies allow at most, if they limit every piece.
+    fn most_pieces(&self, amounts: &[SupplyRule]) -> Option<u16> {
+        let (mut most, mut is_limited) = (0 as Int, vec![false; self.encoding.sites[0].size]);
+        for amount in amounts {
+            let values = self.values_of(amount);
+            if values.iter().any(|&value| !is_limited[value]) {
+                values.iter().for_each(|&value| is_limited[value] = true);
+                most = most.saturating_add(amount.high);
             }
-            let covered = self.problem.finish(draft);
-            let formula = self.problem.formulas.within(covered, needed, INFINITY);
-            self.problem.rules.push(Requirement { formula, origin: Origin::Implied });
         }
+        most.try_into().ok().filter(|_| !is_limited[1..].contains(&false))
+    }
+
+    fn demand_cover(&mut self, needed: Int) {
+        let mut draft = TallyDraft::default();
+        for (cell, site) in self.encoding.sites[..self.encoding.cells].iter().enumerate() {
+            draft.add(cell, (0..site.size).map(|value| Int::from(value > 0)));
+        }
+        let covered = self.problem.finish(draft);
+        let formula = self.problem.formulas.within(covered, needed, INFINITY);
+        self.problem.rules.push(Requirement { formula, origin: Origin::Implied });
     }
 
     /// How many of `cells`, which are in rising order, hold a piece or a part that is counted.
@@ -75,7 +104,7 @@ impl Lowering<'_> {
         is_counted: impl Fn(usize) -> bool,
     ) -> Formula {
         let counts = |&&(cell, number): &&(usize, u32)| {
-            number > 0 && is_counted(number as usize - 1) && cells.binary_search(&cell).is_ok()
+            is_counted(number as usize - 1) && cells.binary_search(&cell).is_ok()
         };
         let mut draft = TallyDraft::default();
         for (anchor, fillings) in anchors.fillings.iter().enumerate() {
@@ -88,7 +117,7 @@ impl Lowering<'_> {
     }
 }
 
-fn tiling(anchors: &Anchors, turns: &[usize]) -> Tiling {
+fn shadows(anchors: &Anchors, turns: &[usize]) -> Vec<Vec<Box<[u16]>>> {
     let shadow = |filling: &[(usize, u32)]| {
         let mut words = Vec::new();
         for &(cell, _) in filling.iter().skip(1) {
@@ -98,6 +127,5 @@ fn tiling(anchors: &Anchors, turns: &[usize]) -> Tiling {
         }
         words.into()
     };
-    let shadows = anchors.fillings.iter().map(|own| own.iter().map(|it| shadow(it)).collect());
-    Tiling { scan: anchors.scan, covered: anchors.covered, shadows: shadows.collect() }
+    anchors.fillings.iter().map(|own| own.iter().map(|it| shadow(it)).collect()).collect()
 }

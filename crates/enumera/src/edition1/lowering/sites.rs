@@ -28,13 +28,15 @@ impl Encoding {
             numbers: Vec::new(),
             holders: vec![Holder::Nothing; schema.width()],
         };
-        let at_anchors = encoding.anchors.as_deref().map(Anchors::allowed);
+        let anchors = encoding.anchors.clone();
         for (cell, turn) in input.hints.cell_turns.iter().copied().enumerate() {
             let allowed = (0..schema.pieces.len()).map(|piece| room.of(cell, piece).is_some());
-            match &at_anchors {
-                Some(own) => {
-                    encoding.add_spot(SiteKind::Cell, own[cell][1..].iter().copied(), [cell, turn])
-                }
+            match anchors.as_ref().map(|anchors| &anchors.fillings[cell][1..]) {
+                Some(own) => encoding.add_spot(
+                    SiteKind::Cell,
+                    own.iter().map(|it| !it.is_empty()),
+                    [cell, turn],
+                ),
                 None => encoding.add_spot(SiteKind::Cell, allowed, [cell, turn]),
             }
             encoding.holders[cell] = Holder::Cell;

@@ -137,7 +137,7 @@ impl Labeller<'_> {
     fn on_board(&self, lot: &Lot) -> Vec<usize> {
         let schema = &self.input.schema;
         let stands_for_all = |&part: &usize| match &self.encoding.anchors {
-            Some(anchors) => anchors.site_values[part + 1] != Some(anchors.covered),
+            Some(anchors) => anchors.site_values[part + 1] != Some(0),
             None => schema.orientation(part).start == part,
         };
         let parts = lot.pieces.iter().flat_map(|&piece| schema.parts_of(piece));
