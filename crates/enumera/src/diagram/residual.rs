@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::capacity::{Capacity, FEWEST_THRESHOLDS, Rate, thresholds};
 use super::intervals::ValueRange;
-use super::machines::{Machines, Progress, SiteTurn};
+use super::machines::{MachineGain, Machines, SiteTurn};
 use super::simplifier::Simplifier;
 use super::undecided::Undecided;
 use crate::plan::{Domains, PoolStep};
@@ -239,7 +239,7 @@ impl<'a> Residuals<'a> {
             Change::Pool(_) | Change::Review => (None, None),
         };
         let turn = SiteTurn { site, known, undecided: &self.undecided };
-        let Progress { gained, rest } = self.machines.step(self.problem, state, turn, label);
+        let MachineGain { gained, rest } = self.machines.step(self.problem, state, turn, label);
         let Some(least) = rest else { return (gained.into(), FALSE, ValueRange::exactly(0)) };
         let state = MachineState { memory: self.machines.memory[..].into(), ..*state };
         let bounds = ValueRange { low: least.into(), high: state.most.into() };

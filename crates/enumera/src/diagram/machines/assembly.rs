@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::turn::{NewValue, Progress, SiteTurn};
+use super::turn::{MachineGain, NewValue, SiteTurn};
 use crate::problem::machine::Assembly;
 
 pub(super) struct AssemblyStep {
@@ -45,7 +45,7 @@ impl AssemblyStep {
         Self { first_part, decided, placements, renumbered, owed: Vec::new() }
     }
 
-    pub fn take(&mut self, before: &[u16], label: u32, after: &mut Vec<u16>) -> Progress {
+    pub fn take(&mut self, before: &[u16], label: u32, after: &mut Vec<u16>) -> MachineGain {
         let Self { decided, placements, renumbered, owed, .. } = self;
         let find = |owed: &[[u16; 2]], site: u16| owed.binary_search_by_key(&site, |part| part[0]);
         owed.clear();
@@ -55,9 +55,9 @@ impl AssemblyStep {
             if value < self.first_part || find(owed, site).is_ok() {
                 continue;
             }
-            let Some(parts) = placements.get(&(site, value)) else { return Progress::FAILED };
+            let Some(parts) = placements.get(&(site, value)) else { return MachineGain::FAILED };
             for &part in parts {
-                let Err(at) = find(owed, part[0]) else { return Progress::FAILED };
+                let Err(at) = find(owed, part[0]) else { return MachineGain::FAILED };
                 owed.insert(at, part);
             }
         }
@@ -65,11 +65,11 @@ impl AssemblyStep {
             find(owed, site).is_ok_and(|at| u32::from(owed[at][1]) != value.unwrap_or(label))
         };
         if decided.iter().any(defaults) {
-            return Progress::FAILED;
+            return MachineGain::FAILED;
         }
         let left =
             owed.iter().filter_map(|&[site, value]| Some([renumbered[site as usize]?, value]));
         after.extend(left.flatten());
-        if renumbered.len() == decided.len() { Progress::HOLDS } else { Progress::OPEN }
+        if renumbered.len() == decided.len() { MachineGain::HOLDS } else { MachineGain::OPEN }
     }
 }

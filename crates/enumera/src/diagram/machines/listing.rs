@@ -1,6 +1,6 @@
 //! A [`Listing`] remembers the numbers of the rows that agree with all that is decided.
 
-use super::turn::{NewValue, Progress, SiteTurn};
+use super::turn::{MachineGain, NewValue, SiteTurn};
 use crate::problem::machine::Listing;
 
 pub(super) struct ListingStep {
@@ -21,15 +21,15 @@ impl ListingStep {
         }
     }
 
-    pub fn take(&self, before: &[u16], label: u32, after: &mut Vec<u16>) -> Progress {
+    pub fn take(&self, before: &[u16], label: u32, after: &mut Vec<u16>) -> MachineGain {
         let all = (0..if before.is_empty() { self.rows } else { 0 }).map(|row| row as u16);
         after.extend(all.chain(before.iter().copied()).filter(|&row| {
             self.decided.iter().all(|(own, value)| own[row as usize] == value.unwrap_or(label))
         }));
         match (after.is_empty(), self.is_last) {
-            (true, _) => Progress::FAILED,
-            (_, true) => Progress::HOLDS,
-            _ => Progress::OPEN,
+            (true, _) => MachineGain::FAILED,
+            (_, true) => MachineGain::HOLDS,
+            _ => MachineGain::OPEN,
         }
     }
 }

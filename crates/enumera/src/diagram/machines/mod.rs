@@ -12,7 +12,7 @@ use assembly::AssemblyStep;
 use listing::ListingStep;
 use network::NetworkStep;
 use tiling::TilingStep;
-pub(super) use turn::{Progress, SiteTurn};
+pub(super) use turn::{MachineGain, SiteTurn};
 
 /// The machines of a problem, each made ready for one change when it is first needed.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(super) struct Machines {
     steps: Vec<Option<MachineStep>>,
     /// Whether the change reads each machine.
     is_read: Vec<Option<bool>>,
-    /// That of the last [`Progress`] which left something.
+    /// That of the last [`MachineGain`] which left something.
     pub memory: Vec<u16>,
 }
 
@@ -51,7 +51,7 @@ impl Machines {
         state: &MachineState,
         turn: SiteTurn,
         label: u32,
-    ) -> Progress {
+    ) -> MachineGain {
         let number = state.machine as usize;
         self.steps.resize_with(problem.machines.len(), || None);
         let step = self.steps[number].get_or_insert_with(|| match &*problem.machines[number] {

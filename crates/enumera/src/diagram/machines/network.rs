@@ -2,7 +2,7 @@
 //! undecided neighbour. Nodes of one group share a label, and so do all groups with the same mark,
 //! since it no longer matters which of those hang together.
 
-use super::turn::{NewValue, Progress, SiteTurn};
+use super::turn::{MachineGain, NewValue, SiteTurn};
 use crate::problem::machine::{Network, NodeMark};
 
 const OUT: u16 = 0;
@@ -72,7 +72,7 @@ impl NetworkStep {
         }
     }
 
-    pub fn take(&mut self, before: &[u16], label: u32, after: &mut Vec<u16>) -> Progress {
+    pub fn take(&mut self, before: &[u16], label: u32, after: &mut Vec<u16>) -> MachineGain {
         let Self { labels, renamed, .. } = self;
         labels.clear();
         labels.extend_from_slice(before);
@@ -82,13 +82,13 @@ impl NetworkStep {
                 NodeMark::Plain => PLAIN + labels.len() as u16,
                 NodeMark::First => FIRST,
                 NodeMark::Second => SECOND,
-                NodeMark::Both => return Progress::HOLDS,
+                NodeMark::Both => return MachineGain::HOLDS,
             });
         }
         for &[a, b] in &self.links {
             match (labels[a].min(labels[b]), labels[a].max(labels[b])) {
                 (OUT, _) => {}
-                (FIRST, SECOND) => return Progress::HOLDS,
+                (FIRST, SECOND) => return MachineGain::HOLDS,
                 (stays, goes) => {
                     labels.iter_mut().for_each(|own| *own = if *own == goes { stays } else { *own })
                 }
@@ -116,13 +116,13 @@ impl NetworkStep {
         if self.joins {
             let can_have = |mark: u16| self.may_come[mark as usize - 1] || after.contains(&mark);
             let is_open = !self.is_last && can_have(FIRST) && can_have(SECOND);
-            return if is_open { Progress::OPEN } else { Progress::FAILED };
+            return if is_open { MachineGain::OPEN } else { MachineGain::FAILED };
         }
         // The groups that have left the frontier are those that have no new name yet.
         let first_closed = after.iter().fold(PLAIN, |end, &label| end.max(label + 1));
         labels.iter().for_each(|&label| _ = rename(label));
         let is_one_certain = first_closed > PLAIN && !self.may_come[0] && !after.contains(&FIRST);
-        Progress {
+        MachineGain {
             gained: (next - first_closed).into(),
             rest: (!self.is_last).then_some(is_one_certain.into()),
         }

@@ -1,7 +1,7 @@
 //! A [`Tiling`] remembers how much of its limit is spent, and then a bit for each undecided cell in
 //! turn: whether it is covered already. Zeros at the end are left out.
 
-use super::turn::{Progress, SiteTurn};
+use super::turn::{MachineGain, SiteTurn};
 use crate::problem::machine::{Tiling, TilingLimit};
 
 pub(super) struct TilingStep {
@@ -21,10 +21,10 @@ impl TilingStep {
     }
 
     #[inline]
-    pub fn take(&self, before: &[u16], label: u32, after: &mut Vec<u16>) -> Progress {
+    pub fn take(&self, before: &[u16], label: u32, after: &mut Vec<u16>) -> MachineGain {
         let Some(shadows) = &self.shadows else {
             after.extend_from_slice(before);
-            return Progress::OPEN;
+            return MachineGain::OPEN;
         };
         let (&spent, bits) = before.split_first().unwrap_or((&0, &[]));
         let word = |words: &[u16], at: usize| words.get(at).copied().unwrap_or(0);
@@ -35,22 +35,22 @@ impl TilingStep {
             TilingLimit::Pieces(most) => (spent + u16::from(is_anchor), most),
         };
         if is_covered && is_anchor || spent > most {
-            return Progress::FAILED;
+            return MachineGain::FAILED;
         }
         after.push(spent);
         let shadow = &shadows[label as usize];
         for at in 0..bits.len().max(shadow.len()) {
             let (old, new) = (word(bits, at) >> 1 | word(bits, at + 1) << 15, word(shadow, at));
             if old & new != 0 {
-                return Progress::FAILED;
+                return MachineGain::FAILED;
             }
             after.push(old | new);
         }
         // No piece is left that could overlap, and the rules of the supplies see to that.
         if self.is_last || self.limit == TilingLimit::Pieces(spent) {
-            return Progress::HOLDS;
+            return MachineGain::HOLDS;
         }
         while after.pop_if(|last| *last == 0).is_some() {}
-        Progress::OPEN
+        MachineGain::OPEN
     }
 }

@@ -36,15 +36,15 @@ impl<'a> SiteTurn<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::diagram) struct Progress {
+pub(in crate::diagram) struct MachineGain {
     /// What the machine's value has gained for good.
     pub gained: u32,
     /// The least that the rest can add, unless nothing is left.
     pub rest: Option<u32>,
 }
 
-impl Progress {
-    pub(super) const FAILED: Progress = Progress { gained: 0, rest: None };
-    pub(super) const HOLDS: Progress = Progress { gained: 1, rest: None };
-    pub(super) const OPEN: Progress = Progress { gained: 0, rest: Some(0) };
+impl MachineGain {
+    pub(super) const FAILED: MachineGain = MachineGain { gained: 0, rest: None };
+    pub(super) const HOLDS: MachineGain = MachineGain { gained: 1, rest: None };
+    pub(super) const OPEN: MachineGain = MachineGain { gained: 0, rest: Some(0) };
 }
