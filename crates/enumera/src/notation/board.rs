@@ -28,7 +28,8 @@ impl Board {
             None => (schema.cells.len(), (0..schema.cells.len() as u32).collect()),
         };
         let levels = schema.grid.as_ref().map_or(1, |grid| grid.levels);
-        let small = (levels == 1).then(|| ShortBoard::new(files, &squares, spelling)).flatten();
+        let is_plain = levels == 1 && !schema.has_shapes();
+        let small = is_plain.then(|| ShortBoard::new(files, &squares, spelling)).flatten();
         Some(Board { files, ranks: squares.len() / files / levels, levels, squares, small })
     }
 
@@ -41,6 +42,17 @@ impl Board {
         if let Some(small) = &self.small {
             return small.write(row, out);
         }
+        self.write_with(spelling, row, out, |_, _| {});
+    }
+
+    /// `after` may add to the piece on a cell.
+    pub fn write_with(
+        &self,
+        spelling: &Spelling,
+        row: &[i64],
+        out: &mut String,
+        after: impl Fn(usize, &mut String),
+    ) {
         for (number, rank) in self.squares.chunks_exact(self.files).enumerate() {
             if number > 0 {
                 out.push_str(self.mark_before(number));
@@ -55,6 +67,7 @@ impl Board {
                             vacant = 0;
                         }
                         spelling.push(value as usize - 1, out);
+                        after(cell as usize, out);
                     }
                 }
             }
@@ -69,6 +82,18 @@ impl Board {
         if let Some(length) = self.small.as_ref().and_then(|it| it.read(text.as_bytes(), row)) {
             return Ok(&text[length..]);
         }
+        self.read_with(spelling, text, row, |_, _, _| 0)
+    }
+
+    /// `after` is given a cell, its piece and the text that follows, and says how many bytes of
+    /// that belong to the piece.
+    pub fn read_with<'a>(
+        &self,
+        spelling: &Spelling,
+        text: &'a str,
+        row: &mut [i64],
+        mut after: impl FnMut(Option<usize>, usize, &str) -> usize,
+    ) -> Result<&'a str> {
         let mut at = 0;
         for above in 0..self.ranks * self.levels {
             if above > 0 {
@@ -80,7 +105,7 @@ impl Board {
                 }
                 at += mark.len();
             }
-            let files = self.read_rank(spelling, text, &mut at, above, row)?;
+            let files = self.read_rank(spelling, text, &mut at, above, row, &mut after)?;
             if files != self.files {
                 return Err(self.wrong_width(above, files));
             }
@@ -100,6 +125,7 @@ impl Board {
         at: &mut usize,
         above: usize,
         row: &mut [i64],
+        after: &mut impl FnMut(Option<usize>, usize, &str) -> usize,
     ) -> Result<usize> {
         let bytes = text.as_bytes();
         let squares = &self.squares[above * self.files..][..self.files];
@@ -131,6 +157,7 @@ impl Board {
                         Some(&cell) => row[cell as usize] = piece as i64 + 1,
                         None => {}
                     }
+                    *at += after(squares.get(file).map(|&cell| cell as usize), piece, &text[*at..]);
                 }
             }
             file = file.saturating_add(1);

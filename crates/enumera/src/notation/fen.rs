@@ -31,6 +31,9 @@ impl ChessLike {
         if schema.grid.as_ref().ok_or("its board is a graph, not a grid")?.has_levels {
             return Err("its board has levels".to_owned());
         }
+        if schema.has_shapes() {
+            return Err("some of its pieces cover several cells".to_owned());
+        }
         if schema.players.len() > 2 {
             return Err(format!(
                 "it has {} players, and there are two sides",

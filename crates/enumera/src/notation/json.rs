@@ -3,15 +3,19 @@
 use super::json_list::not_json;
 use super::json_tree::{JsonMember, POSITION, Tree};
 use super::lookup::{Names, barred, missing_var};
+use super::shapes::{AS_NAMED, Shapes, whole_pieces};
 use super::{Codec, push_number, unreadable};
 use crate::base::names::unknown;
 use crate::{Result, Schema};
 
+/// The tag of a shaped piece that is given no number.
+const UNNUMBERED: u32 = u32::MAX;
 const SECTIONS: [&str; 3] = ["board", "piles", "vars"];
 
 pub(super) struct Json {
     cells: JsonKeys,
     pieces: JsonKeys,
+    shapes: Option<Shapes>,
     piles: JsonKeys,
     vars: JsonKeys,
     values: Vec<Option<JsonKeys>>,
@@ -35,20 +39,66 @@ impl Json {
         Json {
             cells: JsonKeys::new(Names::new("cell", schema.cells())),
             pieces: JsonKeys::new(Names::new("piece", schema.pieces())),
+            shapes: Shapes::new(schema),
             piles: JsonKeys::new(Names::new("pile", schema.piles())),
             vars: JsonKeys::new(Names::new("var", schema.vars())),
             values: Names::of_values(schema).into_iter().map(|it| it.map(JsonKeys::new)).collect(),
         }
     }
 
-    fn read_board(&self, board: &Tree, row: &mut [i64]) -> Result<()> {
+    fn read_board(&self, schema: &Schema, board: &Tree, row: &mut [i64]) -> Result<()> {
+        let mut tags = vec![AS_NAMED; if self.shapes.is_some() { schema.cells.len() } else { 0 }];
         for (cell, piece) in board.entries("board")? {
             let column = self.cells.names.find(cell)?;
-            if !matches!(piece, Tree::Null) {
-                row[column] = self.pieces.names.find(piece.string(cell)?)? as i64 + 1;
+            if matches!(piece, Tree::Null) {
+                continue;
+            }
+            let name = piece.string(cell)?;
+            let piece = match self.shaped(name) {
+                Some((piece, tag)) => {
+                    tags[column] = tag;
+                    piece
+                }
+                None => self.pieces.names.find(name)?,
+            };
+            row[column] = piece as i64 + 1;
+        }
+        let Some(shapes) = &self.shapes else { return Ok(()) };
+        shapes.cut(
+            schema,
+            row,
+            &tags,
+            "tell the pieces apart with `#1`, `#2` and so on after the name",
+        )
+    }
+
+    /// The piece and the tag of a name such as `domino` or `domino#2`, if that has a shape.
+    fn shaped(&self, name: &str) -> Option<(usize, u32)> {
+        let shapes = self.shapes.as_ref()?;
+        let (name, tag) = match name.split_once('#') {
+            Some((name, tag)) => (name, tag.parse().ok().filter(|&tag| tag != UNNUMBERED)?),
+            None => (name, UNNUMBERED),
+        };
+        Some((self.pieces.names.get(name).filter(|&piece| shapes.is_shaped(piece))?, tag))
+    }
+
+    /// For each cell of a shaped piece, the piece and, unless it is the only one, its number.
+    fn numbered(&self, schema: &Schema, row: &[i64]) -> Vec<Option<(usize, Option<u32>)>> {
+        let Some(shapes) = &self.shapes else { return Vec::new() };
+        let bare = |&value: &i64| {
+            let piece = (value as usize).checked_sub(1)?;
+            shapes.is_shaped(piece).then_some((piece, Some(AS_NAMED)))
+        };
+        let mut numbered = Vec::from_iter(row[..schema.cells.len()].iter().map(bare));
+        let mut pieces = whole_pieces(schema, row);
+        pieces.sort_by_key(|piece| piece.0);
+        for alike in pieces.chunk_by(|a, b| a.0 == b.0) {
+            for ((piece, cells), number) in alike.iter().zip(1..) {
+                let name = Some((*piece, (alike.len() > 1).then_some(number)));
+                cells.iter().for_each(|&cell| numbered[cell] = name);
             }
         }
-        Ok(())
+        numbered
     }
 
     fn read_piles(&self, schema: &Schema, piles: &Tree, row: &mut [i64]) -> Result<()> {
@@ -93,7 +143,7 @@ impl Codec for Json {
         let mut vars: &[JsonMember] = &[];
         for (section, content) in tree.entries(POSITION)? {
             match section.as_ref() {
-                "board" => self.read_board(content, row)?,
+                "board" => self.read_board(schema, content, row)?,
                 "piles" => self.read_piles(schema, content, row)?,
                 "vars" => vars = content.entries("vars")?,
                 _ => return Err(unreadable(unknown("section", section, SECTIONS.into_iter()))),
@@ -108,9 +158,15 @@ impl Codec for Json {
         out.push('{');
         if cells.iter().any(|&value| value > 0) {
             open(out, "\"board\"");
+            let numbered = self.numbered(schema, row);
             for (cell, &value) in cells.iter().enumerate().filter(|&(_, &value)| value > 0) {
                 key(out, &self.cells.written[cell]);
-                out.push_str(&self.pieces.written[value as usize - 1]);
+                let shaped = numbered.get(cell).copied().flatten();
+                let (piece, number) = shaped.unwrap_or((value as usize - 1, None));
+                out.push_str(&self.pieces.written[piece]);
+                if let Some(number) = number {
+                    out.insert_str(out.len() - 1, &format!("#{number}"));
+                }
             }
             out.push('}');
         }

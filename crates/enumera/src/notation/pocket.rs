@@ -71,7 +71,9 @@ impl Pocket {
         if let Some(text) = text.strip_prefix('/') {
             let (letters, rest) =
                 text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
-            if letters.contains(|it: char| it == '/' || it.is_ascii_digit()) {
+            if letters.contains(|it: char| {
+                it == '/' || it.is_ascii_digit() || self.entries.is_empty() && it != '-'
+            }) {
                 return Err(unreadable("the position has more ranks than the board"));
             }
             self.read_letters(schema, spelling, Counts::Refused, letters, row)?;

@@ -172,7 +172,7 @@ impl Spelling {
 }
 
 fn cased_symbol(piece: &DeclaredPiece) -> Option<String> {
-    let symbol = piece.symbol.as_ref()?;
+    let symbol = piece.symbol.as_ref().filter(|_| piece.part.is_none())?;
     match piece.owner {
         None | Some(0) => Some(symbol.clone()),
         Some(1) => Some(symbol.to_lowercase()),

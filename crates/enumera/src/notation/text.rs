@@ -9,6 +9,7 @@ use super::index::without_zero_fraction;
 use super::lookup::{Names, missing_var};
 use super::pile_list::{Filling, PileList};
 use super::pocket::{Counts, Pocket};
+use super::shapes::{AS_NAMED, Shapes};
 use super::spelling::Spelling;
 use super::{Codec, push_number, unreadable};
 use crate::base::names::quoted;
@@ -17,6 +18,7 @@ use crate::{Result, Schema};
 pub(super) struct Text {
     spelling: Spelling,
     board: Option<Board>,
+    shapes: Option<Shapes>,
     piles: Piles,
     vars: Names,
     values: Vec<Option<Names>>,
@@ -39,7 +41,39 @@ impl Text {
             _ => Piles::List(Box::new(PileList::new(schema, &spelling))),
         };
         let (vars, values) = (Names::new("var", schema.vars()), Names::of_values(schema));
-        Text { spelling, board, piles, vars, values, fen }
+        Text { spelling, board, shapes: Shapes::new(schema), piles, vars, values, fen }
+    }
+
+    /// A shaped piece's tag is one more than the `_` that follow it, and with `#` it has none.
+    fn read_board<'a>(
+        &self,
+        schema: &Schema,
+        board: &Board,
+        text: &'a str,
+        row: &mut [i64],
+        tags: &mut Vec<u32>,
+    ) -> Result<&'a str> {
+        let Some(shapes) = &self.shapes else { return board.read(&self.spelling, text, row) };
+        tags.resize(schema.cells.len(), AS_NAMED);
+        board.read_with(&self.spelling, text, row, |cell, piece, rest| {
+            let marks = rest.bytes().take_while(|&byte| byte == b'_').count();
+            match cell {
+                _ if !shapes.is_shaped(piece) => return 0,
+                _ if rest.starts_with('#') => return 1,
+                Some(cell) => tags[cell] = 1 + marks as u32,
+                None => {}
+            }
+            marks
+        })
+    }
+
+    fn write_board(&self, schema: &Schema, board: &Board, row: &[i64], out: &mut String) {
+        let Some(shapes) = &self.shapes else { return board.write(&self.spelling, row, out) };
+        let (named, tags) = shapes.tag_touching(schema, row);
+        board.write_with(&self.spelling, &named, out, |cell, out| match tags[cell] {
+            AS_NAMED => out.extend(shapes.is_shaped(named[cell] as usize - 1).then_some('#')),
+            tag => out.extend((1..tag).map(|_| '_')),
+        });
     }
 
     /// Reads the value that `text` starts with, and returns it and what follows.
@@ -64,13 +98,17 @@ impl Codec for Text {
         if let Some(fen) = self.fen.as_ref().filter(|_| self.takes_for_fen(text)) {
             return fen.read(schema, text, row);
         }
+        let mut tags = Vec::new();
         if let Some(board) = &self.board {
-            text = board.read(&self.spelling, text, row)?;
+            text = self.read_board(schema, board, text, row, &mut tags)?;
         }
         if let Piles::Pocket(pocket) = &self.piles {
             text = pocket.read(schema, &self.spelling, Counts::Allowed, text, row)?;
         } else if self.board.is_some() && text.starts_with('/') {
             return Err(unreadable("the position has more ranks than the board"));
+        }
+        if let Some(shapes) = &self.shapes {
+            shapes.cut(schema, row, &tags, "where two touch, write `_` after each cell of one")?;
         }
 
         let mut given: SmallVec<[bool; 64]> = smallvec![false; schema.vars.len()];
@@ -104,7 +142,7 @@ impl Codec for Text {
     fn write(&self, schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {
         let start = out.len();
         if let Some(board) = &self.board {
-            board.write(&self.spelling, row, out);
+            self.write_board(schema, board, row, out);
             if let Piles::Pocket(pocket) = &self.piles {
                 pocket.write(&self.spelling, Counts::Allowed, row, out);
             }
