@@ -1,5 +1,7 @@
 //! What a model's positions are made of, and how one is laid out as a row of numbers.
 
+use std::collections::BTreeMap;
+
 use super::aside::Aside;
 use super::grid::Grid;
 
@@ -23,6 +25,16 @@ pub struct Schema {
     pub(crate) fen: Aside<FenTies>,
     /// For each pile, its size if that is fixed.
     pub(crate) pile_sizes: Aside<Vec<Option<i64>>>,
+    pub(crate) colors: Aside<Colors>,
+}
+
+pub(crate) type Rgb = [u8; 3];
+
+/// The `color` of each player and piece that has one, by its number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Colors {
+    pub players: BTreeMap<usize, Rgb>,
+    pub pieces: BTreeMap<usize, Rgb>,
 }
 
 /// The vars that FEN's third and fourth fields stand for.

@@ -1,11 +1,13 @@
-//! What each piece looks like: a chess glyph, a playing card or a lettered token.
+//! What each piece looks like: a chess glyph, a playing card, a plain stone or a lettered token.
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::labels::{self, KindLabel, subscript};
+use super::palette::{self, Paint};
 use crate::model::schema::DeclaredPiece;
-use crate::notation::{Spelling, listing_order};
+use crate::notation::listing_order;
 use crate::{Position, Schema};
 
 /// Symbol, name, and the hollow and solid glyphs. U+FE0E keeps a glyph from becoming an emoji.
@@ -23,8 +25,11 @@ const SUITS: [(&str, &str, bool); 4] = [
     ("diamonds", "♦\u{fe0e}", true),
     ("clubs", "♣\u{fe0e}", false),
 ];
-/// The most characters on a token.
-const LONGEST_LABEL: usize = 3;
+/// Kinds that need no letter while they are the only one.
+const STONES: [&str; 10] =
+    ["stone", "disc", "disk", "checker", "counter", "marble", "peg", "seed", "chip", "mark"];
+/// For each player in a terminal, the darker of the first two first.
+const STONE_MARKS: [&str; 8] = ["●", "○", "◆", "◇", "▲", "△", "■", "□"];
 /// A pile of more cards than this is sorted by suit.
 pub(super) const MOST_LOOSE_CARDS: usize = 5;
 /// Where a model has more piles than this, the empty ones are left out.
@@ -41,16 +46,25 @@ pub(super) enum Face {
         suit: String,
         is_red: bool,
     },
-    /// `is_made_up` says that the label is not the model's symbol.
+    /// A plain disc, and what stands for it in a terminal.
+    Stone(&'static str),
+    Cross,
+    Nought,
     Token {
         label: String,
+        /// For a terminal, where the letters must show the owner too.
+        mark: String,
+        /// The label is not the model's symbol.
         is_made_up: bool,
     },
 }
 
 pub(super) struct Faces {
-    /// One for each piece.
+    /// One for each declared piece, as in the next two.
     pub faces: Vec<Face>,
+    pub paints: Vec<Paint>,
+    /// It fills its cells, where others stand on them.
+    pub is_tile: Vec<bool>,
     /// The player with the solid chessmen and the dark tokens.
     pub dark_player: usize,
     /// Promotion is marked by `+`, as in shogi.
@@ -69,47 +83,39 @@ impl Faces {
             && symbols().any(|symbol| symbol.len() > 1 && symbol.starts_with('+'));
         let has_chess_symbols = symbols().any(|symbol| symbol == "K")
             && symbols().all(|symbol| CHESSMEN.iter().any(|man| man.0 == symbol));
-        let spelling = Spelling::new(schema);
+        let players = palette::of_players(schema);
+        let first_is_dark = match players[..] {
+            [first, second, ..] => palette::brightness(first) < palette::brightness(second),
+            _ => schema.players().next() == Some("black"),
+        };
+        let dark_player = usize::from(!first_is_dark);
 
-        let symbol_of = |piece: usize| {
-            let (word, DeclaredPiece { name, symbol, .. }) =
-                (spelling.word(piece), &schema.pieces[piece]);
-            let is_symbol = word != name || symbol.as_ref() == Some(name);
-            Some(word).filter(|_| is_symbol && word.chars().count() <= LONGEST_LABEL)
+        let labels = labels::of_kinds(schema);
+        let in_use: FxHashSet<&str> = labels.values().map(|label| label.text.as_str()).collect();
+        let pieces = &schema.pieces[..schema.declared_pieces()];
+        let face = |(number, piece): (usize, &DeclaredPiece)| {
+            let may_be_chess = !is_shogi_like && schema.players.len() <= 2 && !schema.has_shapes();
+            let chessman = || {
+                let is_its_own = !labels[&*piece.kind].is_made_up;
+                chessman(schema, piece, has_chess_symbols).filter(|_| may_be_chess && is_its_own)
+            };
+            let known = card(schema, piece).or_else(chessman);
+            let known = known.or_else(|| stone(schema, number, dark_player));
+            known.unwrap_or_else(|| token(piece, &labels[&*piece.kind], &in_use))
         };
-        let known_face = |(number, piece): (usize, &DeclaredPiece)| {
-            if let Some(card) = card(schema, piece) {
-                return Some(card);
-            }
-            if piece.owner > Some(1) {
-                // Later players' labels go on from the first one's symbol.
-                let first = number - piece.owner?;
-                let label = format!("{}{}", symbol_of(first)?, piece.owner? + 1);
-                return Some(Face::Token { label, is_made_up: false });
-            }
-            let word = symbol_of(number)?;
-            let may_be_chess = !is_shogi_like && schema.players.len() <= 2;
-            let chessman = chessman(schema, piece, has_chess_symbols).filter(|_| may_be_chess);
-            Some(chessman.unwrap_or(Face::Token { label: word.to_owned(), is_made_up: false }))
-        };
-        let known: Vec<Option<Face>> = schema.pieces.iter().enumerate().map(known_face).collect();
-        let with_face = (0..known.len()).filter(|&piece| known[piece].is_some());
-        let mut labels = Labels {
-            taken: with_face.map(|piece| spelling.word(piece).to_uppercase()).collect(),
-            stems: FxHashMap::default(),
-        };
-        let faces = known.into_iter().zip(&schema.pieces);
-        let faces = faces.map(|(face, piece)| face.unwrap_or_else(|| labels.token(piece)));
+        let faces = Vec::from_iter(pieces.iter().enumerate().map(face));
+        let is_chess = faces.iter().any(|face| matches!(face, Face::Chessman { .. }));
+        let is_tile = faces.iter().enumerate().map(|(piece, face)| is_tile(schema, piece, face));
 
         let mut piles = listing_order(schema);
         for entries in &mut piles {
             entries.sort_by_key(|&(piece, _)| schema.pieces[piece].owner.unwrap_or(usize::MAX));
         }
-        let first_is_dark =
-            schema.players().next() == Some("black") || schema.players().nth(1) == Some("white");
         Faces {
-            faces: faces.collect(),
-            dark_player: usize::from(!first_is_dark),
+            paints: palette::of_pieces(schema, is_chess),
+            is_tile: is_tile.collect(),
+            faces,
+            dark_player,
             is_shogi_like,
             piles,
         }
@@ -135,11 +141,12 @@ impl Faces {
     }
 
     /// The pieces that a legend explains, and what it calls them: one of each player's, then one
-    /// of each kind that shows as a letter.
+    /// of each kind that shows as a letter, unless its name says no more than that.
     pub fn legend<'a>(&self, schema: &'a Schema, shown: &[Position]) -> Vec<(usize, &'a str)> {
         let mut is_lettered = vec![false; schema.pieces.len()];
         for position in shown {
             for piece in (0..schema.cells.len()).filter_map(|cell| position.occupant(cell)) {
+                let piece = schema.whole_of(piece);
                 is_lettered[piece] |= matches!(self.faces[piece], Face::Token { .. });
             }
             for (piece, _) in self.piles(position).into_iter().flat_map(|(_, contents)| contents) {
@@ -152,13 +159,69 @@ impl Faces {
             Some((schema.pieces.iter().position(|piece| piece.owner == Some(player))?, name))
         });
         let has_choice = pieces().any(|(_, piece)| piece.kind != schema.pieces[0].kind);
+        let is_plain = |piece: &DeclaredPiece| {
+            let is_number = |it: &str| it.bytes().all(|byte| byte.is_ascii_digit());
+            piece.symbol.as_deref().is_some_and(|symbol| {
+                piece.kind == symbol || is_number(symbol) && piece.kind.ends_with(symbol)
+            })
+        };
         let mut kinds: Vec<(usize, &str)> = pieces()
-            .filter(|&(number, _)| has_choice && is_lettered[number])
+            .filter(|&(number, piece)| has_choice && is_lettered[number] && !is_plain(piece))
             .map(|(number, piece)| (number - piece.owner.unwrap_or(0), piece.kind.as_str()))
             .collect();
         kinds.dedup();
         owners.chain(kinds).collect()
     }
+}
+
+/// The second player's letters are in lower case, unless that would not tell them apart.
+fn token(piece: &DeclaredPiece, label: &KindLabel, in_use: &FxHashSet<&str>) -> Face {
+    let (text, lower) = (&label.text, label.text.to_lowercase());
+    let (shown, mark) = match piece.owner {
+        None | Some(0) => (text.clone(), text.clone()),
+        Some(1) if !in_use.contains(&*lower) => (text.clone(), lower),
+        Some(1) => (text.clone(), format!("{text}{}", subscript(1))),
+        Some(player) => [(); 2].map(|()| format!("{text}{}", subscript(player))).into(),
+    };
+    Face::Token { label: shown, mark, is_made_up: label.is_made_up }
+}
+
+/// Where the players have one kind of piece, or there is just one, its letter says nothing.
+fn stone(schema: &Schema, number: usize, dark_player: usize) -> Option<Face> {
+    let DeclaredPiece { kind, owner, symbol, .. } = &schema.pieces[number];
+    let is_alone =
+        |other: &DeclaredPiece| other.kind == *kind || owner.is_some() && other.owner.is_none();
+    let is_stone = match symbol.as_deref() {
+        Some("X" | "O" | "x" | "o") => true,
+        Some(symbol) if symbol.len() > 1 || !symbol.starts_with(char::is_alphabetic) => false,
+        None if owner.is_some() && !schema.cells.is_empty() => true,
+        _ => STONES.contains(&kind.trim_end_matches('s')),
+    };
+    let is_plain = is_stone
+        && schema.pieces.iter().all(is_alone)
+        && schema.parts_of(number).is_empty()
+        && schema.players.len() <= STONE_MARKS.len();
+    let Some(player) = *owner else { return is_plain.then_some(Face::Stone(STONE_MARKS[0])) };
+    let name = schema.players[player].to_lowercase();
+    is_plain.then(|| match name.as_str() {
+        "cross" | "crosses" | "x" => Face::Cross,
+        "nought" | "noughts" | "naught" | "circle" | "o" => Face::Nought,
+        _ if player < 2 && schema.players.len() > 1 => {
+            Face::Stone(STONE_MARKS[player ^ dark_player])
+        }
+        _ => Face::Stone(STONE_MARKS[player]),
+    })
+}
+
+/// Shapes are tiles. In a model without players, so is all that lies among them, and the lettered
+/// terrain of a map of hexagons.
+fn is_tile(schema: &Schema, piece: usize, face: &Face) -> bool {
+    let Face::Token { label, .. } = face else { return false };
+    let is_terrain = schema.grid.as_ref().is_some_and(|grid| *grid.is_hex)
+        && schema.pieces.len() > 1
+        && !label.starts_with(|first: char| first.is_ascii_digit());
+    !schema.parts_of(piece).is_empty()
+        || schema.players.is_empty() && (schema.has_shapes() || is_terrain)
 }
 
 /// A symbol alone does not make a chessman: `P` may be pasture. Its name must agree, unless the
@@ -190,29 +253,4 @@ fn card(schema: &Schema, piece: &DeclaredPiece) -> Option<Face> {
         None => (shown(&deck.suits[suit], &deck.suits), false),
     };
     Some(Face::Card { rank: shown(&deck.ranks[rank], &deck.ranks), suit, is_red })
-}
-
-/// Makes up labels for the pieces that have no symbol to show.
-struct Labels<'a> {
-    /// In capitals.
-    taken: FxHashSet<String>,
-    /// What the labels of each kind start with.
-    stems: FxHashMap<&'a str, String>,
-}
-
-impl<'a> Labels<'a> {
-    fn token(&mut self, piece: &'a DeclaredPiece) -> Face {
-        let stem = self.stems.entry(&piece.kind).or_insert_with(|| {
-            let prefix = |length| String::from_iter(piece.kind.chars().take(length)).to_uppercase();
-            let numbered = (1..).map(|number: usize| format!("{number}{}", prefix(1)));
-            let mut stems = (1..=LONGEST_LABEL).map(prefix).chain(numbered);
-            stems.find(|stem| self.taken.insert(stem.clone())).expect("numbers do not run out")
-        });
-        let label = match piece.owner {
-            None | Some(0) => stem.clone(),
-            Some(1) if stem.to_lowercase() != *stem => stem.to_lowercase(),
-            Some(player) => format!("{stem}{}", player + 1),
-        };
-        Face::Token { label, is_made_up: true }
-    }
 }

@@ -7,9 +7,9 @@ use num_traits::{ToPrimitive, Zero};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, FAINT_INK, INK, escape, text_width};
+use super::empty_board::{self, SQUARE};
 use super::layout::Squares;
-use super::tokens::SQUARE;
-use super::{panel, sheet, terminal};
+use super::{sheet, text_grid};
 use crate::base::names::{printable, unknown};
 use crate::{Error, ErrorKind, Result, Schema};
 
@@ -46,9 +46,9 @@ impl Heatmap {
     /// A drawing in plain text, for a terminal. Every line ends in a newline.
     pub fn diagram(&self) -> String {
         let (cells, pieces) = (self.cells(), &self.pieces);
-        let squares = Squares::new(&self.schema);
+        let levels = Squares::levels(&self.schema);
         let mut lines = Vec::new();
-        if let Some(squares) = &squares {
+        if !levels.is_empty() {
             let top = self.top(cells);
             let mark = |mean: &BigRational| {
                 let shade =
@@ -57,7 +57,8 @@ impl Heatmap {
                 format!("{shade}{shade}{:<3}", whole_percent(mean))
             };
             let marks: Vec<String> = cells.iter().map(mark).collect();
-            lines = terminal::grid(squares, &marks.iter().map(String::as_str).collect::<Vec<_>>());
+            lines =
+                text_grid::draw(&levels, &Vec::from_iter(marks.iter().map(String::as_str)), None);
             let steps = (1..).zip(SHADES).map(|(step, shade)| {
                 format!("{shade}{shade} to {}%", short(top * 25.0 * f64::from(step)))
             });
@@ -67,7 +68,7 @@ impl Heatmap {
                 format!("The chance of {pieces}, in percent:  ·· never  {steps}"),
             ]);
         }
-        let first = if squares.is_some() { cells.len() } else { 0 };
+        let first = if levels.is_empty() { 0 } else { cells.len() };
         if first < self.means.len() {
             lines.extend((first > 0).then(String::new));
             lines.extend(self.table(first));
@@ -116,7 +117,7 @@ impl Heatmap {
         let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         let [names, decimals, fractions] = [0, 1, 2].map(width);
         let lines = rows.iter().map(|[name, decimal, fraction, bar]| {
-            let name = terminal::pad(name, names);
+            let name = text_grid::pad(name, names);
             // A fraction of many digits says nothing to a reader.
             let fraction =
                 if fractions > 24 { String::new() } else { format!("{fraction:>fractions$}  ") };
@@ -126,16 +127,13 @@ impl Heatmap {
     }
 
     fn board(&self) -> Canvas {
-        let (mut board, corners) = panel::empty_board(&self.schema, false);
+        let (mut board, middles) = empty_board::draw(&self.schema, false);
         let top = self.top(self.cells());
-        for ((name, mean), (x, y)) in self.places().zip(corners) {
-            let (heat, middle) = (approximately(mean) / top, (x + SQUARE / 2.0, y + SQUARE / 2.0));
+        for ((name, mean), middle) in self.places().zip(middles) {
+            let heat = approximately(mean) / top;
             let style = format!(r##"fill="{}" stroke="#b4b9bf""##, colour(heat));
             board.add(&format!("<g><title>{}: {mean}</title>", escape(name)));
-            match self.schema.grid {
-                Some(_) => board.rectangle((x, y), (SQUARE, SQUARE), &style),
-                None => board.circle(middle, SQUARE / 2.0 - 0.5, &style),
-            }
+            empty_board::cell(&mut board, &self.schema, middle, &style);
             let ink = if heat > 0.6 {
                 "#ffffff"
             } else if mean.is_zero() {

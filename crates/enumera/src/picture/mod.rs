@@ -4,14 +4,19 @@
 //! (`faces`) and where each cell goes (`layout`). Pictures may improve between releases.
 
 mod canvas;
+mod empty_board;
 mod faces;
 mod graph;
 mod heatmap;
+mod labels;
 mod layout;
+mod outline;
+mod palette;
 mod panel;
 mod sheet;
 mod targets;
 mod terminal;
+mod text_grid;
 mod tokens;
 
 use crate::Position;

@@ -2,18 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::canvas::{Canvas, FAINT_INK, INK, escape, round, text_width};
+use super::canvas::{Canvas, FAINT_INK, INK, escape};
+use super::empty_board::{self, SQUARE};
 use super::faces::{Faces, PileFaces};
 use super::graph::Point;
-use super::layout::{Squares, file_name};
-use super::tokens::SQUARE;
-use super::{graph, tokens};
+use super::tokens;
+use crate::notation::whole_pieces;
 use crate::{Position, Schema};
 
-const LIGHT_SQUARE: &str = "#f0e2c6";
-const DARK_SQUARE: &str = "#c9a577";
-const PLAIN_SQUARE: &str = r##"fill="#e9d3a6" stroke="#9c8355""##;
-const SMALL_PRINT: f64 = 11.0;
 /// Piles wrap at the board's width, or at this where there is no board.
 const PILES_WIDTH: f64 = 6.0 * COLUMN;
 const COLUMN: f64 = 72.0;
@@ -25,26 +21,39 @@ pub(super) struct Painter<'a> {
     schema: &'a Schema,
     faces: Faces,
     empty_board: Canvas,
-    /// The top left corner of each cell's square.
-    corners: Vec<Point>,
+    /// The middle of each cell.
+    middles: Vec<Point>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(schema: &'a Schema) -> Painter<'a> {
         let faces = Faces::new(schema);
-        let (empty_board, corners) = empty_board(schema, faces.has_chessmen());
-        Painter { schema, faces, empty_board, corners }
+        let (empty_board, middles) = empty_board::draw(schema, faces.has_chessmen());
+        Painter { schema, faces, empty_board, middles }
+    }
+
+    fn board(&self, position: &Position) -> Canvas {
+        let (schema, mut board) = (self.schema, self.empty_board.clone());
+        let mut is_drawn = vec![false; self.middles.len()];
+        for (piece, cells) in whole_pieces(schema, &position.row) {
+            let Some(first) = position.occupant(cells[0]) else { continue };
+            let squares = tokens::squares(schema, first);
+            tokens::shape(&mut board, &self.faces, piece, &squares, self.middles[cells[0]], SQUARE);
+            cells.into_iter().for_each(|cell| is_drawn[cell] = true);
+        }
+        for (cell, &(x, y)) in self.middles.iter().enumerate().filter(|it| !is_drawn[it.0]) {
+            if let Some(piece) = position.occupant(cell) {
+                let token = tokens::on_board(schema, &self.faces, schema.whole_of(piece));
+                board.place((x - SQUARE / 2.0, y - SQUARE / 2.0), &token);
+            }
+        }
+        board
     }
 
     pub fn panel(&self, position: &Position) -> Canvas {
-        let mut board = self.empty_board.clone();
-        for (cell, &corner) in self.corners.iter().enumerate() {
-            if let Some(piece) = position.occupant(cell) {
-                board.place(corner, &tokens::on_board(self.schema, &self.faces, piece));
-            }
-        }
+        let board = self.board(position);
         let width =
-            if self.corners.is_empty() { PILES_WIDTH } else { board.width.max(4.0 * SQUARE) };
+            if self.middles.is_empty() { PILES_WIDTH } else { board.width.max(4.0 * SQUARE) };
         let piles = self.piles(position, width);
         let var =
             |(var, name)| Canvas::label(&format!("{name}: {}", position.var_value(var)), 13.0, INK);
@@ -59,7 +68,7 @@ impl<'a> Painter<'a> {
 
     fn piles(&self, position: &Position, width: f64) -> Canvas {
         let filled = self.faces.piles(position);
-        if !self.corners.is_empty() || !PILES_AS_BOARD.contains(&self.schema.piles.len()) {
+        if !self.middles.is_empty() || !PILES_AS_BOARD.contains(&self.schema.piles.len()) {
             let piles: Vec<Canvas> = filled.iter().map(|pile| self.pile(pile, width)).collect();
             return Canvas::flow(&piles, width, (14.0, 6.0));
         }
@@ -107,83 +116,5 @@ impl<'a> Painter<'a> {
         let entries: Vec<Canvas> =
             self.faces.legend(self.schema, shown).into_iter().map(entry).collect();
         Canvas::flow(&entries, width, (14.0, 2.0))
-    }
-}
-
-/// The board with nothing on it, and the top left corner of each cell's square.
-pub(super) fn empty_board(schema: &Schema, is_checkered: bool) -> (Canvas, Vec<Point>) {
-    match Squares::new(schema) {
-        Some(squares) => grid(schema, &squares, is_checkered),
-        None => network(schema),
-    }
-}
-
-/// Squares with the files and ranks named along their sides. A graph has points in their place.
-fn grid(schema: &Schema, squares: &Squares, is_checkered: bool) -> (Canvas, Vec<Point>) {
-    let margin = text_width(&squares.ranks.to_string(), SMALL_PRINT).ceil() + 7.0;
-    let corner = |(file, rank): (usize, usize)| {
-        (margin + file as f64 * SQUARE, (squares.ranks - 1 - rank) as f64 * SQUARE)
-    };
-    let corners: Vec<Point> = squares.coordinates.iter().copied().map(corner).collect();
-    let bottom = squares.ranks as f64 * SQUARE;
-    let mut canvas = Canvas::new(margin + squares.files as f64 * SQUARE, bottom + 17.0);
-
-    if schema.grid.is_some() {
-        for (&(file, rank), &corner) in squares.coordinates.iter().zip(&corners) {
-            let shade = if (file + rank) % 2 == 0 { DARK_SQUARE } else { LIGHT_SQUARE };
-            let checkered = format!(r#"fill="{shade}""#);
-            let style = if is_checkered { &checkered } else { PLAIN_SQUARE };
-            canvas.rectangle(corner, (SQUARE, SQUARE), style);
-        }
-    } else {
-        let size = (canvas.width - margin, bottom);
-        canvas.rectangle((margin, 0.0), size, &format!(r#"rx="6" fill="{LIGHT_SQUARE}""#));
-        points_and_edges(&mut canvas, schema, &corners, 6.0);
-    }
-    let faint = format!(r#"fill="{FAINT_INK}""#);
-    for file in 0..squares.files {
-        let x = corner((file, 0)).0 + SQUARE / 2.0;
-        canvas.text((x, bottom + 9.0), SMALL_PRINT, &faint, &file_name(file));
-    }
-    for rank in 0..squares.ranks {
-        let y = corner((0, rank)).1 + SQUARE / 2.0;
-        canvas.text((margin / 2.0 - 2.0, y), SMALL_PRINT, &faint, &(rank + 1).to_string());
-    }
-    (canvas, corners)
-}
-
-/// A graph, with each cell's name under it.
-fn network(schema: &Schema) -> (Canvas, Vec<Point>) {
-    let box_width = schema.cells().map(|name| text_width(name, SMALL_PRINT)).fold(SQUARE, f64::max);
-    let room = if schema.edges.is_empty() { 8.0 } else { 36.0 };
-    let (across, down) = (box_width + room, SQUARE + 12.0 + room);
-    let corner = |(x, y): Point| (x * across + (box_width - SQUARE) / 2.0, y * down);
-    let corners: Vec<Point> =
-        graph::place(schema.cells.len(), &schema.edges).into_iter().map(corner).collect();
-
-    let mut canvas = Canvas::default();
-    points_and_edges(&mut canvas, schema, &corners, 19.5);
-    for (name, &(x, y)) in schema.cells().zip(&corners) {
-        let middle = (x + SQUARE / 2.0, y + SQUARE + 7.0);
-        // A halo keeps the name readable where an edge runs under it.
-        let halo = r##"fill="#ffffff" stroke="#ffffff" stroke-width="4" stroke-linejoin="round""##;
-        canvas.text(middle, SMALL_PRINT, halo, name);
-        canvas.text(middle, SMALL_PRINT, &format!(r#"fill="{FAINT_INK}""#), name);
-        canvas.width = canvas.width.max(middle.0 + box_width / 2.0);
-        canvas.height = canvas.height.max(middle.1 + 8.0);
-    }
-    (canvas, corners)
-}
-
-fn points_and_edges(canvas: &mut Canvas, schema: &Schema, corners: &[Point], radius: f64) {
-    let centre = |cell: usize| (corners[cell].0 + SQUARE / 2.0, corners[cell].1 + SQUARE / 2.0);
-    for &(a, b) in &schema.edges {
-        let [x1, y1, x2, y2] = [centre(a).0, centre(a).1, centre(b).0, centre(b).1].map(round);
-        canvas.add(&format!(
-            r##"<path d="M{x1} {y1}L{x2} {y2}" stroke="#9c8355" stroke-width="2"/>"##
-        ));
-    }
-    for cell in 0..corners.len() {
-        canvas.circle(centre(cell), radius, PLAIN_SQUARE);
     }
 }

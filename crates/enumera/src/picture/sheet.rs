@@ -12,7 +12,10 @@ const FRAME: &str = r##"rx="8" fill="#f5f6f7" stroke="#d5d9dd""##;
 const ASPECT: f64 = 1.8;
 
 pub(super) fn draw(positions: &[Position]) -> String {
-    let models = positions.chunk_by(|a, b| a.schema == b.schema);
+    let is_hex = |it: &Position| it.schema.grid.as_ref().map(|grid| *grid.is_hex);
+    let models = positions.chunk_by(|a, b| {
+        a.schema == b.schema && *a.schema.colors == *b.schema.colors && is_hex(a) == is_hex(b)
+    });
     document(&Canvas::stack(models.map(section), GAP))
 }
 

@@ -3,22 +3,22 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::faces::{Face, Faces, MOST_LOOSE_CARDS};
-use super::layout::{Squares, file_name};
+use super::layout::Squares;
+use super::text_grid::{self, LINE_WIDTH, pad};
 use crate::Position;
 use crate::base::names::printable;
-
-const LINE_WIDTH: usize = 78;
+use crate::notation::whole_pieces;
 
 pub(super) fn diagram(position: &Position) -> String {
     let schema = position.schema();
     let faces = Faces::new(schema);
     let marks: Vec<String> = (0..faces.faces.len()).map(|it| mark(position, &faces, it)).collect();
-    let on_cell = |cell: usize| position.occupant(cell).map_or(".", |piece| &marks[piece]);
+    let on_cell = |cell| position.occupant(cell).map_or(".", |it| &marks[schema.whole_of(it)]);
     let cells: Vec<&str> = (0..schema.cells.len()).map(on_cell).collect();
 
-    let board = match Squares::new(schema) {
-        Some(squares) => grid(&squares, &cells),
-        None => columns(schema.cells().zip(cells).map(|(name, mark)| format!("{name}: {mark}"))),
+    let board = match &Squares::levels(schema)[..] {
+        [] => columns(schema.cells().zip(cells).map(|(name, mark)| format!("{name}: {mark}"))),
+        levels => text_grid::draw(levels, &cells, boxes(position, &faces).as_deref()),
     };
     let piles = faces.piles(position).into_iter().map(|(pile, contents)| {
         (schema.piles[pile].as_str(), pile_contents(position, &faces, &marks, &contents))
@@ -36,6 +36,17 @@ pub(super) fn diagram(position: &Position) -> String {
     if paragraphs.is_empty() { "(nothing)\n".to_owned() } else { paragraphs.join("\n") }
 }
 
+/// In a model with shapes, the first cell of the outline that each cell is within.
+fn boxes(position: &Position, faces: &Faces) -> Option<Vec<Option<usize>>> {
+    let schema = Some(position.schema()).filter(|schema| schema.has_shapes())?;
+    let alone = |cell| faces.is_tile[schema.whole_of(position.occupant(cell)?)].then_some(cell);
+    let mut boxes = Vec::from_iter((0..schema.cells.len()).map(alone));
+    for (_, cells) in whole_pieces(schema, &position.row) {
+        cells.iter().for_each(|&cell| boxes[cell] = Some(cells[0]));
+    }
+    Some(boxes)
+}
+
 fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
     match &faces.faces[piece] {
         Face::Chessman { hollow, solid, is_promoted } => {
@@ -47,28 +58,11 @@ fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
             )
         }
         Face::Card { rank, suit, .. } => printable(&format!("{rank}{suit}")),
-        Face::Token { label, .. } => label.clone(),
+        Face::Token { mark, .. } => printable(mark),
+        Face::Stone(mark) => (*mark).to_owned(),
+        Face::Cross => "X".to_owned(),
+        Face::Nought => "O".to_owned(),
     }
-}
-
-pub(super) fn grid(squares: &Squares, cells: &[&str]) -> Vec<String> {
-    let files: Vec<String> = (0..squares.files).map(file_name).collect();
-    let widths = cells.iter().map(|mark| mark.width()).chain(files.iter().map(String::len));
-    let width = widths.max().unwrap_or(1) + 1;
-    let margin = squares.ranks.to_string().len();
-
-    let mut ranks = vec![vec![""; squares.files]; squares.ranks];
-    for (&(file, rank), mark) in squares.coordinates.iter().zip(cells) {
-        ranks[rank][file] = mark;
-    }
-    let line = |label: &str, marks: &[&str]| {
-        let marks: String = marks.iter().map(|mark| pad(mark, width)).collect();
-        format!("{label:>margin$}  {marks}")
-    };
-    let numbered = ranks.iter().enumerate().rev();
-    let mut lines: Vec<_> = numbered.map(|(rank, it)| line(&(rank + 1).to_string(), it)).collect();
-    lines.push(line("", &files.iter().map(String::as_str).collect::<Vec<_>>()));
-    lines
 }
 
 fn pile_contents(
@@ -107,8 +101,4 @@ fn columns(entries: impl Iterator<Item = String>) -> Vec<String> {
     let width = entries.iter().map(|entry| entry.width()).max().unwrap_or(0) + 3;
     let lines = entries.chunks((LINE_WIDTH / width).max(1));
     lines.map(|line| line.iter().map(|entry| pad(entry, width)).collect()).collect()
-}
-
-pub(super) fn pad(text: &str, width: usize) -> String {
-    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }

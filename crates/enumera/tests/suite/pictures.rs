@@ -1,11 +1,15 @@
 //! Diagrams and SVG: what they show, and that users' text stays text.
 
-use enumera::{Format, Model, Position, svg_sheet};
+use enumera::{BigRational, Format, Model, Position, svg_sheet};
 
 use crate::round_trips::{Dice, any_position, awkward_model, built_in};
 
 fn position(model: &str, text: &str) -> Position {
     built_in(model).parse(text, Format::Text).unwrap()
+}
+
+fn typed(model: &str, text: &str) -> Position {
+    Model::from_toml(model).space().unwrap().parse(text, Format::Text).unwrap()
 }
 
 /// The text that a picture shows. Panics unless the picture is well-formed XML.
@@ -39,8 +43,16 @@ turn: black
 ♔ white        ♚ black        W wazir        U horse        F~ pawn_ferz
 ";
     assert_eq!(position("tinyhouse", "k3/4/1f~P1/K3[UUw] b").diagram(), tinyhouse);
-    let catan = "5      . . P\n4    . . . .\n3  . . . . .\n2  . . . .\n1  H . .\n   a b c d e\n\n\
-                 P pasture   H hill\n";
+    let catan = "\
+5      .   .   P
+4    .   .   .   .
+3  .   .   .   .   .
+2    .   .   .   .
+1      H   .   .
+         a   b   c   d   e
+
+P pasture   H hill
+";
     assert_eq!(position("catan", "4P/5/5/5/H4").diagram(), catan);
     let holdem = position("holdem", "As Kd").diagram().replace('\u{fe0e}', "");
     assert_eq!(holdem, "hole:  A♠ K♦\nflop:  -\nturn:  -\nriver: -\n");
@@ -58,9 +70,82 @@ fn glyphs_are_for_chessmen_alone() {
 }
 
 #[test]
-fn owners_differ_in_shape() {
-    let discs = |text| position("connect-four", text).svg().matches("<circle").count();
-    assert_eq!(discs("7/7/7/7/7/XX5"), discs("7/7/7/7/7/xx5") + 2);
+fn levels_stand_side_by_side_and_shapes_have_one_outline() {
+    let model = "board = { files = 2, ranks = 2, levels = 2 }
+        pieces.ell = { symbol = 'L', shape = ['##', '#.'], orient = 'rotate' }";
+    let position = typed(model, "LL/L1//2/2");
+    let diagram = "  level 1        level 2
+  ┌───────┐
+2 │ L   L │    2   .   .
+  │   ┌───┘
+1 │ L │ .      1   .   .
+  └───┘
+    a   b          a   b
+";
+    assert_eq!(position.diagram(), diagram);
+    let svg = position.svg();
+    let outlines = Vec::from_iter(svg.lines().filter(|line| line.starts_with("<path")));
+    assert_eq!(Vec::from_iter(outlines.iter().map(|path| path.matches('L').count() + 1)), [6]);
+    assert_eq!(shown(&svg).iter().filter(|text| *text == "L").count(), 1);
+}
+
+#[test]
+fn a_graph_whose_names_are_squares_has_each_piece_on_its_own() {
+    let model =
+        "board.cells = ['b2', 'a2', 'b1', 'a1']\npieces = { p.symbol = 'A', q.symbol = 'C' }";
+    assert!(typed(model, "AC1A").diagram().starts_with("2  C A\n1  A .\n"));
+}
+
+#[test]
+fn the_hexagons_that_touch_are_those_beside_each_other() {
+    let space = Model::from_toml("board = { hexagon = 3, levels = 2 }\npieces.p = {}");
+    let space = space.require("count(p) == 1").space().unwrap();
+    let (middles, width) = space.schema().cell_targets();
+    for (cell, from) in space.schema().cells().zip(&middles) {
+        let near = space.heatmap("p", &[&format!("has(p, beside({cell}) & level(z({cell})))")]);
+        for ((other, chance), to) in near.unwrap().places().zip(&middles) {
+            let touches = ((from.0 - to.0).hypot(from.1 - to.1) - width).abs() < 0.01;
+            assert_eq!(touches, *chance > BigRational::default(), "{cell} and {other}");
+        }
+    }
+    assert_eq!(space.heatmap("p", &[]).unwrap().svg().matches("<polygon").count(), 2 * 38);
+}
+
+#[test]
+fn stones_are_plain_discs_and_other_pieces_show_their_own_symbols() {
+    let go = position("go", "5/5/5/5/Xx3");
+    assert!(go.diagram().contains("1  ● ○ . . .\n"));
+    assert_eq!(go.svg().matches("<circle").count(), 2 + 2, "the legend has two");
+    assert!(!shown(&go.svg()).iter().any(|text| text.eq_ignore_ascii_case("x")));
+    assert!(position("tic-tac-toe", "3/3/Xx1").diagram().contains("1  X O .\n"));
+    assert!(!shown(&position("checkers", "8/8/8/8/8/8/8/k7").svg()).contains(&"k".to_owned()));
+
+    let model = "players = ['a', 'b']\nboard.files = 6
+        pieces = { pawn = {}, prince = {}, mine.symbol = '*', die.number = 1, old_oak = {}, ox = {} }";
+    let all = Model::from_toml(model).space().unwrap().position(&[1, 4, 5, 8, 9, 11]).unwrap();
+    assert!(all.diagram().starts_with("1  Pa pr *  1₂ OO Ox\n"), "{}", all.diagram());
+}
+
+#[test]
+fn a_color_shows_and_changes_no_fingerprint() {
+    let model = |player: &str, pawn: &str, king: &str| {
+        format!(
+            "players = [{player}, 'two']\nboard.files = 3\npieces = {{ p = {{ {pawn} }}, k = {{ {king} }} }}"
+        )
+    };
+    let painted = model(
+        "{ name = 'one', color = 'teal' }",
+        "",
+        "color = { one = '#123', two = 'rgb(1, 2, 3)' }",
+    );
+    let svg = typed(&painted, "(one.p)(one.k)(two.k)").svg();
+    for fill in ["#008080", "#112233", "#010203"] {
+        assert!(svg.contains(&format!(r#"fill="{fill}""#)), "{fill}");
+    }
+    let print = |text: &str| Model::from_toml(text).space().unwrap().fingerprint().unwrap();
+    assert_eq!(print(&painted), print(&model("'one'", "", "")));
+    let error = Model::from_toml(&model("'one'", r#"color = 'red"/><script>'"#, "")).space();
+    assert!(error.unwrap_err().to_string().contains("is not a colour"));
 }
 
 #[test]

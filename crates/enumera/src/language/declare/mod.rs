@@ -1,6 +1,7 @@
 //! Reads the sections of a model, each after those that its expressions may need.
 
 mod board;
+mod colors;
 mod copies;
 mod fen;
 mod pieces;
@@ -88,8 +89,9 @@ fn sections<'a>(
     let (name, about, order) = (text(name)?, text(about)?, read_order(order)?);
 
     declare_params(scope, section(params, "a table of params")?, changes)?;
-    pieces::declare_players(scope, players)?;
+    let player_colors = pieces::declare_players(scope, players)?;
     let kinds = pieces::declare(scope, section(pieces, "a table of pieces")?)?;
+    colors::paint(scope, &player_colors, &kinds)?;
     let deck = deck.map(|deck| pieces::declare_deck(scope, deck)).transpose()?;
     let piles = piles::declare(scope, section(piles, "a table of piles")?)?;
     let vars = section(vars, "a table of vars")?;

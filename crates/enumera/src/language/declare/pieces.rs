@@ -41,6 +41,7 @@ pub(super) struct Kind<'d> {
     pub moves: Option<&'d Node<'d>>,
     pub shape: Option<&'d Node<'d>>,
     pub orient: Option<&'d Node<'d>>,
+    pub color: Option<&'d Node<'d>>,
     promoted_from: Option<&'d Node<'d>>,
 }
 
@@ -51,9 +52,20 @@ pub(super) struct Cards<'d> {
     pub on: Option<&'d Node<'d>>,
 }
 
-pub(super) fn declare_players(scope: &mut Scope<'_>, players: Option<&Node<'_>>) -> Outcome<()> {
-    let Some(players) = players else { return Ok(()) };
-    for name in players.names("a list of names, such as [\"white\", \"black\"]")? {
+/// Gives each player's `color`.
+pub(super) fn declare_players<'d>(
+    scope: &mut Scope<'_>,
+    players: Option<&'d Node<'d>>,
+) -> Outcome<Vec<Option<&'d Node<'d>>>> {
+    const NAMES: &str = "a list of names, such as [\"white\", \"black\"]";
+    let mut colors = Vec::new();
+    for player in players.map_or(Ok(&[][..]), |players| players.list(NAMES))? {
+        let [name, color] = match player.content {
+            Content::Table(_) => player.fields("a player", ["name", "color"])?,
+            _ => [Some(player), None],
+        };
+        let name = name.ok_or_else(|| Fault::new("a player needs a `name`").at(player.span))?;
+        let name = name.name("a name in quotes")?;
         if scope.schema.players.len() == MAX_PLAYERS {
             return Err(
                 Fault::limit("the model has more players than the limit of 1,024").at(name.span)
@@ -61,8 +73,9 @@ pub(super) fn declare_players(scope: &mut Scope<'_>, players: Option<&Node<'_>>)
         }
         scope.declare(&name, Meaning::Player(scope.schema.players.len()))?;
         scope.schema.players.push(name.text.into_owned());
+        colors.push(color);
     }
-    Ok(())
+    Ok(colors)
 }
 
 /// The numbers for so many more pieces.
@@ -119,6 +132,7 @@ fn declare_entry<'d>(
         "tags",
         "shape",
         "orient",
+        "color",
         "symbol",
         "moves",
         "number",
@@ -144,7 +158,8 @@ fn declare_kind<'d>(
     scope: &mut Scope<'_>,
     key: Name<'d>,
     symbol: Option<String>,
-    [each, total, on, promoted_from, neutral, tags, shape, orient]: [Option<&'d Node<'d>>; 8],
+    [each, total, on, promoted_from, neutral, tags, shape, orient, color]: [Option<&'d Node<'d>>;
+        9],
     moves: Option<&'d Node<'d>>,
 ) -> Outcome<Kind<'d>> {
     let neutral = match neutral {
@@ -180,7 +195,7 @@ fn declare_kind<'d>(
             _ => _ = scope.declare(&tag, Meaning::Tag(pieces.clone().collect()))?,
         }
     }
-    Ok(Kind { name: key, pieces, each, total, on, moves, shape, orient, promoted_from })
+    Ok(Kind { name: key, pieces, each, total, on, moves, shape, orient, color, promoted_from })
 }
 
 /// The pieces of the kind that `form` is promoted from.

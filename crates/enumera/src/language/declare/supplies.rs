@@ -292,7 +292,7 @@ fn default_zone(scope: &Scope<'_>, on_board: bool) -> Outcome<(PlaceSet, &'stati
 }
 
 /// One value for each of a kind's pieces, from a key that may be a table with every player.
-fn per_piece<'d, T: Clone>(
+pub(super) fn per_piece<'d, T: Clone>(
     scope: &mut Scope<'_>,
     kind: &Kind<'_>,
     node: &'d Node<'d>,
