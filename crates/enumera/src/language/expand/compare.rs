@@ -42,7 +42,15 @@ impl Scope<'_> {
     /// `==` if `same`, or else `!=`, which is not its negation when a number is missing.
     fn equal(&mut self, same: bool, left: &Object, right: &Object) -> Outcome<Number> {
         let comparison = if same { Comparison::Equal } else { Comparison::NotEqual };
+        let has_levels = self.schema.grid.as_ref().is_some_and(|grid| grid.has_levels);
         match (left, right) {
+            // As cases, one side tells the planner the other. Older models keep the plain
+            // comparison, on which their order rests.
+            (&Object::Condition(a), &Object::Condition(b)) if has_levels => {
+                let not_b = self.builder.not(b)?;
+                let values = if same { [b, not_b] } else { [not_b, b] };
+                self.builder.first_that_holds(&[a], &values, true)
+            }
             (
                 Object::Number(a) | Object::Condition(a),
                 Object::Number(b) | Object::Condition(b),
