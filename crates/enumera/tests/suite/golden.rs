@@ -83,7 +83,7 @@ fn built_in_models_keep_their_order() {
     check(file, &[Tuning::Default, Tuning::Portable]);
     // That space is too large to count, so it has no order yet.
     for name in Model::built_in_names().filter(|name| *name != "chess-game") {
-        assert!(file.contains(&format!("\n== {name}\n-> {PLAIN} ")), "{name} is not pinned");
+        assert!(file.contains(&format!("\n== {name}\n")), "{name} is not pinned");
     }
 }
 

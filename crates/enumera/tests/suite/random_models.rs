@@ -36,7 +36,11 @@ struct Outcome {
 }
 
 pub fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("ENUMERA_SEEDS") else { return USUAL_SEEDS };
+    seeds_or(USUAL_SEEDS)
+}
+
+pub fn seeds_or(usual: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var("ENUMERA_SEEDS") else { return usual };
     let (start, end) = text.split_once("..").unwrap_or(("0", &text));
     let number = |text: &str| text.parse().expect("ENUMERA_SEEDS is N or START..END");
     number(start)..number(end)

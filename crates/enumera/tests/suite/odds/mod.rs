@@ -5,7 +5,7 @@ mod formulas;
 mod labelled_game;
 mod language;
 mod random;
-mod samples;
+pub mod samples;
 
 use enumera::{BigRational, BigUint, Model, Space};
 
