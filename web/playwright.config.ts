@@ -18,11 +18,11 @@ export default defineConfig({
   reporter: "list",
   // Generous, since the engine is not optimised and other tests share the machine.
   timeout: 300_000,
-  expect: { timeout: Number(process.env.W ?? 60_000) },
+  expect: { timeout: 60_000 },
   use: {
     baseURL: `http://127.0.0.1:${PORT}`,
     viewport: { width: 1360, height: 900 },
-    actionTimeout: Number(process.env.W ?? 60_000),
+    actionTimeout: 60_000,
     launchOptions: { executablePath, args: ["--disable-gpu"] },
   },
   webServer: {

@@ -3,6 +3,7 @@ import { useContext } from "preact/hooks";
 import type { Knowledge } from "./editor/completion.ts";
 import type { Lanes } from "./engine/lane.ts";
 import type { Space, Vocabulary } from "./engine/protocol.ts";
+import type { Task } from "./engine/use-job.ts";
 import type { Example } from "./gallery/examples.ts";
 import type { Desk } from "./work/desk.ts";
 import type { Work } from "./work/work.ts";
@@ -24,6 +25,7 @@ export interface Bench extends Knowledge {
   chosen: Space;
   /** The same, once it has been read without a mistake. */
   space: Space | null;
+  counting: Task<string>;
   /** The start of the names of saved files. */
   stem: string;
   /** What a command calls the model: a built-in one's name, or else `file`. */

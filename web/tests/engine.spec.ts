@@ -51,7 +51,7 @@ const SPACES: [string, Partial<Space>?][] = [
   ["checkers"],
   ["chess960", { up_to: ["all"] }],
   ["connect-four"],
-  ["endgame", { up_to: ["all"] }],
+  ["endgame", { set: [["white_rooks", "0"]], conditions: ["legal"], up_to: ["all"] }],
   ["dominoes", { set: [["n", "6"]] }],
   ["go", { set: [["n", "3"]], up_to: ["all"] }],
   ["l-game"],

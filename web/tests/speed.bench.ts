@@ -22,7 +22,9 @@ const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length
 function nativeSeconds(words: string[]) {
   const timed = `TIMEFORMAT="%U %S"; { time "$@" >/dev/null; } 2>&1`;
   const times = execFileSync("bash", ["-c", timed, "-", binary, ...words, "--threads", "1"]);
-  return String(times).split(" ").reduce((sum, time) => sum + Number(time), 0);
+  return String(times)
+    .split(" ")
+    .reduce((sum, time) => sum + Number(time), 0);
 }
 
 for (const [job, name, params, hasClasses] of JOBS) {
@@ -32,7 +34,10 @@ for (const [job, name, params, hasClasses] of JOBS) {
     const space = { ...wholeSpace(enumera("models", name)), set, up_to };
     const input = { space, game: { space, from: null }, seed: "1", n: 1, weighted: false };
     const words = [job, name, ...set.flatMap((pair) => ["--set", pair.join("=")])];
-    words.push(...(hasClasses ? ["--up-to", "all"] : []), ...(job === "sample" ? ["--seed", "1"] : []));
+    words.push(
+      ...(hasClasses ? ["--up-to", "all"] : []),
+      ...(job === "sample" ? ["--seed", "1"] : []),
+    );
 
     const bytes = readFileSync(new URL("../engine/enumera.wasm", import.meta.url));
     const module = await WebAssembly.compile(bytes);
@@ -46,6 +51,8 @@ for (const [job, name, params, hasClasses] of JOBS) {
     }
     const figures = [median(ours), median(native), median(ours) / median(native), ours[0] ?? NaN];
     const [page, peer, ratio, first] = figures.map((figure) => figure.toFixed(2));
-    console.log(`${words.join(" ")}: ${page} s against ${peer} s, ratio ${ratio} (first round ${first} s)`);
+    console.log(
+      `${words.join(" ")}: ${page} s against ${peer} s, ratio ${ratio} (first round ${first} s)`,
+    );
   });
 }

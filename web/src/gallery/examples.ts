@@ -73,7 +73,10 @@ const KINDS: Record<string, Record<string, Preset>> = {
     klotski: ["How many slides free the large block?", solved],
     "peg-solitaire": ["Can you leave one peg in the centre?", played],
     dominoes: ["In how many ways do dominoes cover a board?"],
-    pentominoes: ["How do the twelve pieces fill a box?", { ...set({ width: 20, height: 3 }), n: 2 }],
+    pentominoes: [
+      "How do the twelve pieces fill a box?",
+      { ...set({ width: 20, height: 3 }), n: 2 },
+    ],
     necklace: ["How many patterns of beads are there?", { upTo: ["rotate", "mirror"] }],
   },
   "Board games": {

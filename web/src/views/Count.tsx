@@ -10,8 +10,7 @@ const SHORT_DIGITS = 15;
 
 /** `line` is that of a mistake which the editor shows. */
 export function Count({ reading, line }: { reading: Task; line: number | undefined }) {
-  const { lanes, space, chosen, outline, facts, model, change } = useBench();
-  const counting = useJob(lanes.count, "count", space && { space }, { atOnce: true });
+  const { lanes, space, counting, chosen, outline, facts, model, change } = useBench();
   const isEmpty = counting.answer === "0";
   const conflict = useJob(lanes.count, "conflict", space && isEmpty ? { space } : null).answer;
   const count = counting.failure || counting.status === "stopped" ? undefined : counting.latest;

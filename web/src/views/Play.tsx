@@ -127,10 +127,10 @@ function Game() {
       {shown && (
         <div class="answer" aria-busy={!turn}>
           <div class="flow spread">
-          <p class="headline" role="status">
-            {headline(shown, players, showsValues)}
-          </p>
-          <SaveButton file={`${stem}.svg`} contents={() => shown.position.svg} />
+            <p class="headline" role="status">
+              {headline(shown, players, showsValues)}
+            </p>
+            <SaveButton file={`${stem}.svg`} contents={() => shown.position.svg} />
           </div>
           <Board
             turn={shown}

@@ -112,11 +112,10 @@ function OnePosition({ position: { text, svg } }: { position: Drawn }) {
 }
 
 function ByIndex() {
-  const { lanes, work, change, space, chosen, model } = useBench();
+  const { lanes, work, change, space, counting, chosen, model } = useBench();
   const { index } = work;
   const task = useJob(lanes.view, "unrank", space && { space, index }, { atOnce: true });
-  // The count comes with the index, so it is asked for second.
-  const count = useJob(lanes.view, "count", space && { space }).answer;
+  const count = counting.answer;
   const last = count === undefined || count === "0" ? undefined : BigInt(count) - 1n;
   return (
     <>

@@ -30,6 +30,8 @@ function useReading({ lanes, desk, vocabulary }: App) {
   const chosen = spaceOf(work, outline);
   const isOutlined = outlining.status !== "working";
   const reading = useJob(lanes.count, "read", isOutlined ? { space: chosen } : null);
+  const space = reading.status === "done" ? chosen : null;
+  const counting = useJob(lanes.count, "count", space && { space }, { atOnce: true });
 
   useEffect(() => {
     if (outline === NOTHING) return;
@@ -49,7 +51,8 @@ function useReading({ lanes, desk, vocabulary }: App) {
   const bench: Bench = {
     ...{ lanes, vocabulary, work, outline, chosen, file, stem: name, model: builtIn ?? file },
     change: (changes) => desk.change(changes),
-    space: reading.status === "done" ? chosen : null,
+    space,
+    counting,
     facts: reading.latest,
   };
   return { bench, reading };

@@ -52,7 +52,7 @@ export class Desk {
     this.store();
   }
 
-  open(work: Work, id = this.drafts.value.find((draft) => same(draft.work, work))?.id ?? newId()) {
+  open(work: Work, id = drafts().find((draft) => same(draft.work, work))?.id ?? newId()) {
     if (this.isUnkept && !confirm("Your edit is not stored. Leave it all the same?")) return;
     [this.id, this.name] = [id, findDraft(id)?.name ?? ""];
     batch(() => {
