@@ -99,6 +99,12 @@ fn stored_random_models_keep_their_order() {
 }
 
 #[test]
+fn stored_random_boards_keep_their_order() {
+    let tunings = [Tuning::Default, Tuning::Unfused];
+    assert!(check(include_str!("../data/golden/boards.txt"), &tunings) > 200);
+}
+
+#[test]
 fn folded_expressions_keep_their_order() {
     assert!(check(include_str!("../data/golden/folds.txt"), &[Tuning::Default]) > 300);
 }
