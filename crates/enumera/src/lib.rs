@@ -67,6 +67,7 @@ pub use startpos::whole_positions::StartPositions;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/boards.md")]
 #[doc = include_str!("../../../docs/indexing.md")]
 #[doc = include_str!("../../../docs/notations.md")]
 #[doc = include_str!("../../../docs/play.md")]
