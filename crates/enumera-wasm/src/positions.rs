@@ -9,6 +9,10 @@ pub fn drawn(position: &Position) -> Value {
     json!({"text": position.to_string(), "svg": position.svg()})
 }
 
+fn small(position: &Position) -> Value {
+    json!({"text": position.to_string(), "svg": position.thumbnail()})
+}
+
 /// As on the command line, the `text` format also reads JSON.
 pub fn read(space: &Space, text: &str, format: Format) -> enumera::Result<Position> {
     let notation = space.notation(format)?;
@@ -16,7 +20,7 @@ pub fn read(space: &Space, text: &str, format: Format) -> enumera::Result<Positi
 }
 
 pub fn draw(space: &Space, text: &str) -> Reply {
-    Ok(drawn(&read(space, text, Format::Text)?))
+    Ok(small(&read(space, text, Format::Text)?))
 }
 
 pub fn sample(space: &Space, seed: &str, n: u8, weighted: bool) -> Reply {
@@ -26,7 +30,7 @@ pub fn sample(space: &Space, seed: &str, n: u8, weighted: bool) -> Reply {
     let mut positions = Vec::new();
     sampler.fill(0..n.into(), &mut positions)?;
     Ok(json!({
-        "positions": Vec::from_iter(positions.iter().map(drawn)), "sheet": svg_sheet(&positions),
+        "positions": Vec::from_iter(positions.iter().map(small)), "sheet": svg_sheet(&positions),
     }))
 }
 

@@ -1,8 +1,17 @@
-//! Where the cells are in a picture, so that a page can make them clickable.
+//! What a page needs beyond the pictures: where to click on a cell, and a picture to show small.
 
 use super::empty_board::{self, SQUARE};
-use super::sheet::MARGIN;
-use crate::Schema;
+use super::panel::Painter;
+use super::sheet::{MARGIN, document};
+use crate::{Position, Schema};
+
+impl Position {
+    /// [`svg`](Self::svg) without its legend.
+    #[doc(hidden)]
+    pub fn thumbnail(&self) -> String {
+        document(&Painter::new(self.schema()).panel(self))
+    }
+}
 
 impl Schema {
     /// The middle of each cell in [`Position::svg`](crate::Position::svg), and the width of a cell.
