@@ -9,6 +9,9 @@ pub(super) const BATCH: usize = 256;
 /// One bit for each position of a batch.
 pub(super) type Lanes = [u64; BATCH / 64];
 
+/// Four words of a packed position.
+pub(super) type Quad = [u64; 4];
+
 /// A move, apart from the position at its other end.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -44,7 +47,36 @@ pub(super) struct Expansion {
     pub links: Vec<Link>,
     /// One for each position, when going forward.
     pub endings: Vec<Ending>,
-    pub registers: Vec<Lanes>,
+    /// One for each link, after [`Mover::foresee`]: the result at its end, if the game is over there.
+    pub outcomes: Vec<Option<Verdict>>,
+    pub room: CircuitRoom,
+}
+
+/// What a circuit keeps from one batch to the next.
+#[derive(Default)]
+pub(super) struct CircuitRoom {
+    pub registers: Registers,
+    pub sources: Vec<Quad>,
+    pub ends: WayEnds,
+    /// Going back: for how many batches finished games are not looked for, as they have been rare.
+    pub rest: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Registers {
+    pub values: Vec<Lanes>,
+    pub groups: Vec<u32>,
+    pub outputs: Vec<Lanes>,
+}
+
+/// The positions that ways lead to.
+#[derive(Default)]
+pub(super) struct WayEnds {
+    pub packed: Vec<Quad>,
+    /// For each, its way times [`BATCH`], plus its source.
+    pub labels: Vec<u32>,
+    /// The words of the guards that are not 0, each with the label of its lowest bit.
+    pub parts: Vec<(u64, u32)>,
 }
 
 impl Expansion {
@@ -65,13 +97,21 @@ pub(super) trait Mover: Send + Sync {
     fn backward(&self, _positions: &[u64], _out: &mut Expansion) -> bool {
         false
     }
+
+    /// Whether [`foresee`](Self::foresee) tells of every win and loss at distance 0.
+    fn foresees(&self) -> bool {
+        false
+    }
+
+    /// Fills the outcomes of the links that [`forward`](Self::forward) has just made.
+    fn foresee(&self, _out: &mut Expansion) {}
 }
 
 /// Finds the links of a batch that lead from one position to one target.
 #[derive(Default)]
 pub(super) struct Repeats {
     /// For each position, a bit for the hash of each target so far. Most links need no more.
-    filters: Vec<[u64; 4]>,
+    filters: Vec<[u64; 8]>,
     /// For each position its latest link, and for each link the one before it.
     latest: Vec<u32>,
     earlier: Vec<u32>,
@@ -80,7 +120,7 @@ pub(super) struct Repeats {
 impl Repeats {
     pub fn start(&mut self, positions: usize, links: usize) {
         self.filters.clear();
-        self.filters.resize(positions, [0; 4]);
+        self.filters.resize(positions, [0; 8]);
         self.latest.clear();
         self.latest.resize(positions, u32::MAX);
         self.earlier.resize(self.earlier.len().max(links), 0);
@@ -88,7 +128,7 @@ impl Repeats {
 
     #[inline(always)]
     fn bit(target: u64) -> (usize, u64) {
-        let hash = (target.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+        let hash = (target.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize;
         (hash / 64, 1 << (hash % 64))
     }
 
@@ -117,4 +157,11 @@ impl Repeats {
 pub(super) fn lanes_of(lanes: Lanes) -> impl Iterator<Item = usize> {
     (0..lanes.len())
         .flat_map(move |part| super::words::ones(lanes[part]).map(move |bit| 64 * part + bit))
+}
+
+#[inline(always)]
+pub(super) fn first_lanes(count: usize) -> Lanes {
+    std::array::from_fn(|part| {
+        u64::MAX.unbounded_shr((64 * part + 64).saturating_sub(count) as u32)
+    })
 }

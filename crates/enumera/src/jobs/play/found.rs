@@ -48,7 +48,7 @@ impl Discovered<'_> {
                 .for_each(|unit| self.numbers(unit, &mut numbers));
             if needs_words || !shown.passes_all() {
                 self.numbering.positions(&numbers, &mut words)?;
-                shown.retain(&mut words, &mut numbers, &mut Vec::new(), |_| false);
+                shown.retain(&mut words, &mut numbers);
             }
             work(&numbers, &words)
         };

@@ -275,7 +275,7 @@ impl Machinery {
     /// Keeps those of a batch that meet `where`, each with its number.
     pub fn keep_in_play(&self, words: &mut Vec<u64>, numbers: &mut Vec<u64>) -> Result<()> {
         self.check.iter().try_for_each(|check| check.check_where(words))?;
-        self.in_play.retain(words, numbers, &mut Vec::new(), |_| false);
+        self.in_play.retain(words, numbers);
         Ok(())
     }
 
@@ -284,7 +284,7 @@ impl Machinery {
         if self.shown.passes_all() {
             return (words.len() / width) as u64;
         }
-        let mut registers = Vec::new();
+        let mut registers = Default::default();
         let passed =
             words.chunks(BATCH * width).flat_map(|batch| self.shown.judge(batch, &mut registers));
         passed.map(|lanes| u64::from(lanes.count_ones())).sum()

@@ -4,6 +4,7 @@
 //! the positions by their `numbering`: the space's index where a table fits, and otherwise `keys`.
 
 mod circuit;
+mod directory;
 mod expansion;
 mod footprint;
 mod found;
@@ -30,6 +31,7 @@ mod symmetry;
 mod tests;
 mod warnings;
 mod words;
+mod zeroed;
 
 pub use game::Game;
 pub use generator::{MoveGenerator, MoveList};

@@ -79,10 +79,12 @@ impl Game {
         let (numbering, marks, by_depth, made) = match self.fit(false, 1)? {
             Fit::Table(indexer) => {
                 let numbering = Numberer::Index(indexer);
+                let directory = self.directory(&numbering, false, &budget)?;
                 let arena = Arena {
                     machinery,
                     mover: &*machinery.mover,
                     numbering: &numbering,
+                    directory: directory.as_ref(),
                     width: self.width(),
                 };
                 let mut search = Search::new(arena, 0..numbering.len(), Some(&starts), false)?;

@@ -1,7 +1,10 @@
 //! Chooses between a table by index and keys, before any long work, and says what would fit.
 
+use super::directory::Directory;
 use super::game::Game;
+use super::numbering::Numberer;
 use super::search::Search;
+use crate::base::budget::Budget;
 use crate::{BigUint, Error, ErrorKind, Indexer, Result, Setting, Tuning};
 
 /// Rules would have to remove nearly all of a space with so many more bits than a table holds.
@@ -44,6 +47,20 @@ impl Game {
             Err(error) if error.is_out_of_memory() => Ok(Fit::Keys(None)),
             Err(error) => Err(error),
         }
+    }
+
+    /// A directory of ranks, if it suits the space and there is plenty of room beside the table.
+    pub(super) fn directory(
+        &self,
+        numbering: &Numberer,
+        solves: bool,
+        budget: &Budget,
+    ) -> Result<Option<Directory>> {
+        if self.space().model().tuning == Tuning::Unfused {
+            return Ok(None);
+        }
+        let table_bytes = Search::bytes_for(numbering.len(), solves) as usize;
+        Directory::new(self.referee(), numbering, budget, table_bytes)
     }
 }
 

@@ -38,7 +38,13 @@ pub struct Shard {
 
 fn arena<'a>(game: &'a Game, numbering: &'a Numberer) -> Result<Arena<'a>> {
     let machinery = game.machinery()?;
-    Ok(Arena { machinery, mover: &*machinery.mover, numbering, width: game.width() })
+    Ok(Arena {
+        machinery,
+        mover: &*machinery.mover,
+        numbering,
+        directory: None,
+        width: game.width(),
+    })
 }
 
 #[allow(missing_docs)]

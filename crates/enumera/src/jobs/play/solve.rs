@@ -51,10 +51,12 @@ impl Game {
         let (starts, budget) = (self.optional_start_words()?, self.budget());
         let all = options.all || starts.is_empty();
         let numbering = self.number_for_solving(all, &budget)?;
+        let directory = self.directory(&numbering, true, &budget)?;
         let arena = Arena {
             machinery: self.machinery()?,
             mover,
             numbering: &numbering,
+            directory: directory.as_ref(),
             width: self.width(),
         };
         let discovers = !all && matches!(numbering, Numberer::Index(_));

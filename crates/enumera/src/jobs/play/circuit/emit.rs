@@ -1,29 +1,48 @@
 //! Writes out the position at the end of each way, for the lanes that take it.
-
-use std::collections::BTreeMap;
+//!
+//! Most ways are taken by a lane or two, so the work is in flat loops with few branches.
 
 use super::gates::Signal;
-use super::program::{Observer, Wire, both, read};
+use super::packing::{PackedWord, Packing};
+use super::program::Readings;
 use super::tracer::{Tracer, Way};
-use crate::jobs::play::expansion::{Ending, Lanes, Link, lanes_of};
-use crate::jobs::play::score::Verdict;
-use crate::jobs::play::words::ones;
+use crate::jobs::play::expansion::{BATCH, Lanes, Link, Quad, WayEnds};
 
-/// What a way does to the words of a position.
-pub(super) struct Patch {
-    pub entry: u32,
-    pub again: bool,
-    /// A word, the bits that it keeps, and what is then added.
-    constants: Vec<(usize, u64, u64)>,
-    /// A word and a shift, for each output after the guard.
-    bits: Vec<(usize, u32)>,
+/// How many lanes of a word are listed at once, whether or not there are as many.
+const BURST: usize = 4;
+
+/// What the ways do to a packed position.
+#[derive(Default)]
+pub(super) struct Patches {
+    /// For each way, its link from lane 0.
+    pub links: Vec<Link>,
+    /// For each way and quad.
+    changes: Vec<Change>,
+    /// For each way, the slot and the shift of each output after the guard.
+    bits: Vec<Vec<(usize, u32)>>,
+    has_bits: bool,
 }
 
-impl Patch {
-    /// Also gives the outputs that it needs.
-    pub fn new(tracer: &mut Tracer, way: &Way, entry: usize) -> (Patch, Vec<Signal>) {
+/// The bits that a quad keeps, and what is then added. A number ends in its range, so whatever
+/// carries into the next word of a slot cancels.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Change {
+    keep: Quad,
+    add: Quad,
+}
+
+impl Patches {
+    /// Gives the outputs that the way needs.
+    pub fn add(
+        &mut self,
+        tracer: &mut Tracer,
+        packing: &Packing,
+        way: &Way,
+        entry: usize,
+    ) -> Vec<Signal> {
         let layout = &tracer.referee.layout;
-        let mut words = BTreeMap::<usize, (u64, u64)>::new();
+        let mut changes = vec![Change { keep: [u64::MAX; 4], add: [0; 4] }; packing.quads];
         let (mut bits, mut outputs) = (Vec::new(), vec![way.guard]);
         let mut write = |tracer: &mut Tracer,
                          word: usize,
@@ -31,18 +50,21 @@ impl Patch {
                          cleared: u64,
                          mut added: u64,
                          signals: &[Signal]| {
+            let PackedWord { slot, shift: first, mask } = packing.word(word);
+            let (cleared, shift) = ((cleared << shift & mask) << first, first + shift);
             for (place, &signal) in (shift..64).zip(signals) {
                 match tracer.settled(way, signal) {
                     Signal::OFF => {}
                     Signal::ON => added = added.wrapping_add(1 << (place - shift)),
                     _ => {
-                        bits.push((word, place));
+                        bits.push((slot, place));
                         outputs.push(signal);
                     }
                 }
             }
-            let (keep, add) = words.entry(word).or_insert((u64::MAX, 0));
-            (*keep, *add) = (*keep & !(cleared << shift), add.wrapping_add(added << shift));
+            let Change { keep, add } = &mut changes[slot / 4];
+            keep[slot % 4] &= !cleared;
+            add[slot % 4] = add[slot % 4].wrapping_add(added << shift);
         };
         for (&cell, occupants) in &way.cells {
             for &(piece, old) in tracer.cells[cell].clone().iter() {
@@ -73,95 +95,104 @@ impl Patch {
                 signals,
             );
         }
-        let changes = words.into_iter().filter(|&(_, change)| change != (u64::MAX, 0));
-        let constants = changes.map(|(word, (keep, add))| (word, keep, add)).collect();
-        (Patch { entry: entry as u32, again: way.again, constants, bits }, outputs)
+        self.links.push(Link { source: 0, again: way.again, entry: entry as u32 });
+        self.changes.extend(changes);
+        self.has_bits |= !bits.is_empty();
+        self.bits.push(bits);
+        outputs
     }
-}
 
-/// The outputs after the last patch's, which say how each position stands.
-pub(super) const ENDING_OUTPUTS: usize = 6;
-
-pub(super) struct Emitter<'a> {
-    pub patches: &'a [Patch],
-    pub positions: &'a [u64],
-    pub width: usize,
-    pub words: &'a mut Vec<u64>,
-    pub links: &'a mut Vec<Link>,
-    pub endings: &'a mut Vec<Ending>,
-    /// The positions in which nobody is to move.
-    pub turnless: Lanes,
-}
-
-impl Observer for Emitter<'_> {
+    /// Replaces `ends` with those of the ways that were read, from the packed `sources`.
     #[inline(always)]
-    fn stop(&mut self, group: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes) {
-        let first = both(read(registers, wires[0]), *present);
-        let Some(patch) = self.patches.get(group) else {
-            return self.read_endings(wires, registers, present);
-        };
-        if first.iter().fold(0, |any, word| any | word) == 0 {
-            return;
+    pub fn apply(&self, readings: Readings, sources: &[Quad], quads: usize, ends: &mut WayEnds) {
+        self.list_labels(readings, ends);
+        ends.packed.resize(ends.labels.len() * quads, [0; 4]);
+        match quads {
+            1 => self.change(1, sources, ends),
+            2 => self.change(2, sources, ends),
+            _ => self.change(quads, sources, ends),
         }
-        // A known width makes the copy a few instructions.
-        match self.width {
-            1 => self.emit(1, patch, first, &wires[1..], registers),
-            2 => self.emit(2, patch, first, &wires[1..], registers),
-            3 => self.emit(3, patch, first, &wires[1..], registers),
-            width => self.emit(width, patch, first, &wires[1..], registers),
+        if self.has_bits {
+            self.add_bits(readings, quads, ends);
         }
     }
-}
 
-impl Emitter<'_> {
+    /// Each way that is taken, with its guard and its other outputs.
     #[inline(always)]
-    fn emit(
-        &mut self,
-        width: usize,
-        patch: &Patch,
-        lanes: Lanes,
-        wires: &[Wire],
-        registers: &[Lanes],
-    ) {
-        let (first_word, first_link) = (self.words.len(), self.links.len());
-        for (part, word) in lanes.into_iter().enumerate() {
-            for lane in ones(word).map(|bit| 64 * part + bit) {
-                self.words.extend_from_slice(&self.positions[lane * width..][..width]);
-                self.links.push(Link {
-                    source: lane as u16,
-                    again: patch.again,
-                    entry: patch.entry,
-                });
+    fn taken<'a>(
+        &self,
+        (ways, mut outputs): Readings<'a>,
+    ) -> impl Iterator<Item = (u32, &'a [Lanes])> {
+        ways.iter().map(move |&way| {
+            let bits = if self.has_bits { self.bits[way as usize].len() } else { 0 };
+            let own;
+            (own, outputs) = outputs.split_at(1 + bits);
+            (way, own)
+        })
+    }
+
+    #[inline(always)]
+    fn list_labels(&self, readings: Readings, WayEnds { labels, parts, .. }: &mut WayEnds) {
+        parts.resize(parts.len().max(readings.0.len() * BATCH / 64), (0, 0));
+        let (mut part_count, mut count) = (0, 0);
+        for (way, outputs) in self.taken(readings) {
+            for (first, word) in (0..).step_by(64).zip(outputs[0]) {
+                parts[part_count] = (word, way * BATCH as u32 + first);
+                part_count += usize::from(word != 0);
+                count += word.count_ones() as usize;
             }
         }
-        let (words, links) = (&mut self.words[first_word..], &self.links[first_link..]);
-        for &(word, keep, add) in &patch.constants {
-            for position in words.chunks_exact_mut(width) {
-                position[word] = (position[word] & keep).wrapping_add(add);
+        labels.resize(count + BURST, 0);
+        let mut end = 0;
+        for &(mut word, first) in &parts[..part_count] {
+            let mut at = end;
+            end += word.count_ones() as usize;
+            while at < end {
+                for label in &mut labels[at..at + BURST] {
+                    (*label, word) = (first + word.trailing_zeros(), word & word.wrapping_sub(1));
+                }
+                at += BURST;
             }
         }
-        for (&(word, shift), &wire) in patch.bits.iter().zip(wires) {
-            let bits = read(registers, wire);
-            for (position, link) in words.chunks_exact_mut(width).zip(links) {
-                let lane = usize::from(link.source);
-                position[word] = position[word]
-                    .wrapping_add((bits[lane / 64 % bits.len()] >> (lane % 64) & 1) << shift);
+        labels.truncate(count);
+    }
+
+    #[inline(always)]
+    fn change(&self, quads: usize, sources: &[Quad], ends: &mut WayEnds) {
+        for (end, &label) in ends.packed.chunks_exact_mut(quads).zip(&ends.labels) {
+            let (way, lane) = (label as usize / BATCH, label as usize % BATCH);
+            let changes = &self.changes[way * quads..][..quads];
+            for ((end, &old), change) in
+                end.iter_mut().zip(&sources[lane * quads..][..quads]).zip(changes)
+            {
+                let Change { keep, add } = *change;
+                *end = std::array::from_fn(|at| (old[at] & keep[at]).wrapping_add(add[at]));
             }
         }
     }
 
-    fn read_endings(&mut self, wires: &[Wire], registers: &[Lanes], present: &Lanes) {
-        let [turnless, is_over, wins, loses, wins_stuck, loses_stuck]: [Lanes; ENDING_OUTPUTS] =
-            std::array::from_fn(|output| both(read(registers, wires[output]), *present));
-        self.turnless = turnless;
-        self.endings.resize(self.positions.len() / self.width, Ending::OPEN);
-        for (lanes, verdict) in
-            [(is_over, Verdict::Draw), (wins, Verdict::Win), (loses, Verdict::Loss)]
-        {
-            lanes_of(lanes).for_each(|lane| self.endings[lane].with_moves = Some(verdict));
+    #[inline(always)]
+    fn add_bits(&self, readings: Readings, quads: usize, ends: &mut WayEnds) {
+        let mut end = 0;
+        for (way, outputs) in self.taken(readings) {
+            let first = end;
+            end += outputs[0].iter().map(|word| word.count_ones() as usize).sum::<usize>();
+            let (labels, packed) = (&ends.labels[first..end], &mut ends.packed[first * quads..]);
+            for (&(slot, shift), bits) in self.bits[way as usize].iter().zip(&outputs[1..]) {
+                for (own, &label) in packed.chunks_exact_mut(quads).zip(labels) {
+                    let (word, lane) = (&mut own[slot / 4][slot % 4], label as usize % BATCH);
+                    *word = word.wrapping_add((bits[lane / 64] >> (lane % 64) & 1) << shift);
+                }
+            }
         }
-        for (lanes, verdict) in [(wins_stuck, Verdict::Win), (loses_stuck, Verdict::Loss)] {
-            lanes_of(lanes).for_each(|lane| self.endings[lane].when_stuck = verdict);
-        }
+    }
+
+    /// Appends the links of these labels.
+    #[inline(always)]
+    pub fn push_links(&self, labels: &[u32], links: &mut Vec<Link>) {
+        links.extend(labels.iter().map(|&label| Link {
+            source: (label as usize % BATCH) as u16,
+            ..self.links[label as usize / BATCH]
+        }));
     }
 }

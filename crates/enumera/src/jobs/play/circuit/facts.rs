@@ -59,6 +59,10 @@ impl Knowledge {
         self.search(signal, gates, premises, &mut { MOST_VISITS })
     }
 
+    pub fn signals(&self) -> &[Signal] {
+        &self.on
+    }
+
     fn stated(&self, signal: Signal) -> Option<bool> {
         let at = self.on.binary_search_by_key(&signal.gate(), |fact| fact.gate()).ok()?;
         Some(self.on[at] == signal)

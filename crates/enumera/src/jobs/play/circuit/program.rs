@@ -1,166 +1,220 @@
 //! Runs a circuit on a whole batch at once. The batch is transposed, so that a register holds one
 //! bit of every position, and one vector instruction is a gate for them all.
 
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
 use super::gates::{Gate, Gates, Signal};
-use crate::jobs::play::expansion::{BATCH, Lanes};
-use crate::jobs::play::words::WordLayout;
+use super::packing::Packing;
+use super::schedule::{OutputGroup, Passage, schedule};
+use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, first_lanes};
 
 /// A register's number, doubled, plus 1 to read it inverted.
-pub(super) type Wire = u32;
+type Wire = u32;
 
 pub(super) struct Program {
-    width: usize,
-    /// For each word that has bits: its number, and its square of 64 registers and its place there.
-    packing: Vec<(usize, usize, u32)>,
-    squares: usize,
+    quads: usize,
+    /// The words of a packed position that it reads. Each becomes a square of 64 registers.
+    slots: Vec<usize>,
     registers: usize,
     /// The two inputs and the register of each gate.
     gates: Vec<[u32; 3]>,
-    /// After how many gates each group of outputs is ready, and where its wires end.
-    stops: Vec<(usize, usize)>,
+    groups: Vec<WiredGroup>,
+    /// The groups' outputs after their first.
     wires: Vec<Wire>,
+    passages: Vec<WiredPassage>,
 }
 
-/// What looks at the outputs.
-pub(super) trait Observer {
-    /// `present` has a bit for each position of the batch.
-    fn stop(&mut self, group: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes);
+struct WiredGroup {
+    number: u32,
+    first: Wire,
+    others: Range<u32>,
+}
+
+struct WiredPassage {
+    gates: Range<usize>,
+    groups: Range<usize>,
+    test: Option<(Wire, usize)>,
+}
+
+/// The groups whose first output is on for some position, and all their outputs, end to end.
+pub(super) type Readings<'a> = (&'a [u32], &'a [Lanes]);
+
+/// Compiles `work` with AVX2 where that is allowed and there. It must be inlined, with all that it calls.
+#[inline(always)]
+pub(super) fn vectorised<T>(may_use_avx2: bool, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if may_use_avx2 && crate::index::Cpu::detect() != crate::index::Cpu::Portable {
+            // SAFETY: the processor has these instructions. They make a gate one operation, not two.
+            return unsafe { with_avx2(work) };
+        }
+    }
+    let _ = may_use_avx2;
+    work()
 }
 
 #[inline(always)]
-pub(super) fn read(registers: &[Lanes], wire: Wire) -> Lanes {
-    let flip = u64::from(wire % 2).wrapping_neg();
-    registers[wire as usize / 2].map(|word| word ^ flip)
+fn read(registers: &[Lanes], wire: Wire) -> Lanes {
+    const FLIPS: &[Lanes; 2] = &[[0; BATCH / 64], [u64::MAX; BATCH / 64]];
+    let (lanes, flip) = (registers[wire as usize / 2], FLIPS[wire as usize % 2]);
+    std::array::from_fn(|word| lanes[word] ^ flip[word])
 }
 
 #[inline(always)]
-pub(super) fn both(a: Lanes, b: Lanes) -> Lanes {
+fn both(a: Lanes, b: Lanes) -> Lanes {
     std::array::from_fn(|word| a[word] & b[word])
 }
 
+#[inline(always)]
+fn has_any(lanes: Lanes) -> bool {
+    lanes.iter().fold(0, |any, word| any | word) != 0
+}
+
+/// The signals that a passage reads, in order.
+fn reads(passage: &Passage, outputs: &[OutputGroup]) -> impl Iterator<Item = Signal> {
+    let inputs = passage.gates.iter().flat_map(|&(_, a, b)| [a, b]);
+    let groups = passage.groups.iter().flat_map(|&group| outputs[group].signals.iter().copied());
+    inputs.chain(groups).chain(passage.test.map(|test| test.0))
+}
+
 impl Program {
-    pub fn new(circuit: &Gates, layout: &WordLayout, outputs: &[Vec<Signal>]) -> Self {
-        let (mut packing, mut places, mut used) = (Vec::new(), vec![0; layout.width()], 0u32);
-        for (word, &bits) in layout.bits.iter().enumerate().filter(|word| *word.1 > 0) {
-            used = if used % 64 + bits > 64 { used.next_multiple_of(64) } else { used };
-            packing.push((word, used as usize / 64, used % 64));
-            places[word] = used;
-            used += bits;
+    pub fn new(circuit: &Gates, packing: &Packing, outputs: &[OutputGroup]) -> Self {
+        let (order, mut slots) = (schedule(circuit, outputs), IndexSet::new());
+        // Register 0 is always off, and the squares follow it.
+        let (mut uses, mut homes) = (vec![0u32; circuit.len()], vec![0; circuit.len()]);
+        for signal in order.iter().flat_map(|passage| reads(passage, outputs)) {
+            uses[signal.gate()] += 1;
+            if let Gate::Input { word, bit } = circuit.gate(signal.gate()) {
+                let word = packing.word(word);
+                homes[signal.gate()] =
+                    1 + 64 * slots.insert_full(word.slot).0 as u32 + word.shift + bit;
+            }
         }
-        let (order, mut uses) = schedule(circuit, outputs);
-        let off = used.next_multiple_of(64);
-        let mut homes = Vec::from_iter((0..circuit.len()).map(|gate| match circuit.gate(gate) {
-            Gate::Input { word, bit } => places[word] + bit,
-            _ => off,
-        }));
-        let (mut gates, mut stops, mut wires) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut registers, mut free) = (off + 1, Vec::new());
+        let fixed = 1 + 64 * slots.len() as u32;
+        let (mut gates, mut groups, mut wires) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut passages, mut registers, mut free) = (Vec::new(), fixed, Vec::new());
         let mut consume = |signal: Signal, homes: &[u32], free: &mut Vec<u32>| {
             let home = homes[signal.gate()];
             uses[signal.gate()] -= 1;
-            free.extend((uses[signal.gate()] == 0 && home > off).then_some(home));
+            free.extend((uses[signal.gate()] == 0 && home >= fixed).then_some(home));
             2 * home + u32::from(signal.is_inverted())
         };
-        for (needed, signals) in order.iter().zip(outputs) {
-            for &(gate, a, b) in needed {
+        for passage in order {
+            let (first_gate, first_group) = (gates.len(), groups.len());
+            for (gate, a, b) in passage.gates {
                 let [a, b] = [a, b].map(|input| consume(input, &homes, &mut free));
                 homes[gate] = free.pop().unwrap_or(registers);
                 registers = registers.max(homes[gate] + 1);
                 gates.push([a, b, homes[gate]]);
             }
-            wires.extend(signals.iter().map(|&signal| consume(signal, &homes, &mut free)));
-            stops.push((gates.len(), wires.len()));
+            for number in passage.groups {
+                let (signals, start) = (&outputs[number].signals, wires.len() as u32);
+                let first = consume(signals[0], &homes, &mut free);
+                wires.extend(signals[1..].iter().map(|&own| consume(own, &homes, &mut free)));
+                let others = start..wires.len() as u32;
+                groups.push(WiredGroup { number: number as u32, first, others });
+            }
+            passages.push(WiredPassage {
+                gates: first_gate..gates.len(),
+                groups: first_group..groups.len(),
+                test: passage.test.map(|(need, skip)| (consume(need, &homes, &mut free), skip)),
+            });
         }
-        Self {
-            width: layout.width(),
-            packing,
-            squares: off as usize / 64,
-            registers: registers as usize,
-            gates,
-            stops,
-            wires,
-        }
+        let (quads, slots, registers) = (packing.quads, Vec::from_iter(slots), registers as usize);
+        Self { quads, slots, registers, gates, groups, wires, passages }
     }
 
-    /// Takes at most [`BATCH`] positions. Without `may_use_avx2` it is its own portable twin.
-    pub fn run(
+    pub fn gates(&self) -> usize {
+        self.gates.len()
+    }
+
+    /// The outputs of its one group on at most [`BATCH`] packed positions, or none if the first is off.
+    #[inline(always)]
+    pub fn outputs<const N: usize>(
         &self,
-        positions: &[u64],
-        registers: &mut Vec<Lanes>,
+        packed: &[Quad],
+        registers: &mut Registers,
         may_use_avx2: bool,
-        watcher: &mut impl Observer,
-    ) {
-        registers.resize(registers.len().max(self.registers), [0; BATCH / 64]);
-        #[cfg(target_arch = "x86_64")]
-        if may_use_avx2 && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
-            // SAFETY: the processor has these instructions. They make a gate one operation, not two.
-            return unsafe { self.run_with_avx2(positions, registers, watcher) };
-        }
-        let _ = may_use_avx2;
-        self.run_inline(positions, registers, watcher);
+    ) -> [Lanes; N] {
+        let lanes = self.run(packed, registers, may_use_avx2).1;
+        lanes.first_chunk().copied().unwrap_or([Lanes::default(); N])
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1")]
-    fn run_with_avx2(
+    /// Takes at most [`BATCH`] packed positions. Without `may_use_avx2` it is its own portable twin.
+    pub fn run<'a>(
         &self,
-        positions: &[u64],
-        registers: &mut [Lanes],
-        watcher: &mut impl Observer,
-    ) {
-        self.run_inline(positions, registers, watcher);
+        packed: &[Quad],
+        registers: &'a mut Registers,
+        may_use_avx2: bool,
+    ) -> Readings<'a> {
+        let Registers { values, groups, outputs } = registers;
+        values.resize(values.len().max(self.registers), Lanes::default());
+        groups.resize(groups.len().max(self.groups.len()), 0);
+        outputs.resize(outputs.len().max(self.groups.len() + self.wires.len()), Lanes::default());
+        let (group_count, output_count) = vectorised(
+            may_use_avx2,
+            #[inline(always)]
+            || {
+                let present = self.load(packed, values);
+                self.follow_passages(present, values, groups, outputs)
+            },
+        );
+        (&groups[..group_count], &outputs[..output_count])
+    }
+
+    /// Gives a bit for each position. The other lanes keep whatever they had.
+    #[inline(always)]
+    fn load(&self, packed: &[Quad], registers: &mut [Lanes]) -> Lanes {
+        let squares = registers[1..].as_chunks_mut::<64>().0;
+        for (square, &slot) in squares.iter_mut().zip(&self.slots) {
+            for (part, quads) in packed.chunks(64 * self.quads).take(BATCH / 64).enumerate() {
+                for (row, quads) in square.iter_mut().zip(quads.chunks_exact(self.quads)) {
+                    row[part] = quads[slot / 4][slot % 4];
+                }
+            }
+            transpose(square);
+        }
+        first_lanes(packed.len() / self.quads)
     }
 
     #[inline(always)]
-    fn run_inline(&self, positions: &[u64], registers: &mut [Lanes], watcher: &mut impl Observer) {
-        registers[..=64 * self.squares].fill([0; BATCH / 64]);
-        let squares = registers[..64 * self.squares].as_chunks_mut::<64>().0;
-        for &(word, square, shift) in &self.packing {
-            let square = &mut squares[square];
-            for (lane, position) in positions.chunks_exact(self.width).take(BATCH).enumerate() {
-                square[lane % 64][lane / 64] |= position[word] << shift;
-            }
-        }
-        for square in squares {
-            transpose(square);
-        }
-        let count = positions.len() / self.width;
-        let present = std::array::from_fn(|word| {
-            u64::MAX.unbounded_shr((64 * word + 64).saturating_sub(count) as u32)
-        });
-
-        let mut start = (0, 0);
-        for (group, &end) in self.stops.iter().enumerate() {
-            for &[a, b, out] in &self.gates[start.0..end.0] {
+    fn follow_passages(
+        &self,
+        present: Lanes,
+        registers: &mut [Lanes],
+        groups: &mut [u32],
+        outputs: &mut [Lanes],
+    ) -> (usize, usize) {
+        let (mut next, mut group_count, mut output_count) = (0, 0, 0);
+        while let Some(passage) = self.passages.get(next) {
+            for &[a, b, out] in &self.gates[passage.gates.clone()] {
                 registers[out as usize] = both(read(registers, a), read(registers, b));
             }
-            watcher.stop(group, &self.wires[start.1..end.1], registers, &present);
-            start = end;
-        }
-    }
-}
-
-type Scheduled = Vec<(usize, Signal, Signal)>;
-
-/// For each group of outputs the gates that it is the first to need, and how often each is read.
-fn schedule(circuit: &Gates, outputs: &[Vec<Signal>]) -> (Vec<Scheduled>, Vec<u32>) {
-    let mut uses = vec![0; circuit.len()];
-    let order = outputs.iter().map(|signals| {
-        let mut needed = Vec::new();
-        let mut pending = Vec::from_iter(signals.iter().map(|signal| (signal.gate(), false)));
-        while let Some((gate, has_inputs)) = pending.pop() {
-            uses[gate] += u32::from(!has_inputs);
-            match circuit.gate(gate) {
-                Gate::And(a, b) if has_inputs => needed.push((gate, a, b)),
-                Gate::And(a, b) if uses[gate] == 1 => {
-                    pending.extend([(gate, true), (a.gate(), false), (b.gate(), false)])
+            // Which groups are on cannot be predicted, so each is written and most are overwritten.
+            for group in &self.groups[passage.groups.clone()] {
+                let first = both(read(registers, group.first), present);
+                (groups[group_count], outputs[output_count]) = (group.number, first);
+                let is_on = has_any(first);
+                group_count += usize::from(is_on);
+                output_count += usize::from(is_on);
+                for wire in group.others.clone() {
+                    outputs[output_count] = both(read(registers, self.wires[wire as usize]), first);
+                    output_count += usize::from(is_on);
                 }
-                _ => {}
             }
+            next += match passage.test {
+                Some((need, skip)) if !has_any(both(read(registers, need), present)) => 1 + skip,
+                _ => 1,
+            };
         }
-        needed
-    });
-    (order.collect(), uses)
+        (group_count, output_count)
+    }
 }
 
 /// Swaps ever smaller blocks across the diagonal of 64 by 64 bits, in each word of the lanes.

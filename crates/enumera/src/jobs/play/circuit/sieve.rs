@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use super::gates::Signal;
-use super::program::{Observer, Program, Wire, both, read};
+use super::packing::Packing;
+use super::program::{Program, vectorised};
+use super::schedule::OutputGroup;
 use super::tracer::{Tracer, Way};
 use crate::Tuning;
-use crate::jobs::play::expansion::{BATCH, Lanes, lanes_of};
+use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, WayEnds, lanes_of};
 use crate::jobs::play::referee::Referee;
+use crate::jobs::play::words::ones;
 use crate::model::term::TermId;
 
 /// A condition, and the player to move for whom it is demanded, unless that is everyone.
@@ -18,14 +21,8 @@ pub(in crate::jobs::play) struct Sieve {
     clauses: Vec<Proviso>,
     /// `None` where the evaluator must judge.
     program: Option<Program>,
+    packing: Packing,
     may_use_avx2: bool,
-}
-
-impl Observer for Lanes {
-    #[inline(always)]
-    fn stop(&mut self, _: usize, wires: &[Wire], registers: &[Lanes], present: &Lanes) {
-        *self = both(read(registers, wires[0]), *present);
-    }
 }
 
 impl Sieve {
@@ -41,12 +38,13 @@ impl Sieve {
             passes = tracer.gates.and(passes, met);
         }
         let is_usable = !tracer.gates.is_void && tuning != Tuning::Unfused;
-        let program =
-            is_usable.then(|| Program::new(&tracer.gates, &referee.layout, &[vec![passes]]));
+        let (packing, outputs) = (Packing::new(&referee.layout), OutputGroup::of(&[passes]));
+        let program = is_usable.then(|| Program::new(&tracer.gates, &packing, &[outputs]));
         Self {
             referee: referee.clone(),
             clauses,
             program,
+            packing,
             may_use_avx2: tuning != Tuning::Portable,
         }
     }
@@ -56,11 +54,11 @@ impl Sieve {
     }
 
     /// Which of at most [`BATCH`] positions pass.
-    pub fn judge(&self, positions: &[u64], registers: &mut Vec<Lanes>) -> Lanes {
-        let mut passed = Lanes::default();
-        if let Some(program) = &self.program {
-            program.run(positions, registers, self.may_use_avx2, &mut passed);
-            return passed;
+    pub fn judge(&self, positions: &[u64], registers: &mut Registers) -> Lanes {
+        let (mut packed, mut passed) = (Vec::new(), Lanes::default());
+        if self.program.is_some() {
+            self.packing.pack(positions, &mut packed);
+            return self.judge_packed(&packed, registers);
         }
         let Referee { layout, evaluator, .. } = &*self.referee;
         for (lane, words) in positions.chunks(layout.width()).enumerate() {
@@ -75,33 +73,69 @@ impl Sieve {
         passed
     }
 
-    /// Keeps the positions that pass or whose label is exempt, each with its label.
-    pub fn retain<T: Copy>(
-        &self,
-        positions: &mut Vec<u64>,
-        labels: &mut Vec<T>,
-        registers: &mut Vec<Lanes>,
-        is_exempt: impl Fn(&T) -> bool,
-    ) {
-        if self.passes_all() || labels.iter().all(&is_exempt) {
+    fn judge_packed(&self, packed: &[Quad], registers: &mut Registers) -> Lanes {
+        let Some(program) = &self.program else {
+            let mut words = Vec::new();
+            self.packing.unpack(packed, &mut words, 0);
+            return self.judge(&words, registers);
+        };
+        program.outputs::<1>(packed, registers, self.may_use_avx2)[0]
+    }
+
+    /// Keeps the positions that pass, each with its number.
+    pub fn retain(&self, positions: &mut Vec<u64>, numbers: &mut Vec<u64>) {
+        if self.passes_all() {
             return;
         }
-        let (width, mut kept) = (self.referee.layout.width(), 0);
-        for first in (0..labels.len()).step_by(BATCH) {
-            let mut passed = self.judge(
-                &positions[first * width..labels.len().min(first + BATCH) * width],
-                registers,
-            );
-            for (lane, label) in labels[first..].iter().take(BATCH).enumerate() {
-                passed[lane / 64] |= u64::from(is_exempt(label)) << (lane % 64);
-            }
-            for item in lanes_of(passed).map(|lane| first + lane) {
+        let (width, mut kept, mut registers) = (self.packing.width, 0, Registers::default());
+        for first in (0..numbers.len()).step_by(BATCH) {
+            let batch = &positions[first * width..numbers.len().min(first + BATCH) * width];
+            for item in lanes_of(self.judge(batch, &mut registers)).map(|lane| first + lane) {
                 positions.copy_within(item * width..(item + 1) * width, kept * width);
-                labels[kept] = labels[item];
+                numbers[kept] = numbers[item];
                 kept += 1;
             }
         }
         positions.truncate(kept * width);
-        labels.truncate(kept);
+        numbers.truncate(kept);
     }
+
+    pub(super) fn retain_ends(&self, ends: &mut WayEnds, registers: &mut Registers) {
+        if !self.passes_all() {
+            let judge = |packed: &[Quad]| self.judge_packed(packed, registers);
+            retain_ends(ends, self.packing.quads, self.may_use_avx2, judge);
+        }
+    }
+}
+
+/// Keeps the ends that `judge` passes. It gets them a batch at a time.
+pub(super) fn retain_ends(
+    WayEnds { packed, labels, .. }: &mut WayEnds,
+    quads: usize,
+    may_use_avx2: bool,
+    mut judge: impl FnMut(&[Quad]) -> Lanes,
+) {
+    let mut kept = 0;
+    for first in (0..labels.len()).step_by(BATCH) {
+        let passed = judge(&packed[first * quads..labels.len().min(first + BATCH) * quads]);
+        let (packed, labels) = (&mut packed[..], &mut labels[..]);
+        kept = vectorised(
+            may_use_avx2,
+            #[inline(always)]
+            move || {
+                for (first, word) in (first..).step_by(64).zip(passed) {
+                    for item in ones(word).map(|bit| first + bit) {
+                        (packed[kept * quads], labels[kept]) = (packed[item * quads], labels[item]);
+                        for quad in 1..quads {
+                            packed[kept * quads + quad] = packed[item * quads + quad];
+                        }
+                        kept += 1;
+                    }
+                }
+                kept
+            },
+        );
+    }
+    packed.truncate(kept * quads);
+    labels.truncate(kept);
 }

@@ -1,14 +1,13 @@
 //! One thread's work on a batch of positions, in each pass of a search.
 
+use super::chosen::ChosenLinks;
 use super::table::{Standing, Standings};
 use super::{Arena, Census, Pass, Search};
+use crate::jobs::play::directory::Lookups;
 use crate::jobs::play::expansion::{BATCH, Expansion, Link, Repeats};
 use crate::jobs::play::numbering::{ABSENT, Numberer};
 use crate::jobs::play::score::Verdict;
 use crate::{Error, ErrorKind, Result};
-
-/// How many links before its turn a target's memory is asked for.
-const AHEAD: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Worker {
@@ -20,7 +19,21 @@ pub(super) struct Worker {
     expansion: Expansion,
     /// The number at the other end of each link.
     targets: Vec<u64>,
+    lookups: Lookups,
+    chosen: ChosenLinks,
     repeats: Repeats,
+    /// Numbers, less the start of the range, for the next ply and for none.
+    queue: Vec<u64>,
+    finished: Vec<(u64, Verdict)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct MoveCounts {
+    moves: u32,
+    classes: u32,
+    /// Of those classes, as far as the mover foresees.
+    lost_at_once: u32,
+    wins_at_once: bool,
 }
 
 /// An index lacks just what breaks a rule. Keys also lack what only a finished game would move to,
@@ -42,7 +55,7 @@ impl Worker {
 
     fn find_moves(&mut self, arena: Arena) -> Result<()> {
         arena.mover.forward(&self.words, is_keyed(arena), &mut self.expansion)?;
-        arena.numbering.find(&self.expansion.words, arena.width, &mut self.targets)
+        arena.find(&self.expansion.words, &mut self.targets, &mut self.lookups)
     }
 
     fn expand(&mut self, search: &Search, arena: Arena) -> Result<()> {
@@ -57,103 +70,165 @@ impl Worker {
             return Ok(());
         }
         self.find_moves(arena)?;
-        let Expansion { words, links, endings, .. } = &self.expansion;
-        let (targets, repeats) = (&self.targets[..], &mut self.repeats);
-        let (mut moves, mut classes) = ([0u32; BATCH], [0u32; BATCH]);
-        repeats.start(endings.len(), links.len());
-        for (at, (link, &target)) in links.iter().zip(targets).enumerate() {
-            targets
-                .get(at + AHEAD)
-                .inspect(|later| search.seen.prefetch(later.wrapping_sub(start)));
-            let source = usize::from(link.source);
+        if search.foresees {
+            arena.mover.foresee(&mut self.expansion);
+        }
+        let has_moves = self.choose_moves(is_keyed(arena));
+        if let Some(standings) = &search.standings {
+            self.count_moves(search, standings, has_moves, width)?;
+        }
+        if search.pass == Pass::Discover {
+            self.discover(search);
+        }
+        Ok(())
+    }
+
+    /// Chooses the legal moves of the games that go on. Says which of the others have a legal move.
+    fn choose_moves(&mut self, is_keyed: bool) -> [bool; BATCH] {
+        let Expansion { links, endings, .. } = &self.expansion;
+        let (mut has_moves, targets, made) = ([false; BATCH], &self.targets, &mut self.census.made);
+        self.chosen.choose(links.len(), |at| {
+            let (source, entry) = (usize::from(links[at].source), links[at].entry as usize);
             if endings[source].with_moves.is_some() {
-                moves[source] |= u32::from(target != ABSENT || is_keyed(arena));
-                continue;
-            } else if target == ABSENT {
-                continue;
+                has_moves[source] |= targets[at] != ABSENT || is_keyed;
+                return false;
             }
-            let entry = link.entry as usize;
-            if self.census.made.len() <= entry {
-                self.census.made.resize(entry + 1, false);
+            if made.get(entry) != Some(&true) && targets[at] != ABSENT {
+                made.resize(made.len().max(entry + 1), false);
+                made[entry] = true;
             }
-            self.census.made[entry] = true;
-            if search.standings.is_some() {
-                let (mut is_new_class, mut is_new_move) = (true, true);
-                for other in repeats
-                    .suspects(source, target)
-                    .filter(|&other| targets[other] == target && links[other].again == link.again)
-                {
+            targets[at] != ABSENT
+        });
+        has_moves
+    }
+
+    /// Gives each position of the batch its first standing.
+    fn count_moves(
+        &mut self,
+        search: &Search,
+        standings: &Standings,
+        has_moves: [bool; BATCH],
+        width: usize,
+    ) -> Result<()> {
+        let Expansion { words, links, endings, outcomes, .. } = &self.expansion;
+        let (targets, repeats) = (&self.targets[..], &mut self.repeats);
+        let mut counts = [MoveCounts::default(); BATCH];
+        repeats.start(endings.len(), links.len());
+        for at in self.chosen.iter() {
+            let (Link { source, again, .. }, target) = (links[at], targets[at]);
+            let (source, mut is_new_class, mut is_new_move) = (usize::from(source), true, true);
+            for other in repeats.suspects(source, target) {
+                if targets[other] == target && links[other].again == again {
                     is_new_class = false;
                     is_new_move &= words[other * width..][..width] != words[at * width..][..width];
                 }
-                repeats.note(at, source, target);
-                classes[source] += u32::from(is_new_class);
-                moves[source] += u32::from(is_new_move);
             }
-            match search.pass {
-                Pass::Discover if search.range.contains(&target) => {
-                    self.census.queued += u64::from(search.discover(target - start))
-                }
-                Pass::Discover => self.news.push(2 * target),
-                _ => {}
+            repeats.note(at, source, target);
+            let own = &mut counts[source];
+            own.moves += u32::from(is_new_move);
+            own.classes += u32::from(is_new_class);
+            if search.foresees {
+                let [is_won, is_lost] =
+                    [Verdict::Win, Verdict::Loss].map(|own| outcomes[at] == Some(own));
+                own.wins_at_once |= (is_won & again) | (is_lost & !again);
+                own.lost_at_once +=
+                    u32::from(is_new_class & ((is_lost & again) | (is_won & !again)));
             }
         }
-        let Some(standings) = &search.standings else { return Ok(()) };
         for (source, (number, ending)) in self.numbers.iter().zip(endings).enumerate() {
-            let verdict = ending.verdict(moves[source] > 0);
-            if classes[source] > Standing::MOST_NARROW {
+            let own = counts[source];
+            if own.classes > Standing::MOST_NARROW {
                 return Err(Error::new(
                     ErrorKind::Limit,
                     "a position has more moves than the solver's limit of 16,383",
                 ));
             }
-            standings.set(
-                number - start,
-                verdict.map_or(Standing::open(classes[source]), |verdict| {
-                    Standing::decided(verdict, 0)
-                }),
-            );
+            let verdict = ending.verdict(has_moves[source] || own.moves > 0);
+            let standing = match verdict {
+                Some(verdict) => Standing::decided(verdict, 0),
+                None if own.wins_at_once => Standing::decided(Verdict::Win, 1),
+                None if own.lost_at_once == own.classes => Standing::decided(Verdict::Loss, 1),
+                None => Standing::open(own.classes - own.lost_at_once),
+            };
+            standings.set(number - search.range.start, standing);
             self.census.unfinished += u64::from(verdict.is_none());
-            self.census.moves += if verdict.is_none() { moves[source].into() } else { 0 };
+            self.census.moves += u64::from(own.moves);
         }
         Ok(())
     }
 
+    /// Queues the targets that are new. One that was foreseen to end the game needs no more work.
+    fn discover(&mut self, search: &Search) {
+        let (start, targets, news) = (search.range.start, &self.targets[..], &mut self.news);
+        self.chosen.narrow(
+            |later| search.seen.prefetch(targets[later].wrapping_sub(start)),
+            |at| {
+                if search.range.contains(&targets[at]) {
+                    return !search.seen.has(targets[at] - start);
+                }
+                news.push(2 * targets[at]);
+                false
+            },
+        );
+        self.queue.clear();
+        for at in self.chosen.iter().filter(|&at| search.seen.mark(targets[at] - start)) {
+            self.queue.push(targets[at] - start);
+            if search.foresees
+                && let Some(verdict) = self.expansion.outcomes[at]
+            {
+                self.finished.extend(self.queue.pop().map(|own| (own, verdict)));
+            }
+        }
+        search.next.add_all(&self.queue);
+        self.census.queued += self.queue.len() as u64;
+        self.census.expanded += self.finished.len() as u64;
+        if let Some(standings) = &search.standings {
+            self.finished.iter().for_each(|&(own, _)| standings.prefetch(own));
+            for (own, verdict) in self.finished.drain(..) {
+                standings.set(own, Standing::decided(verdict, 0));
+            }
+        }
+    }
+
     fn go_back(&mut self, search: &Search, standings: &Standings, arena: Arena) -> Result<()> {
         let (start, mut is_won) = (search.range.start, [false; BATCH]);
-        for (is_won, number) in is_won.iter_mut().zip(&self.numbers) {
-            *is_won = standings
-                .get(number - start)
-                .score()
-                .is_some_and(|score| score.value == Verdict::Win);
-        }
+        self.numbers.iter().for_each(|number| standings.prefetch(number - start));
         arena.mover.backward(&self.words, &mut self.expansion);
-        arena.numbering.find(&self.expansion.words, arena.width, &mut self.targets)?;
+        for (is_won, number) in is_won.iter_mut().zip(&self.numbers) {
+            *is_won = standings.get(number - start) == Standing::decided(Verdict::Win, search.ply);
+        }
+        arena.find(&self.expansion.words, &mut self.targets, &mut self.lookups)?;
         let (links, targets, repeats) =
             (&self.expansion.links[..], &self.targets[..], &mut self.repeats);
+        self.chosen.choose(links.len(), |at| targets[at] != ABSENT);
+        self.chosen.narrow(
+            |later| standings.prefetch(targets[later].wrapping_sub(start)),
+            |at| {
+                !search.range.contains(&targets[at])
+                    || standings.get(targets[at] - start).open_moves() > 0
+            },
+        );
         repeats.start(self.numbers.len(), links.len());
-        for (at, (&Link { source, again, .. }, &target)) in links.iter().zip(targets).enumerate() {
-            targets.get(at + AHEAD).inspect(|later| standings.prefetch(later.wrapping_sub(start)));
-            let is_own = search.range.contains(&target);
-            if target == ABSENT || (is_own && standings.get(target - start).open_moves() == 0) {
+        self.queue.clear();
+        for at in self.chosen.iter() {
+            let (Link { source, again, .. }, target) = (links[at], targets[at]);
+            let source = usize::from(source);
+            if repeats
+                .suspects(source, target)
+                .any(|other| targets[other] == target && links[other].again == again)
+            {
                 continue;
             }
-            let (source, wins) = (usize::from(source), is_won[usize::from(source)] == again);
-            if !wins {
-                if repeats
-                    .suspects(source, target)
-                    .any(|other| targets[other] == target && links[other].again == again)
-                {
-                    continue;
-                }
-                repeats.note(at, source, target);
-            }
-            if is_own {
-                self.census.queued += u64::from(search.settle(standings, target - start, wins));
-            } else {
+            repeats.note(at, source, target);
+            let wins = is_won[source] == again;
+            if !search.range.contains(&target) {
                 self.news.push(2 * target + u64::from(wins));
+            } else if search.settle(standings, target - start, wins) {
+                self.queue.push(target - start);
             }
         }
+        search.next.add_all(&self.queue);
+        self.census.queued += self.queue.len() as u64;
         Ok(())
     }
 

@@ -5,9 +5,12 @@
 //! last target proves a win has lost. Two moves may lead into one class, so both directions count
 //! a pair of numbers once. No result depends on the order of the work, and so none on the threads.
 //!
+//! Where the mover foresees the end of the game, the forward pass also does the first ply back.
+//!
 //! The work comes in short rounds. Between rounds the state is whole, and can be saved.
 
 mod batch;
+mod chosen;
 pub(super) mod table;
 
 use std::ops::Range;
@@ -17,6 +20,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::directory::{Directory, Lookups};
 use super::expansion::{BATCH, Expansion, Mover};
 use super::game::Machinery;
 use super::numbering::{ABSENT, Numberer};
@@ -34,7 +38,17 @@ pub(super) struct Arena<'a> {
     pub machinery: &'a Machinery,
     pub mover: &'a dyn Mover,
     pub numbering: &'a Numberer,
+    pub directory: Option<&'a Directory>,
     pub width: usize,
+}
+
+impl Arena<'_> {
+    fn find(&self, words: &[u64], numbers: &mut Vec<u64>, room: &mut Lookups) -> Result<()> {
+        match self.directory {
+            Some(directory) => directory.find(self.numbering, words, numbers, room),
+            None => self.numbering.find(words, self.width, numbers),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +86,8 @@ pub(super) struct Search {
     /// `None` when only reaching.
     pub standings: Option<Standings>,
     pub pass: Pass,
+    /// Whether going forward decides what is one move from the end, so that going back starts there.
+    pub foresees: bool,
     pub ply: u32,
     /// Positions at this depth are counted but not expanded.
     pub last_ply: Option<u32>,
@@ -117,6 +133,7 @@ impl Search {
             next: Frontier::new(len)?,
             standings: solves.then(|| Standings::new(len)).transpose()?,
             pass: if starts.is_some() { Pass::Discover } else { Pass::Survey },
+            foresees: solves && arena.mover.foresees(),
             ply: 0,
             last_ply: None,
             census: Census::default(),
@@ -200,10 +217,11 @@ impl Search {
     pub fn turn_back(&mut self, arena: Arena) {
         let can_go_back = arena.mover.backward(&[], &mut Expansion::default());
         let Some(standings) = &self.standings else { return };
+        let ply = u32::from(self.foresees);
         let queue = |unit: usize| {
             let is_due = |&own: &u64| match standings.get(own) {
                 standing if can_go_back => {
-                    standing.score().is_some_and(|score| score.distance.is_some())
+                    standing.score().is_some_and(|score| score.distance == Some(ply))
                 }
                 standing => standing.open_moves() > 0,
             };
@@ -211,7 +229,7 @@ impl Search {
         };
         let queued = (0..self.seen.units()).into_par_iter().map(queue).sum();
         self.census.queued = if can_go_back { queued } else { 0 };
-        (self.pass, self.ply) = (if can_go_back { Pass::Backward } else { Pass::Revisit }, 0);
+        (self.pass, self.ply) = (if can_go_back { Pass::Backward } else { Pass::Revisit }, ply);
         self.begin_ply();
     }
 
@@ -261,7 +279,9 @@ impl Search {
             .filter(|&&item| self.range.contains(&(item / 2)))
             .map(|item| (item / 2 - self.range.start, item % 2 == 1));
         let queued = own.filter(|&(own, wins)| match &self.standings {
-            Some(standings) if self.pass == Pass::Backward => self.settle(standings, own, wins),
+            Some(standings) if self.pass == Pass::Backward => {
+                self.settle(standings, own, wins).then(|| self.next.add(own)).is_some()
+            }
             _ => self.discover(own),
         });
         self.census.queued += queued.count() as u64;
@@ -279,11 +299,7 @@ impl Search {
                 (moves, false) => Standing::open(moves - 1),
             };
             if standings.replace(own, old, new) {
-                let is_decided = new.open_moves() == 0;
-                if is_decided {
-                    self.next.add(own);
-                }
-                return is_decided;
+                return new.open_moves() == 0;
             }
         }
     }

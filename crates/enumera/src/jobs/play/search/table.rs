@@ -1,63 +1,15 @@
 //! What a search keeps for each number: bits, and an entry of two bytes. Threads share them.
 
-use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
-#[cfg(not(target_family = "wasm"))]
-use memmap2::MmapMut;
-
-#[cfg(target_family = "wasm")]
-use crate::base::unmapped::MmapMut;
+use crate::Result;
 use crate::jobs::play::score::{Score, Verdict};
 use crate::jobs::play::words::ones;
-use crate::{Error, ErrorKind, Result, Setting};
+use crate::jobs::play::zeroed::{AHEAD, Zeroed};
 
 /// The numbers that a thread takes at once, and that one bit of a frontier's summary stands for.
 pub(in crate::jobs::play) const UNIT: u64 = 1024;
-
-/// An atomic integer, so all zeros are a value and shared memory may be written.
-trait Atom: Sync {}
-impl Atom for AtomicU16 {}
-impl Atom for AtomicU32 {}
-impl Atom for AtomicU64 {}
-
-/// Zeros that take memory only once they are written.
-struct Zeroed<T> {
-    map: MmapMut,
-    items: PhantomData<T>,
-}
-
-impl<T: Atom> Zeroed<T> {
-    fn new(len: u64) -> Result<Self> {
-        let bytes = usize::try_from(len).unwrap_or(usize::MAX).saturating_mul(size_of::<T>());
-        let map = MmapMut::map_anon(bytes).map_err(|error| {
-            Error::new(
-                ErrorKind::Limit,
-                format!("the system refuses a table of {bytes} bytes: {error}"),
-            )
-            .about(Setting::MaxMemory)
-        })?;
-        // With small pages, nearly every look-up would also miss the page tables' cache.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, items: PhantomData })
-    }
-
-    #[inline(always)]
-    fn items(&self) -> &[T] {
-        // SAFETY: a mapping is aligned for any atom, starts as zeros, and is only ever seen as atomics.
-        // No safe allocation takes the advice above.
-        unsafe {
-            std::slice::from_raw_parts(self.map.as_ptr().cast(), self.map.len() / size_of::<T>())
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, item: u64) {
-        crate::index::prefetch(self.items().as_ptr().wrapping_add(item as usize));
-    }
-}
 
 pub(in crate::jobs::play) struct Marks(Zeroed<AtomicU64>);
 
@@ -74,6 +26,11 @@ impl Marks {
     #[inline(always)]
     pub fn prefetch(&self, number: u64) {
         self.0.prefetch(number / 64);
+    }
+
+    #[inline(always)]
+    pub fn has(&self, number: u64) -> bool {
+        self.words()[number as usize / 64].load(Relaxed) >> (number % 64) & 1 == 1
     }
 
     /// Whether it is new.
@@ -111,6 +68,14 @@ impl Frontier {
     #[inline(always)]
     pub fn add(&self, number: u64) {
         self.add_word(number as usize / 64, 1 << (number % 64));
+    }
+
+    /// Adds numbers that lie far apart.
+    pub fn add_all(&self, numbers: &[u64]) {
+        for (at, &number) in numbers.iter().enumerate() {
+            numbers.get(at + AHEAD).inspect(|&&later| self.marks.prefetch(later));
+            self.add(number);
+        }
     }
 
     #[inline(always)]
@@ -163,7 +128,7 @@ impl Standing {
 
     #[inline(always)]
     pub fn open_moves(self) -> u32 {
-        if self.0 & 3 == 1 { self.0 >> 2 } else { 0 }
+        std::hint::select_unpredictable(self.0 & 3 == 1, self.0 >> 2, 0)
     }
 
     /// What is still open counts as drawn.

@@ -84,7 +84,7 @@ impl Checkpoints {
         container::write(
             &self.path,
             CHECKPOINT,
-            &json!({ "task": self.task, "state": state }),
+            &json!({ "task": self.task, "state": state, "foresees": search.foresees }),
             blocks.map(Some),
         )
     }
@@ -118,6 +118,12 @@ impl Checkpoints {
             census.made,
             census.queued,
         ) = serde_json::from_value(file.header["state"].clone()).map_err(|_| misfit())?;
+        // The counts of open moves must all be of one kind. A checkpoint may be of a search that saw less.
+        let foresees = file.header["foresees"] == true;
+        if foresees && !search.foresees {
+            return Err(misfit());
+        }
+        search.foresees = foresees;
         search.pass = *PASSES.get(pass).ok_or_else(misfit)?;
         let standings = search.standings.as_mut().ok_or_else(misfit)?;
         if is_wide {

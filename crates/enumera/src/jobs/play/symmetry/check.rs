@@ -45,7 +45,7 @@ impl Mover for SymmetryCheck {
 impl SymmetryCheck {
     /// That `where` is the same on all images of at most a batch of positions of the space.
     pub fn check_where(&self, positions: &[u64]) -> Result<()> {
-        let judge = |positions: &[u64]| self.in_play.judge(positions, &mut Vec::new());
+        let judge = |positions: &[u64]| self.in_play.judge(positions, &mut Default::default());
         let differs = |member| judge(&self.images(positions, member)) != judge(positions);
         if !self.in_play.passes_all() && (1..self.format.members()).any(differs) {
             return Err(self.explain(positions));
