@@ -15,6 +15,8 @@ use crate::index::source::{Hindrance, Unfused};
 
 /// The scratchpads of more would not fit the first cache.
 const LANES: usize = 16;
+/// What a shortcut leaves of so many positions travels together.
+const STAGE: usize = 1024;
 
 #[derive(Debug)]
 pub(in crate::index) struct SparseRanker<M> {
@@ -55,9 +57,21 @@ impl<M: SpotSet> SparseRanker<M> {
 
     #[inline]
     pub fn find<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
-        if let Some(shortcut) = &self.shortcut {
-            return shortcut.find(&self.openers, words, found, |words| self.find_alone(words));
+        let Some(shortcut) = &self.shortcut else { return self.travel(words, found) };
+        for (words, found) in words.chunks(STAGE * self.width).zip(found.chunks_mut(STAGE)) {
+            let left = shortcut.find(&self.openers, words, found);
+            let (mut others, mut their_found) =
+                (Vec::with_capacity(left.len() * self.width), vec![F::OUTSIDE; left.len()]);
+            left.iter().for_each(|item| {
+                others.extend_from_slice(&words[item * self.width..][..self.width])
+            });
+            self.travel(&others, &mut their_found);
+            left.into_iter().zip(their_found).for_each(|(item, own)| found[item] = own);
         }
+    }
+
+    #[inline]
+    fn travel<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
         if found.len() < LANES / 2 {
             let positions = found.iter_mut().zip(words.chunks_exact(self.width));
             return positions.for_each(|(found, words)| *found = self.find_alone(words));

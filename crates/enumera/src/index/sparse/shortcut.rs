@@ -74,16 +74,15 @@ impl Shortcut {
         }
     }
 
-    /// Calls `otherwise` for each position that it does not take.
+    /// Gives the numbers of the positions that it does not take.
     #[inline]
     pub fn find<W: Word, F: Finding>(
         &self,
         openers: &Openers,
         words: &[W],
         found: &mut [F],
-        otherwise: impl Fn(&[W]) -> F,
-    ) {
-        self.cpu.run(TakeAll { shortcut: self, openers, words, found, otherwise });
+    ) -> Vec<usize> {
+        self.cpu.run(TakeAll { shortcut: self, openers, words, found })
     }
 
     #[inline]
@@ -115,23 +114,31 @@ impl Shortcut {
     }
 }
 
-struct TakeAll<'a, W, F, O> {
+struct TakeAll<'a, W, F> {
     shortcut: &'a Shortcut,
     openers: &'a Openers,
     words: &'a [W],
     found: &'a mut [F],
-    otherwise: O,
 }
 
-impl<W: Word, F: Finding, O: Fn(&[W]) -> F> Job for TakeAll<'_, W, F, O> {
-    type Output = ();
+impl<W: Word, F: Finding> Job for TakeAll<'_, W, F> {
+    type Output = Vec<usize>;
 
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { shortcut, openers, words, found, otherwise } = self;
-        for (found, words) in found.iter_mut().zip(words.chunks_exact(shortcut.width)) {
-            *found = shortcut.take(bits, openers, words).unwrap_or_else(|| otherwise(words));
+    fn run<B: Bits>(self, bits: B) -> Vec<usize> {
+        let (Self { shortcut, openers, words, found }, mut left) = (self, Vec::new());
+        #[cfg(target_arch = "x86_64")]
+        if let ShortWay::Small(branches) = &shortcut.way {
+            branches.find(&shortcut.key, openers, words, found, &mut left);
+            return left;
         }
+        for (item, words) in words.chunks_exact(shortcut.width).enumerate() {
+            match shortcut.take(bits, openers, words) {
+                Some(own) => found[item] = own,
+                None => left.push(item),
+            }
+        }
+        left
     }
 }
 

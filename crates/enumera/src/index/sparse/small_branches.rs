@@ -5,16 +5,19 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::openers::Openers;
 use super::questions::BranchStart;
 use super::survey::Survey;
 use super::word_key::WordKey;
 use crate::base::integer::Word;
+use crate::index::finding::Finding;
 use crate::index::fused::{Ranker, SmallBoard, Walk};
 use crate::index::source::Unfused;
 
 const WORDS: usize = 32;
 /// The words that one load brings.
 const GROUP: usize = 8;
+const BATCH: usize = 32;
 const MOST_BRANCHES: usize = 256;
 const MOST_BYTES: usize = 8 << 20;
 
@@ -131,6 +134,67 @@ impl SmallBranches {
         Some(unsafe { self.rank_narrow(branch, &self.members[member], words) })
     }
 
+    /// Adds to `left` the numbers of the positions that have no branch.
+    #[inline(always)]
+    pub fn find<W: Word, F: Finding>(
+        &self,
+        key: &WordKey,
+        openers: &Openers,
+        words: &[W],
+        found: &mut [F],
+        left: &mut Vec<usize>,
+    ) {
+        let mut narrow = [0; BATCH * WORDS];
+        let batches = words.chunks(BATCH * self.width).zip(found.chunks_mut(BATCH));
+        for (first, (words, found)) in (0..).step_by(BATCH).zip(batches) {
+            narrow.iter_mut().zip(words).for_each(|(own, word)| *own = word.widen() as u16);
+            let fits = words.iter().fold(0, |all, word| all | word.widen()) >> 16 == 0;
+            let (mut takers, mut count) = ([(0, 0, 0); BATCH], 0);
+            for (item, words) in words.chunks_exact(self.width).enumerate() {
+                match key.read(words).and_then(|key| openers.untied(key)) {
+                    Some((0, _)) => found[item] = F::OUTSIDE,
+                    Some((start, member)) if fits && self.takes(start) => {
+                        (takers[count], count) = ((item, start, member), count + 1)
+                    }
+                    _ => left.push(first + item),
+                }
+            }
+            if count > 0 {
+                // SAFETY: there is a branch, so `new` found the features.
+                unsafe { self.find_narrow(&takers[..count], &narrow, openers.order as u32, found) };
+            }
+        }
+    }
+
+    /// Takes positions by their number, start and member. Each stage is a loop of its own, which
+    /// is short enough to overlap with itself.
+    #[target_feature(enable = "avx2,bmi2")]
+    fn find_narrow<F: Finding>(
+        &self,
+        takers: &[(usize, usize, usize)],
+        words: &[u16],
+        order: u32,
+        found: &mut [F],
+    ) {
+        let (mut images, mut readings) = ([[0; WORDS]; BATCH], [None; BATCH]);
+        for (image, &(item, start, member)) in images.iter_mut().zip(takers) {
+            let Some(branch) = &self.branches[start] else { continue };
+            *image = self.image(branch, &self.members[member], &words[item * self.width..]);
+        }
+        for ((reading, image), &(_, start, _)) in readings.iter_mut().zip(&images).zip(takers) {
+            let Some(branch) = &self.branches[start] else { continue };
+            *reading = branch.board.read(image);
+        }
+        for (&reading, &(item, start, member)) in readings.iter().zip(takers) {
+            let Some(branch) = &self.branches[start] else { continue };
+            let index =
+                if let Some(keys) = reading { branch.board.walk(&branch.walk, keys) } else { None };
+            found[item] = index.map_or(F::OUTSIDE, |index| {
+                F::new(branch.offset + index, || (member as u32, order))
+            });
+        }
+    }
+
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
     fn rank_narrow(
@@ -139,6 +203,14 @@ impl SmallBranches {
         member: &MemberShuffles,
         words: &[u16],
     ) -> Option<u64> {
+        let keys = branch.board.read(&self.image(branch, member, words))?;
+        Some(branch.offset + branch.board.walk(&branch.walk, keys)?)
+    }
+
+    /// The member's image of the words, without those that the openers have read.
+    #[inline]
+    #[target_feature(enable = "avx2,bmi2")]
+    fn image(&self, branch: &SmallBranch, member: &MemberShuffles, words: &[u16]) -> [u16; WORDS] {
         let mut halves = [_mm256_setzero_si256(); 2];
         let words = &words[..self.width.max(GROUP)];
         for (&first, shuffles) in self.groups.iter().zip(&member.words) {
@@ -160,8 +232,7 @@ impl SmallBranches {
         let images = _mm256_or_si256(bytes[0], _mm256_slli_epi16::<8>(bytes[1]));
         let low =
             _mm256_and_si256(_mm256_blendv_epi8(halves[0], images, self.boards), branch.unread[0]);
-        let image: [u16; WORDS] = cast([low, _mm256_and_si256(halves[1], branch.unread[1])]);
-        Some(branch.offset + branch.board.walk(&branch.walk, branch.board.read(&image)?)?)
+        cast([low, _mm256_and_si256(halves[1], branch.unread[1])])
     }
 }
 
