@@ -107,7 +107,7 @@ impl Ranker {
             }
         }
         let mut entries = [0; N];
-        if let Some(cosets) = &self.cosets {
+        if let Some(cosets) = self.cosets.as_ref().filter(|own| own.splits_spans()) {
             let mut of_spans = [[0; N]; MOST_RUNS];
             for (span, &table) in cosets.table_of_span.iter().enumerate().take(MOST_RUNS) {
                 let table = cosets.table(table);
@@ -127,6 +127,15 @@ impl Ranker {
                 }
             }
         } else {
+            if let Some(cosets) = &self.cosets {
+                for (run, &table) in cosets.table_of_span.iter().enumerate().take(MOST_RUNS) {
+                    let table = cosets.table(table);
+                    for (entry, keys) in entries.iter_mut().zip(&mut keys) {
+                        *entry = table.next(*entry, keys.0[run]);
+                        keys.0[run] = *entry as u16;
+                    }
+                }
+            }
             for run in 0..self.runs.min(MOST_RUNS) {
                 for ((walker, keys), strays) in walkers.iter_mut().zip(&keys).zip(&mut strays) {
                     *strays |= if self.reader.pools.is_empty() {

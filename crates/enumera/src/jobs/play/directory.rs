@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::numbering::{ABSENT, Numberer};
 use super::referee::Referee;
+use super::vectors::vectorised;
 use super::zeroed::{AHEAD, Zeroed};
 use crate::Result;
 use crate::base::budget::Budget;
@@ -24,6 +25,7 @@ pub(super) struct Directory {
     /// The last is never written: it is for words that have no address.
     entries: Zeroed<AtomicU32>,
     len: u64,
+    may_use_avx2: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +52,7 @@ impl Directory {
         numbering: &Numberer,
         budget: &Budget,
         other_bytes: usize,
+        may_use_avx2: bool,
     ) -> Result<Option<Self>> {
         let (layout, count) = (&referee.layout, numbering.len());
         let whole = |&bits: &u32| AddressWord { radix: 1 << bits.min(32), ..Default::default() };
@@ -77,7 +80,7 @@ impl Directory {
             words[word].stride = stride;
             stride *= words[word].values();
         }
-        Ok(Some(Self { words, entries: Zeroed::on_small_pages(len + 1)?, len }))
+        Ok(Some(Self { words, entries: Zeroed::on_small_pages(len + 1)?, len, may_use_avx2 }))
     }
 
     /// As [`Numberer::find`].
@@ -89,7 +92,16 @@ impl Directory {
         room: &mut Lookups,
     ) -> Result<()> {
         let (width, entries) = (self.words.len(), self.entries.items());
-        self.read_addresses(words, &mut room.addresses);
+        room.addresses.clear();
+        room.addresses.resize(words.len() / width, 0);
+        // Each part is gone over once for every word, so it should stay in the first cache.
+        for (words, addresses) in words.chunks(64 * width).zip(room.addresses.chunks_mut(64)) {
+            vectorised(
+                self.may_use_avx2,
+                #[inline(always)]
+                || self.add_digits(words, addresses),
+            );
+        }
         room.unknown.clear();
         room.words.clear();
         numbers.resize(room.addresses.len(), ABSENT);
@@ -113,31 +125,28 @@ impl Directory {
         Ok(())
     }
 
-    /// Words with too many pieces, or too large a number, get one beyond the table.
-    fn read_addresses(&self, positions: &[u64], addresses: &mut Vec<u64>) {
+    /// Words with too many pieces, or too large a number, get an address beyond the table.
+    #[inline(always)]
+    fn add_digits(&self, positions: &[u64], addresses: &mut [u64]) {
         const STRAY: u64 = 1 << 40;
-        addresses.clear();
-        addresses.resize(positions.len() / self.words.len(), 0);
+        let highest = |bits: u64| u64::from(u64::BITS - bits.leading_zeros());
         for (word, &AddressWord { pieces, radix, stride }) in self.words.iter().enumerate() {
-            let pairs = addresses.iter_mut().zip(positions.chunks_exact(self.words.len()));
-            let add = |digit: u64, strays: u64| {
-                if (digit < radix) & (strays == 0) { digit * stride } else { STRAY }
-            };
-            let highest = |bits: u64| u64::from(u64::BITS - bits.leading_zeros());
-            match pieces {
-                0 => pairs.for_each(|(address, words)| *address += add(words[word], 0)),
-                1 => pairs.for_each(|(address, words)| {
-                    *address += add(highest(words[word]), words[word] & words[word].wrapping_sub(1))
-                }),
-                _ => pairs.for_each(|(address, words)| {
-                    let (mut rest, mut digits) = (words[word], 0);
-                    for _ in 0..pieces {
-                        digits = digits * radix + highest(rest & rest.wrapping_neg());
-                        rest &= rest.wrapping_sub(1);
+            let column = positions.chunks_exact(self.words.len()).map(|words| words[word]);
+            for (address, bits) in addresses.iter_mut().zip(column) {
+                let (digits, fits) = match pieces {
+                    0 => (bits, bits < radix),
+                    1 => (highest(bits), highest(bits) < radix && bits & bits.wrapping_sub(1) == 0),
+                    _ => {
+                        let (digits, rest) = (0..pieces).fold((0, bits), |(digits, rest), _| {
+                            (
+                                digits * radix + highest(rest & rest.wrapping_neg()),
+                                rest & rest.wrapping_sub(1),
+                            )
+                        });
+                        (digits, highest(bits) < radix && rest == 0)
                     }
-                    let fits = highest(words[word]) < radix && rest == 0;
-                    *address += if fits { digits * stride } else { STRAY };
-                }),
+                };
+                *address += if fits { digits * stride } else { STRAY };
             }
         }
     }

@@ -64,7 +64,7 @@ pub(super) struct CircuitRoom {
 
 #[derive(Default)]
 pub(super) struct Registers {
-    pub values: Vec<Lanes>,
+    pub values: Vec<u64>,
     pub groups: Vec<u32>,
     pub outputs: Vec<Lanes>,
 }

@@ -25,7 +25,7 @@ impl Discovered<'_> {
 
     fn numbers(&self, unit: usize, numbers: &mut Vec<u64>) {
         match self.marks {
-            Some(marks) => numbers.extend(marks.marked(unit).map(|own| self.first + own)),
+            Some(marks) => marks.list(unit, self.first, numbers),
             None => numbers
                 .extend(unit as u64 * UNIT..self.numbering.len().min((unit as u64 + 1) * UNIT)),
         }

@@ -29,6 +29,7 @@ mod summary;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod vectors;
 mod warnings;
 mod words;
 mod zeroed;

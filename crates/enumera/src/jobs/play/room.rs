@@ -56,11 +56,12 @@ impl Game {
         solves: bool,
         budget: &Budget,
     ) -> Result<Option<Directory>> {
-        if self.space().model().tuning == Tuning::Unfused {
+        let tuning = self.space().model().tuning;
+        if tuning == Tuning::Unfused {
             return Ok(None);
         }
         let table_bytes = Search::bytes_for(numbering.len(), solves) as usize;
-        Directory::new(self.referee(), numbering, budget, table_bytes)
+        Directory::new(self.referee(), numbering, budget, table_bytes, tuning != Tuning::Portable)
     }
 }
 

@@ -3,8 +3,11 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 
+#[cfg(target_family = "wasm")]
+use crate::base::unmapped::MmapMut;
 use crate::{Error, ErrorKind, Result, Setting};
 
 /// How many items before its turn a number's memory is asked for.
@@ -46,7 +49,7 @@ impl<T: Atom> Zeroed<T> {
 
     #[inline(always)]
     pub fn items(&self) -> &[T] {
-        // SAFETY: a mapping is aligned to a page, starts as zeros, and is only ever seen as atomics.
+        // SAFETY: a mapping is aligned for any atom, starts as zeros, and is only ever seen as atomics.
         // No safe allocation takes the advice above.
         unsafe {
             std::slice::from_raw_parts(self.map.as_ptr().cast(), self.map.len() / size_of::<T>())

@@ -12,6 +12,8 @@ struct GameWriter {
     has_turn_var: bool,
     /// Whether `me` and `can` may be used.
     is_in_play: bool,
+    /// Whether `v` is a clock that most moves advance and none sets back, which makes for forced lines.
+    has_clock: bool,
     files: i64,
     ranks: i64,
 }
@@ -21,7 +23,9 @@ pub fn generate(seed: u64) -> String {
     let (players, (files, ranks)) =
         (rng.pick(&[0, 1, 2, 2, 2, 2, 2, 3]), rng.pick(&[(2, 2), (3, 1), (4, 1), (3, 1)]));
     let has_turn_var = players > 0 && rng.percent(80);
-    let mut writer = GameWriter { rng, players, has_turn_var, is_in_play: false, files, ranks };
+    let has_clock = rng.percent(35);
+    let mut writer =
+        GameWriter { rng, players, has_turn_var, has_clock, is_in_play: false, files, ranks };
     writer.model()
 }
 
@@ -30,6 +34,7 @@ impl GameWriter {
         let sides = if self.rng.percent(85) { "[0, 1]" } else { "[0]" };
         let (files, ranks, owned) =
             (self.files, self.ranks, if self.players > 0 { "each" } else { "total" });
+        let last = if self.has_clock { 3 } else { 1 };
         let gait = self.rng.pick(
             &["K", "W", "R", "mWcF", "mRcpR", "nD", "gR", "sWD"]
                 [..if self.players > 2 { 7 } else { 8 }],
@@ -41,7 +46,7 @@ impl GameWriter {
              pieces.card = {{ neutral = true, total = [0, 1], on = 'hand' }}\n\
              symmetry.mirror.board = 'mirror'\n\
              let.at = 'lambda s, x, y: cell({files} + 1 - x if s == 1 else x, y)'\n\
-             vars.v = {{ min = -1, max = 1 }}\nvars.phase = ['early', 'late']\n",
+             vars.v = {{ min = -1, max = {last} }}\nvars.phase = ['early', 'late']\n",
             &["red", "blue", "green"][..self.players],
             if self.players > 1 { 1 } else { 2 },
             self.rng.pick(&["[0, 2]", "1", "[0, 1]"]),
@@ -49,6 +54,13 @@ impl GameWriter {
         );
         if self.has_turn_var {
             text += "vars.turn = 'players'\n";
+        }
+        if self.rng.percent(30) {
+            let least = self.rng.between(-1, 1);
+            let (own, other) =
+                (self.pieces(), self.rng.pick(&["0", "count(stone, hand)", "count(man)"]));
+            let most = least + self.rng.between(1, 2);
+            text += &format!("rules.supply = '{least} <= count({own}) - {other} <= {most}'\n");
         }
         if self.rng.percent(40) {
             text += &format!(
@@ -63,8 +75,10 @@ impl GameWriter {
         );
         self.is_in_play = true;
         for entry in 0..self.rng.between(2, 4) {
+            let ticks = self.has_clock && (entry < 2 || self.rng.percent(50));
+            let tick = if ticks { "set(v, v + 1)" } else { "[]" };
             text += &format!(
-                "moves.move{entry} = \"either({} for s in {sides} for c in board)\"\n",
+                "moves.move{entry} = \"either([{}, {tick}] for s in {sides} for c in board)\"\n",
                 self.step(3)
             );
         }
@@ -83,10 +97,13 @@ impl GameWriter {
             if self.rng.percent(if key == "draw" { 25 } else { 75 }) {
                 let stuck =
                     self.rng.pick(&["", "", "", "stuck or ", "stuck and ", "not stuck and "]);
+                let when = match self.has_clock {
+                    true => format!("v >= {}", self.rng.between(2, 3)),
+                    false => format!("v != 0 and {}", self.condition(0)),
+                };
                 text += &format!(
-                    "play.{key} = \"{stuck}any(v != 0 and {} and {} for s in {sides})\"\n",
-                    self.condition(2),
-                    self.condition(0)
+                    "play.{key} = \"{stuck}any({when} and {} for s in {sides})\"\n",
+                    self.condition(2)
                 );
             }
         }
@@ -223,6 +240,8 @@ impl GameWriter {
                 "cycle([at(s, 1, 1), at(s, 2, 1), {}])",
                 if self.ranks > 1 { "at(s, 1, 2)" } else { "at(s, 3, 1)" }
             ),
+            7 | 8 if self.has_clock => "either([], set(v, v + 1))".into(),
+            11 if self.has_clock => format!("either(put({0}, c), take({0}, c))", self.own_man()),
             7 => format!(
                 "set(v, {})",
                 self.rng.pick(&[

@@ -139,6 +139,13 @@ fn a_move_that_can_never_be_made_is_warned_of_with_its_cause() {
         ("moves.m = 'move(a1, shift(a1, -1, 0))'", "off the board"),
         ("moves.m = 'set(n, 3)'", "the var `n`"),
         ("moves.m = '[has(man, a1), put(me.man, a1)]'", "contradict"),
+        ("moves.m = 'take(man, a1)'\nrules.two = 'count(man, board) == 2'", "`two`"),
+        ("moves.m = 'put(me.man, hand, 2)'\nrules.few = '1 <= count(man) <= 2'", "`few`"),
+        (
+            "moves.m = 'put(me.man, a1 | b1)'\nrules.even = '0 <= count(white) - count(black) <= 1'",
+            "`even`",
+        ),
+        ("pieces.king.each = 1\nmoves.m = 'take(king, a1)'", "pieces.king.each"),
     ];
     for (more, words) in cases {
         let warnings = game(with(more)).warnings().unwrap();
@@ -149,8 +156,8 @@ fn a_move_that_can_never_be_made_is_warned_of_with_its_cause() {
     }
     let late = "moves = { wait = '[]', m = 'put(me.man, a1)' }\nrules.calm = 'not attacks(man, c1)'\nplay.start = '4[] turn=white n=0'";
     assert!(game(with(late)).reach().unwrap().warnings()[0].contains("`calm`"));
-    let counted = "moves.m = 'take(man, a1)'\nrules.two = 'count(man, board) == 2'\nplay.start_where = 'has(man, a1)'";
-    assert!(game(with(counted)).reach().unwrap().warnings()[0].contains("`two`"));
+    let narrow = "moves.m = 'put(me.man, hand, 2)'\nrules.few = '1 <= count(man) <= 3'";
+    assert_eq!(game(with(narrow)).warnings().unwrap(), [] as [String; 0]);
     for name in ["dobutsu", "kalah", "onitama-game", "othello", "tinyhouse", "mating"] {
         assert_eq!(game(built_in(name)).warnings().unwrap(), [] as [String; 0], "{name}");
     }

@@ -1,6 +1,7 @@
 //! Whether a way ends in play. A small rule is judged in the circuit itself, and only where the
 //! way touches it. A large one is left to a sieve over the results, or to their ranks.
 
+use super::counts::CountingRules;
 use super::facts::Knowledge;
 use super::gates::Signal;
 use super::sieve::Proviso;
@@ -19,19 +20,24 @@ struct SmallRule {
     condition: TermId,
     footprint: Footprint,
     objection: Objection,
+    /// Whether the counting rules have it too.
+    only_counts: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Legality {
     small: Vec<SmallRule>,
+    counting: CountingRules,
     pub large_rules: Vec<Proviso>,
     pub large_where: Vec<Proviso>,
 }
 
 impl Legality {
-    pub fn new(referee: &Referee) -> Self {
+    /// Also tells the tracer that its positions are in play.
+    pub fn new(tracer: &mut Tracer) -> Self {
+        let referee = tracer.referee;
         let definition = &*referee.definition;
-        let mut legality =
-            Self { small: Vec::new(), large_rules: Vec::new(), large_where: Vec::new() };
+        let mut legality = Self::default();
         // Only these steps act on single parts of a shaped piece.
         let splits = |step: &MoveStep| matches!(step, MoveStep::Move { .. } | MoveStep::Cycle(_));
         let game = referee.game();
@@ -57,21 +63,28 @@ impl Legality {
                 let footprint = Footprint::of_term(definition, condition);
                 match objection {
                     _ if footprint.size <= MOST_TERMS_IN_PLACE => {
-                        legality.small.push(SmallRule { condition, footprint, objection })
+                        let only_counts = legality.counting.add(tracer, condition, objection);
+                        legality.small.push(SmallRule {
+                            condition,
+                            footprint,
+                            objection,
+                            only_counts,
+                        })
                     }
                     Objection::Where => legality.large_where.push((condition, None)),
                     _ => legality.large_rules.push((condition, None)),
                 }
             }
         }
+        legality.premise(tracer);
         legality
     }
 
-    /// Tells the tracer that its positions are in play.
-    pub fn premise(&self, tracer: &mut Tracer) {
-        let signals = Vec::from_iter(
+    fn premise(&self, tracer: &mut Tracer) {
+        let mut signals = Vec::from_iter(
             self.small.iter().map(|rule| tracer.holds(&Way::new(Signal::ON), rule.condition)),
         );
+        signals.extend(self.counting.premises(tracer));
         for holds in signals.into_iter().filter(|&holds| holds != Signal::OFF) {
             let mut facts = Knowledge::default();
             if facts.learn(holds, &tracer.gates, &tracer.premises) {
@@ -82,7 +95,7 @@ impl Legality {
 
     /// The way, narrowed to where it ends within every zone, range and small rule. It fails with
     /// the objection, or with none if a pile overflows.
-    pub fn narrow(&self, tracer: &mut Tracer, mut way: Way) -> Result<Way, Option<Objection>> {
+    pub fn narrow(&mut self, tracer: &mut Tracer, mut way: Way) -> Result<Way, Option<Objection>> {
         let Referee { definition, layout, .. } = tracer.referee;
         for (cell, occupants) in way.cells.clone() {
             for &(piece, signal) in
@@ -91,13 +104,18 @@ impl Legality {
                 way = tracer.assume(way, !signal).ok_or_else(|| zone_rule(definition, piece))?;
             }
         }
-        let mut open = Vec::new();
-        for rule in self.small.iter().filter(|rule| way.changes(&rule.footprint)) {
-            match tracer.holds(&way, rule.condition) {
-                Signal::ON => {}
-                Signal::OFF => return Err(Some(rule.objection)),
-                holds => open.push((holds, rule.objection)),
-            }
+        let (mut open, counted) = (Vec::new(), self.counting.judge(tracer, &way));
+        let others = self.small.iter().filter(|rule| !(rule.only_counts && counted.is_some()));
+        let others = others.filter(|rule| way.changes(&rule.footprint));
+        let mut note = |holds, objection| {
+            open.extend((holds != Signal::ON).then_some((holds, objection)));
+            if holds == Signal::OFF { Err(objection) } else { Ok(()) }
+        };
+        for &(holds, objection) in counted.iter().flat_map(|verdicts| verdicts.iter()) {
+            note(tracer.settled(&way, holds), objection)?;
+        }
+        for rule in others {
+            note(tracer.holds(&way, rule.condition), rule.objection)?;
         }
         if open.len() > MOST_RULES_LEARNED {
             way.guard = tracer.gates.all(open.drain(..).map(|rule| rule.0).chain([way.guard]));

@@ -5,6 +5,7 @@
 //! on 256 positions at a time, so a move that is tried and fails costs a fraction of an instruction.
 
 mod board_terms;
+mod counts;
 mod emit;
 mod endings;
 mod facts;
@@ -26,6 +27,7 @@ use indexmap::IndexSet;
 
 use super::expansion::{CircuitRoom, Expansion, Mover, lanes_of};
 use super::referee::{Objection, Referee};
+use super::vectors::vectorised;
 use crate::{Result, Tuning};
 use emit::Patches;
 use endings::{Endings, Lookout};
@@ -33,7 +35,7 @@ use gates::{Gate, Signal};
 use legality::Legality;
 pub(super) use legality::in_play;
 use packing::Packing;
-use program::{Program, vectorised};
+use program::Program;
 use schedule::OutputGroup;
 pub(super) use sieve::Sieve;
 use tracer::{Tracer, Way};
@@ -63,11 +65,10 @@ struct Direction {
 impl Circuit {
     /// `None` if it would be too large.
     pub fn new(referee: &Arc<Referee>, tuning: Tuning) -> Option<Self> {
-        let (legality, packing) = (Legality::new(referee), Packing::new(&referee.layout));
         let tracer = &mut Tracer::new(referee);
-        legality.premise(tracer);
+        let (mut legality, packing) = (Legality::new(tracer), Packing::new(&referee.layout));
         let endings = Endings::new(tracer);
-        let forward = Direction::new(tracer, &legality, &packing, |tracer, player, entry| {
+        let forward = Direction::new(tracer, &mut legality, &packing, |tracer, player, entry| {
             ways_forward(tracer, player, entry, endings.goes_on)
         })?;
         let [large_where, large_rules] = [legality.large_where, legality.large_rules]
@@ -95,8 +96,8 @@ impl Circuit {
 
     fn trace_backward(&self) -> Option<Vec<(Direction, Sieve)>> {
         let (referee, game) = (&self.referee, self.referee.game());
-        let (legality, tracer) = (Legality::new(referee), &mut Tracer::new(referee));
-        legality.premise(tracer);
+        let tracer = &mut Tracer::new(referee);
+        let mut legality = Legality::new(tracer);
         let openings = Vec::from_iter((0..game.entries.len()).map(|entry| {
             let sides = game.sides.iter().enumerate();
             Vec::from_iter(sides.filter_map(|(player, side)| {
@@ -108,7 +109,7 @@ impl Circuit {
                 own if own == opening => ways_back(tracer, player, entry),
                 _ => Vec::new(),
             };
-            let direction = Direction::new(tracer, &legality, &self.packing, ways)?;
+            let direction = Direction::new(tracer, &mut legality, &self.packing, ways)?;
             Some((direction, Sieve::new(referee, opening.clone(), self.tuning)))
         });
         parts.collect()
@@ -189,7 +190,7 @@ impl Direction {
     /// `ways` gives those of a player and an entry.
     fn new(
         tracer: &mut Tracer,
-        legality: &Legality,
+        legality: &mut Legality,
         packing: &Packing,
         ways: impl Fn(&mut Tracer, usize, usize) -> Vec<Way>,
     ) -> Option<Self> {
@@ -214,6 +215,14 @@ impl Direction {
         }
         let program =
             (!tracer.gates.is_void).then(|| Program::new(&tracer.gates, packing, &outputs));
+        if std::env::var_os("STATS").is_some() {
+            eprintln!(
+                "ways {} gates {} of {}",
+                outputs.len(),
+                program.as_ref()?.gates(),
+                tracer.gates.len()
+            );
+        }
         Some(Self { program: program?, patches, objections })
     }
 }

@@ -9,9 +9,13 @@ use super::gates::{Gate, Gates, Signal};
 use super::packing::Packing;
 use super::schedule::{OutputGroup, Passage, schedule};
 use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, first_lanes};
+use crate::jobs::play::vectors::vectorised;
 
-/// A register's number, doubled, plus 1 to read it inverted.
-type Wire = u32;
+#[derive(Clone, Copy)]
+struct Wire {
+    register: u32,
+    is_inverted: bool,
+}
 
 pub(super) struct Program {
     quads: usize,
@@ -19,7 +23,7 @@ pub(super) struct Program {
     slots: Vec<usize>,
     registers: usize,
     /// The two inputs and the register of each gate.
-    gates: Vec<[u32; 3]>,
+    gates: Vec<([Wire; 2], u32)>,
     groups: Vec<WiredGroup>,
     /// The groups' outputs after their first.
     wires: Vec<Wire>,
@@ -41,28 +45,14 @@ struct WiredPassage {
 /// The groups whose first output is on for some position, and all their outputs, end to end.
 pub(super) type Readings<'a> = (&'a [u32], &'a [Lanes]);
 
-/// Compiles `work` with AVX2 where that is allowed and there. It must be inlined, with all that it calls.
-#[inline(always)]
-pub(super) fn vectorised<T>(may_use_avx2: bool, work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        if may_use_avx2 && crate::index::Cpu::detect() != crate::index::Cpu::Portable {
-            // SAFETY: the processor has these instructions. They make a gate one operation, not two.
-            return unsafe { with_avx2(work) };
-        }
-    }
-    let _ = may_use_avx2;
-    work()
-}
-
 #[inline(always)]
 fn read(registers: &[Lanes], wire: Wire) -> Lanes {
     const FLIPS: &[Lanes; 2] = &[[0; BATCH / 64], [u64::MAX; BATCH / 64]];
-    let (lanes, flip) = (registers[wire as usize / 2], FLIPS[wire as usize % 2]);
+    debug_assert!((wire.register as usize) < registers.len());
+    // SAFETY: `new` counts every register that it wires, and `run` provides as many. A check
+    // is a good part of the work of a gate.
+    let lanes = unsafe { registers.get_unchecked(wire.register as usize) };
+    let flip = FLIPS[usize::from(wire.is_inverted)];
     std::array::from_fn(|word| lanes[word] ^ flip[word])
 }
 
@@ -103,7 +93,7 @@ impl Program {
             let home = homes[signal.gate()];
             uses[signal.gate()] -= 1;
             free.extend((uses[signal.gate()] == 0 && home >= fixed).then_some(home));
-            2 * home + u32::from(signal.is_inverted())
+            Wire { register: home, is_inverted: signal.is_inverted() }
         };
         for passage in order {
             let (first_gate, first_group) = (gates.len(), groups.len());
@@ -111,7 +101,7 @@ impl Program {
                 let [a, b] = [a, b].map(|input| consume(input, &homes, &mut free));
                 homes[gate] = free.pop().unwrap_or(registers);
                 registers = registers.max(homes[gate] + 1);
-                gates.push([a, b, homes[gate]]);
+                gates.push(([a, b], homes[gate]));
             }
             for number in passage.groups {
                 let (signals, start) = (&outputs[number].signals, wires.len() as u32);
@@ -154,7 +144,11 @@ impl Program {
         may_use_avx2: bool,
     ) -> Readings<'a> {
         let Registers { values, groups, outputs } = registers;
-        values.resize(values.len().max(self.registers), Lanes::default());
+        // A register that straddles two cache lines is slow to read just after it is written.
+        values.resize(values.len().max((self.registers + 1) * BATCH / 64), 0);
+        let skipped = values.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / size_of::<u64>();
+        let values = &mut values[skipped..].as_chunks_mut().0[..self.registers];
+        values[0] = Lanes::default();
         groups.resize(groups.len().max(self.groups.len()), 0);
         outputs.resize(outputs.len().max(self.groups.len() + self.wires.len()), Lanes::default());
         let (group_count, output_count) = vectorised(
@@ -193,7 +187,7 @@ impl Program {
     ) -> (usize, usize) {
         let (mut next, mut group_count, mut output_count) = (0, 0, 0);
         while let Some(passage) = self.passages.get(next) {
-            for &[a, b, out] in &self.gates[passage.gates.clone()] {
+            for &([a, b], out) in &self.gates[passage.gates.clone()] {
                 registers[out as usize] = both(read(registers, a), read(registers, b));
             }
             // Which groups are on cannot be predicted, so each is written and most are overwritten.

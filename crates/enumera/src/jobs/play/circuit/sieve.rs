@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::gates::Signal;
 use super::packing::Packing;
-use super::program::{Program, vectorised};
+use super::program::Program;
 use super::schedule::OutputGroup;
 use super::tracer::{Tracer, Way};
 use crate::Tuning;
 use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, WayEnds, lanes_of};
 use crate::jobs::play::referee::Referee;
+use crate::jobs::play::vectors::vectorised;
 use crate::jobs::play::words::ones;
 use crate::model::term::TermId;
 

@@ -106,6 +106,39 @@ impl Tracer<'_> {
         ways
     }
 
+    /// Whether a step can be carried out from a way with no guard.
+    pub fn can_take(&mut self, step: StepId, way: Way) -> Signal {
+        let referee = self.referee;
+        let parts = match &referee.game().steps[step] {
+            _ if !self.spend(1) => return Signal::OFF,
+            MoveStep::Either(parts) => {
+                let each =
+                    parts.iter().map(|&part| with_stack(|| self.can_take(part, way.clone())));
+                let each = Vec::from_iter(each);
+                return self.gates.any(each);
+            }
+            MoveStep::Sequence(parts) => &parts[..],
+            _ => &[step],
+        };
+        // A last choice that sees nothing of the steps before need not be tried after each of their ways.
+        let footprint = |&part: &StepId| Footprint::of_step(&referee.definition, part);
+        let is_choice = |&part: &StepId| matches!(referee.game().steps[part], MoveStep::Either(_));
+        let first_choice = parts.iter().position(is_choice).unwrap_or(parts.len());
+        let (front, back) = parts.split_at((first_choice + 1).min(parts.len()));
+        let is_apart = back.iter().any(is_choice) && {
+            let before = Vec::from_iter(front.iter().map(footprint));
+            back.iter()
+                .map(footprint)
+                .all(|own| before.iter().all(|other| other.writes.is_disjoint(&own.reads)))
+        };
+        let stretches = if is_apart { &[front, back][..] } else { &[parts] };
+        stretches.iter().fold(Signal::ON, |so_far, stretch| {
+            let ways = self.trace_in_turn(stretch, way.clone(), false);
+            let can = self.gates.any(ways.iter().map(|way| way.guard));
+            self.gates.and(so_far, can)
+        })
+    }
+
     fn require(&mut self, way: Way, condition: TermId, holds: bool) -> Option<Way> {
         let signal = self.holds(&way, condition).is(holds);
         self.assume(way, signal)

@@ -28,6 +28,12 @@ impl Tracer<'_> {
         self.term(way, term, &mut Memo::default())
     }
 
+    /// A term that reads no more than the `given` values of its counts.
+    pub fn value_given(&mut self, term: TermId, given: Vec<(TermId, Sliced)>) -> Sliced {
+        let mut memo = Memo::from_iter(given.into_iter().map(|(id, own)| (id, (own, Signal::ON))));
+        self.term(&Way::new(Signal::ON), term, &mut memo).0
+    }
+
     pub fn is_to_move(&mut self, way: &Way, player: usize) -> Signal {
         let (turn, present) = self.value(way, self.referee.game().turn);
         let is_theirs = self.gates.equals(&turn, player as i128);
@@ -98,8 +104,7 @@ impl Tracer<'_> {
         }
         let start =
             if is_shared { Way::new(Signal::ON) } else { Way { guard: Signal::ON, ..way.clone() } };
-        let ways = self.trace(step, start, false);
-        let can = self.gates.any(ways.iter().map(|way| way.guard));
+        let can = self.can_take(step, start);
         self.cans.entry(step).and_modify(|(_, known)| *known = known.or(is_shared.then_some(can)));
         can
     }
@@ -156,7 +161,13 @@ impl Tracer<'_> {
         sides: [TermId; 2],
         memo: &mut Memo,
     ) -> Signal {
-        if let Some(signal) = self.compare_without_counting(way, comparison, sides) {
+        let is_counted = |&side: &TermId| {
+            matches!(self.referee.definition.terms[side], Term::Count(..))
+                && memo.contains_key(&side)
+        };
+        if !sides.iter().any(is_counted)
+            && let Some(signal) = self.compare_without_counting(way, comparison, sides)
+        {
             return signal;
         }
         let [(left, has_left), (right, has_right)] = sides.map(|side| self.term(way, side, memo));

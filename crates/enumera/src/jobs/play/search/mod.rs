@@ -24,6 +24,8 @@ use super::directory::{Directory, Lookups};
 use super::expansion::{BATCH, Expansion, Mover};
 use super::game::Machinery;
 use super::numbering::{ABSENT, Numberer};
+use super::score::Verdict;
+use super::words::ones;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::base::clock::Instant;
@@ -218,14 +220,22 @@ impl Search {
         let can_go_back = arena.mover.backward(&[], &mut Expansion::default());
         let Some(standings) = &self.standings else { return };
         let ply = u32::from(self.foresees);
+        let is_due = |own: u64| match standings.get(own) {
+            standing if can_go_back => [Verdict::Win, Verdict::Loss]
+                .map(|own| Standing::decided(own, ply))
+                .contains(&standing),
+            standing => standing.open_moves() > 0,
+        };
         let queue = |unit: usize| {
-            let is_due = |&own: &u64| match standings.get(own) {
-                standing if can_go_back => {
-                    standing.score().is_some_and(|score| score.distance == Some(ply))
-                }
-                standing => standing.open_moves() > 0,
-            };
-            self.seen.marked(unit).filter(is_due).inspect(|&own| self.next.add(own)).count() as u64
+            let mut queued = 0;
+            for (word, seen) in (unit * UNIT as usize / 64..).zip(self.seen.unit(unit)) {
+                let due = ones(seen.load(Relaxed))
+                    .map(|bit| u64::from(is_due(64 * word as u64 + bit as u64)) << bit)
+                    .sum();
+                self.next.add_word(word, due);
+                queued += u64::from(u64::count_ones(due));
+            }
+            queued
         };
         let queued = (0..self.seen.units()).into_par_iter().map(queue).sum();
         self.census.queued = if can_go_back { queued } else { 0 };
@@ -241,7 +251,7 @@ impl Search {
         let work = |worker: &mut Worker| {
             let mut numbers = Vec::with_capacity(UNIT as usize + BATCH);
             while let Some(&unit) = self.pending.iter().nth_back(taken.fetch_add(1, Relaxed)) {
-                numbers.extend(self.now.marks.marked(unit).map(|own| own + self.range.start));
+                self.now.marks.list(unit, self.range.start, &mut numbers);
                 self.now.clear(unit);
                 let whole = numbers.len() - numbers.len() % BATCH;
                 numbers[..whole]
@@ -294,8 +304,8 @@ impl Search {
             let old = standings.get(own);
             let new = match (old.open_moves(), wins) {
                 (0, _) => return false,
-                (_, true) => Standing::decided(super::score::Verdict::Win, self.ply + 1),
-                (1, false) => Standing::decided(super::score::Verdict::Loss, self.ply + 1),
+                (_, true) => Standing::decided(Verdict::Win, self.ply + 1),
+                (1, false) => Standing::decided(Verdict::Loss, self.ply + 1),
                 (moves, false) => Standing::open(moves - 1),
             };
             if standings.replace(own, old, new) {

@@ -52,6 +52,15 @@ impl Marks {
         let words = (unit as u64 * UNIT..).step_by(64).zip(self.unit(unit));
         words.flat_map(|(first, word)| ones(word.load(Relaxed)).map(move |bit| first + bit as u64))
     }
+
+    /// Appends the same numbers plus `offset`, in a tighter loop.
+    pub fn list(&self, unit: usize, offset: u64, numbers: &mut Vec<u64>) {
+        for (first, word) in (offset + unit as u64 * UNIT..).step_by(64).zip(self.unit(unit)) {
+            for bit in ones(word.load(Relaxed)) {
+                numbers.push(first + bit as u64);
+            }
+        }
+    }
 }
 
 /// Marks that can be found quickly when they are few.
