@@ -4,14 +4,11 @@
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 
 use super::cpu::{Bits, Job};
-use super::subsets::{big_unrank, big_ways};
-use super::unrank::nth_free;
+use super::unrank::Destination;
 use super::{Operation, TableNode, Tables, take};
 use crate::Position;
-use crate::base::limbs;
 use crate::base::scratch::scratch;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
 use crate::problem::anchors::Anchors;
@@ -32,6 +29,12 @@ struct Deals<'a> {
     dealer: &'a Dealer,
     indices: &'a mut [u64],
     positions: &'a mut [Position],
+}
+
+struct DealtRow<'a> {
+    dealer: &'a Dealer,
+    row: &'a mut [i64],
+    taken: &'a mut [u64],
 }
 
 impl Dealer {
@@ -62,10 +65,18 @@ impl Dealer {
             anchors.spread(values).for_each(|(cell, number)| row[cell] = number.into());
         }
     }
+}
+
+impl Destination for DealtRow<'_> {
+    #[inline(always)]
+    fn taken(&self) -> &[u64] {
+        self.taken
+    }
 
     #[inline(always)]
-    fn place(&self, site: usize, value: u32, row: &mut [i64], taken: &mut [u64]) {
-        match &self.roles[site] {
+    fn place(&mut self, site: usize, value: u32) {
+        let row = &mut *self.row;
+        match &self.dealer.roles[site] {
             SiteRole::Copy(columns) => {
                 _ = columns[value as usize].inspect(|&it| row[it as usize] += 1)
             }
@@ -74,61 +85,39 @@ impl Dealer {
             }
             SiteRole::InPlay => {}
         }
-        take(taken, site);
+        take(self.taken, site);
     }
 
-    /// Takes the edge that `index` lies in, and gives its number.
     #[inline(always)]
-    fn step<B: Bits>(
-        &self,
+    fn ways(&self, site: usize, value: u32) -> Option<&BigUint> {
+        self.dealer.ways[site].get(value as usize)
+    }
+
+    #[inline(always)]
+    fn place_at_once<B: Bits>(
+        &mut self,
         bits: B,
         node: TableNode,
-        index: &mut [u64],
-        row: &mut [i64],
-        taken: &mut [u64],
-    ) -> usize {
-        let index = &mut index[..node.limbs];
-        let edge = node.find(index);
-        limbs::subtract(index, node.offset(edge));
-        let label = node.label(edge);
-        match node.action {
-            Operation::Ask(question) => {
-                if let Some((site, value)) = question.assignment(label) {
-                    self.place(site, value, row, taken);
-                    self.ways[site].get(value as usize).inspect(|ways| drop(divide(index, ways)));
-                }
+        mask: &[u64],
+        pieces: u32,
+        number: u64,
+    ) -> bool {
+        match self.dealer.copies[node.action_number as usize][..] {
+            // A lot's copies lie side by side, so which of them are taken changes no row.
+            [(_, column), .., (_, last)] if column == last => {
+                self.row[column as usize] += i64::from(pieces);
+                take_first(bits, mask, self.taken, pieces);
             }
-            Operation::Pool { value, mask, .. } if label > 0 => {
-                let (subsets, pieces) = (&self.tables.subsets, label as usize);
-                let Some(ways) = subsets.ways(node.free, pieces) else {
-                    let number = divide(index, &big_ways(node.free, pieces));
-                    big_unrank(number, node.free, pieces, |nth| {
-                        self.place(nth_free(bits, mask, taken, nth), *value, row, taken)
-                    });
-                    return edge;
-                };
-                let number = limbs::divide(index, ways);
-                match self.copies[node.action_number as usize][..] {
-                    // A lot's copies lie side by side, so which of them are taken changes no row.
-                    [(_, column), .., (_, last)] if column == last => {
-                        row[column as usize] += i64::from(label);
-                        take_first(bits, mask, taken, label);
-                    }
-                    ref all if all.len() == node.free as usize => {
-                        subsets.unrank(number, pieces, |nth| {
-                            let (site, column) = all[nth as usize];
-                            row[column as usize] += 1;
-                            take(taken, site as usize);
-                        })
-                    }
-                    _ => subsets.unrank(number, pieces, |nth| {
-                        self.place(nth_free(bits, mask, taken, nth), *value, row, taken)
-                    }),
-                }
+            ref all if all.len() == node.free as usize => {
+                self.dealer.tables.subsets.unrank(number, pieces as usize, |nth| {
+                    let (site, column) = all[nth as usize];
+                    self.row[column as usize] += 1;
+                    take(self.taken, site as usize);
+                })
             }
-            _ => {}
+            _ => return false,
         }
-        edge
+        true
     }
 }
 
@@ -139,16 +128,6 @@ fn take_first<B: Bits>(bits: B, mask: &[u64], taken: &mut [u64], mut sites: u32)
         let first = bits.deposit(!u64::MAX.unbounded_shl(sites), mask & !*taken);
         (*taken, sites) = (*taken | first, sites - first.count_ones());
     }
-}
-
-/// Divides `index` and gives the remainder.
-fn divide(index: &mut [u64], divisor: &BigUint) -> BigUint {
-    if let Ok(divisor) = u64::try_from(divisor) {
-        return limbs::divide(index, divisor).into();
-    }
-    let (rest, remainder) = limbs::to_big(index).div_rem(divisor);
-    limbs::from_big(&rest, index);
-    remainder
 }
 
 impl Job for Deals<'_> {
@@ -163,14 +142,14 @@ impl Job for Deals<'_> {
             let row = &mut position.row[..];
             row.copy_from_slice(&dealer.blank);
             taken.fill(0);
+            let to = &mut DealtRow { dealer, row, taken };
             let mut node = tables.node(tables.root);
             while !node.is_blank {
                 // With the length a constant, the loops over limbs unroll.
-                let edge = match node.limbs {
-                    1 => dealer.step(bits, TableNode { limbs: 1, ..node }, index, row, taken),
-                    _ => dealer.step(bits, node, index, row, taken),
-                };
-                node = tables.node(node.child(edge));
+                node = tables.node(match node.limbs {
+                    1 => tables.descend(bits, TableNode { limbs: 1, ..node }, index, to),
+                    _ => tables.descend(bits, node, index, to),
+                });
             }
         }
     }

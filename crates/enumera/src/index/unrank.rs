@@ -20,11 +20,42 @@ struct Descents<'a> {
 }
 
 struct Descent<'a> {
-    tables: &'a Tables,
     address: Address,
     index: &'a mut [u64],
+    to: SiteValues<'a>,
+}
+
+struct SiteValues<'a> {
     values: &'a mut [u32],
     taken: &'a mut [u64],
+}
+
+/// Where a descent writes its position.
+pub(super) trait Destination {
+    /// A bit for each site that has been placed.
+    fn taken(&self) -> &[u64];
+
+    fn place(&mut self, site: usize, value: u32);
+
+    /// For a large pile, which is counted one by one.
+    fn add(&mut self, _site: usize, _more: u32) {}
+
+    /// How many indices an answer stands for, where that may be more than one.
+    fn ways(&self, _site: usize, _value: u32) -> Option<&BigUint> {
+        None
+    }
+
+    /// Puts so many pieces on a pool, by the number of their subset. False if it knows no quick way.
+    fn place_at_once<B: Bits>(
+        &mut self,
+        _bits: B,
+        _node: TableNode,
+        _mask: &[u64],
+        _pieces: u32,
+        _number: u64,
+    ) -> bool {
+        false
+    }
 }
 
 impl Tables {
@@ -56,11 +87,9 @@ impl Job for Descents<'_> {
         let lanes = lanes.zip(taken.chunks_exact_mut(words));
         let mut lanes: SmallVec<[Descent; LANES]> = lanes
             .map(|((index, values), taken)| Descent {
-                tables,
                 address: tables.root,
                 index,
-                values,
-                taken,
+                to: SiteValues { values, taken },
             })
             .collect();
         let mut is_moving = true;
@@ -72,11 +101,31 @@ impl Job for Descents<'_> {
                 }
                 // With the length a constant, the loops over limbs unroll.
                 lane.address = match node.limbs {
-                    1 => lane.step(bits, TableNode { limbs: 1, ..node }),
-                    2 => lane.step(bits, TableNode { limbs: 2, ..node }),
-                    3 => lane.step(bits, TableNode { limbs: 3, ..node }),
-                    4 => lane.step(bits, TableNode { limbs: 4, ..node }),
-                    _ => lane.step(bits, node),
+                    1 => tables.descend(
+                        bits,
+                        TableNode { limbs: 1, ..node },
+                        lane.index,
+                        &mut lane.to,
+                    ),
+                    2 => tables.descend(
+                        bits,
+                        TableNode { limbs: 2, ..node },
+                        lane.index,
+                        &mut lane.to,
+                    ),
+                    3 => tables.descend(
+                        bits,
+                        TableNode { limbs: 3, ..node },
+                        lane.index,
+                        &mut lane.to,
+                    ),
+                    4 => tables.descend(
+                        bits,
+                        TableNode { limbs: 4, ..node },
+                        lane.index,
+                        &mut lane.to,
+                    ),
+                    _ => tables.descend(bits, node, lane.index, &mut lane.to),
                 };
                 let next = tables.words.as_ptr().wrapping_add(lane.address as usize);
                 [0, 8, 16].into_iter().for_each(|word| prefetch(next.wrapping_add(word)));
@@ -86,41 +135,79 @@ impl Job for Descents<'_> {
     }
 }
 
-impl Descent<'_> {
+impl Destination for SiteValues<'_> {
     #[inline(always)]
-    fn step<B: Bits>(&mut self, bits: B, node: TableNode) -> Address {
-        let index = &mut self.index[..node.limbs];
+    fn taken(&self) -> &[u64] {
+        self.taken
+    }
+
+    #[inline(always)]
+    fn place(&mut self, site: usize, value: u32) {
+        self.values[site] = value;
+        take(self.taken, site);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, site: usize, more: u32) {
+        self.values[site] += more;
+    }
+}
+
+impl Tables {
+    /// Takes the edge that `index` lies in, and leaves there the index at the child that it gives.
+    #[inline(always)]
+    pub(super) fn descend<B: Bits>(
+        &self,
+        bits: B,
+        node: TableNode,
+        index: &mut [u64],
+        to: &mut impl Destination,
+    ) -> Address {
+        let index = &mut index[..node.limbs];
         let edge = node.find(index);
         limbs::subtract(index, node.offset(edge));
         let label = node.label(edge);
         match node.action {
             Operation::Ask(question) => {
                 if let Some((site, value)) = question.assignment(label) {
-                    self.values[site] = value;
-                    take(self.taken, site);
+                    to.place(site, value);
+                    to.ways(site, value).inspect(|ways| drop(divide(index, ways)));
                 }
             }
-            Operation::OneMore(site) => self.values[*site] += label,
+            Operation::OneMore(site) => to.add(*site, label),
+            // Sites come from the highest down, so taking one renumbers none of the others.
             Operation::Pool { value, mask, .. } if label > 0 => {
-                // Sites come from the highest down, so taking one renumbers none of the others.
-                let place = |nth: u32| {
-                    let site = nth_free(bits, mask, self.taken, nth);
-                    self.values[site] = *value;
-                    take(self.taken, site);
-                };
-                let (subsets, pieces) = (&self.tables.subsets, label as usize);
-                if let Some(ways) = subsets.ways(node.free, pieces) {
-                    subsets.unrank(limbs::divide(index, ways), pieces, place);
+                let pieces = label as usize;
+                if let Some(ways) = self.subsets.ways(node.free, pieces) {
+                    let number = limbs::divide(index, ways);
+                    if !to.place_at_once(bits, node, mask, label, number) {
+                        let place = |nth| to.place(nth_free(bits, mask, to.taken(), nth), *value);
+                        self.subsets.unrank(number, pieces, place);
+                    }
                 } else {
-                    let (rest, number) = limbs::to_big(index).div_rem(&big_ways(node.free, pieces));
-                    limbs::from_big(&rest, index);
-                    big_unrank(number, node.free, pieces, place);
+                    let place = |nth| to.place(nth_free(bits, mask, to.taken(), nth), *value);
+                    big_unrank(
+                        divide(index, &big_ways(node.free, pieces)),
+                        node.free,
+                        pieces,
+                        place,
+                    );
                 }
             }
             Operation::Pool { .. } | Operation::End => {}
         }
         node.child(edge)
     }
+}
+
+/// Divides `index` and gives the remainder.
+fn divide(index: &mut [u64], divisor: &BigUint) -> BigUint {
+    if let Ok(divisor) = u64::try_from(divisor) {
+        return limbs::divide(index, divisor).into();
+    }
+    let (rest, remainder) = limbs::to_big(index).div_rem(divisor);
+    limbs::from_big(&rest, index);
+    remainder
 }
 
 impl TableNode<'_> {

@@ -40,7 +40,6 @@ fn random_games_agree_with_a_naive_solver() {
         many(|seen| seen.symmetric > 0),
         many(|seen| seen.refused > 0),
     ];
-    eprintln!("{shares:?}");
     assert!(
         shares.iter().zip([30, 15, 40, 3]).all(|(share, least)| *share >= least),
         "the games are too dull: {shares:?}"

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::gates::Signal;
@@ -21,7 +22,7 @@ pub(super) struct CountingRules {
     rules: Vec<(TermId, Objection, Vec<usize>)>,
     counts: Vec<PieceCount>,
     /// What rules allow of a count, or a sum of counts, by its term.
-    bounds: BTreeMap<TermId, Bounds>,
+    bounds: IndexMap<TermId, CountBounds>,
     known: FxHashMap<Trade, Rc<[(Signal, Objection)]>>,
 }
 
@@ -34,7 +35,7 @@ struct PieceCount {
 
 /// The least and the most, each with the rule that says so.
 #[derive(Clone, Default)]
-struct Bounds {
+struct CountBounds {
     counts: Vec<usize>,
     ends: [Option<(i128, Objection)>; 2],
 }
@@ -51,7 +52,7 @@ impl CountingRules {
     /// False if it is not a rule of this kind.
     pub fn add(&mut self, tracer: &mut Tracer, condition: TermId, objection: Objection) -> bool {
         let definition = &*tracer.referee.definition;
-        let mut found = BTreeMap::new();
+        let mut found = IndexMap::new();
         if !find_counts(definition, condition, &mut found) {
             return false;
         }
@@ -126,7 +127,7 @@ impl CountingRules {
 
     /// The rule that stops a certain trade everywhere, as that changes a sum by more than its bounds are apart.
     fn objection(&self, tracer: &mut Tracer, trade: &Trade) -> Option<Objection> {
-        self.bounds.iter().find_map(|(&term, Bounds { counts, ends })| {
+        self.bounds.iter().find_map(|(&term, CountBounds { counts, ends })| {
             counts.iter().any(|&count| trade.touches(&self.counts[count])).then_some(())?;
             let [before, after] = [&Trade::default(), trade]
                 .map(|trade| self.value_after(tracer, term, counts, trade));
@@ -220,7 +221,7 @@ impl Trade {
 fn find_counts(
     definition: &Definition,
     term: TermId,
-    found: &mut BTreeMap<TermId, Vec<bool>>,
+    found: &mut IndexMap<TermId, Vec<bool>>,
 ) -> bool {
     let (schema, cells) = (&definition.schema, definition.schema.cells.len());
     match &definition.terms[term] {

@@ -17,7 +17,7 @@ pub(super) struct Patches {
     /// For each way, its link from lane 0.
     pub links: Vec<Link>,
     /// For each way and quad.
-    changes: Vec<Change>,
+    changes: Vec<QuadChange>,
     /// For each way, the slot and the shift of each output after the guard.
     bits: Vec<Vec<(usize, u32)>>,
     has_bits: bool,
@@ -27,7 +27,7 @@ pub(super) struct Patches {
 /// carries into the next word of a slot cancels.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Change {
+struct QuadChange {
     keep: Quad,
     add: Quad,
 }
@@ -42,7 +42,7 @@ impl Patches {
         entry: usize,
     ) -> Vec<Signal> {
         let layout = &tracer.referee.layout;
-        let mut changes = vec![Change { keep: [u64::MAX; 4], add: [0; 4] }; packing.quads];
+        let mut changes = vec![QuadChange { keep: [u64::MAX; 4], add: [0; 4] }; packing.quads];
         let (mut bits, mut outputs) = (Vec::new(), vec![way.guard]);
         let mut write = |tracer: &mut Tracer,
                          word: usize,
@@ -62,7 +62,7 @@ impl Patches {
                     }
                 }
             }
-            let Change { keep, add } = &mut changes[slot / 4];
+            let QuadChange { keep, add } = &mut changes[slot / 4];
             keep[slot % 4] &= !cleared;
             add[slot % 4] = add[slot % 4].wrapping_add(added << shift);
         };
@@ -165,7 +165,7 @@ impl Patches {
             for ((end, &old), change) in
                 end.iter_mut().zip(&sources[lane * quads..][..quads]).zip(changes)
             {
-                let Change { keep, add } = *change;
+                let QuadChange { keep, add } = *change;
                 *end = std::array::from_fn(|at| (old[at] & keep[at]).wrapping_add(add[at]));
             }
         }

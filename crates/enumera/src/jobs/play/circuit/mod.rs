@@ -215,14 +215,6 @@ impl Direction {
         }
         let program =
             (!tracer.gates.is_void).then(|| Program::new(&tracer.gates, packing, &outputs));
-        if std::env::var_os("STATS").is_some() {
-            eprintln!(
-                "ways {} gates {} of {}",
-                outputs.len(),
-                program.as_ref()?.gates(),
-                tracer.gates.len()
-            );
-        }
         Some(Self { program: program?, patches, objections })
     }
 }

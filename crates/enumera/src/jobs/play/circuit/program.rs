@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::gates::{Gate, Gates, Signal};
 use super::packing::Packing;
-use super::schedule::{OutputGroup, Passage, schedule};
+use super::schedule::{GatePassage, OutputGroup, schedule};
 use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, first_lanes};
 use crate::jobs::play::vectors::vectorised;
 
@@ -67,7 +67,7 @@ fn has_any(lanes: Lanes) -> bool {
 }
 
 /// The signals that a passage reads, in order.
-fn reads(passage: &Passage, outputs: &[OutputGroup]) -> impl Iterator<Item = Signal> {
+fn reads(passage: &GatePassage, outputs: &[OutputGroup]) -> impl Iterator<Item = Signal> {
     let inputs = passage.gates.iter().flat_map(|&(_, a, b)| [a, b]);
     let groups = passage.groups.iter().flat_map(|&group| outputs[group].signals.iter().copied());
     inputs.chain(groups).chain(passage.test.map(|test| test.0))

@@ -31,7 +31,7 @@ impl OutputGroup {
 
 /// Gates, then the groups that are ready, and then perhaps the test of a section.
 #[derive(Default)]
-pub(super) struct Passage {
+pub(super) struct GatePassage {
     pub gates: Vec<(usize, Signal, Signal)>,
     pub groups: Vec<usize>,
     /// Where a batch lacks this signal, so many passages after this one are skipped.
@@ -39,7 +39,7 @@ pub(super) struct Passage {
 }
 
 #[derive(Default)]
-struct Section {
+struct GateSection {
     outer: usize,
     depth: usize,
     groups: Vec<usize>,
@@ -50,15 +50,15 @@ struct Scheduler<'a> {
     circuit: &'a Gates,
     outputs: &'a [OutputGroup],
     /// The first is the whole circuit.
-    sections: Vec<Section>,
+    sections: Vec<GateSection>,
     /// The section of each gate that is used and not yet written.
     homes: Vec<Option<usize>>,
     /// For each section that is being written, the outermost first, the gates of its next passage.
     pending: Vec<Vec<(usize, Signal, Signal)>>,
 }
 
-pub(super) fn schedule(circuit: &Gates, outputs: &[OutputGroup]) -> Vec<Passage> {
-    let (sections, homes) = (vec![Section::default()], vec![None; circuit.len()]);
+pub(super) fn schedule(circuit: &Gates, outputs: &[OutputGroup]) -> Vec<GatePassage> {
+    let (sections, homes) = (vec![GateSection::default()], vec![None; circuit.len()]);
     let mut scheduler = Scheduler { circuit, outputs, sections, homes, pending: Vec::new() };
     scheduler.divide(0, (0..outputs.len()).collect(), &[]);
     for gate in (0..circuit.len()).rev() {
@@ -89,7 +89,11 @@ impl Scheduler<'_> {
                     if groups.len() >= LEAST_GROUPS_IN_A_SECTION && tested.len() < MOST_NESTING =>
                 {
                     let (inner, depth) = (self.sections.len(), tested.len() + 1);
-                    self.sections.push(Section { outer: section, depth, ..Section::default() });
+                    self.sections.push(GateSection {
+                        outer: section,
+                        depth,
+                        ..GateSection::default()
+                    });
                     self.sections[section].inner.push((need, inner));
                     self.note_use(need, section);
                     self.divide(inner, groups, &[tested, &[need]].concat());
@@ -111,8 +115,8 @@ impl Scheduler<'_> {
         }
     }
 
-    fn write(&mut self, section: usize) -> Vec<Passage> {
-        let Section { groups, inner, depth, .. } = &mut self.sections[section];
+    fn write(&mut self, section: usize) -> Vec<GatePassage> {
+        let GateSection { groups, inner, depth, .. } = &mut self.sections[section];
         let (groups, inner, depth) = (std::mem::take(groups), std::mem::take(inner), *depth);
         let (mut passages, outputs) = (Vec::new(), self.outputs);
         self.pending.push(Vec::new());
@@ -120,13 +124,17 @@ impl Scheduler<'_> {
             let signals = groups.iter().flat_map(|&group| &outputs[group].signals);
             signals.for_each(|&signal| self.demand(signal));
             let gates = std::mem::take(&mut self.pending[depth]);
-            passages.push(Passage { gates, groups: groups.to_vec(), test: None });
+            passages.push(GatePassage { gates, groups: groups.to_vec(), test: None });
         }
         for (need, inner) in inner {
             self.demand(need);
             let inner = self.write(inner);
             let gates = std::mem::take(&mut self.pending[depth]);
-            passages.push(Passage { gates, groups: Vec::new(), test: Some((need, inner.len())) });
+            passages.push(GatePassage {
+                gates,
+                groups: Vec::new(),
+                test: Some((need, inner.len())),
+            });
             passages.extend(inner);
         }
         self.pending.pop();
