@@ -155,7 +155,9 @@ impl CountingRules {
         for &(piece, signal) in pieces {
             let mut case = certain.clone();
             *case.gains.entry(piece).or_default() += gain;
-            objection = Some(self.objection(tracer, &case)?);
+            if way.facts.clone().learn(signal, &tracer.gates, &tracer.premises) {
+                objection = Some(self.objection(tracer, &case)?);
+            }
             may_be_none = may_be_none && facts.learn(!signal, &tracer.gates, &tracer.premises);
         }
         if may_be_none { self.objection(tracer, &certain) } else { objection }

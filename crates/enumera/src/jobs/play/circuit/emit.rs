@@ -3,7 +3,7 @@
 //! Most ways are taken by a lane or two, so the work is in flat loops with few branches.
 
 use super::gates::Signal;
-use super::packing::{PackedWord, Packing};
+use super::packing::{PackedWord, QuadPacking};
 use super::program::Readings;
 use super::tracer::{Tracer, Way};
 use crate::jobs::play::expansion::{BATCH, Lanes, Link, Quad, WayEnds};
@@ -37,7 +37,7 @@ impl Patches {
     pub fn add(
         &mut self,
         tracer: &mut Tracer,
-        packing: &Packing,
+        packing: &QuadPacking,
         way: &Way,
         entry: usize,
     ) -> Vec<Signal> {

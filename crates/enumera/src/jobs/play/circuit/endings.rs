@@ -4,7 +4,7 @@
 //! from them, and going back to them.
 
 use super::gates::Signal;
-use super::packing::Packing;
+use super::packing::QuadPacking;
 use super::program::Program;
 use super::schedule::OutputGroup;
 use super::sieve::retain_ends;
@@ -88,7 +88,7 @@ impl Endings {
     pub fn lookout(
         &self,
         tracer: &Tracer,
-        packing: &Packing,
+        packing: &QuadPacking,
         may_use_avx2: bool,
     ) -> Option<Lookout> {
         let [_, _, is_over, wins, loses, wins_stuck, loses_stuck] = self.signals;

@@ -34,7 +34,7 @@ use endings::{Endings, Lookout};
 use gates::{Gate, Signal};
 use legality::Legality;
 pub(super) use legality::in_play;
-use packing::Packing;
+use packing::QuadPacking;
 use program::Program;
 use schedule::OutputGroup;
 pub(super) use sieve::Sieve;
@@ -44,7 +44,7 @@ use ways::{large_opening, ways_back, ways_forward};
 pub(super) struct Circuit {
     referee: Arc<Referee>,
     tuning: Tuning,
-    packing: Packing,
+    packing: QuadPacking,
     endings: Program,
     lookout: Option<Lookout>,
     forward: Direction,
@@ -66,7 +66,7 @@ impl Circuit {
     /// `None` if it would be too large.
     pub fn new(referee: &Arc<Referee>, tuning: Tuning) -> Option<Self> {
         let tracer = &mut Tracer::new(referee);
-        let (mut legality, packing) = (Legality::new(tracer), Packing::new(&referee.layout));
+        let (mut legality, packing) = (Legality::new(tracer), QuadPacking::new(&referee.layout));
         let endings = Endings::new(tracer);
         let forward = Direction::new(tracer, &mut legality, &packing, |tracer, player, entry| {
             ways_forward(tracer, player, entry, endings.goes_on)
@@ -191,7 +191,7 @@ impl Direction {
     fn new(
         tracer: &mut Tracer,
         legality: &mut Legality,
-        packing: &Packing,
+        packing: &QuadPacking,
         ways: impl Fn(&mut Tracer, usize, usize) -> Vec<Way>,
     ) -> Option<Self> {
         let game = tracer.referee.game();

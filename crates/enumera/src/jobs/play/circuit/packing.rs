@@ -6,7 +6,7 @@ use crate::jobs::play::expansion::Quad;
 use crate::jobs::play::words::WordLayout;
 
 #[derive(Clone)]
-pub(super) struct Packing {
+pub(super) struct QuadPacking {
     pub width: usize,
     /// How many quads a position takes.
     pub quads: usize,
@@ -28,7 +28,7 @@ pub(super) struct PackedWord {
     pub mask: u64,
 }
 
-impl Packing {
+impl QuadPacking {
     pub fn new(layout: &WordLayout) -> Self {
         let (mut quad, mut used) = (0, [0; 4]);
         let fours = layout.bits.chunks(4).map(|bits| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::gates::{Gate, Gates, Signal};
-use super::packing::Packing;
+use super::packing::QuadPacking;
 use super::schedule::{GatePassage, OutputGroup, schedule};
 use crate::jobs::play::expansion::{BATCH, Lanes, Quad, Registers, first_lanes};
 use crate::jobs::play::vectors::vectorised;
@@ -74,7 +74,7 @@ fn reads(passage: &GatePassage, outputs: &[OutputGroup]) -> impl Iterator<Item =
 }
 
 impl Program {
-    pub fn new(circuit: &Gates, packing: &Packing, outputs: &[OutputGroup]) -> Self {
+    pub fn new(circuit: &Gates, packing: &QuadPacking, outputs: &[OutputGroup]) -> Self {
         let (order, mut slots) = (schedule(circuit, outputs), IndexSet::new());
         // Register 0 is always off, and the squares follow it.
         let (mut uses, mut homes) = (vec![0u32; circuit.len()], vec![0; circuit.len()]);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gates::Signal;
-use super::packing::Packing;
+use super::packing::QuadPacking;
 use super::program::Program;
 use super::schedule::OutputGroup;
 use super::tracer::{Tracer, Way};
@@ -22,7 +22,7 @@ pub(in crate::jobs::play) struct Sieve {
     clauses: Vec<Proviso>,
     /// `None` where the evaluator must judge.
     program: Option<Program>,
-    packing: Packing,
+    packing: QuadPacking,
     may_use_avx2: bool,
 }
 
@@ -39,7 +39,7 @@ impl Sieve {
             passes = tracer.gates.and(passes, met);
         }
         let is_usable = !tracer.gates.is_void && tuning != Tuning::Unfused;
-        let (packing, outputs) = (Packing::new(&referee.layout), OutputGroup::of(&[passes]));
+        let (packing, outputs) = (QuadPacking::new(&referee.layout), OutputGroup::of(&[passes]));
         let program = is_usable.then(|| Program::new(&tracer.gates, &packing, &[outputs]));
         Self {
             referee: referee.clone(),
