@@ -31,7 +31,7 @@ pub(crate) struct Tiling {
     pub shadows: Vec<Vec<Box<[u16]>>>,
 }
 
-/// What the rules of the supplies demand too, and saves a tiling states.
+/// What other rules demand too, and saves a tiling states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TilingLimit {
     None,

@@ -1,6 +1,6 @@
 //! Shapes and groups on boards that are small enough to work out by hand, or that others have.
 
-use enumera::{BigUint, Model, SolveOptions, Space, Tuning, Value, Verdict};
+use enumera::{BigUint, Limits, Model, SolveOptions, Space, Tuning, Value, Verdict};
 
 use crate::cases::{indices, round_trip};
 
@@ -67,6 +67,22 @@ fn connected_sets_of_square_grids_are_as_published() {
     for (n, sets) in [(2, 13), (3, 218), (4, 11_506), (5, 2_301_877), (6, 1_732_082_741)] {
         let text = format!("board = {{ files = {n}, ranks = {n} }}\npieces.cell = {{}}");
         assert_eq!(count(Model::from_toml(&text).require("groups(cell) == 1")), sets);
+    }
+}
+
+#[test]
+fn any_way_to_ask_for_a_full_board_ends_a_tiling_at_its_first_gap() {
+    let shapes = [["###", ".#."], ["###", "#.."], [".##", "##."], ["##", "##"], ["####", "...."]];
+    let pieces =
+        (0..).zip(shapes).map(|(n, it)| format!("p{n} = {{ shape = {it:?}, orient = 'any' }}"));
+    let text = format!(
+        "board = {{ files = 6, ranks = 6 }}\n[pieces]\n{}",
+        Vec::from_iter(pieces).join("\n")
+    );
+    let model = Model::from_toml(&text).limits(Limits::default().max_memory(4 << 20));
+    for rule in ["not has(empty)", "count(empty) < 2", "count(pieces) == 9"] {
+        // A230031 in the On-Line Encyclopedia of Integer Sequences.
+        assert_eq!(count(model.clone().require(rule)), 178_939, "{rule}");
     }
 }
 

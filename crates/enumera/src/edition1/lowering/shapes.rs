@@ -4,7 +4,7 @@ use super::tallies::TallyDraft;
 use super::{Lowering, SupplyRule};
 use crate::model::term::Term;
 use crate::problem::anchors::Anchors;
-use crate::problem::formula::{Formula, INFINITY, Int};
+use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int};
 use crate::problem::machine::{Assembly, Machine, Tiling, TilingLimit};
 use crate::problem::{Origin, Requirement};
 
@@ -20,7 +20,8 @@ impl Lowering<'_> {
         let Some(rule) = input.rules.iter().position(is_about_it) else { return };
         // Where the pieces must cover most of the board, a gap too many should show at once.
         let cells = encoding.cells as Int;
-        let needed = Some(self.least_cover(amounts).min(cells)).filter(|needed| 2 * needed > cells);
+        let needed = self.least_cover(amounts).max(self.least_cover_by_rules());
+        let needed = Some(needed.min(cells)).filter(|needed| 2 * needed > cells);
         let machine = if let Some(anchors) = &encoding.anchors {
             let limit = match (needed, self.most_pieces(amounts)) {
                 (Some(needed), _) => TilingLimit::Gaps((cells - needed) as u16),
@@ -71,6 +72,29 @@ impl Lowering<'_> {
             }
         }
         needed
+    }
+
+    /// The same by any one rule on anchors, such as that few cells are vacant.
+    fn least_cover_by_rules(&mut self) -> Int {
+        let Some(anchors) = &self.encoding.anchors else { return 0 };
+        let mut conditions = Vec::new();
+        for rule in self.problem.rules.clone() {
+            self.problem.formulas.conjuncts(rule.formula, &mut conditions);
+        }
+        let least = |condition: Formula| {
+            let formulas = &self.problem.formulas;
+            let FormulaNode::Within(operand, low, _) = formulas[condition] else { return None };
+            let FormulaNode::Tally(tally) = formulas[operand] else { return None };
+            let mut least = Int::MAX;
+            for (site, weights) in self.problem.tallies.parts(tally) {
+                let values = weights.iter().zip(anchors.fillings.get(site)?);
+                for (weight, filling) in values.filter(|it| *it.0 > 0 && !it.1.is_empty()) {
+                    least = least.min(low.saturating_mul(filling.len() as Int) / weight);
+                }
+            }
+            Some(least).filter(|_| low > 0)
+        };
+        conditions.into_iter().filter_map(least).max().unwrap_or(0)
     }
 
     /// How many anchors the supplies allow at most, if they limit every piece.
