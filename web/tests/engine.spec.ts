@@ -55,6 +55,7 @@ const SPACES: [string, Partial<Space>?][] = [
   ["dominoes", { set: [["n", "6"]] }],
   ["go", { set: [["n", "3"]], up_to: ["all"] }],
   ["l-game"],
+  ["catan-board"],
   ["holdem", { up_to: ["suits"] }],
   ["necklace", { up_to: ["all"] }],
   ["onitama"],

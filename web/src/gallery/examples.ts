@@ -67,7 +67,11 @@ const KINDS: Record<string, Record<string, Preset>> = {
   },
   Puzzles: {
     minesweeper: ["Which cell is safest?", heatmap("mine")],
-    battleship: ["Where should the first shot go?", { ...heatmap("pieces"), ...set({ n: 7 }) }],
+    battleship: [
+      "Where should the first shot go?",
+      { ...heatmap("pieces"), ...set({ n: 7 }) },
+      "1BA4/DBA4/DBA4/1BA4/2A4/7/1CCCSSS",
+    ],
     queens: ["How many solutions really differ?", classes],
     "sliding-puzzle": ["How many slides does the hardest start need?", solved],
     klotski: ["How many slides free the large block?", solved],
@@ -90,7 +94,11 @@ const KINDS: Record<string, Record<string, Preset>> = {
     morris: ["How many positions really differ?", classes],
     pentago: ["How many boards must a solver store?", classes],
     onitama: ["How large is the game?"],
-    "cube-tic-tac-toe": ["How many boards have no line yet?"],
+    "cube-tic-tac-toe": [
+      "How many openings of four moves really differ?",
+      { ...classes, where: "count(pieces) == 4" },
+      "2x/1x1/3//X2/3/X2//X2/xX1/Xx1",
+    ],
   },
   "Chess and shogi": {
     chess960: ["Why are there 960 arrays?", { pick: "index", index: "440" }],

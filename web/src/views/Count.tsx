@@ -36,7 +36,7 @@ export function Count({ reading, line }: { reading: Task; line: number | undefin
       {line === undefined ? (
         <Status task={reading} doing="Reading" />
       ) : (
-        <p class="message mistake">The model has a mistake in line {line}.</p>
+        <p class="message mistake see-model">The model has a mistake in line {line}.</p>
       )}
       {reading.failure?.wants_preserved && (
         <button onClick={() => change({ upTo: ["preserved"] })}>
