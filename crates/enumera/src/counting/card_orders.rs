@@ -1,48 +1,12 @@
 //! The same route with its cards taken rank by rank, or suit by suit.
 
-use std::rc::Rc;
-
 use fixedbitset::FixedBitSet;
 
-use crate::Result;
-use crate::plan::{Arrival, Branch, Domains, Plan, PlanStep, Planner, StageId};
+use crate::plan::PlanStep;
 use crate::problem::{SiteKind, SiteProblem};
 
 /// With fewer steps to move, any order will do.
 const FEWEST_STEPS: usize = 16;
-
-/// A plan with no fork.
-pub(super) struct SingleRoute<'a> {
-    plan: Plan<'a>,
-    domains: Rc<Domains>,
-    start: Arrival,
-}
-
-impl<'a> SingleRoute<'a> {
-    pub fn new(problem: &'a SiteProblem, steps: Vec<PlanStep>, domains: Rc<Domains>) -> Self {
-        let mut plan = Plan::new(problem);
-        let start = plan.add_route(steps, &domains.known);
-        Self { plan, domains, start }
-    }
-}
-
-impl Planner for SingleRoute<'_> {
-    fn plan(&self) -> &Plan<'_> {
-        &self.plan
-    }
-
-    fn bytes(&self) -> usize {
-        self.plan.bytes()
-    }
-
-    fn root(&mut self) -> Result<Option<Branch>> {
-        Ok(Some(Branch { domains: self.domains.clone(), target: self.start.clone() }))
-    }
-
-    fn follow_fork(&mut self, _: StageId, _: u32) -> Result<Option<Branch>> {
-        Ok(None)
-    }
-}
 
 /// `steps` with those on cards sorted by each scan, where that gives another route. Site steps stay
 /// before pool steps, and only pools that have merged with no other are moved.

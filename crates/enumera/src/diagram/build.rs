@@ -21,6 +21,7 @@ pub(super) const EDGES_PER_CHECK: usize = 256;
 /// What an edge of a plain level and an outcome of a rule cost, in edges of a packed level.
 const PLAIN_EDGE: u64 = 2;
 const OUTCOME: u64 = 16;
+const STAGES_IN_SIGHT: usize = 32;
 
 pub(super) struct Builder<'a, C: Collector> {
     pub planner: Box<dyn Planner + 'a>,
@@ -86,15 +87,21 @@ impl<'a, C: Collector> Builder<'a, C> {
         self.effort + OUTCOME * self.rules.worked_out
     }
 
-    /// A guess at the work of the next stage.
-    pub fn next_effort(&self) -> u64 {
-        self.waiting.first().map_or(0, |next| self.fronts[next.1].len() as u64)
-            * self.effort_a_state
+    /// A guess at all the work, as if the levels that wait kept their size for a while.
+    pub fn outlook(&self) -> u64 {
+        let ahead = self.waiting.iter().map(|&(_, id)| match self.planner.plan().stage(id) {
+            Stage::Fork(fork) => fork.answers.len() as u64 * self.effort_a_branch(),
+            stage => {
+                let stages = stage.remaining(self.problem).min(STAGES_IN_SIGHT);
+                (self.fronts[id].len() * stages) as u64 * self.effort_a_state
+            }
+        });
+        self.effort() + ahead.sum::<u64>()
     }
 
-    /// A guess at the work of all the stages, if none is larger than the next.
-    pub fn outlook(&self) -> u64 {
-        self.effort() + self.next_effort() * self.remaining() as u64
+    /// Planning a branch takes longer the larger the problem is.
+    pub fn effort_a_branch(&self) -> u64 {
+        self.problem.bytes() as u64 / 16
     }
 
     /// How far it has come, in thousandths.
@@ -121,11 +128,16 @@ impl<'a, C: Collector> Builder<'a, C> {
         })?;
         self.level_bytes -= front.bytes();
         front.packed.into_iter().for_each(|packed| self.spares.keep(*packed));
-        self.effort_a_state = (self.effort() - before) / states.max(64);
+        if !matches!(stage, Stage::Fork(_)) {
+            self.effort_a_state = (self.effort() - before) / states.max(256) + 1;
+        }
         Ok(true)
     }
 
     fn expand(&mut self, id: StageId, stage: &Stage, front: &mut Front<C::Mark>) -> Result<()> {
+        if !self.planner.plan().alike.is_empty() && front.len() >= self.packing.fewest_states / 16 {
+            self.rename(id, &mut front.plain)?;
+        }
         let decision = stage.decision(self.problem);
         self.collector.stage(id, decision.clone());
         match (stage, decision) {
@@ -155,7 +167,9 @@ impl<'a, C: Collector> Builder<'a, C> {
         let sift = self.planner.plan().sift.clone();
         let choices = Choices::new(self.planner.plan(), here, sift.as_deref());
         self.rules.begin(choices.size);
-        if front.len() < self.packing.fewest_states || choices.labels.len() > MOST_LABELS {
+        // States that are renamed must be spelled out anyway.
+        let can_pack = choices.labels.len() <= MOST_LABELS && self.planner.plan().alike.is_empty();
+        if front.len() < self.packing.fewest_states || !can_pack {
             self.unpack(front);
             self.spares = Spares::default();
             return self.expand_route_step(&choices, here.next, &mut front.plain);

@@ -211,6 +211,13 @@ impl<P: Paths> Collector for Counter<P> {
         sum.heap_bytes() as isize - before as isize
     }
 
+    fn merge(&mut self, mut from: P, into: &mut P) {
+        self.heap_bytes -= from.heap_bytes() + into.heap_bytes();
+        from.close();
+        into.extend_once(&from, 0);
+        self.heap_bytes += into.heap_bytes();
+    }
+
     fn account(&mut self, bytes: isize) {
         self.heap_bytes = self.heap_bytes.saturating_add_signed(bytes);
     }

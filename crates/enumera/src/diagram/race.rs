@@ -1,8 +1,8 @@
 //! Follows several plans in turns, and keeps the first that ends.
 //!
-//! No guess can see how a tangled rule's states merge, but a plan that explodes soon stops getting
-//! anywhere. So the plan that has come furthest does nearly all the work, and the others a little,
-//! which bounds the loss where the early leader is the wrong one.
+//! No guess can see how a tangled rule's states merge, but a plan that explodes shows it soon, and has
+//! cost little until then. So the turn goes to the plan with the least work in sight. The one that has
+//! come furthest is favoured, or else plans that are equally good would all be followed to the end.
 
 use super::build::Builder;
 use super::collector::Collector;
@@ -12,14 +12,12 @@ use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::plan::Planner;
 
-/// Work is in edges of a packed level. A plan that looks like needing less is simply followed.
-const WORTH_A_RACE: u64 = 1 << 22;
-/// What every plan may do before they are compared.
-const OPENING: u64 = 1 << 17;
-/// The leader does this many times the work of the second, and of each of the others.
-const HANDICAPS: [u64; 3] = [1, 12, 64];
+/// A plan takes the turn from the leader only if it has this many times less work in sight.
+const LEAD: u64 = 6;
+/// The least work of a turn, in edges of a packed level.
+const SHORTEST_TURN: u64 = 1 << 12;
 
-type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
+pub(crate) type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
 
 /// Plans for one problem, any of which will do.
 pub(crate) struct Plans<'a> {
@@ -40,37 +38,52 @@ pub(super) fn race<'a, C: Collector>(
     let start = |planner| Builder::new(problem, planner, collector(), packing, budget);
     let mut runners = vec![start(first)?];
     loop {
-        if let Some(rivals) = rivals.take_if(|_| runners[0].outlook() > WORTH_A_RACE) {
+        if let Some(rivals) = rivals.take_if(|_| runners[0].outlook() >= packing.for_a_race) {
             for planner in rivals()? {
                 runners.push(start(planner)?);
             }
         }
-        let turn = next_turn(&runners);
+        let handicaps = handicaps(&runners);
+        let turn = (0..runners.len()).min_by_key(|&nth| handicaps[nth]).unwrap_or(0);
         let others = runners.iter().enumerate().filter(|runner| runner.0 != turn);
         let _others = budget.hold(others.map(|runner| runner.1.bytes()).sum());
         let runner = &mut runners[turn];
         // Turns are long enough for choosing the next one to cost nothing.
-        let until = runner.effort() + runner.effort() / 16 + OPENING / 16;
+        let until =
+            runner.effort() + runner.effort() / 16 + SHORTEST_TURN.min(packing.for_a_race + 1);
         while runner.effort() < until {
             if !runner.advance(definition)? {
                 return Ok(runners.swap_remove(turn).into_result());
             }
         }
-        // Those behind give way when memory is short.
+        if std::env::var_os("TRACE").is_some() {
+            eprintln!(
+                "{turn}: effort {} progress {} outlook {}",
+                runner.effort(),
+                runner.progress(),
+                runner.outlook()
+            );
+        }
+        // Plans that mirror one another do the same work.
+        let mark = (runner.effort(), runner.progress());
+        let is_twin = |nth: usize| nth != turn && (runners[nth].effort(), runners[nth].progress()) == mark;
+        if mark.0 > SHORTEST_TURN && (0..runners.len()).any(is_twin) {
+            runners.remove(turn);
+            continue;
+        }
+        // The least hopeful gives way when memory is short.
         let bytes = runners.iter().map(Builder::bytes).sum::<usize>() as u64;
-        if runners.len() > 1 && bytes > budget.limit() / 4 {
-            let last = (0..runners.len()).rev().min_by_key(|&nth| runners[nth].progress());
-            last.inspect(|&last| drop(runners.remove(last)));
+        if bytes > budget.limit() / 4 {
+            let others = (0..runners.len()).filter(|&nth| nth != turn);
+            others.max_by_key(|&nth| handicaps[nth]).inspect(|&last| drop(runners.remove(last)));
         }
     }
 }
 
-fn next_turn<C: Collector>(runners: &[Builder<C>]) -> usize {
-    let mut order = Vec::from_iter(0..runners.len());
-    order.sort_by_key(|&nth| std::cmp::Reverse(runners[nth].progress()));
-    let due = order.iter().enumerate().map(|(place, &nth)| {
-        let effort = runners[nth].effort() + runners[nth].next_effort();
-        (effort.saturating_sub(OPENING).saturating_mul(HANDICAPS[place.min(2)]), nth)
-    });
-    due.min().map_or(0, |due| due.1)
+fn handicaps<C: Collector>(runners: &[Builder<C>]) -> Vec<u64> {
+    let leader = (0..runners.len()).rev().max_by_key(|&nth| runners[nth].progress());
+    let handicap = |(nth, runner): (usize, &Builder<C>)| {
+        runner.outlook().saturating_mul(if Some(nth) == leader { 1 } else { LEAD })
+    };
+    runners.iter().enumerate().map(handicap).collect()
 }

@@ -335,7 +335,9 @@ impl<'a> Residuals<'a> {
                 return formula;
             };
             // Pool steps know only the tallies that the rules read, and may yet follow a block.
-            let exact = self.problem.tallies.find(&parts).filter(|_| self.undecided.is_route());
+            let exact = self.problem.tallies.find(&parts);
+            let exact =
+                exact.filter(|&it| self.undecided.is_route() && !self.undecided.is_pooled(it));
             let other =
                 exact.unwrap_or_else(|| *self.first_with_parts.entry(parts).or_insert(tally));
             self.formulas.0.add(FormulaNode::Tally(other))

@@ -6,11 +6,35 @@ use super::build::{Builder, EDGES_PER_CHECK};
 use super::choices::{Choices, seen};
 use super::collector::Collector;
 use super::level::Level;
+use super::renaming::Renamer;
 use super::residual::Change;
 use crate::Result;
 use crate::plan::{Arrival, Block, END, Fork, RouteStep, StageId};
 
+/// What renaming a state costs, in edges of a packed level.
+const RENAMING: u64 = 12;
+
 impl<C: Collector> Builder<'_, C> {
+    /// Merges the states of a stage that differ only in the names of alike pieces.
+    pub(super) fn rename(&mut self, id: StageId, level: &mut Level<C::Mark>) -> Result<()> {
+        self.rules.residuals.undecided.set_route(self.planner.plan(), id);
+        let (held, alike) = (self.bytes() - self.rules.bytes(), self.planner.plan().alike.clone());
+        let mut renamer = Renamer::new(self.problem, &mut self.rules, &alike);
+        let mut merged = Level::default();
+        for number in 0..level.len() {
+            renamer.sort(level.state(number), &mut self.state);
+            let same = merged.insert(&self.state, C::Mark::default);
+            self.collector.merge(std::mem::take(&mut level.marks[number]), &mut merged.marks[same]);
+            if number % 32 == 0 {
+                self.budget.check(held + merged.bytes() + renamer.bytes())?;
+            }
+        }
+        self.effort += RENAMING * level.len() as u64 + renamer.work as u64 / 4;
+        self.level_bytes = self.level_bytes - level.bytes() + merged.bytes();
+        *level = merged;
+        Ok(())
+    }
+
     pub(super) fn expand_fork(
         &mut self,
         id: StageId,
@@ -25,7 +49,7 @@ impl<C: Collector> Builder<'_, C> {
                 self.connect(answer, 0, branch.target.stage);
             }
             self.budget.note_planning(self.problem.bytes());
-            self.effort += self.problem.bytes() as u64 / 8;
+            self.effort += self.effort_a_branch();
             self.check(EDGES_PER_CHECK)?;
         }
         Ok(())

@@ -344,11 +344,7 @@ impl<'a> Transitions<'a> {
         }
         let start = results.len();
         self.residuals.formulas.conjuncts(left, results);
-        let constraint = *self.constraint(residual);
-        for &result in &results[start..] {
-            let own = self.constraint(result);
-            *own = own.or(constraint);
-        }
+        results[start..].iter().for_each(|&result| self.inherit(residual, result));
         Some(shift)
     }
 
@@ -376,6 +372,19 @@ impl<'a> Transitions<'a> {
 
     pub fn constraint_of(&self, residual: Formula) -> Option<usize> {
         Some((*self.constraints.get(residual.index())?)? as usize)
+    }
+
+    pub fn bundle_of(&mut self, mut rules: Vec<Formula>) -> u32 {
+        rules.sort_unstable();
+        rules.dedup();
+        self.bundle(rules)
+    }
+
+    /// `heir` is what has become of `residual`.
+    pub fn inherit(&mut self, residual: Formula, heir: Formula) {
+        let constraint = *self.constraint(residual);
+        let own = self.constraint(heir);
+        *own = own.or(constraint);
     }
 
     fn bundle(&mut self, rules: Vec<Formula>) -> u32 {

@@ -57,9 +57,12 @@ impl Undecided {
 
     /// The parts of a tally that later site steps decide, unless a pool step adds to it too.
     pub fn open_parts(&self, problem: &SiteProblem, tally: TallyId) -> Option<TallyParts> {
-        let is_pooled =
-            self.pooled.get(&tally).is_some_and(|bounds| *bounds != ValueRange::default());
-        (!is_pooled).then(|| problem.tallies.parts_on(tally, |site| self.open[site].is_some()))
+        (!self.is_pooled(tally))
+            .then(|| problem.tallies.parts_on(tally, |site| self.open[site].is_some()))
+    }
+
+    pub fn is_pooled(&self, tally: TallyId) -> bool {
+        self.pooled.get(&tally).is_some_and(|bounds| *bounds != ValueRange::default())
     }
 
     pub fn is_route(&self) -> bool {

@@ -54,14 +54,16 @@ pub(crate) struct Plan<'a> {
     pub stages: Vec<Stage>,
     /// Holds for all its routes. Edition 1 has none.
     pub sift: Option<Rc<Sift>>,
+    /// Sets of cell values that a count may rename, on a route of site steps. Edition 1 has none.
+    pub alike: Rc<[Vec<u32>]>,
     route_steps: FxHashMap<(PlanStep, StageId), StageId>,
     bytes: usize,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(problem: &'a SiteProblem) -> Self {
-        let route_steps = FxHashMap::default();
-        Self { problem, stages: vec![Stage::End], sift: None, route_steps, bytes: 0 }
+        let (sift, alike, route_steps) = Default::default();
+        Self { problem, stages: vec![Stage::End], sift, alike, route_steps, bytes: 0 }
     }
 
     pub fn stage(&self, id: StageId) -> &Stage {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
-use crate::counting::{Aim, Method, counting_plans};
+use crate::counting::{Aim, Entrants, Method};
 use crate::diagram::{CountRow, Diagram, Packing, Plans};
 use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
@@ -66,16 +66,21 @@ impl Tuning {
 
     fn packing(self) -> Packing {
         match self {
-            Tuning::Portable | Tuning::Sites | Tuning::SitesThenPools => Packing::ALWAYS,
+            Tuning::Portable | Tuning::WideSparse | Tuning::Sites | Tuning::SitesThenPools => {
+                Packing::ALWAYS
+            }
             Tuning::Unfused | Tuning::PoolsByRegion | Tuning::Locate => Packing::RESTLESS,
             _ => Packing::USUAL,
         }
     }
 
     fn method(self) -> Method {
-        match self.strategy() {
-            Strategy::Best => Method::Race,
-            forced => Method::Ordered(forced),
+        match (self, self.strategy()) {
+            (Tuning::Unfused, _) => Method::Renamed,
+            (Tuning::Sparse, _) => Method::Sifted { is_last: false },
+            (Tuning::WideSparse, _) => Method::Sifted { is_last: true },
+            (_, Strategy::Best) => Method::Race,
+            (_, forced) => Method::Ordered(forced),
         }
     }
 
@@ -116,8 +121,9 @@ impl<'a> Compiler<'a> {
     }
 
     /// The plans that keep no order.
-    pub fn plans(self, problem: &'a SiteProblem, aim: Aim) -> Plans<'a> {
-        counting_plans(problem, aim, self.tuning.method(), self.tuning.packing(), self.budget)
+    pub fn plans(self, problem: &'a SiteProblem, aim: Aim) -> Result<Plans<'a>> {
+        let entrants = Entrants { problem, aim, budget: self.budget };
+        entrants.plans(self.tuning.method(), self.tuning.packing())
     }
 
     pub fn index(
@@ -138,7 +144,7 @@ impl<'a> Compiler<'a> {
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
-        diagram::count_by(self.plans(problem, Aim::Count), self.definition, self.budget)
+        diagram::count_by(self.plans(problem, Aim::Count)?, self.definition, self.budget)
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {

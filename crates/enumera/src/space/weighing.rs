@@ -84,7 +84,7 @@ impl Space {
                 SiteRole::InPlay => None,
             };
             let (plans, gains) =
-                (compiler.plans(&labelled.problem, Aim::Graph), places + fillings.len());
+                (compiler.plans(&labelled.problem, Aim::Graph)?, places + fillings.len());
             let (total, mut sums) =
                 diagram::marginals(plans, (gains, &gain), definition, compiler.budget)?;
             for (filling, sum) in fillings.iter().zip(sums.split_off(places)) {

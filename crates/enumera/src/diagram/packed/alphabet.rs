@@ -11,7 +11,7 @@ use crate::problem::formula::{Formula, TRUE};
 pub(super) const EVERY_ROW: u64 = 1 << 20;
 /// A listed residual takes 32 bits, and more time. So all get flags if that needs at most this many
 /// for each residual of a row, and otherwise those that are in one row in this many.
-const FLAGS_FOR_A_SLOT: u64 = 64;
+const FLAGS_FOR_A_SLOT: u64 = 40;
 
 pub(super) struct Alphabet {
     pub flag_words: usize,

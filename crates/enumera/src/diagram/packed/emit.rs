@@ -1,6 +1,8 @@
 //! Puts together the successors of some rows, sorted by the shard that they belong to.
 
 use super::outcomes::Outcomes;
+use super::patterns::Patterns;
+use super::shard::{key, mix, weigh};
 use super::{Packed, Span};
 use crate::problem::formula::Int;
 
@@ -18,6 +20,8 @@ pub(super) struct Outbox {
     pub order: Vec<u8>,
     /// The longest list of a successor. If that is too long, the edges are of no use.
     pub longest: usize,
+    /// The shard that gets all its edges, unless they are to be merged.
+    pub only_shard: Option<usize>,
 }
 
 #[derive(Default)]
@@ -33,12 +37,7 @@ pub(super) struct RowForm {
     pub slots: usize,
     /// A power of two.
     pub shards: usize,
-}
-
-impl RowForm {
-    pub fn width(self) -> usize {
-        1 + self.flag_words + self.slots
-    }
+    pub in_order: bool,
 }
 
 impl Outbox {
@@ -48,121 +47,87 @@ impl Outbox {
             + self.order.capacity()
     }
 
-    pub fn fill<M>(&mut self, from: &Packed<M>, outcomes: &Outcomes, to: RowForm, in_order: bool) {
+    pub fn fill<M>(&mut self, from: &Packed<M>, outcomes: &Outcomes, patterns: &mut Patterns, to: RowForm) {
         self.bundles.resize_with(to.shards, EdgeBundle::default);
-        self.bundles.iter_mut().for_each(|bundle| (bundle.words.clear(), bundle.shifts.clear()).0);
+        for bundle in &mut self.bundles {
+            bundle.words.clear();
+            bundle.shifts.clear();
+        }
         self.order.clear();
+        let (rows, outcomes) = (from.rows(&self.span), (outcomes, patterns));
         // With a length that the compiler knows, the head and the flags stay in registers.
-        match 1 + to.flag_words {
-            ..=2 => self.fill_with(from, outcomes, to, in_order, [0; 2]),
-            3 => self.fill_with(from, outcomes, to, in_order, [0; 3]),
-            4 => self.fill_with(from, outcomes, to, in_order, [0; 4]),
-            5 => self.fill_with(from, outcomes, to, in_order, [0; 5]),
-            6 => self.fill_with(from, outcomes, to, in_order, [0; 6]),
-            words => self.fill_with(from, outcomes, to, in_order, vec![0; words]),
+        match 1 + to.flag_words.max(outcomes.0.due.len()) {
+            ..=2 => self.fill_with(rows, outcomes, to, || [0; 2]),
+            3 => self.fill_with(rows, outcomes, to, || [0; 3]),
+            4 => self.fill_with(rows, outcomes, to, || [0; 4]),
+            5 => self.fill_with(rows, outcomes, to, || [0; 5]),
+            6 => self.fill_with(rows, outcomes, to, || [0; 6]),
+            7..=8 => self.fill_with(rows, outcomes, to, || [0; 8]),
+            words => self.fill_with(rows, outcomes, to, || vec![0; words]),
         }
     }
 
+    /// `blank` gives room for the head and the flags of either level.
     #[inline(never)]
-    fn fill_with<M>(
+    fn fill_with<B: AsMut<[u32]>>(
         &mut self,
-        from: &Packed<M>,
-        outcomes: &Outcomes,
+        rows: std::slice::ChunksExact<u32>,
+        (outcomes, patterns): (&Outcomes, &mut Patterns),
         to: RowForm,
-        in_order: bool,
-        mut front: impl AsMut<[u32]>,
+        blank: impl Fn() -> B,
     ) {
-        let front = front.as_mut();
-        let keys = Vec::from_iter((0..to.width()).map(key));
-        let (front_keys, list_keys) = keys.split_at(front.len());
-        let (mut entries, mut list) = (Vec::new(), Vec::<u32>::new());
-        let mut longest = 0;
-        for (source, row) in from.rows(&self.span).enumerate() {
-            let (flags, listed) = row[1..].split_at(outcomes.due.len());
-            let head = &outcomes.heads[row[0] as usize];
-            let mut open = head.open;
-            entries.clear();
-            entries.push((head.first, head.varies));
-            let mut take = |number: usize| {
-                let entry = &outcomes.residuals[number];
-                open &= entry.open;
-                entries.push((entry.first, entry.varies));
-            };
-            for (word, (due, own)) in outcomes.due.iter().zip(flags).enumerate() {
-                let mut due = due & own;
-                while due != 0 {
-                    take(32 * word + due.trailing_zeros() as usize);
-                    due &= due - 1;
-                }
+        let (mut a, mut b, mut c, mut d, mut e) = (blank(), blank(), blank(), blank(), blank());
+        let (due, kept, pattern, rest, front) =
+            (a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut());
+        let (words, old_words, new_words) =
+            (front.len(), 1 + outcomes.due.len(), 1 + to.flag_words);
+        due[0] = u32::MAX;
+        due[1..old_words].copy_from_slice(&outcomes.due);
+        kept[1..=outcomes.kept.len()].copy_from_slice(&outcomes.kept);
+        let keys = Vec::from_iter((0..words + to.slots).map(key));
+        let (front_keys, list_keys) = (&keys[..words], &keys[new_words..]);
+        let (mut list, mut longest) = (Vec::<u32>::new(), 0);
+        for (source, row) in rows.enumerate() {
+            for at in 0..words {
+                let word = row.get(at).copied().unwrap_or(0);
+                (pattern[at], rest[at]) = (word & due[at], word & kept[at]);
             }
-            listed.iter().take_while(|&&own| own != 0).for_each(|&own| take(own as usize));
-
+            let listed = &row[old_words..];
+            let listed = &listed[..listed.iter().position(|&own| own == 0).unwrap_or(listed.len())];
+            let entries = || listed.iter().map(|&own| &outcomes.residuals[own as usize]);
+            let number = patterns.find(mix(weigh(pattern, front_keys)), pattern, outcomes);
+            let open = entries().fold(patterns.open(number), |open, entry| open & entry.open);
             let mut labels = outcomes.labels(open);
             while labels != 0 {
                 let nth = labels.trailing_zeros();
                 labels &= labels - 1;
-                front[0] = 0;
-                for (at, word) in front[1..].iter_mut().enumerate() {
-                    *word = outcomes.kept.get(at).map_or(0, |kept| kept & flags[at]);
-                }
+                let (part, common, mut shift) =
+                    patterns.outcome(number, nth, pattern, outcomes, new_words);
+                (0..words).for_each(|at| front[at] = rest[at] | part[at]);
                 list.clear();
-                let outcome = |&(first, varies): &(u32, u32)| first.wrapping_add(nth & varies);
-                for outcome in entries.iter().map(outcome) {
-                    let words = front.len();
-                    let part = &outcomes.parts[outcome as usize * (words + 2)..][..words + 2];
-                    front.iter_mut().zip(part).for_each(|(word, more)| *word |= more);
-                    for at in part[words]..part[words + 1] {
-                        insert_sorted(&mut list, outcomes.listed[at as usize]);
-                    }
+                common.iter().for_each(|&own| list.push(own));
+                for entry in entries() {
+                    shift =
+                        shift.wrapping_add(outcomes.add(entry, nth, front, new_words, &mut list));
                 }
                 longest = longest.max(list.len());
                 let hash = mix(weigh(front, front_keys).wrapping_add(weigh(&list, list_keys)));
-                let shard = hash as usize & (to.shards - 1);
+                let shard = self.only_shard.unwrap_or(hash as usize & (to.shards - 1));
                 let bundle = &mut self.bundles[shard];
                 bundle
                     .words
                     .extend_from_slice(&[(hash >> 32) as u32, (source as u32) << LABEL_BITS | nth]);
                 bundle.words.extend_from_slice(front);
+                bundle.words.truncate(bundle.words.len() + new_words - words);
                 (0..to.slots).for_each(|at| bundle.words.push(list.get(at).copied().unwrap_or(0)));
                 if !outcomes.shifts.is_empty() {
-                    let shifts = entries.iter().map(|it| outcomes.shifts[outcome(it) as usize]);
-                    bundle.shifts.push(shifts.fold(0, Int::wrapping_add));
+                    bundle.shifts.push(shift);
                 }
-                if in_order {
+                if to.in_order {
                     self.order.push(shard as u8);
                 }
             }
         }
         self.longest = longest;
     }
-}
-
-#[inline(always)]
-fn insert_sorted(list: &mut Vec<u32>, number: u32) {
-    if list.contains(&number) {
-        return;
-    }
-    let mut at = list.len();
-    list.push(number);
-    while at > 0 && list[at - 1] > number {
-        list.swap(at - 1, at);
-        at -= 1;
-    }
-}
-
-/// What the word at this place in a row is multiplied by in its hash.
-fn key(place: usize) -> u64 {
-    mix(mix(place as u64 + 1)) | 1
-}
-
-#[inline(always)]
-fn weigh(words: &[u32], keys: &[u64]) -> u64 {
-    let products = words.iter().zip(keys).map(|(&word, key)| key.wrapping_mul(word.into()));
-    products.fold(0, u64::wrapping_add)
-}
-
-#[inline(always)]
-fn mix(word: u64) -> u64 {
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
 }

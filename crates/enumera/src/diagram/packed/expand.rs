@@ -1,7 +1,11 @@
 //! Expands a packed level, a batch at a time: some threads put edges together, and then each takes
 //! some shards of the next level and enters their edges. No result depends on how many there are.
 
+use std::sync::Mutex;
+
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox, RowForm};
+use super::enter::{Delivery, Entered};
+use super::patterns::Patterns;
 use super::outcomes::{Learner, Outcomes};
 use super::shard::Shard;
 use super::{Packed, Span};
@@ -21,24 +25,28 @@ const EDGES_A_BATCH: usize = 1 << 18;
 const LIMIT_FOR_AN_EDGE: u64 = 1 << 10;
 const EDGES_PER_CHECK: usize = 1 << 10;
 const ENTRIES_PER_CHECK: usize = 32;
-/// How many edges ahead a shard's table is fetched. Its rows are fetched half as far ahead.
-const AHEAD: usize = 16;
+/// Where fewer than one edge in this many finds its state there already, and few rows branch, looking
+/// is not worth it for some levels.
+const SELDOM: usize = 8;
+const LEVELS_UNMERGED: usize = 4;
 
 /// Memory that one expansion leaves to the next, which spares asking the system for it again.
 pub(in crate::diagram) struct Spares<M> {
     shards: Vec<Shard<M>>,
     outboxes: Vec<Outbox>,
+    /// One for each thread at work. They hold for one table of outcomes.
+    patterns: Vec<Patterns>,
 }
 
 impl<M> Default for Spares<M> {
     fn default() -> Self {
-        Self { shards: Vec::new(), outboxes: Vec::new() }
+        Self { shards: Vec::new(), outboxes: Vec::new(), patterns: Vec::new() }
     }
 }
 
 impl<M> Spares<M> {
     pub fn bytes(&self) -> usize {
-        self.shards.iter().map(Shard::bytes).chain(self.outboxes.iter().map(Outbox::bytes)).sum()
+        self.shards.iter().map(Shard::bytes).chain(self.outboxes.iter().map(Outbox::bytes)).chain(self.patterns.iter().map(Patterns::bytes)).sum()
     }
 
     pub fn keep(&mut self, level: Packed<M>) {
@@ -55,15 +63,6 @@ pub(in crate::diagram) struct Expansion<'a, 'b, C: Collector> {
     pub budget: &'a Budget,
     /// What the builder holds besides.
     pub other_bytes: usize,
-}
-
-/// What entering a batch has done to one shard.
-#[derive(Clone, Default)]
-struct Entered {
-    /// The row of each edge in turn, if the collector wants them in order.
-    rows: Vec<u32>,
-    old_rows: usize,
-    heap_growth: isize,
 }
 
 impl<C: Collector> Expansion<'_, '_, C> {
@@ -86,9 +85,12 @@ impl<C: Collector> Expansion<'_, '_, C> {
         };
         let mut learner = Learner { rules: self.rules, choices: self.choices, check };
         let mut outcomes = Outcomes::new(from, &census, readers, &mut learner)?;
+        // Rows that branch much would soon make many copies of a state.
+        let unmerged = from.unmerged.saturating_sub(1);
+        let is_merged = to.is_some() || unmerged == 0 || outcomes.labels_a_row(from) > 2;
         let to = to.get_or_insert_with(|| {
             let is_large = census.work >= self.packing.for_threads;
-            Box::new(self.next_level(from, &outcomes, if is_large { SHARDS } else { 1 }, readers))
+            Box::new(self.next_level(from, &outcomes, if is_large { SHARDS } else { 1 }, readers, is_merged))
         });
         outcomes.spell(&from.alphabet, &mut to.alphabet, self.rules.has_strides());
         for (head, &room) in outcomes.heads.iter().zip(&outcomes.rooms) {
@@ -101,6 +103,10 @@ impl<C: Collector> Expansion<'_, '_, C> {
         let (mut edges_a_row, mut edges) = (self.choices.labels.len().min(8), 0);
         let mut rest: Span = (0, 0..from.shards[0].marks.len());
         let mut entered = vec![Entered::default(); to.shards.len()];
+        let (mut patterns, mut turn) = (std::mem::take(&mut self.spares.patterns), 0);
+        patterns.resize_with(threads, Patterns::default);
+        patterns.iter_mut().for_each(Patterns::forget);
+        self.spares.patterns = patterns;
         loop {
             let spans = if threads == 1 { SPANS / 4 } else { SPANS.max(2 * threads) };
             let length = (most_edges / (SPANS * edges_a_row * work_an_edge)).max(1);
@@ -111,12 +117,15 @@ impl<C: Collector> Expansion<'_, '_, C> {
             let mut outboxes = std::mem::take(&mut self.spares.outboxes);
             outboxes.resize_with(outboxes.len().max(spans.len()), Outbox::default);
             let batch = &mut outboxes[..spans.len()];
-            batch.iter_mut().zip(spans).for_each(|(outbox, span)| outbox.span = span);
-            emit(batch, from, &outcomes, to, threads, !C::IS_SUM);
+            for (outbox, span) in batch.iter_mut().zip(spans) {
+                turn = (turn + 1) % to.shards.len();
+                (outbox.span, outbox.only_shard) = (span, (!is_merged).then_some(turn));
+            }
+            emit::<C>(batch, from, &outcomes, to, &mut self.spares.patterns);
             let stride = EDGE_HEADER + to.width();
             let shards = to.shards.iter_mut().zip(&mut entered).enumerate();
             let (collector, labels) = (&*self.collector, &self.choices.labels[..]);
-            let source = Source { from, outcomes: &outcomes, collector, labels, batch, stride };
+            let source = Delivery { from, outcomes: &outcomes, collector, labels, batch, stride };
             crew::for_each(shards, threads, |(nth, (shard, done))| source.enter(nth, shard, done));
             self.collector.account(entered.iter().map(|it| it.heap_growth).sum());
             if !C::IS_SUM {
@@ -133,6 +142,12 @@ impl<C: Collector> Expansion<'_, '_, C> {
             let checks = new_edges * work_an_edge / EDGES_PER_CHECK;
             (0..=checks).try_for_each(|_| self.budget.check(bytes))?;
         }
+        let is_seldom_merged = C::IS_SUM && SELDOM * edges.saturating_sub(to.len()) < edges;
+        to.unmerged = match is_merged {
+            true if is_seldom_merged => LEVELS_UNMERGED + 1,
+            true => 0,
+            false => unmerged,
+        };
         self.collector.account(-(census.heap_bytes as isize));
         if census.heap_bytes > 0 {
             crew::for_each(from.shards.iter_mut(), threads, |shard| shard.marks.clear());
@@ -146,6 +161,7 @@ impl<C: Collector> Expansion<'_, '_, C> {
         outcomes: &Outcomes,
         count: usize,
         threads: usize,
+        is_merged: bool,
     ) -> Packed<C::Mark> {
         let (mut shards, expected) = (std::mem::take(&mut self.spares.shards), from.len() / count);
         shards.resize_with(count, Shard::default);
@@ -153,10 +169,10 @@ impl<C: Collector> Expansion<'_, '_, C> {
         let pairs = shards.iter_mut().map(|shard| (shard, donors.next()));
         crew::for_each(pairs, threads, |(shard, donor)| {
             shard.clear(expected);
-            shard.take_table(donor, expected);
+            shard.take_table(donor, is_merged.then_some(expected));
         });
         let alphabet = outcomes.alphabet(&from.alphabet, self.packing.most_flags);
-        Packed { alphabet, slots: from.longest, longest: 0, shards }
+        Packed { alphabet, slots: from.longest, longest: 0, shards, unmerged: 0 }
     }
 
     /// Hands the collector a batch's nodes and edges in order.
@@ -196,18 +212,21 @@ impl<C: Collector> Expansion<'_, '_, C> {
 }
 
 /// Fills the outboxes, and makes the next level's rows long enough for what is in them.
-fn emit<M: Send + Sync>(
+fn emit<C: Collector>(
     batch: &mut [Outbox],
-    from: &Packed<M>,
+    from: &Packed<C::Mark>,
     outcomes: &Outcomes,
-    to: &mut Packed<M>,
-    threads: usize,
-    in_order: bool,
+    to: &mut Packed<C::Mark>,
+    patterns: &mut [Patterns],
 ) {
     loop {
         let (flag_words, shards) = (to.alphabet.flag_words, to.shards.len());
-        let form = RowForm { flag_words, slots: to.slots, shards };
-        crew::for_each(batch.iter_mut(), threads, |it| it.fill(from, outcomes, form, in_order));
+        let form = RowForm { flag_words, slots: to.slots, shards, in_order: !C::IS_SUM };
+        let (threads, queue) = (patterns.len().min(batch.len()), Mutex::new(batch.iter_mut()));
+        crew::for_each(patterns[..threads].iter_mut(), threads, |patterns| {
+            let next = || queue.lock().ok()?.next();
+            std::iter::from_fn(next).for_each(|outbox| outbox.fill(from, outcomes, patterns, form));
+        });
         to.longest = batch.iter().map(|outbox| outbox.longest).fold(to.longest, usize::max);
         if to.longest <= to.slots {
             return;
@@ -225,51 +244,5 @@ impl<M> Packed<M> {
         let start = rest.1.start;
         rest.1.start = rest.1.end.min(start + length);
         Some((rest.0, start..rest.1.start))
-    }
-}
-
-/// The edges of a batch, and where they come from.
-struct Source<'a, C: Collector> {
-    from: &'a Packed<C::Mark>,
-    outcomes: &'a Outcomes,
-    collector: &'a C,
-    labels: &'a [u32],
-    batch: &'a [Outbox],
-    stride: usize,
-}
-
-impl<C: Collector> Source<'_, C> {
-    fn enter(&self, nth: usize, shard: &mut Shard<C::Mark>, entered: &mut Entered) {
-        let (stride, width) = (self.stride, self.stride - EDGE_HEADER);
-        let is_pool = self.outcomes.rooms[0].is_some();
-        let (mut rows, mut heap_growth) = (std::mem::take(&mut entered.rows), 0);
-        rows.clear();
-        let old_rows = shard.marks.len();
-        for Outbox { span, bundles, .. } in self.batch {
-            let (bundle, source) = (&bundles[nth], &self.from.shards[span.0]);
-            shard.reserve(bundle.words.len() / stride, width);
-            let hashes = bundle.words.iter().step_by(stride);
-            hashes.take(AHEAD).for_each(|&hash| shard.prefetch_place(hash));
-            for (at, edge) in bundle.words.chunks_exact(stride).enumerate() {
-                bundle.words.get((at + AHEAD) * stride).inspect(|&&it| shard.prefetch_place(it));
-                if let Some(&[hash, origin, ..]) = bundle.words.get((at + AHEAD / 2) * stride..) {
-                    shard.prefetch_row(hash, width);
-                    source.prefetch_mark(span.1.start + (origin >> LABEL_BITS) as usize);
-                }
-                let row = shard.insert(edge[0], &edge[EDGE_HEADER..]);
-                if !C::IS_SUM {
-                    rows.push(row as u32);
-                    continue;
-                }
-                let number = span.1.start + (edge[1] >> LABEL_BITS) as usize;
-                let head = || source.rows[number * self.from.width()] as usize;
-                let room = if is_pool { self.outcomes.rooms[head()] } else { None };
-                let label = self.labels[edge[1] as usize % (1 << LABEL_BITS)];
-                let shift = bundle.shifts.get(at).copied().unwrap_or(0);
-                let (paths, sum) = (&source.marks[number], &mut shard.marks[row]);
-                heap_growth += self.collector.add(paths, (room, label, shift), sum);
-            }
-        }
-        *entered = Entered { rows, old_rows, heap_growth };
     }
 }

@@ -8,8 +8,10 @@
 mod alphabet;
 mod census;
 mod emit;
+mod enter;
 mod expand;
 mod outcomes;
+mod patterns;
 mod shard;
 
 use std::ops::Range;
@@ -23,13 +25,16 @@ pub(super) use expand::{Expansion, Spares};
 pub(super) use outcomes::MOST_LABELS;
 use shard::Shard;
 
-/// The states that have reached one stage. Which shard has a state follows from its hash.
+/// The states that have reached one stage. Where equal rows are merged, their hash says which
+/// shard has them. Two copies of a state do no harm, and their successors merge.
 pub(super) struct Packed<M> {
     alphabet: Alphabet,
     /// The room in each row's list, and the most of it that any row uses.
     slots: usize,
     longest: usize,
     shards: Vec<Shard<M>>,
+    /// One more than the number of levels to come in which equal rows need not be looked for.
+    unmerged: usize,
 }
 
 /// Some consecutive rows of one shard.
@@ -65,7 +70,7 @@ impl<M> Packed<M> {
             rows.resize(start + list + slots, 0);
         }
         let shards = vec![Shard::of(rows, std::mem::take(&mut level.marks))];
-        Self { alphabet, slots, longest: slots, shards }
+        Self { alphabet, slots, longest: slots, shards, unmerged: 0 }
     }
 
     /// Moves the states to the end of `level`, which can then only be read.
@@ -101,6 +106,7 @@ impl<M> Packed<M> {
         self.shards.iter().flat_map(move |shard| shard.rows.chunks_exact(width).step_by(stride))
     }
 
+    #[inline]
     fn width(&self) -> usize {
         1 + self.alphabet.flag_words + self.slots
     }
@@ -134,10 +140,14 @@ impl<M> Packed<M> {
 }
 
 fn ones(words: &[u32]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| 32 * at + rest.trailing_zeros() as usize)
+    let (mut next_word, mut rest) = (0, 0u32);
+    std::iter::from_fn(move || {
+        while rest == 0 {
+            rest = *words.get(next_word)?;
+            next_word += 1;
+        }
+        let bit = rest.trailing_zeros() as usize;
+        rest &= rest - 1;
+        Some(32 * (next_word - 1) + bit)
     })
 }

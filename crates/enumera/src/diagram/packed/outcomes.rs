@@ -125,6 +125,39 @@ impl Outcomes {
         open & self.suitable[(open >> MOST_LABELS) as usize]
     }
 
+    /// Adds an entry's outcome to the first `width` words of `front` and to a sorted `list`, and
+    /// gives its shift.
+    #[inline(always)]
+    pub fn add(
+        &self,
+        entry: &Entry,
+        nth: u32,
+        front: &mut [u32],
+        width: usize,
+        list: &mut Vec<u32>,
+    ) -> Int {
+        let outcome = entry.first.wrapping_add(nth & entry.varies) as usize;
+        let (part, range) = self.parts[outcome * (width + 2)..][..width + 2].split_at(width);
+        for (at, word) in front.iter_mut().enumerate() {
+            *word |= part.get(at).copied().unwrap_or(0);
+        }
+        for &number in &self.listed[range[0] as usize..range[1] as usize] {
+            if list.last().is_none_or(|&last| last < number) {
+                list.push(number);
+            } else if let Err(at) = list.binary_search(&number) {
+                list.insert(at, number);
+            }
+        }
+        self.shifts.get(outcome).copied().unwrap_or(0)
+    }
+
+    /// About how many edges a row has at most, rounded up.
+    pub fn labels_a_row<M>(&self, from: &Packed<M>) -> usize {
+        let labels = from.sample_rows(64).map(|row| self.labels(self.open_by_flags(row)));
+        let (rows, edges) = labels.fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + it.count_ones()));
+        edges.div_ceil(rows.max(1)) as usize
+    }
+
     #[inline]
     fn open_by_flags(&self, row: &[u32]) -> LabelSet {
         let mut open = self.heads[row[0] as usize].open;

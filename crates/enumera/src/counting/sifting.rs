@@ -1,0 +1,154 @@
+//! Plans for local rules that are crossed with inventories: see [`Sift`].
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
+
+use super::single_route::SingleRoute;
+use super::survey::RuleSurvey;
+use crate::plan::{Domains, Plan, PlanStep, PoolStep, Sift};
+use crate::problem::formula::{Int, TallyId};
+use crate::problem::{SiteKind, SiteProblem};
+
+/// With more kinds of cell than this, pools gain nothing.
+const MOST_CLASSES: usize = 24;
+
+type Weights = Vec<(TallyId, Int)>;
+
+/// Cells that no wide tally tells apart, and what each late piece adds there, if it may stand there.
+struct CellClass {
+    cells: FixedBitSet,
+    weights: Vec<Option<Weights>>,
+}
+
+/// The choices of early pieces: those that local rules single out on most of their cells, and on any.
+pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<FixedBitSet> {
+    let singled_out = survey.singled_out();
+    let choice = |is_early: fn(usize, usize) -> bool| -> FixedBitSet {
+        let values = 1..survey.homes.len();
+        values.filter(|&it| is_early(singled_out[it].count_ones(..), survey.homes[it])).collect()
+    };
+    let mut choices = vec![choice(|cells, homes| 2 * cells > homes), choice(|cells, _| cells > 0)];
+    choices.dedup();
+    // A lone kind of piece is either early or asked about.
+    choices.retain(|_| survey.homes.len() > 2 || survey.narrow.len() < survey.homes.iter().sum::<usize>() / 8);
+    choices
+}
+
+/// `None` where nothing would be sifted, or nothing left to the pools.
+pub(super) fn sifted_route<'a>(
+    survey: &RuleSurvey<'a>,
+    early: &FixedBitSet,
+    scan: usize,
+) -> Option<SingleRoute<'a>> {
+    let problem = survey.problem;
+    let cells = problem.spots(SiteKind::Cell);
+    let may_wait = |cell: usize| problem.sites[cell].values[0] == 0 && !problem.ways.contains_key(&cell);
+    if !problem.machines.is_empty() || !cells.clone().all(may_wait) {
+        return None;
+    }
+    let classes = classes(survey, early)?;
+    let mut asked: FixedBitSet = cells
+        .filter(|&cell| problem.sites[cell].values.iter().any(|&it| early.contains(it as usize)))
+        .collect();
+    asked.extend(survey.narrow.iter().flat_map(|&tally| survey.weighed(tally)).map(|it| it.0));
+    let mut order: Vec<usize> = asked.ones().collect();
+    order.sort_by_key(|&cell| problem.sites[cell].scan_turns[scan]);
+    let pool_steps = pool_steps(survey, &classes);
+    if order.is_empty() || pool_steps.is_empty() {
+        return None;
+    }
+
+    let mut turns = vec![None; problem.sites.len()];
+    order.iter().enumerate().for_each(|(turn, &cell)| turns[cell] = Some(turn));
+    // A var comes just before the first cell that it bears on, so that it can spare that a look.
+    let needs = survey.first_needs(|site| turns[site]);
+    let vars = problem.spots(SiteKind::Var).map(|var| ((needs[var].unwrap_or(0), false), var));
+    let mut first: Vec<_> = vars.chain((0..).map(|turn| (turn, true)).zip(order)).collect();
+    first.sort_unstable();
+    let mut last =
+        Vec::from_iter(problem.spots(SiteKind::Card).start..problem.spots(SiteKind::Var).start);
+    last.sort_by_key(|&site| {
+        (problem.sites[site].kind.is_spot(), problem.sites[site].scan_turns[scan])
+    });
+    let site_step =
+        |site: usize| PlanStep::Site { site, values: problem.sites[site].values.clone() };
+    let steps = first.into_iter().map(|it| site_step(it.1)).chain(pool_steps);
+    let steps = steps.chain(last.into_iter().map(site_step)).collect();
+
+    // A cell that no late piece may have is simply decided.
+    let in_pools = classes.iter().flat_map(|class| class.cells.ones());
+    let sites = in_pools.filter(|&cell| asked.contains(cell)).collect();
+    let pooled = survey.wide.iter().map(|tally| tally.index()).collect();
+    let mut plan = Plan::new(problem);
+    plan.sift = Some(Rc::new(Sift { sites, early: early.clone(), pooled }));
+    Some(SingleRoute::new(plan, steps, Rc::new(open_domains(problem))))
+}
+
+fn open_domains(problem: &SiteProblem) -> Domains {
+    let values = problem.sites.iter().map(|site| site.values.clone()).collect();
+    Domains { values, known: FixedBitSet::with_capacity(problem.sites.len()) }
+}
+
+fn classes(survey: &RuleSurvey, early: &FixedBitSet) -> Option<Vec<CellClass>> {
+    let problem = survey.problem;
+    let mut classes = IndexMap::<Vec<Option<Weights>>, FixedBitSet>::new();
+    for cell in problem.spots(SiteKind::Cell) {
+        let wide =
+            survey.wide.iter().filter_map(|&it| Some((it, problem.tallies.weights(it, cell)?)));
+        let wide: Vec<_> = wide.collect();
+        let mut weights = vec![None; survey.homes.len()];
+        for value in problem.sites[cell].values[1..].iter().map(|&value| value as usize) {
+            let own = wide.iter().map(|it| (it.0, it.1[value])).filter(|it| it.1 != 0);
+            weights[value] = (!early.contains(value)).then(|| own.collect());
+        }
+        if weights.iter().any(Option::is_some) {
+            let blank = || FixedBitSet::with_capacity(problem.spots(SiteKind::Card).end);
+            classes.entry(weights).or_insert_with(blank).insert(cell);
+        }
+        if classes.len() > MOST_CLASSES {
+            return None;
+        }
+    }
+    Some(classes.into_iter().map(|(weights, cells)| CellClass { cells, weights }).collect())
+}
+
+/// The pieces with the smallest regions go first, so that pools merge early.
+fn pool_steps(survey: &RuleSurvey, classes: &[CellClass]) -> Vec<PlanStep> {
+    let region_size = |&value: &usize| {
+        let regions = classes.iter().filter_map(|class| class.weights[value].as_ref());
+        survey.homes[value] / rustc_hash::FxHashSet::from_iter(regions).len().max(1)
+    };
+    let mut values = Vec::from_iter(1..survey.homes.len());
+    values.sort_by_cached_key(region_size);
+    // From the last step back: classes share a step only if they also share the next one.
+    let (mut steps, mut next) = (Vec::new(), vec![None; classes.len()]);
+    for value in values.into_iter().rev() {
+        let mut pools = IndexMap::<_, Vec<usize>>::new();
+        for (nth, class) in classes.iter().enumerate() {
+            class.weights[value]
+                .iter()
+                .for_each(|it| pools.entry((next[nth], it)).or_default().push(nth));
+        }
+        for ((_, weights), members) in pools {
+            let mut sites = FixedBitSet::new();
+            for nth in members {
+                sites |= &classes[nth].cells;
+                next[nth] = Some(steps.len());
+            }
+            let most = survey.most(weights).unwrap_or(Int::MAX).min(sites.count_ones(..) as Int);
+            let (value, most, weights) = (value as u32, most as u32, weights.clone());
+            steps.push(PlanStep::Pool(Arc::new(PoolStep {
+                value,
+                sites,
+                most,
+                fills: false,
+                weights,
+            })));
+        }
+    }
+    steps.reverse();
+    steps
+}
