@@ -27,6 +27,7 @@ class Recipe(NamedTuple):
     timeout: float | None = None
     saved: str | None = None
     """The path of a saved index of this space, which a worker maps if it can."""
+    best_plan: bool = False
 
     def of(self, engine: Engine, path: str | None = None) -> "Recipe":
         """With the text and the options of an engine, which a saved index may have brought."""
@@ -37,6 +38,7 @@ class Recipe(NamedTuple):
             conditions=tuple(conditions),
             without=tuple(without),
             up_to=tuple(up_to),
+            best_plan=engine.has_best_plan(),
             saved=os.path.abspath(path) if path and engine.is_saved() else None,
         )
 

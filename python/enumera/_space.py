@@ -48,6 +48,7 @@ def load(
     where: str | Iterable[str] | None = None,
     without: str | Iterable[str] | None = None,
     up_to: str | Iterable[str] | None = None,
+    best_plan: bool = False,
     expect: str | None = None,
     max_memory: int | str | None = None,
     timeout: float | None = None,
@@ -56,7 +57,8 @@ def load(
 
     The options are the command line's. `set` overrides params, `where` adds rules, `without` drops
     rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
-    that the index must have. `max_memory` and `timeout` bound each compile.
+    that the index must have. `max_memory` and `timeout` bound each compile. `best_plan` ranks and
+    samples in an order that is cheaper to build, but may change with the release.
     """
     text, path = "", None
     if isinstance(model, Mapping):
@@ -67,6 +69,8 @@ def load(
         path = os.fsdecode(model)
     else:
         raise TypeError(f"model must be a name, a path or a dict, not {type(model).__name__}")
+    if not isinstance(best_plan, bool):
+        raise TypeError(f"best_plan must be True or False, not {type(best_plan).__name__}")
     if not isinstance(expect, str | None):
         raise TypeError(f"expect must be a string, not {type(expect).__name__}")
     recipe = Recipe(
@@ -75,6 +79,7 @@ def load(
         conditions=check.strings("where", where),
         without=check.strings("without", without),
         up_to=check.strings("up_to", up_to),
+        best_plan=best_plan,
         fingerprint=expect,
         max_memory=None if max_memory is None else check.size("max_memory", max_memory),
         timeout=check.seconds("timeout", timeout),
@@ -328,6 +333,7 @@ class Space(Indexing):
             "where": list(recipe.conditions),
             "without": list(recipe.without),
             "up_to": list(recipe.up_to),
+            "best_plan": recipe.best_plan,
         }
         words = [f"{option}={value}" for option, value in options.items() if value]
         return f"<{' '.join(['Space', *([repr(self.name)] if self.name else []), *words])}>"

@@ -76,7 +76,14 @@ impl From<Error> for Failure {
             Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",
             Some(Setting::Format) => "\nThe format is chosen with --format.",
             Some(Setting::Column) => "\nThe column of a table is chosen with --column.",
+            Some(Setting::BestPlan) => "\nLeave out --best-plan.",
             _ => "",
+        };
+        let option = match error.alternative() {
+            Some(Setting::BestPlan) => &format!(
+                "{option}\nWhat can be counted can mostly be ranked and sampled with --best-plan."
+            ),
+            _ => option,
         };
         Self { code, message: format!("{error}{option}"), rule: error.rule().map(str::to_owned) }
     }

@@ -33,6 +33,10 @@ pub struct SpaceOptions {
     /// whole group that keep this space (`preserved`)
     #[arg(long, value_name = "SYMMETRIES", help_heading = HEADING)]
     up_to: Vec<String>,
+    /// Rank and sample with the best plan, where the usual index is too large. That order may change
+    /// with the release, unless it is saved with `compile`
+    #[arg(long, help_heading = HEADING)]
+    best_plan: bool,
     /// Refuse unless the index has this fingerprint (see `enumera info`)
     #[arg(long, value_name = "FINGERPRINT", help_heading = HEADING)]
     expect: Option<String>,
@@ -102,6 +106,7 @@ impl SpaceOptions {
             .up_to
             .iter()
             .fold(Model::load(&self.model)?.limits(limits), |model, names| model.up_to(names));
+        let model = if self.best_plan { model.best_plan() } else { model };
         let model = self.set.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         Ok(self.without.iter().fold(model, |model, rule| model.without(rule)))
@@ -133,6 +138,7 @@ impl SpaceOptions {
         self.without.iter().for_each(|rule| add("--without", rule));
         self.up_to.iter().for_each(|names| add("--up-to", names));
         add(flag, value);
+        words.extend(self.best_plan.then(|| "--best-plan".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
 }

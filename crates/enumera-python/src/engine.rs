@@ -29,6 +29,7 @@ pub struct Recipe {
     fingerprint: Option<String>,
     max_memory: Option<u64>,
     timeout: Option<f64>,
+    best_plan: bool,
 }
 
 impl Recipe {
@@ -38,6 +39,7 @@ impl Recipe {
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
+        let model = if self.best_plan { model.best_plan() } else { model };
         let model = self.fingerprint.iter().fold(model, |model, it| model.expect_fingerprint(it));
         Ok(model.limits(self.limits()))
     }
@@ -98,6 +100,10 @@ impl Engine {
     fn options(&self) -> (Vec<(String, i64)>, [Vec<String>; 3]) {
         let options = self.space.model().chosen_options();
         (options.params, [options.conditions, options.without, options.up_to])
+    }
+
+    fn has_best_plan(&self) -> bool {
+        self.space.model().chosen_options().best_plan
     }
 
     fn is_saved(&self) -> bool {

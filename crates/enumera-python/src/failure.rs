@@ -60,7 +60,14 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
         Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",
         Some(Setting::Format) => "\nThe format is chosen with format=.",
         Some(Setting::Column) => "\nThe column of a table is chosen with read(..., column=).",
+        Some(Setting::BestPlan) => "\nLeave out best_plan=.",
         _ => "",
+    };
+    let option = match error.alternative() {
+        Some(Setting::BestPlan) => &format!(
+            "{option}\nWhat can be counted can mostly be ranked and sampled with best_plan=True."
+        ),
+        _ => option,
     };
     let details = (message.trim_end().to_owned() + option, error.rule().map(str::to_owned), row);
     match error.kind() {

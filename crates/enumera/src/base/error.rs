@@ -40,6 +40,8 @@ pub enum Setting {
     Format,
     /// [`LineReader::in_column`](crate::LineReader::in_column).
     Column,
+    /// [`Model::best_plan`](crate::Model::best_plan).
+    BestPlan,
 }
 
 /// A failure, with a message that names the cause.
@@ -54,6 +56,7 @@ struct ErrorDetails {
     item: Option<usize>,
     rule: Option<String>,
     setting: Option<Setting>,
+    alternative: Option<Setting>,
     diagnosis: Option<Box<Diagnosis>>,
 }
 
@@ -80,6 +83,7 @@ impl Error {
             item: None,
             rule: None,
             setting: None,
+            alternative: None,
             diagnosis: None,
         }))
     }
@@ -155,6 +159,16 @@ impl Error {
     /// The setting to change, if that may help.
     pub fn setting(&self) -> Option<Setting> {
         self.0.setting
+    }
+
+    /// Where a limit was reached, a setting with which the work may stay within it.
+    pub fn alternative(&self) -> Option<Setting> {
+        self.0.alternative
+    }
+
+    pub(crate) fn or_use(mut self, setting: Setting) -> Self {
+        self.0.alternative = (self.0.kind == ErrorKind::Limit).then_some(setting);
+        self
     }
 
     /// What sort of thing went wrong.

@@ -47,7 +47,8 @@ pub(super) fn alike_values(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
         }
     }
     classes.retain(|class| class.len() > 1);
-    let is_small = |cell: &crate::problem::Site| classes.iter().flatten().any(|&it| it as usize >= cell.size);
+    let is_small =
+        |cell: &crate::problem::Site| classes.iter().flatten().any(|&it| it as usize >= cell.size);
     if problem.sites[problem.spots(SiteKind::Cell)].iter().any(is_small) {
         classes.clear();
     }

@@ -33,7 +33,9 @@ pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<FixedBitSet> {
     let mut choices = vec![choice(|cells, homes| 2 * cells > homes), choice(|cells, _| cells > 0)];
     choices.dedup();
     // A lone kind of piece is either early or asked about.
-    choices.retain(|_| survey.homes.len() > 2 || survey.narrow.len() < survey.homes.iter().sum::<usize>() / 8);
+    choices.retain(|_| {
+        survey.homes.len() > 2 || survey.narrow.len() < survey.homes.iter().sum::<usize>() / 8
+    });
     choices
 }
 
@@ -45,7 +47,8 @@ pub(super) fn sifted_route<'a>(
 ) -> Option<SingleRoute<'a>> {
     let problem = survey.problem;
     let cells = problem.spots(SiteKind::Cell);
-    let may_wait = |cell: usize| problem.sites[cell].values[0] == 0 && !problem.ways.contains_key(&cell);
+    let may_wait =
+        |cell: usize| problem.sites[cell].values[0] == 0 && !problem.ways.contains_key(&cell);
     if !problem.machines.is_empty() || !cells.clone().all(may_wait) {
         return None;
     }

@@ -6,6 +6,7 @@ use super::blame;
 use super::choices::Choices;
 use super::collector::Collector;
 use super::front::Front;
+use super::growth::Growth;
 use super::level::Level;
 use super::pace::Packing;
 use super::packed::{Expansion, MOST_LABELS, Packed, Spares};
@@ -34,6 +35,7 @@ pub(super) struct Builder<'a, C: Collector> {
     waiting: BTreeSet<((u8, usize), StageId)>,
     spares: Spares<C::Mark>,
     pub level_bytes: usize,
+    growth: Growth,
     unchecked_edges: usize,
     most_stages: usize,
     /// The work so far, but for that on rules, and all the work for each state of the last stage.
@@ -64,6 +66,7 @@ impl<'a, C: Collector> Builder<'a, C> {
             waiting,
             spares,
             level_bytes: 0,
+            growth: Growth::default(),
             unchecked_edges: 0,
             most_stages: 0,
             effort: 0,
@@ -135,6 +138,16 @@ impl<'a, C: Collector> Builder<'a, C> {
     }
 
     fn expand(&mut self, id: StageId, stage: &Stage, front: &mut Front<C::Mark>) -> Result<()> {
+        let progress = 1000 - 1000 * stage.remaining(self.problem) / self.most_stages.max(1);
+        let bytes = self.bytes();
+        if C::IS_SUM
+            && self.waiting.is_empty()
+            && let Some(bytes) =
+                self.growth.foresee(front.len(), bytes, progress, self.budget.limit())
+        {
+            let advice = " in a forecast, since the states keep multiplying";
+            self.budget.check(bytes).map_err(|error| error.continued_if_out_of_memory(advice))?;
+        }
         if !self.planner.plan().alike.is_empty() && front.len() >= self.packing.fewest_states / 16 {
             self.rename(id, &mut front.plain)?;
         }

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::base::budget::Budget;
 use crate::base::crew;
 use crate::model::definition::Definition;
-use crate::plan::{Decision, Planner, StageId};
+use crate::plan::{Decision, Planner, PoolStep, StageId};
 use crate::problem::formula::Int;
 
 /// With fewer nodes, starting threads takes longer than the work.
@@ -91,6 +91,17 @@ impl Graph {
     /// The turn of the stage that has a node.
     pub fn turn_of(&self, node: u32) -> usize {
         self.stages.partition_point(|stage| stage.first_node <= node) - 1
+    }
+
+    /// The decision whether the cell of another decision has `value`.
+    pub fn lone_pool(&mut self, decision: u32, value: u32) -> u32 {
+        let cell = match self.decisions[decision as usize] {
+            Decision::Ask(question) => question.site(),
+            _ => None,
+        };
+        let sites = cell.into_iter().collect();
+        let step = PoolStep { value, sites, most: 1, fills: false, weights: Vec::new() };
+        self.decisions.insert_full(Decision::Pool(step.into())).0 as u32
     }
 
     fn close_stage(&mut self) {

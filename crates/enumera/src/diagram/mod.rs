@@ -12,6 +12,7 @@ mod counter;
 mod fold;
 mod front;
 mod graph;
+mod growth;
 mod intervals;
 mod level;
 mod likeness;
@@ -32,8 +33,8 @@ mod ways;
 
 pub(crate) use breakdown::{CountRow, count_by};
 pub(crate) use fold::{PathCounts, Semiring};
+pub(crate) use likeness::{shape_of, stir};
 pub(crate) use marginals::marginals;
 pub(crate) use pace::Packing;
 pub(crate) use race::{Planners, Plans};
 pub(crate) use reduced::{Diagram, DiagramNode};
-pub(crate) use likeness::{shape_of, stir};

@@ -66,14 +66,15 @@ pub(super) fn race<'a, C: Collector>(
         }
         // Plans that mirror one another do the same work.
         let mark = (runner.effort(), runner.progress());
-        let is_twin = |nth: usize| nth != turn && (runners[nth].effort(), runners[nth].progress()) == mark;
+        let is_twin =
+            |nth: usize| nth != turn && (runners[nth].effort(), runners[nth].progress()) == mark;
         if mark.0 > SHORTEST_TURN && (0..runners.len()).any(is_twin) {
             runners.remove(turn);
             continue;
         }
-        // The least hopeful gives way when memory is short.
+        // The least hopeful gives way when memory is short, unless the limit could then change an order.
         let bytes = runners.iter().map(Builder::bytes).sum::<usize>() as u64;
-        if bytes > budget.limit() / 4 {
+        if C::IS_SUM && bytes > budget.limit() / 4 {
             let others = (0..runners.len()).filter(|&nth| nth != turn);
             others.max_by_key(|&nth| handicaps[nth]).inspect(|&last| drop(runners.remove(last)));
         }

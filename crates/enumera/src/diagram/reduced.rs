@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::collector::Collector;
 use super::graph::Graph;
@@ -11,7 +12,7 @@ use super::race::Plans;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
-use crate::plan::Decision;
+use crate::plan::{Decision, PUT_OFF};
 use crate::problem::formula::Int;
 
 const DEAD: u32 = u32::MAX;
@@ -52,6 +53,8 @@ impl Diagram {
         let mut numbers = vec![DEAD; graph.nodes as usize];
         let (mut known, mut graph_bytes) = (HashTable::new(), graph.bytes() + 4 * numbers.len());
         while let Some(mut stage) = graph.stages.pop() {
+            // A cell that may be put off becomes a pool of its own for each early piece.
+            let mut lone_pools = FxHashMap::default();
             for nth in (0..stage.len()).rev() {
                 let number = stage.first_node as usize + nth;
                 if number.is_multiple_of(1024) {
@@ -63,6 +66,21 @@ impl Diagram {
                 let found = found.map(|&(label, child)| (label, numbers[child as usize]));
                 diagram.edges.extend(found.filter(|&(_, child)| child != DEAD));
                 let answers = stage.ends.pop_if(|end| end.0 == nth).map(|end| end.1);
+                if let Some((_, rest)) = diagram.edges.pop_if(|edge| edge.0 == PUT_OFF) {
+                    let mut early = SmallVec::<[_; 8]>::new();
+                    early.extend(diagram.edges.drain(start as usize..));
+                    numbers[number] = early.into_iter().fold(rest, |rest, (value, child)| {
+                        let lone = lone_pools.entry(value);
+                        let decision =
+                            *lone.or_insert_with(|| graph.lone_pool(stage.decision, value));
+                        let start = diagram.edges.len() as u32;
+                        diagram.edges.extend([(0, rest), (1, child)]);
+                        let (free, edges) = (Some(1), (start, start + 2));
+                        diagram
+                            .add(DiagramNode { decision, free, answers: None, edges }, &mut known)
+                    });
+                    continue;
+                }
                 let (decision, edges) = (stage.decision, (start, diagram.edges.len() as u32));
                 if edges.0 < edges.1 || answers.is_some() {
                     let node = DiagramNode { decision, free: stage.free(nth), answers, edges };

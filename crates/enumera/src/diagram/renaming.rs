@@ -60,7 +60,8 @@ impl<'a, 'b> Renamer<'a, 'b> {
         let (mut shared, mut first_with) = (FxHashMap::default(), FxHashMap::default());
         let mut work = 0;
         for tally in tallies.ids() {
-            let open = tallies.parts_on(tally, |site| rules.residuals.undecided.values(site).is_some());
+            let open =
+                tallies.parts_on(tally, |site| rules.residuals.undecided.values(site).is_some());
             shared.extend(open.iter().map(|part| (part.1, ())));
             work += tallies.parts(tally).len();
             first_with.entry(open).or_insert(tally);
@@ -119,7 +120,8 @@ impl<'a, 'b> Renamer<'a, 'b> {
                 spare.extend(word.iter().map(|&letter| self.image(letter, place, least)));
                 // All of a state is renamed, or nothing.
                 if !spare.contains(&NO_IMAGE)
-                    && let Some(renamed) = self.bundle(bundle, (self.values[place], self.values[least]))
+                    && let Some(renamed) =
+                        self.bundle(bundle, (self.values[place], self.values[least]))
                 {
                     bundle = renamed;
                     std::mem::swap(&mut word, &mut spare);

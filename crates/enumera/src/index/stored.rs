@@ -1,4 +1,5 @@
-//! The tables as sections of a saved index. They are a cache, which any release may pass over.
+//! The tables as sections of a saved index. In edition 1's order they are a cache, which any release
+//! may pass over. In the best plan's they are the order, so format 1 must be read for ever.
 
 use serde_json::{Value, from_value, json};
 

@@ -126,6 +126,12 @@ impl<'a> Compiler<'a> {
         entrants.plans(self.tuning.method(), self.tuning.packing())
     }
 
+    /// The faster readers know only edition 1's plans.
+    pub fn free_index(self, encoding: Arc<Encoding>, tables: Tables) -> Index {
+        let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
+        Index::new(words, encoding, tables, None, Readers::Plain("the order is the best plan's"))
+    }
+
     pub fn index(
         self,
         encoding: Arc<Encoding>,
@@ -162,7 +168,11 @@ impl<'a> Compiler<'a> {
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
         let (first, packing) = (Box::new(planner), self.tuning.packing());
-        let plans = Plans { first, rivals: None, problem, packing };
+        self.tables_of(Plans { first, rivals: None, problem, packing })
+    }
+
+    pub fn tables_of(self, plans: Plans<'a>) -> Result<Tables> {
+        let problem = plans.problem;
         let diagram = Diagram::new(plans, self.definition, self.budget)?;
         Tables::new(&diagram, problem, self.tuning.cpu(), self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")

@@ -22,7 +22,10 @@ impl Space {
     fn index_with(&self, compiler: Compiler) -> Result<Index> {
         if !self.has_classes() {
             let (encoding, problem, goal) = plain_layout(compiler.input, compiler.budget)?;
-            let tables = compiler.tables(&problem, goal)?;
+            let tables = self.tables(compiler, &problem, goal)?;
+            if self.has_free_order() {
+                return Ok(compiler.free_index(Arc::new(encoding), tables));
+            }
             return Ok(compiler.index(Arc::new(encoding), tables, None));
         }
         let classes = self.classes(compiler)?;

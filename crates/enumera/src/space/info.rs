@@ -42,7 +42,7 @@ impl Space {
             Err(error) => return Err(error),
         };
         let count = self.count()?;
-        let (outline, fingerprint) = self.outline_and_fingerprint()?;
+        let (plan, fingerprint) = self.outline_and_fingerprint()?;
         let [rank_path, unrank_path] = index.map_or([None, None], |index| index.paths().map(Some));
         Ok(Info {
             rank_path,
@@ -50,7 +50,7 @@ impl Space {
             bits: if count == BigUint::ZERO { 0 } else { (&count - 1u32).bits() },
             group_order: self.0.group.order() as u64,
             layout: self.0.definition.layout,
-            plan: outline.to_string(),
+            plan,
             nodes: index.map(|index| index.tables.nodes as u64),
             memory: index.map(|index| index.bytes() as u64),
             fingerprint: fingerprint.current,
@@ -60,7 +60,8 @@ impl Space {
 
     /// Sixteen hexadecimal digits that stand for the mapping from index to position. Store them
     /// beside a table, and give them to [`Model::expect_fingerprint`](crate::Model::expect_fingerprint)
-    /// when you open it. They are the same on every machine and in every release.
+    /// when you open it. They are the same on every machine and, but for the
+    /// [best plan](crate::Model::best_plan), in every release.
     pub fn fingerprint(&self) -> Result<String> {
         match self.0.model.saved_index() {
             Some(saved) => Ok(saved.fingerprint.clone()),
@@ -85,14 +86,19 @@ impl Space {
         Err(Error::new(ErrorKind::Fingerprint, message))
     }
 
-    pub(super) fn outline_and_fingerprint(&self) -> Result<(Outline, Fingerprint)> {
+    pub(super) fn outline_and_fingerprint(&self) -> Result<(String, Fingerprint)> {
+        if self.has_free_order() {
+            let current = self.free_fingerprint()?;
+            let plan = "the best that was found, which may change with the release".to_owned();
+            return Ok((plan, Fingerprint { earlier: current.clone(), current }));
+        }
         let count = self.count()?;
         self.compile(|compiler| {
             let Compiler { input, budget, .. } = compiler;
             let outline = self.outline(compiler)?;
             let print =
                 fingerprint(input, &self.0.group, self.0.classes.peek(), &outline, &count, budget)?;
-            Ok((outline, print))
+            Ok((outline.to_string(), print))
         })
     }
 

@@ -1,5 +1,6 @@
 //! The public face of the engine: a space, and the parts of it that are compiled on demand.
 
+mod best_plan;
 mod classes;
 mod compiler;
 mod compiling;

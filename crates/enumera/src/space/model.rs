@@ -22,6 +22,7 @@ pub struct Model {
     pub(crate) source: Source,
     pub(crate) changes: Changes,
     pub(crate) up_to: Vec<String>,
+    pub(crate) best_plan: bool,
     pub(crate) limits: Limits,
     pub(crate) expected: Option<String>,
     pub(crate) tuning: Tuning,
@@ -31,7 +32,7 @@ pub struct Model {
 impl Model {
     fn new(source: Source) -> Model {
         let (changes, up_to, limits, expected, tuning, saved) = Default::default();
-        Model { source, changes, up_to, limits, expected, tuning, saved }
+        Model { source, changes, up_to, best_plan: false, limits, expected, tuning, saved }
     }
 
     /// A TOML or JSON file, a [saved index](Space::save) with its options or, if there is no such
@@ -42,7 +43,8 @@ impl Model {
         };
         let (changes, up_to) = (saved.options.changes(), saved.options.up_to.clone());
         let model = Model::new(saved.source.clone());
-        Ok(Model { changes, up_to, saved: Some(Arc::new(saved)), ..model })
+        let best_plan = saved.options.best_plan;
+        Ok(Model { changes, up_to, best_plan, saved: Some(Arc::new(saved)), ..model })
     }
 
     /// A built-in model, whatever files exist.
@@ -107,6 +109,19 @@ impl Model {
         self
     }
 
+    /// Ranks and samples in the order of the plan that proves best, as `--best-plan` does. That
+    /// serves many spaces whose usual index is too large. The order, the samples of a seed and the
+    /// fingerprint may then change with the release, but a [saved index](Space::save) keeps them.
+    ///
+    /// ```
+    /// let space = enumera::Model::load("queens")?.best_plan().space()?;
+    /// assert_eq!(space.rank(&space.unrank(5u32)?)?, 5u32.into());
+    /// # Ok::<(), enumera::Error>(())
+    /// ```
+    pub fn best_plan(self) -> Model {
+        Model { best_plan: true, ..self }
+    }
+
     /// Bounds the memory and time of compiling, and watches its progress.
     pub fn limits(self, limits: Limits) -> Model {
         Model { limits, ..self }
@@ -126,6 +141,7 @@ impl Model {
             conditions: added_rules,
             without: dropped_rules,
             up_to: self.up_to.clone(),
+            best_plan: self.best_plan,
         }
     }
 

@@ -115,7 +115,7 @@ impl Space {
                     terms[term].member,
                     compiler.budget,
                 )?;
-                Ok((fixed, compiler.tables(&problem, Goal::Positions)?))
+                Ok((fixed, self.tables(compiler, &problem, Goal::Positions)?))
             })
         })
     }

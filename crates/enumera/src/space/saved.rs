@@ -9,8 +9,10 @@ use crate::language::{Changes, Source, Syntax};
 use crate::{ProtectedFile, Result};
 
 pub(super) const SPACE: SectionTag = *b"Spac";
-/// The order follows from the model alone. Any other will need a section with its plan.
+/// The order follows from the model alone.
 const EDITION_1: &str = "edition 1";
+/// The tables are the order, so every later release must read them.
+const BEST_PLAN: &str = "best plan";
 
 /// The options that choose a space from a model. Not promised.
 #[doc(hidden)]
@@ -21,6 +23,7 @@ pub struct ChosenOptions {
     pub conditions: Vec<String>,
     pub without: Vec<String>,
     pub up_to: Vec<String>,
+    pub best_plan: bool,
 }
 
 #[derive(Debug)]
@@ -42,7 +45,7 @@ impl ChosenOptions {
 /// The contents of the section `SPACE`.
 pub(super) fn describe(source: &Source, options: &ChosenOptions, fingerprint: &str) -> String {
     let description = json!({
-        "order": EDITION_1,
+        "order": if options.best_plan { BEST_PLAN } else { EDITION_1 },
         "fingerprint": fingerprint,
         "written_by": env!("CARGO_PKG_VERSION"),
         "set": options.params,
@@ -62,7 +65,7 @@ impl SavedIndex {
         let unreadable = || damaged(path, "is damaged: it does not describe a space");
         let space = file.section(SPACE).and_then(|bytes| serde_json::from_slice(bytes).ok());
         let space: Value = space.ok_or_else(unreadable)?;
-        if space["order"] != EDITION_1 {
+        if space["order"] != EDITION_1 && space["order"] != BEST_PLAN {
             return Err(too_new(path, &format!("its order is {}", space["order"])));
         }
         let text = |key: &str| space[key].as_str().ok_or_else(unreadable);
@@ -75,6 +78,7 @@ impl SavedIndex {
             conditions: texts("where")?,
             without: texts("without")?,
             up_to: texts("up_to")?,
+            best_plan: space["order"] == BEST_PLAN,
         };
         Ok(Some(Self {
             fingerprint: text("fingerprint")?.into(),

@@ -39,6 +39,13 @@ impl Space {
         {
             return self.0.index.get(|| Ok(Arc::new(index))).map(drop);
         }
+        if self.has_free_order() {
+            let message = format!(
+                "the saved index {} has an order of its own, and this processor cannot read its tables",
+                saved.source.origin
+            );
+            return Err(Error::new(ErrorKind::Model, message));
+        }
         let actual = self.outline_and_fingerprint()?.1.current;
         if actual == saved.fingerprint {
             return Ok(());
@@ -57,7 +64,9 @@ impl Space {
         } else {
             (Arc::new(plain_encoding(compiler.input)), None)
         };
-        Ok((encoding.sites.len() == tables.sites)
-            .then(|| compiler.index(encoding, tables, tie_break)))
+        Ok((encoding.sites.len() == tables.sites).then(|| match self.has_free_order() {
+            true => compiler.free_index(encoding, tables),
+            false => compiler.index(encoding, tables, tie_break),
+        }))
     }
 }

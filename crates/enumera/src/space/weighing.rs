@@ -105,7 +105,7 @@ impl Space {
             return Ok(None);
         }
         let build = |compiler: Compiler, labelled: Labelled| {
-            let tables = compiler.tables(&labelled.problem, Goal::Positions)?;
+            let tables = self.tables(compiler, &labelled.problem, Goal::Positions)?;
             Ok(Arc::new(Dealer::new(labelled, tables, self.blank().row)))
         };
         self.0.dealer.get(|| self.with_labels(definition, build)).map(Some)

@@ -47,7 +47,13 @@ impl Outbox {
             + self.order.capacity()
     }
 
-    pub fn fill<M>(&mut self, from: &Packed<M>, outcomes: &Outcomes, patterns: &mut Patterns, to: RowForm) {
+    pub fn fill<M>(
+        &mut self,
+        from: &Packed<M>,
+        outcomes: &Outcomes,
+        patterns: &mut Patterns,
+        to: RowForm,
+    ) {
         self.bundles.resize_with(to.shards, EdgeBundle::default);
         for bundle in &mut self.bundles {
             bundle.words.clear();

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox, RowForm};
 use super::enter::{Delivery, Entered};
-use super::patterns::Patterns;
 use super::outcomes::{Learner, Outcomes};
+use super::patterns::Patterns;
 use super::shard::Shard;
 use super::{Packed, Span};
 use crate::Result;
@@ -46,7 +46,12 @@ impl<M> Default for Spares<M> {
 
 impl<M> Spares<M> {
     pub fn bytes(&self) -> usize {
-        self.shards.iter().map(Shard::bytes).chain(self.outboxes.iter().map(Outbox::bytes)).chain(self.patterns.iter().map(Patterns::bytes)).sum()
+        self.shards
+            .iter()
+            .map(Shard::bytes)
+            .chain(self.outboxes.iter().map(Outbox::bytes))
+            .chain(self.patterns.iter().map(Patterns::bytes))
+            .sum()
     }
 
     pub fn keep(&mut self, level: Packed<M>) {
@@ -87,10 +92,16 @@ impl<C: Collector> Expansion<'_, '_, C> {
         let mut outcomes = Outcomes::new(from, &census, readers, &mut learner)?;
         // Rows that branch much would soon make many copies of a state.
         let unmerged = from.unmerged.saturating_sub(1);
-        let is_merged = to.is_some() || unmerged == 0 || outcomes.labels_a_row(from) > 2;
+        let is_merged = to.is_some() || unmerged == 0 || outcomes.branches_much(from);
         let to = to.get_or_insert_with(|| {
             let is_large = census.work >= self.packing.for_threads;
-            Box::new(self.next_level(from, &outcomes, if is_large { SHARDS } else { 1 }, readers, is_merged))
+            Box::new(self.next_level(
+                from,
+                &outcomes,
+                if is_large { SHARDS } else { 1 },
+                readers,
+                is_merged,
+            ))
         });
         outcomes.spell(&from.alphabet, &mut to.alphabet, self.rules.has_strides());
         for (head, &room) in outcomes.heads.iter().zip(&outcomes.rooms) {

@@ -151,11 +151,11 @@ impl Outcomes {
         self.shifts.get(outcome).copied().unwrap_or(0)
     }
 
-    /// About how many edges a row has at most, rounded up.
-    pub fn labels_a_row<M>(&self, from: &Packed<M>) -> usize {
-        let labels = from.sample_rows(64).map(|row| self.labels(self.open_by_flags(row)));
+    /// Whether the next level may be more than a quarter larger, even if no rows were equal.
+    pub fn branches_much<M>(&self, from: &Packed<M>) -> bool {
+        let labels = from.sample_rows(128).map(|row| self.labels(self.open_by_flags(row)));
         let (rows, edges) = labels.fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + it.count_ones()));
-        edges.div_ceil(rows.max(1)) as usize
+        4 * edges > 5 * rows
     }
 
     #[inline]

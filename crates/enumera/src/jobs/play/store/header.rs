@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::jobs::play::game::Game;
 use crate::jobs::play::numbering::Numberer;
 use crate::language::Syntax;
-use crate::{Model, Result};
+use crate::{Error, ErrorKind, Model, Result, Setting};
 
 /// All that a solve's result follows from.
 pub(in crate::jobs::play) fn describe(
@@ -17,6 +17,11 @@ pub(in crate::jobs::play) fn describe(
 ) -> Result<Json> {
     let model = game.space().model();
     let is_indexed = matches!(numbering, Numberer::Index(_));
+    if is_indexed && game.space().has_free_order() {
+        let message =
+            "a solution is stored by an index that lasts, so it cannot go with the best plan";
+        return Err(Error::new(ErrorKind::Model, message).about(Setting::BestPlan));
+    }
     Ok(json!({
         "model": model.source(),
         "syntax": if model.source.syntax == Syntax::Json { "json" } else { "toml" },

@@ -1,0 +1,173 @@
+//! Models made for the counting planner's own plans, each of which is forced against brute force:
+//! some pieces are alike, local rules are about a few pieces, and inventories are about all.
+
+use std::collections::BTreeMap;
+
+use enumera::{BigUint, ErrorKind, Limits, Model, Position, Setting, Space, Tuning, Value};
+use rayon::prelude::*;
+
+use crate::random_model::Rng;
+use crate::random_models::seeds;
+
+const PIECES: [&str; 4] = ["p", "q", "r", "s"];
+const CELLS: [&str; 6] = ["a1", "b1", "c1", "a2", "b2", "c2"];
+const TUNINGS: [Tuning; 4] =
+    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse];
+/// The usual seeds are cut to this many.
+const MODELS: usize = 24;
+
+/// `@` stands for a piece, `#` for a cell and `?` for a small number, each drawn anew.
+const RULES: [&str; 16] = [
+    "all(count(t, l) <= 1 for t in alike for l in ranks)",
+    "all(count(t, l) != 2 for t in alike for l in files)",
+    "not any(has(t, c) and has(t, beside(c)) for t in alike for c in board)",
+    "sum(has(t) for t in alike) >= ?",
+    "max(count(t) for t in alike) <= ? + count(empty, #)",
+    "all(count(t, light) <= count(t, dark) + 1 for t in alike)",
+    "any(has(t, #) and has(u, #) for t in alike for u in alike if t != u) or v == 0",
+    "not attacks(p, @)",
+    "v != ? or has(@, #) and has(empty, #)",
+    "v == 0 or not has(pieces, #) or has(p, #)",
+    "sum(has(p, f) for f in files) >= count(@) - ?",
+    "max(0, count(@) - 1) + max(0, count(@, light) - 1) <= 4 - count(pieces) // 2",
+    "count(@) + count(@, hand) <= 1 + ?",
+    "count(@, # | #) != 1",
+    "count(pieces) >= 3 + ?",
+    "(count(@) + 2 * count(@, rank(1))) % 3 != ?",
+];
+const QUERIES: [&str; 4] =
+    ["count(pieces)", "max(count(t) for t in alike)", "count(@, dark) + v", "pos(@)"];
+
+fn filled(template: &str, rng: &mut Rng) -> String {
+    let fill = |letter: char| match letter {
+        '@' => rng.pick(&PIECES).to_owned(),
+        '#' => rng.pick(&CELLS).to_owned(),
+        '?' => rng.below(3).to_string(),
+        _ => letter.to_string(),
+    };
+    template.chars().map(fill).collect()
+}
+
+fn model(rng: &mut Rng) -> String {
+    let (supply, is_symmetric) = (rng.pick(&["[0, 6]", "[0, 2]", "[1, 2]"]), rng.percent(40));
+    let place = |rng: &mut Rng| rng.pick(&["board", "board", "board - a1", "rank(1) | b2"]);
+    let (own, shared) = (place(rng), place(rng));
+    let mut text = format!(
+        "board = {{ files = 3, ranks = 2 }}\nvars.v = {{ min = 0, max = 2 }}\n\
+         piles.hand = {{ holds = 'p', size = [0, 1] }}\nlet.alike = '[q, r, s]'\n\
+         pieces.p = {{ total = [0, 2], moves = '{}', on = '{own}' }}\n",
+        rng.pick(&["K", "R", "N"])
+    );
+    for piece in &PIECES[1..] {
+        text += &format!("pieces.{piece} = {{ total = {supply}, on = '{shared}' }}\n");
+    }
+    let (rules, count) = (if is_symmetric { &RULES[..7] } else { &RULES[..] }, 1 + rng.below(4));
+    for (nth, rule) in rng.some(rules, count).into_iter().enumerate() {
+        text += &format!("rules.rule{nth} = '{}'\n", filled(rule, rng));
+    }
+    text
+}
+
+/// By the direct evaluator.
+fn members(space: &Space) -> Vec<Position> {
+    let rows = (0..5i64.pow(6) * 6).map(|number| {
+        let cells = (0..6).map(|cell| number / 5i64.pow(cell) % 5);
+        Vec::from_iter(cells.chain([number / 5i64.pow(6) % 2, number / 5i64.pow(6) / 2]))
+    });
+    let positions = rows.filter_map(|row| space.position(&row).ok());
+    positions.filter(|position| space.check(position).is_ok()).collect()
+}
+
+fn check(seed: u64) {
+    let rng = &mut Rng::new(seed);
+    let text = model(rng);
+    let (model, query) = (Model::from_toml(&text), filled(rng.pick(&QUERIES), rng));
+    let members = members(&model.space().unwrap());
+    // That plan is held against brute force by the other random models.
+    let table = model.clone().tuning(Tuning::PoolsByPiece).space().unwrap().count_by(&[&query]);
+    let mut by_pieces = BTreeMap::<_, BigUint>::new();
+    for member in &members {
+        let pieces = member.row()[..6].iter().filter(|&&value| value != 0).count();
+        *by_pieces.entry(vec![Value::Number(pieces as i64)]).or_default() += 1u32;
+    }
+    for tuning in TUNINGS {
+        let title = format!("seed {seed}, {tuning:?}, by {query}:\n{text}");
+        let space = model.clone().tuning(tuning).best_plan().space().unwrap();
+        assert_eq!(space.count(), Ok(members.len().into()), "{title}");
+        assert_eq!(space.count_by(&[&query]), table, "{title}");
+        let rows = space.count_by(&["count(pieces, board)"]).unwrap();
+        assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
+
+        let mut indices = Vec::new();
+        space.rank_many(&members, &mut indices).expect(&title);
+        let listed = Vec::from_iter(space.list(..).unwrap());
+        assert_eq!(listed.len(), members.len(), "{title}");
+        for (member, index) in members.iter().zip(indices) {
+            assert_eq!(listed[usize::try_from(index).unwrap()].row(), member.row(), "{title}");
+        }
+        for (index, position) in listed.iter().enumerate().step_by(listed.len() / 50 + 1) {
+            assert_eq!(space.unrank(index).unwrap().row(), position.row(), "{title}");
+            let mut row = position.row().to_vec();
+            row[rng.below(6)] = rng.between(0, 4);
+            let other = space.position(&row).unwrap();
+            assert_eq!(space.rank(&other).is_ok(), space.check(&other).is_ok(), "{title}");
+        }
+    }
+}
+
+#[test]
+fn every_plan_agrees_with_brute_force() {
+    let most = if std::env::var("ENUMERA_SEEDS").is_ok() { usize::MAX } else { MODELS };
+    Vec::from_iter(seeds().take(most)).into_par_iter().for_each(check);
+}
+
+const LATIN: &str = "board = { files = 5, ranks = 5 }\n\
+    pieces = { p = {}, q = {}, r = {}, s = {}, t = {} }\n\
+    rules.latin = 'all(count(d, l) == 1 for d in pieces for l in files + ranks)'";
+
+#[test]
+fn threads_change_no_result() {
+    let results = [1, 3].map(|threads| {
+        let limits = Limits::default().threads(threads);
+        let space = Model::from_toml(LATIN).limits(limits).best_plan().space().unwrap();
+        assert_eq!(space.count(), Ok(161_280u32.into()));
+        (space.fingerprint().unwrap(), space.sample(5, 1).unwrap()[4].row().to_vec())
+    });
+    assert_eq!(results[0], results[1]);
+}
+
+#[test]
+fn the_best_plan_indexes_what_edition_1_cannot_and_a_file_keeps_its_order() {
+    let model =
+        Model::built_in("chess-game").unwrap().limits(Limits::default().max_memory(48 << 20));
+    let error = model.space().unwrap().sample(1, 0).unwrap_err();
+    assert_eq!((error.kind(), error.alternative()), (ErrorKind::Limit, Some(Setting::BestPlan)));
+
+    let space = model.limits(Limits::default()).best_plan().space().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    space.save(folder.path().join("chess.index")).unwrap();
+    // Another tuning stands for a later release, whose planner would choose otherwise.
+    let saved = Model::load(folder.path().join("chess.index")).unwrap().tuning(Tuning::Sites);
+    let saved = saved.expect_fingerprint(&space.fingerprint().unwrap()).space().unwrap();
+    assert_eq!(saved.info().unwrap().fingerprint, space.fingerprint().unwrap());
+    for (position, same) in space.sample(50, 7).unwrap().iter().zip(saved.sample(50, 7).unwrap()) {
+        space.check(position).unwrap();
+        assert_eq!(position.row(), same.row());
+        assert_eq!(space.unrank(saved.rank(&same).unwrap()).unwrap().row(), position.row());
+    }
+}
+
+#[test]
+fn another_order_has_another_fingerprint() {
+    let model = Model::built_in("queens").unwrap().set("n", 5);
+    let prints = [Tuning::Sites, Tuning::PoolsByPiece, Tuning::Unfused].map(|tuning| {
+        let space = model.clone().tuning(tuning).best_plan().space().unwrap();
+        let order = Vec::from_iter(space.list(..).unwrap().map(|it| it.row().to_vec()));
+        (order, space.fingerprint().unwrap())
+    });
+    assert!(prints.iter().any(|other| other.0 != prints[0].0));
+    for (order, print) in &prints {
+        assert!(*order == prints[0].0 || *print != prints[0].1);
+        assert_ne!(*print, model.space().unwrap().fingerprint().unwrap());
+    }
+}
