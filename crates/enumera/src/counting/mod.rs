@@ -3,17 +3,22 @@
 //! It starts with the first plan of edition 1's that will do. The guess behind that cannot see how a
 //! tangled rule's states merge, so unless it is soon done, other plans run a race with it.
 
+mod automorphisms;
 mod card_orders;
+mod folding;
 mod likeness;
+mod openings;
 mod sifting;
 mod single_route;
 mod survey;
+mod tidying;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::Result;
 use crate::base::budget::Budget;
-use crate::diagram::{Packing, Planners, Plans};
+use crate::diagram::{Entrant, Latecomers, Packing, Plans};
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::plan::{Domains, Plan, PlanStep, Planner, Stage};
 use crate::problem::{SiteKind, SiteProblem};
@@ -26,10 +31,20 @@ use survey::RuleSurvey;
 /// A plan with this many edges is followed sooner than a better one is found.
 const FIRST: Strategy = Strategy::GoodEnough(1 << 21);
 
+/// The work in sight that is worth planning rivals for, and looking for symmetries.
+const WORTH_A_RACE: u64 = 1 << 21;
+const WORTH_A_FOLD: u64 = 1 << 26;
+/// A smaller group gains less than a worse order of the cells may cost.
+const LEAST_GROUP: usize = 32;
+const MOST_PLACES: usize = 16;
+
+type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
+
 /// What the plans are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Aim {
-    Count,
+#[derive(Clone, Copy)]
+pub(crate) enum Aim<'a> {
+    /// With room for a tidied problem and a folded one.
+    Count(&'a [OnceCell<SiteProblem>; 2]),
     /// Every path must be a position, so no state may be renamed.
     Graph,
 }
@@ -45,12 +60,14 @@ pub(crate) enum Method {
     },
     /// Site by site in the scan that edition 1 would not take, with pieces renamed.
     Renamed,
+    /// By whatever symmetry there is.
+    Folded,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Entrants<'a> {
     pub problem: &'a SiteProblem,
-    pub aim: Aim,
+    pub aim: Aim<'a>,
     pub budget: &'a Budget,
 }
 
@@ -59,16 +76,37 @@ type Unforked = (Vec<PlanStep>, Rc<Domains>);
 
 impl<'a> Entrants<'a> {
     pub fn plans(self, method: Method, packing: Packing) -> Result<Plans<'a>> {
+        let (problem, own) = (self.problem, move |planner| (self.problem, planner));
         let forced = match method {
             Method::Race => None,
-            Method::Ordered(strategy) => Some(Box::new(self.ordered(strategy)) as _),
-            Method::Sifted { is_last: false } => self.sifted().into_iter().next(),
-            Method::Sifted { is_last: true } => self.sifted().pop(),
+            Method::Ordered(strategy) => Some(own(Box::new(self.ordered(strategy)) as _)),
+            Method::Sifted { is_last: false } => self.sifted().into_iter().next().map(own),
+            Method::Sifted { is_last: true } => self.sifted().pop().map(own),
             Method::Renamed => self.site_by_site(&[])?.pop(),
+            Method::Folded => self.folded(1)?,
         };
-        let rivals = forced.is_none().then(|| Box::new(move || self.rivals()) as _);
-        let first = forced.unwrap_or_else(|| Box::new(self.ordered(FIRST)));
-        Ok(Plans { first, rivals, problem: self.problem, packing })
+        if let Some(first) = forced {
+            return Ok(Plans { problem, first, rivals: Vec::new(), packing });
+        }
+        let rivals: Vec<Latecomers> = vec![
+            (WORTH_A_FOLD, Box::new(move || Ok(Vec::from_iter(self.folded(LEAST_GROUP)?)))),
+            (WORTH_A_RACE, Box::new(move || self.rivals())),
+        ];
+        Ok(Plans { problem, first: own(Box::new(self.ordered(FIRST))), rivals, packing })
+    }
+
+    fn folded(self, least_order: usize) -> Result<Option<Entrant<'a>>> {
+        let Aim::Count([_, room]) = self.aim else { return Ok(None) };
+        let Some((_, domains)) = self.unforked(Strategy::Sites)? else { return Ok(None) };
+        let folded = folding::fold(&RuleSurvey::new(self.problem), &domains.values, least_order);
+        Ok(folded.map(|(problem, order)| {
+            let problem = room.get_or_init(|| problem);
+            let step =
+                |site: usize| PlanStep::Site { site, values: problem.sites[site].values.clone() };
+            let route =
+                SingleRoute::unpruned(Plan::new(problem), order.into_iter().map(step).collect());
+            (problem, Box::new(route) as _)
+        }))
     }
 
     fn ordered(self, strategy: Strategy) -> OrderPlanner<'a> {
@@ -86,8 +124,9 @@ impl<'a> Entrants<'a> {
         Ok(matches!(stage, Stage::End).then_some((steps, root.domains)))
     }
 
-    fn rivals(self) -> Result<Planners<'a>> {
+    fn rivals(self) -> Result<Vec<Entrant<'a>>> {
         let (mut rivals, first) = (Planners::new(), self.unforked(FIRST)?);
+        let mut by_sites = Vec::new();
         if let Some((steps, domains)) = &first {
             for steps in other_orders(self.problem, steps) {
                 let route = SingleRoute::new(Plan::new(self.problem), steps, domains.clone());
@@ -95,20 +134,44 @@ impl<'a> Entrants<'a> {
             }
         }
         if self.problem.machines.is_empty() && !self.problem.spots(SiteKind::Cell).is_empty() {
-            rivals.extend(self.site_by_site(first.as_ref().map_or(&[], |first| &first.0))?);
+            by_sites = self.site_by_site(first.as_ref().map_or(&[], |first| &first.0))?;
             rivals.extend(self.sifted());
-            if self.unforked(Strategy::Locate)?.is_none() {
+            if self.has_few_places()? {
                 rivals.push(Box::new(self.ordered(Strategy::Locate)));
             }
         }
-        Ok(rivals)
+        Ok(by_sites.into_iter().chain(rivals.into_iter().map(|it| (self.problem, it))).collect())
+    }
+
+    /// Whether there is something to fork on, with so few answers that doing so may pay after all.
+    fn has_few_places(self) -> Result<bool> {
+        let survey = RuleSurvey::new(self.problem);
+        let is_confined = |&(tally, _, high): &(_, _, _)| {
+            high == 1
+                && survey.wide.contains(&tally)
+                && survey.weighed(tally).count() <= MOST_PLACES
+        };
+        Ok(survey.limits().any(|it| is_confined(&it)) && self.unforked(Strategy::Locate)?.is_none())
     }
 
     /// A site step for each site, in either scan of the cells, unless that is the `known` route.
-    fn site_by_site(self, known: &[PlanStep]) -> Result<Planners<'a>> {
-        let Some((steps, domains)) = self.unforked(Strategy::Sites)? else { return Ok(Vec::new()) };
-        let may_rename = self.aim == Aim::Count && self.problem.machines.is_empty();
-        let alike = if may_rename { alike_values(self.problem, &steps) } else { Vec::new() };
+    fn site_by_site(self, known: &[PlanStep]) -> Result<Vec<Entrant<'a>>> {
+        let Some((mut steps, domains)) = self.unforked(Strategy::Sites)? else {
+            return Ok(Vec::new());
+        };
+        let (mut problem, mut alike) = (self.problem, Vec::new());
+        if let Aim::Count([room, _]) = self.aim
+            && problem.machines.is_empty()
+        {
+            problem =
+                room.get_or_init(|| tidying::tidied(&RuleSurvey::new(problem), &domains.values));
+            for step in &mut steps {
+                if let PlanStep::Site { site, values } = step {
+                    *values = problem.sites[*site].values.clone();
+                }
+            }
+            alike = alike_values(problem, &steps);
+        }
         let cell = |step: &PlanStep| match *step {
             PlanStep::Site { site, .. } => Some(&self.problem.sites[site]),
             PlanStep::Pool(_) => None,
@@ -127,9 +190,9 @@ impl<'a> Entrants<'a> {
         }
         orders.retain(|order| order != known || !alike.is_empty());
         let routes = orders.into_iter().map(|steps| {
-            let mut plan = Plan::new(self.problem);
+            let mut plan = Plan::new(problem);
             plan.alike = alike.clone().into();
-            Box::new(SingleRoute::new(plan, steps, domains.clone())) as _
+            (problem, Box::new(SingleRoute::new(plan, steps, domains.clone())) as _)
         });
         Ok(routes.collect())
     }

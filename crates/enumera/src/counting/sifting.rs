@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 
 use super::single_route::SingleRoute;
 use super::survey::RuleSurvey;
-use crate::plan::{Domains, Plan, PlanStep, PoolStep, Sift};
+use crate::plan::{Plan, PlanStep, PoolStep, Sift};
+use crate::problem::SiteKind;
 use crate::problem::formula::{Int, TallyId};
-use crate::problem::{SiteKind, SiteProblem};
 
 /// With more kinds of cell than this, pools gain nothing.
 const MOST_CLASSES: usize = 24;
@@ -87,12 +87,7 @@ pub(super) fn sifted_route<'a>(
     let pooled = survey.wide.iter().map(|tally| tally.index()).collect();
     let mut plan = Plan::new(problem);
     plan.sift = Some(Rc::new(Sift { sites, early: early.clone(), pooled }));
-    Some(SingleRoute::new(plan, steps, Rc::new(open_domains(problem))))
-}
-
-fn open_domains(problem: &SiteProblem) -> Domains {
-    let values = problem.sites.iter().map(|site| site.values.clone()).collect();
-    Domains { values, known: FixedBitSet::with_capacity(problem.sites.len()) }
+    Some(SingleRoute::unpruned(plan, steps))
 }
 
 fn classes(survey: &RuleSurvey, early: &FixedBitSet) -> Option<Vec<CellClass>> {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
+
 use crate::Result;
 use crate::plan::{Arrival, Branch, Domains, Plan, PlanStep, Planner, StageId};
 
@@ -16,6 +18,14 @@ impl<'a> SingleRoute<'a> {
     pub fn new(mut plan: Plan<'a>, steps: Vec<PlanStep>, domains: Rc<Domains>) -> Self {
         let start = plan.add_route(steps, &domains.known);
         Self { plan, domains, start }
+    }
+
+    /// The same, where each site may hold all its values.
+    pub fn unpruned(plan: Plan<'a>, steps: Vec<PlanStep>) -> Self {
+        let sites = &plan.problem.sites;
+        let values = sites.iter().map(|site| site.values.clone()).collect();
+        let known = FixedBitSet::with_capacity(sites.len());
+        Self::new(plan, steps, Rc::new(Domains { values, known }))
     }
 }
 

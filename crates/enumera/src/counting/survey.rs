@@ -12,7 +12,9 @@ const WIDE_SHARE: usize = 3;
 pub(super) struct RuleSurvey<'a> {
     pub problem: &'a SiteProblem,
     /// The conditions that the rules come apart into.
-    conditions: Vec<Formula>,
+    pub conditions: Vec<Formula>,
+    /// The rules and all their parts, each after its own parts.
+    pub read: Vec<Formula>,
     /// The tallies that the rules read on cells, in rising order.
     pub wide: Vec<TallyId>,
     pub narrow: Vec<TallyId>,
@@ -36,7 +38,10 @@ impl<'a> RuleSurvey<'a> {
         let mut homes = vec![0; cells.iter().map(|cell| cell.size).max().unwrap_or(0)];
         cells.iter().flat_map(|cell| cell.values.iter()).for_each(|&it| homes[it as usize] += 1);
         let (wide, narrow) = Default::default();
-        let mut survey = Self { problem, conditions, wide, narrow, homes };
+        let read = parts_of(problem, &Vec::from_iter(problem.rules.iter().map(|it| it.formula)));
+        conditions.sort_unstable();
+        conditions.dedup();
+        let mut survey = Self { problem, conditions, read, wide, narrow, homes };
         for tally in tallies_of(problem, &survey.conditions) {
             let reach = survey.reach(tally);
             let is_wide =
@@ -78,12 +83,20 @@ impl<'a> RuleSurvey<'a> {
         cells
     }
 
+    /// The conditions that only keep a tally within a range.
+    pub fn limits(&self) -> impl Iterator<Item = (TallyId, Int, Int)> {
+        let formulas = &self.problem.formulas;
+        self.conditions.iter().filter_map(|&condition| {
+            let FormulaNode::Within(operand, low, high) = formulas[condition] else { return None };
+            let FormulaNode::Tally(tally) = formulas[operand] else { return None };
+            Some((tally, low, high))
+        })
+    }
+
     /// The most of a piece that a plain limit allows, if one adds this much to each tally.
     pub fn most(&self, weights: &[(TallyId, Int)]) -> Option<Int> {
-        let SiteProblem { formulas, tallies, .. } = self.problem;
-        let limits = self.conditions.iter().filter_map(|&condition| {
-            let FormulaNode::Within(operand, _, high) = formulas[condition] else { return None };
-            let FormulaNode::Tally(tally) = formulas[operand] else { return None };
+        let tallies = &self.problem.tallies;
+        let limits = self.limits().filter_map(|(tally, _, high)| {
             let weight = weights.iter().find(|own| own.0 == tally && own.1 > 0)?.1;
             let only_rises = tallies.parts(tally).all(|part| part.1.iter().all(|&it| it >= 0));
             only_rises.then(|| high.max(0) / weight)
@@ -107,16 +120,24 @@ impl<'a> RuleSurvey<'a> {
     }
 }
 
-fn tallies_of(problem: &SiteProblem, formulas: &[Formula]) -> Vec<TallyId> {
-    let (mut pending, mut tallies) = (formulas.to_vec(), Vec::new());
-    let mut seen = FxHashSet::from_iter(formulas.iter().copied());
+fn parts_of(problem: &SiteProblem, formulas: &[Formula]) -> Vec<Formula> {
+    let (mut pending, mut seen) =
+        (formulas.to_vec(), FxHashSet::from_iter(formulas.iter().copied()));
     while let Some(formula) = pending.pop() {
-        match &problem.formulas[formula] {
-            FormulaNode::Tally(tally) => tallies.push(*tally),
-            node => pending.extend(node.parts().filter(|&part| seen.insert(part))),
-        }
+        pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
     }
+    let mut parts = Vec::from_iter(seen);
+    parts.sort_unstable();
+    parts
+}
+
+fn tallies_of(problem: &SiteProblem, formulas: &[Formula]) -> Vec<TallyId> {
+    let tallies =
+        parts_of(problem, formulas).into_iter().filter_map(|it| match problem.formulas[it] {
+            FormulaNode::Tally(tally) => Some(tally),
+            _ => None,
+        });
+    let mut tallies = Vec::from_iter(tallies);
     tallies.sort_unstable();
-    tallies.dedup();
     tallies
 }

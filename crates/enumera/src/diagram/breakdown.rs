@@ -35,12 +35,12 @@ pub(crate) fn count_by<'a>(
     let problem = plans.problem;
     let digits = digits(problem);
     if digits.is_empty() {
-        let counter = || Counter::<Count>::new(problem, Vec::new());
+        let counter = |problem: &_| Counter::<Count>::new(problem, Vec::new());
         let totals = race(plans, counter, definition, budget)?.0.totals;
         return Ok(totals.into_iter().map(|(answers, count)| (answers, count.into())).collect());
     }
     let strides = || digits.iter().map(|digit| digit.stride).collect();
-    let counter = || Counter::<Series>::new(problem, strides());
+    let counter = |problem: &_| Counter::<Series>::new(problem, strides());
     let mut totals = race(plans, counter, definition, budget)?.0.totals;
     totals.values_mut().for_each(Series::close);
 

@@ -9,7 +9,7 @@ use super::front::Front;
 use super::growth::Growth;
 use super::level::Level;
 use super::pace::Packing;
-use super::packed::{Expansion, MOST_LABELS, Packed, Spares};
+use super::packed::{MOST_LABELS, Packed, PackedStep, Spares};
 use super::transition::Transitions;
 use crate::Result;
 use crate::base::budget::Budget;
@@ -105,6 +105,10 @@ impl<'a, C: Collector> Builder<'a, C> {
     /// Planning a branch takes longer the larger the problem is.
     pub fn effort_a_branch(&self) -> u64 {
         self.problem.bytes() as u64 / 16
+    }
+
+    pub fn has_branches(&self) -> bool {
+        self.waiting.len() > 1 || self.waiting.first().is_some_and(|next| next.0.0 == 0)
     }
 
     /// How far it has come, in thousandths.
@@ -210,8 +214,9 @@ impl<'a, C: Collector> Builder<'a, C> {
         self.level_bytes -= from.bytes() + to.as_ref().map_or(0, |to| to.bytes());
         let (packing, budget, other_bytes) = (self.packing, self.budget, self.frame_bytes());
         let Self { rules, collector, spares, .. } = self;
-        self.effort += Expansion { rules, choices, collector, spares, packing, budget, other_bytes }
-            .run(from, &mut to)? as u64;
+        self.effort +=
+            PackedStep { rules, choices, collector, spares, packing, budget, other_bytes }
+                .run(from, &mut to)? as u64;
         to = to.filter(|to| to.len() > 0);
         self.level_bytes += from.bytes() + to.as_ref().map_or(0, |to| to.bytes());
         if to.is_some() {

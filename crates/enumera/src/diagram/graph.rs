@@ -78,7 +78,7 @@ impl Graph {
         definition: &Definition,
         budget: &'a Budget,
     ) -> Result<(Self, Box<dyn Planner + 'a>)> {
-        let (mut graph, planner) = race(plans, Self::default, definition, budget)?;
+        let (mut graph, planner) = race(plans, |_| Self::default(), definition, budget)?;
         graph.close_stage();
         let marked = std::mem::take(&mut graph.marked);
         let threads = if graph.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };

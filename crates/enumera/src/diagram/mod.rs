@@ -36,5 +36,5 @@ pub(crate) use fold::{PathCounts, Semiring};
 pub(crate) use likeness::{shape_of, stir};
 pub(crate) use marginals::marginals;
 pub(crate) use pace::Packing;
-pub(crate) use race::{Planners, Plans};
+pub(crate) use race::{Entrant, Latecomers, Plans};
 pub(crate) use reduced::{Diagram, DiagramNode};

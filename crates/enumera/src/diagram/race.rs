@@ -11,36 +11,42 @@ use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::plan::Planner;
+use crate::problem::SiteProblem;
 
 /// A plan takes the turn from the leader only if it has this many times less work in sight.
 const LEAD: u64 = 6;
 /// The least work of a turn, in edges of a packed level.
 const SHORTEST_TURN: u64 = 1 << 12;
 
-pub(crate) type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
+/// Where a plan follows a problem of its own, that has the same count for each answer.
+pub(crate) type Entrant<'a> = (&'a SiteProblem, Box<dyn Planner + 'a>);
+/// Plans that are made only once the best so far has this much work in sight.
+pub(crate) type Latecomers<'a> = (u64, Box<dyn FnOnce() -> Result<Vec<Entrant<'a>>> + 'a>);
 
 /// Plans for one problem, any of which will do.
 pub(crate) struct Plans<'a> {
-    pub first: Box<dyn Planner + 'a>,
-    /// Called only if the first is not soon done.
-    pub rivals: Option<Box<dyn FnOnce() -> Result<Planners<'a>> + 'a>>,
-    pub problem: &'a crate::problem::SiteProblem,
+    pub problem: &'a SiteProblem,
+    pub first: Entrant<'a>,
+    /// The last come first.
+    pub rivals: Vec<Latecomers<'a>>,
     pub packing: Packing,
 }
 
 /// The collector of the plan that ends first, and that plan.
 pub(super) fn race<'a, C: Collector>(
-    Plans { first, mut rivals, problem, packing }: Plans<'a>,
-    collector: impl Fn() -> C,
+    Plans { first, mut rivals, packing, .. }: Plans<'a>,
+    collector: impl Fn(&SiteProblem) -> C,
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<(C, Box<dyn Planner + 'a>)> {
-    let start = |planner| Builder::new(problem, planner, collector(), packing, budget);
+    let start =
+        |(problem, planner)| Builder::new(problem, planner, collector(problem), packing, budget);
     let mut runners = vec![start(first)?];
     loop {
-        if let Some(rivals) = rivals.take_if(|_| runners[0].outlook() >= packing.for_a_race) {
-            for planner in rivals()? {
-                runners.push(start(planner)?);
+        let in_sight = || runners.iter().map(Builder::outlook).min().unwrap_or(0);
+        if let Some((_, rivals)) = rivals.pop_if(|late| packing.is_hasty || in_sight() >= late.0) {
+            for entrant in rivals()? {
+                runners.push(start(entrant)?);
             }
         }
         let handicaps = handicaps(&runners);
@@ -49,8 +55,9 @@ pub(super) fn race<'a, C: Collector>(
         let _others = budget.hold(others.map(|runner| runner.1.bytes()).sum());
         let runner = &mut runners[turn];
         // Turns are long enough for choosing the next one to cost nothing.
-        let until =
-            runner.effort() + runner.effort() / 16 + SHORTEST_TURN.min(packing.for_a_race + 1);
+        let until = runner.effort()
+            + runner.effort() / 16
+            + if packing.is_hasty { 1 } else { SHORTEST_TURN };
         while runner.effort() < until {
             if !runner.advance(definition)? {
                 return Ok(runners.swap_remove(turn).into_result());
@@ -84,7 +91,12 @@ pub(super) fn race<'a, C: Collector>(
 fn handicaps<C: Collector>(runners: &[Builder<C>]) -> Vec<u64> {
     let leader = (0..runners.len()).rev().max_by_key(|&nth| runners[nth].progress());
     let handicap = |(nth, runner): (usize, &Builder<C>)| {
-        runner.outlook().saturating_mul(if Some(nth) == leader { 1 } else { LEAD })
+        runner.outlook().saturating_mul(match runner.has_branches() {
+            _ if Some(nth) == leader => 1,
+            // Its progress is that of its slowest branch.
+            true => LEAD / 3,
+            false => LEAD,
+        })
     };
     runners.iter().enumerate().map(handicap).collect()
 }

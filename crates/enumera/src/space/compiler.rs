@@ -39,10 +39,12 @@ pub enum Tuning {
     Sparse,
     /// The same, with the code for more than 64 spots and no optional instructions.
     WideSparse,
+    /// The default order, with counts folded by the symmetries of the rules. It is not among `ALL`.
+    Folded,
 }
 
 impl Tuning {
-    /// Every tuning.
+    /// Every tuning that bears on an index.
     pub const ALL: [Tuning; 10] = [
         Tuning::Default,
         Tuning::Sites,
@@ -76,6 +78,7 @@ impl Tuning {
 
     fn method(self) -> Method {
         match (self, self.strategy()) {
+            (Tuning::Folded, _) => Method::Folded,
             (Tuning::Unfused, _) => Method::Renamed,
             (Tuning::Sparse, _) => Method::Sifted { is_last: false },
             (Tuning::WideSparse, _) => Method::Sifted { is_last: true },
@@ -87,7 +90,7 @@ impl Tuning {
     pub(crate) fn strategy(self) -> Strategy {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
-            Tuning::Sparse | Tuning::WideSparse => Strategy::Best,
+            Tuning::Sparse | Tuning::WideSparse | Tuning::Folded => Strategy::Best,
             Tuning::Sites => Strategy::Sites,
             Tuning::PoolsByPiece => Strategy::PoolsByPiece,
             Tuning::PoolsByRegion => Strategy::PoolsByRegion,
@@ -121,7 +124,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The plans that keep no order.
-    pub fn plans(self, problem: &'a SiteProblem, aim: Aim) -> Result<Plans<'a>> {
+    pub fn plans(self, problem: &'a SiteProblem, aim: Aim<'a>) -> Result<Plans<'a>> {
         let entrants = Entrants { problem, aim, budget: self.budget };
         entrants.plans(self.tuning.method(), self.tuning.packing())
     }
@@ -150,7 +153,8 @@ impl<'a> Compiler<'a> {
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
-        diagram::count_by(self.plans(problem, Aim::Count)?, self.definition, self.budget)
+        let room = Default::default();
+        diagram::count_by(self.plans(problem, Aim::Count(&room))?, self.definition, self.budget)
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
@@ -168,7 +172,7 @@ impl<'a> Compiler<'a> {
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
         let (first, packing) = (Box::new(planner), self.tuning.packing());
-        self.tables_of(Plans { first, rivals: None, problem, packing })
+        self.tables_of(Plans { first: (problem, first), rivals: Vec::new(), problem, packing })
     }
 
     pub fn tables_of(self, plans: Plans<'a>) -> Result<Tables> {

@@ -11,13 +11,15 @@ use crate::random_models::seeds;
 
 const PIECES: [&str; 4] = ["p", "q", "r", "s"];
 const CELLS: [&str; 6] = ["a1", "b1", "c1", "a2", "b2", "c2"];
-const TUNINGS: [Tuning; 4] =
-    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse];
+const TUNINGS: [Tuning; 5] =
+    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse, Tuning::Folded];
 /// The usual seeds are cut to this many.
 const MODELS: usize = 24;
 
 /// `@` stands for a piece, `#` for a cell and `?` for a small number, each drawn anew.
-const RULES: [&str; 16] = [
+const RULES: [&str; 18] = [
+    "all(count(t, l) == 1 for t in alike for l in ranks)",
+    "count(q) == 2",
     "all(count(t, l) <= 1 for t in alike for l in ranks)",
     "all(count(t, l) != 2 for t in alike for l in files)",
     "not any(has(t, c) and has(t, beside(c)) for t in alike for c in board)",
@@ -61,7 +63,7 @@ fn model(rng: &mut Rng) -> String {
     for piece in &PIECES[1..] {
         text += &format!("pieces.{piece} = {{ total = {supply}, on = '{shared}' }}\n");
     }
-    let (rules, count) = (if is_symmetric { &RULES[..7] } else { &RULES[..] }, 1 + rng.below(4));
+    let (rules, count) = (if is_symmetric { &RULES[..9] } else { &RULES[..] }, 1 + rng.below(4));
     for (nth, rule) in rng.some(rules, count).into_iter().enumerate() {
         text += &format!("rules.rule{nth} = '{}'\n", filled(rule, rng));
     }
@@ -97,6 +99,9 @@ fn check(seed: u64) {
         assert_eq!(space.count_by(&[&query]), table, "{title}");
         let rows = space.count_by(&["count(pieces, board)"]).unwrap();
         assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
+        if tuning == Tuning::Folded {
+            continue;
+        }
 
         let mut indices = Vec::new();
         space.rank_many(&members, &mut indices).expect(&title);
@@ -119,6 +124,22 @@ fn check(seed: u64) {
 fn every_plan_agrees_with_brute_force() {
     let most = if std::env::var("ENUMERA_SEEDS").is_ok() { usize::MAX } else { MODELS };
     Vec::from_iter(seeds().take(most)).into_par_iter().for_each(check);
+}
+
+#[test]
+fn a_full_board_folds_by_what_only_its_fullness_makes_a_symmetry() {
+    let mut text = "board = { files = 4, ranks = 2 }\n".to_owned();
+    for piece in 0..8 {
+        let tags = (0..3).filter(|bit| piece >> bit & 1 == 1).map(|bit| format!("tag{bit}"));
+        let tags = Vec::from_iter(tags);
+        text += &format!("pieces.piece{piece} = {{ total = 1, tags = {tags:?} }}\n");
+    }
+    text += "rules.mixed = 'all(0 < count(t, l) < 4 for t in [tag0, tag1, tag2] for l in ranks)'";
+    // Six of the 70 sets of four pieces share a tag or its lack, and so do their complements.
+    for tuning in [Tuning::Sites, Tuning::Folded] {
+        let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
+        assert_eq!(space.count(), Ok(((70 - 6) * 24 * 24u32).into()));
+    }
 }
 
 const LATIN: &str = "board = { files = 5, ranks = 5 }\n\

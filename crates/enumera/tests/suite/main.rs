@@ -3,6 +3,8 @@
 mod agreement;
 mod brute_force;
 mod cases;
+mod chess_bound;
+mod counting_plans;
 mod fingerprints;
 mod fused;
 mod golden;

@@ -9,9 +9,10 @@ use crate::problem::formula::{Formula, TRUE};
 
 /// The share of a residual that every row has.
 pub(super) const EVERY_ROW: u64 = 1 << 20;
-/// A listed residual takes 32 bits, and more time. So all get flags if that needs at most this many
-/// for each residual of a row, and otherwise those that are in one row in this many.
-const FLAGS_FOR_A_SLOT: u64 = 40;
+/// A listed residual takes 32 bits, and more time. So one gets a flag if it is in one row in this
+/// many, or if there are only a few in all.
+const RARE: u64 = 48;
+const FEW: usize = 160;
 
 pub(super) struct Alphabet {
     pub flag_words: usize,
@@ -25,9 +26,8 @@ impl Alphabet {
     /// For residuals that are expected in these shares of the rows. Those that have a flag in
     /// `earlier` keep it where they can, since they then cost an edge nothing.
     pub fn new(mut shares: Vec<(Formula, u64)>, earlier: Option<&Self>, most_flags: usize) -> Self {
-        let in_a_row = shares.iter().map(|share| share.1).sum::<u64>() / EVERY_ROW + 1;
-        if shares.len() as u64 > FLAGS_FOR_A_SLOT * in_a_row {
-            shares.retain(|share| share.1 * FLAGS_FOR_A_SLOT >= EVERY_ROW);
+        if shares.len() > FEW {
+            shares.retain(|share| share.1 * RARE >= EVERY_ROW);
         }
         shares.sort_unstable_by_key(|&(residual, share)| (Reverse(share), residual));
         shares.truncate(most_flags);

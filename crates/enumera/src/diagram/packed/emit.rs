@@ -3,7 +3,7 @@
 use super::outcomes::Outcomes;
 use super::patterns::Patterns;
 use super::shard::{key, mix, weigh};
-use super::{Packed, Span};
+use super::{Packed, RowSpan};
 use crate::problem::formula::Int;
 
 /// Before an edge's row come its hash, and its source in the span above the number of its label.
@@ -13,7 +13,7 @@ pub(super) const LABEL_BITS: u32 = 8;
 /// The edges from one span.
 #[derive(Default)]
 pub(super) struct Outbox {
-    pub span: Span,
+    pub span: RowSpan,
     /// For each shard of the next level.
     pub bundles: Vec<EdgeBundle>,
     /// The shard of each edge in turn, if the collector wants them in order.

@@ -3,7 +3,7 @@
 use super::Packed;
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox};
 use super::outcomes::Outcomes;
-use super::shard::Shard;
+use super::shard::RowSet;
 use crate::diagram::collector::Collector;
 
 /// How many edges ahead a shard's table is fetched. Its rows are fetched half as far ahead.
@@ -30,7 +30,7 @@ pub(super) struct Delivery<'a, C: Collector> {
 }
 
 impl<C: Collector> Delivery<'_, C> {
-    pub fn enter(&self, nth: usize, shard: &mut Shard<C::Mark>, entered: &mut Entered) {
+    pub fn enter(&self, nth: usize, shard: &mut RowSet<C::Mark>, entered: &mut Entered) {
         let (stride, width) = (self.stride, self.stride - EDGE_HEADER);
         let is_pool = self.outcomes.rooms[0].is_some();
         let (mut rows, mut heap_growth) = (std::mem::take(&mut entered.rows), 0);

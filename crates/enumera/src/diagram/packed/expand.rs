@@ -7,8 +7,8 @@ use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox, RowForm};
 use super::enter::{Delivery, Entered};
 use super::outcomes::{Learner, Outcomes};
 use super::patterns::Patterns;
-use super::shard::Shard;
-use super::{Packed, Span};
+use super::shard::RowSet;
+use super::{Packed, RowSpan};
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::base::crew;
@@ -32,7 +32,7 @@ const LEVELS_UNMERGED: usize = 4;
 
 /// Memory that one expansion leaves to the next, which spares asking the system for it again.
 pub(in crate::diagram) struct Spares<M> {
-    shards: Vec<Shard<M>>,
+    shards: Vec<RowSet<M>>,
     outboxes: Vec<Outbox>,
     /// One for each thread at work. They hold for one table of outcomes.
     patterns: Vec<Patterns>,
@@ -48,7 +48,7 @@ impl<M> Spares<M> {
     pub fn bytes(&self) -> usize {
         self.shards
             .iter()
-            .map(Shard::bytes)
+            .map(RowSet::bytes)
             .chain(self.outboxes.iter().map(Outbox::bytes))
             .chain(self.patterns.iter().map(Patterns::bytes))
             .sum()
@@ -59,7 +59,7 @@ impl<M> Spares<M> {
     }
 }
 
-pub(in crate::diagram) struct Expansion<'a, 'b, C: Collector> {
+pub(in crate::diagram) struct PackedStep<'a, 'b, C: Collector> {
     pub rules: &'a mut Transitions<'b>,
     pub choices: &'a Choices<'a>,
     pub collector: &'a mut C,
@@ -70,7 +70,7 @@ pub(in crate::diagram) struct Expansion<'a, 'b, C: Collector> {
     pub other_bytes: usize,
 }
 
-impl<C: Collector> Expansion<'_, '_, C> {
+impl<C: Collector> PackedStep<'_, '_, C> {
     /// Adds the successors of `from` to the next level, and says how much work their edges were.
     pub fn run(
         &mut self,
@@ -112,7 +112,7 @@ impl<C: Collector> Expansion<'_, '_, C> {
         let most_edges = EDGES_A_BATCH.min((self.budget.limit() / LIMIT_FOR_AN_EDGE) as usize);
         let work_an_edge = census.work.div_ceil(rows.max(1)).max(1);
         let (mut edges_a_row, mut edges) = (self.choices.labels.len().min(8), 0);
-        let mut rest: Span = (0, 0..from.shards[0].marks.len());
+        let mut rest: RowSpan = (0, 0..from.shards[0].marks.len());
         let mut entered = vec![Entered::default(); to.shards.len()];
         let (mut patterns, mut turn) = (std::mem::take(&mut self.spares.patterns), 0);
         patterns.resize_with(threads, Patterns::default);
@@ -175,7 +175,7 @@ impl<C: Collector> Expansion<'_, '_, C> {
         is_merged: bool,
     ) -> Packed<C::Mark> {
         let (mut shards, expected) = (std::mem::take(&mut self.spares.shards), from.len() / count);
-        shards.resize_with(count, Shard::default);
+        shards.resize_with(count, RowSet::default);
         let mut donors = from.shards.iter_mut();
         let pairs = shards.iter_mut().map(|shard| (shard, donors.next()));
         crew::for_each(pairs, threads, |(shard, donor)| {
@@ -248,7 +248,7 @@ fn emit<C: Collector>(
 
 impl<M> Packed<M> {
     /// Takes at most `length` rows off `rest`, which goes on into the later shards.
-    fn cut(&self, rest: &mut Span, length: usize) -> Option<Span> {
+    fn cut(&self, rest: &mut RowSpan, length: usize) -> Option<RowSpan> {
         while rest.1.is_empty() {
             *rest = (rest.0 + 1, 0..self.shards.get(rest.0 + 1)?.marks.len());
         }

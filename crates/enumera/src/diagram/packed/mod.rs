@@ -21,9 +21,9 @@ use rustc_hash::FxHashMap;
 use super::level::Level;
 use crate::problem::formula::Formula;
 use alphabet::Alphabet;
-pub(super) use expand::{Expansion, Spares};
+pub(super) use expand::{PackedStep, Spares};
 pub(super) use outcomes::MOST_LABELS;
-use shard::Shard;
+use shard::RowSet;
 
 /// The states that have reached one stage. Where equal rows are merged, their hash says which
 /// shard has them. Two copies of a state do no harm, and their successors merge.
@@ -32,13 +32,13 @@ pub(super) struct Packed<M> {
     /// The room in each row's list, and the most of it that any row uses.
     slots: usize,
     longest: usize,
-    shards: Vec<Shard<M>>,
+    shards: Vec<RowSet<M>>,
     /// One more than the number of levels to come in which equal rows need not be looked for.
     unmerged: usize,
 }
 
 /// Some consecutive rows of one shard.
-type Span = (usize, Range<usize>);
+type RowSpan = (usize, Range<usize>);
 
 impl<M> Packed<M> {
     /// The states of `level`, whose first `head` words are no residuals. It can only be read.
@@ -69,7 +69,7 @@ impl<M> Packed<M> {
             rows[start + list..].sort_unstable();
             rows.resize(start + list + slots, 0);
         }
-        let shards = vec![Shard::of(rows, std::mem::take(&mut level.marks))];
+        let shards = vec![RowSet::of(rows, std::mem::take(&mut level.marks))];
         Self { alphabet, slots, longest: slots, shards, unmerged: 0 }
     }
 
@@ -89,7 +89,7 @@ impl<M> Packed<M> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.alphabet.bytes() + self.shards.iter().map(Shard::bytes).sum::<usize>()
+        self.alphabet.bytes() + self.shards.iter().map(RowSet::bytes).sum::<usize>()
     }
 
     /// About this many of the states, spelled out.
@@ -111,7 +111,7 @@ impl<M> Packed<M> {
         1 + self.alphabet.flag_words + self.slots
     }
 
-    fn rows(&self, (shard, range): &Span) -> std::slice::ChunksExact<'_, u32> {
+    fn rows(&self, (shard, range): &RowSpan) -> std::slice::ChunksExact<'_, u32> {
         let width = self.width();
         self.shards[*shard].rows[range.start * width..range.end * width].chunks_exact(width)
     }

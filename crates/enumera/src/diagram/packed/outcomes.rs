@@ -17,7 +17,7 @@ const INCURIOUS: LabelSet = 1 << MOST_LABELS;
 
 /// The outcomes of one head or residual.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(super) struct Prognosis {
     /// The labels that do not break it.
     pub open: LabelSet,
     /// The outcome of label number `nth` is `first + (nth & varies)`, with wrapping.
@@ -27,23 +27,21 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Outcomes {
-    pub heads: Vec<Entry>,
+    pub heads: Vec<Prognosis>,
     /// For each head, the free sites of a pool step's pool.
     pub rooms: Vec<Option<u32>>,
-    pub residuals: Vec<Entry>,
+    pub residuals: Vec<Prognosis>,
     /// The flags that have an entry, and those that are the same in the next level.
     pub due: Vec<u32>,
     pub kept: Vec<u32>,
-    /// For each outcome: a head or 0, flags, and a range of `listed`.
-    pub parts: Vec<u32>,
-    pub listed: Vec<u32>,
+    /// For each outcome, a head or 0, and where it ends in `results`. Until the next level has its
+    /// alphabet, they are numbered as in `next_heads` and `found`.
+    parts: Vec<(u32, u32)>,
+    results: Vec<u32>,
     /// For each outcome, if the queries have strides.
     pub shifts: Vec<Int>,
     /// The labels that suit a curious row, and any other.
     suitable: [LabelSet; 2],
-    /// Until the next level has its alphabet, an outcome is a head and where it ends in `results`.
-    drafts: Vec<(u32, u32)>,
-    results: Vec<u32>,
     found: IndexSet<Formula, FxBuildHasher>,
     shares: Vec<u64>,
     next_heads: crate::diagram::level::Level<()>,
@@ -72,7 +70,7 @@ impl Outcomes {
             labels.fold(0, |set, &label| 2 * set + LabelSet::from(choices.suits(label, is_curious)))
         });
         let mut outcomes = Outcomes {
-            residuals: vec![Entry::default(); alphabet.residuals.len()],
+            residuals: vec![Prognosis::default(); alphabet.residuals.len()],
             due: vec![0; alphabet.flag_words],
             suitable,
             ..Outcomes::default()
@@ -80,19 +78,32 @@ impl Outcomes {
         for (number, &is_used) in census.heads.iter().enumerate() {
             let head = alphabet.heads.state(number);
             let entry =
-                if is_used { outcomes.learn_head(head, learner)? } else { Entry::default() };
+                if is_used { outcomes.learn_head(head, learner)? } else { Prognosis::default() };
             outcomes.heads.push(entry);
             outcomes.rooms.push(choices.room(&head[1..]));
         }
-        let open = outcomes.heads.iter().fold(0, |all, head| all | head.open);
+        let mut open = outcomes.heads.iter().fold(0, |all, head| all | head.open);
+        let heads = outcomes.heads.iter().filter(|head| head.open != 0);
+        if choices.sift.is_some()
+            && heads.fold(INCURIOUS, |all, head| all & head.open) != 0
+            && !alphabet.residuals.iter().any(|&it| learner.rules.is_curious(choices, it))
+        {
+            open = outcomes.labels(open | INCURIOUS);
+            outcomes.heads.iter_mut().for_each(|head| head.open &= open | INCURIOUS);
+        }
         for flag in ones(&census.flags) {
             let (residual, share) = (alphabet.residuals[flag], census.shares[flag]);
-            if learner.rules.residuals.touches(choices.change, residual) {
-                outcomes.due[flag / 32] |= 1 << (flag % 32);
-                outcomes.residuals[flag] = outcomes.learn(&[residual], open, share, learner)?;
-            } else {
+            if !learner.rules.residuals.touches(choices.change, residual) {
                 outcomes.untouched.push(flag);
                 outcomes.note(residual, share);
+                continue;
+            }
+            let entry = outcomes.learn(&[residual], open, share, learner)?;
+            if outcomes.changes_nothing(entry, residual, open) {
+                outcomes.untouched.push(flag);
+            } else {
+                outcomes.due[flag / 32] |= 1 << (flag % 32);
+                outcomes.residuals[flag] = entry;
             }
         }
         // A listed residual is seldom met, and so only with a few of the labels.
@@ -111,9 +122,9 @@ impl Outcomes {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Entry>() * (self.heads.capacity() + self.residuals.capacity())
-            + 4 * (self.parts.capacity() + self.listed.capacity() + self.results.capacity())
-            + 8 * (self.drafts.capacity() + self.rooms.capacity())
+        size_of::<Prognosis>() * (self.heads.capacity() + self.residuals.capacity())
+            + 4 * self.results.capacity()
+            + 8 * (self.parts.capacity() + self.rooms.capacity())
             + 16 * self.shifts.capacity()
             + 40 * self.found.capacity()
             + self.next_heads.bytes()
@@ -130,19 +141,21 @@ impl Outcomes {
     #[inline(always)]
     pub fn add(
         &self,
-        entry: &Entry,
+        entry: &Prognosis,
         nth: u32,
         front: &mut [u32],
         width: usize,
         list: &mut Vec<u32>,
     ) -> Int {
         let outcome = entry.first.wrapping_add(nth & entry.varies) as usize;
-        let (part, range) = self.parts[outcome * (width + 2)..][..width + 2].split_at(width);
-        for (at, word) in front.iter_mut().enumerate() {
-            *word |= part.get(at).copied().unwrap_or(0);
-        }
-        for &number in &self.listed[range[0] as usize..range[1] as usize] {
-            if list.last().is_none_or(|&last| last < number) {
+        let start = outcome.checked_sub(1).map_or(0, |before| self.parts[before].1);
+        let (head, end) = self.parts[outcome];
+        front[0] |= head;
+        for &number in &self.results[start as usize..end as usize] {
+            let word = 1 + number as usize / 32;
+            if word < width {
+                front[word] |= 1 << (number % 32);
+            } else if list.last().is_none_or(|&last| last < number) {
                 list.push(number);
             } else if let Err(at) = list.binary_search(&number) {
                 list.insert(at, number);
@@ -171,7 +184,7 @@ impl Outcomes {
         open
     }
 
-    fn learn_head(&mut self, head: &[u32], learner: &mut Learner) -> Result<Entry> {
+    fn learn_head(&mut self, head: &[u32], learner: &mut Learner) -> Result<Prognosis> {
         let (choices, free) = (learner.choices, &head[1..]);
         let (bundle, released) = learner.rules.open(choices.change, head[0]).clone();
         let wanted = choices.within(free).fold(0, |set, nth| set | 1 << nth);
@@ -181,7 +194,7 @@ impl Outcomes {
             next.clear();
             next.push(bundle);
             choices.write_header(free, choices.labels[nth], &mut next);
-            self.drafts[entry.first.wrapping_add(nth as u32) as usize].0 =
+            self.parts[entry.first.wrapping_add(nth as u32) as usize].0 =
                 self.next_heads.insert(&next, || ()) as u32;
         }
         Ok(entry)
@@ -194,8 +207,8 @@ impl Outcomes {
         wanted: LabelSet,
         share: u64,
         Learner { rules, choices, check }: &mut Learner,
-    ) -> Result<Entry> {
-        let mut entry = Entry { open: 0, first: 0, varies: u32::MAX };
+    ) -> Result<Prognosis> {
+        let mut entry = Prognosis { open: 0, first: 0, varies: u32::MAX };
         let (start, mut left) = (self.results.len(), Vec::new());
         for (nth, &label) in choices.labels.iter().enumerate() {
             if wanted >> nth & 1 == 0 {
@@ -210,16 +223,16 @@ impl Outcomes {
                 continue;
             };
             if entry.open == 0 {
-                entry.first = (self.drafts.len() as u32).wrapping_sub(nth as u32);
+                entry.first = (self.parts.len() as u32).wrapping_sub(nth as u32);
             }
             entry.open |= 1 << nth;
             let outcome = entry.first.wrapping_add(nth as u32) as usize;
-            self.drafts.resize(outcome, (NO_HEAD, self.results.len() as u32));
+            self.parts.resize(outcome, (NO_HEAD, self.results.len() as u32));
             for &residual in &left {
                 let result = self.note(residual, 0);
                 self.results.push(result);
             }
-            self.drafts.push((NO_HEAD, self.results.len() as u32));
+            self.parts.push((NO_HEAD, self.results.len() as u32));
             if rules.has_strides() {
                 self.shifts.resize(outcome, 0);
                 self.shifts.push(shift);
@@ -234,11 +247,24 @@ impl Outcomes {
         Ok(entry)
     }
 
-    fn unchanged(&mut self, residual: Formula, share: u64) -> Entry {
+    /// Whether each of the labels leaves `residual` as it is, as a pawn does the supply of rooks.
+    fn changes_nothing(&self, entry: Prognosis, residual: Formula, labels: LabelSet) -> bool {
+        let is_same = |nth: u32| {
+            let outcome = entry.first.wrapping_add(nth) as usize;
+            let start = outcome.checked_sub(1).map_or(0, |before| self.parts[before].1);
+            let results = &self.results[start as usize..self.parts[outcome].1 as usize];
+            matches!(*results, [only] if self.found[only as usize] == residual)
+                && self.shifts.get(outcome).is_none_or(|&shift| shift == 0)
+        };
+        entry.open == labels | INCURIOUS
+            && (0..MOST_LABELS as u32).filter(|nth| labels >> nth & 1 == 1).all(is_same)
+    }
+
+    fn unchanged(&mut self, residual: Formula, share: u64) -> Prognosis {
         let result = self.note(residual, share);
         self.results.push(result);
-        self.drafts.push((NO_HEAD, self.results.len() as u32));
-        Entry { open: LabelSet::MAX, first: self.drafts.len() as u32 - 1, varies: 0 }
+        self.parts.push((NO_HEAD, self.results.len() as u32));
+        Prognosis { open: LabelSet::MAX, first: self.parts.len() as u32 - 1, varies: 0 }
     }
 
     fn note(&mut self, residual: Formula, share: u64) -> u32 {
@@ -269,21 +295,11 @@ impl Outcomes {
         let numbers = Vec::from_iter(self.found.iter().map(|&residual| to.number(residual)));
         let heads = (0..self.next_heads.len()).map(|head| to.head(self.next_heads.state(head)));
         let heads: Vec<_> = heads.collect();
-        self.parts = vec![0; self.drafts.len() * (to.flag_words + 3)];
-        let mut start = 0;
-        for (part, &(head, end)) in self.parts.chunks_mut(to.flag_words + 3).zip(&self.drafts) {
-            part[0] = heads.get(head as usize).copied().unwrap_or(0);
-            part[to.flag_words + 1] = self.listed.len() as u32;
-            for &result in &self.results[std::mem::replace(&mut start, end) as usize..end as usize]
-            {
-                match numbers[result as usize] {
-                    flag if to.is_flag(flag) => part[1 + flag as usize / 32] |= 1 << (flag % 32),
-                    number => self.listed.push(number),
-                }
-            }
-            part[to.flag_words + 2] = self.listed.len() as u32;
-        }
-        self.shifts.resize(if has_strides { self.drafts.len() } else { 0 }, 0);
-        (self.drafts, self.results, self.found, self.next_heads) = Default::default();
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.0 = heads.get(part.0 as usize).copied().unwrap_or(0));
+        self.results.iter_mut().for_each(|result| *result = numbers[*result as usize]);
+        self.shifts.resize(if has_strides { self.parts.len() } else { 0 }, 0);
+        (self.found, self.next_heads) = Default::default();
     }
 }

@@ -3,8 +3,8 @@
 
 use super::census::LabelSet;
 use super::ones;
-use super::outcomes::{Entry, Outcomes};
-use super::shard::Shard;
+use super::outcomes::{Outcomes, Prognosis};
+use super::shard::RowSet;
 use crate::problem::formula::Int;
 
 /// More would not stay in the cache.
@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 1 << 17;
 
 #[derive(Default)]
 pub(super) struct Patterns {
-    known: Shard<Pattern>,
+    known: RowSet<Pattern>,
     /// For each label of each pattern: 0, or where its outcome is in `words`.
     places: Vec<u32>,
     /// For each outcome: the number of its shift, the length of its list, a head, flags and the list.
@@ -29,7 +29,7 @@ struct Pattern {
 }
 
 #[inline]
-fn entries<'a>(pattern: &'a [u32], outcomes: &'a Outcomes) -> impl Iterator<Item = &'a Entry> {
+fn entries<'a>(pattern: &'a [u32], outcomes: &'a Outcomes) -> impl Iterator<Item = &'a Prognosis> {
     let flags = ones(&pattern[1..]).map(|flag| &outcomes.residuals[flag]);
     std::iter::once(&outcomes.heads[pattern[0] as usize]).chain(flags)
 }

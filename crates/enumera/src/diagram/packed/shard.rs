@@ -4,20 +4,20 @@ use crate::base::prefetch::prefetch;
 
 const FEWEST_PLACES: usize = 64;
 
-pub(super) struct Shard<M> {
+pub(super) struct RowSet<M> {
     pub rows: Vec<u32>,
     pub marks: Vec<M>,
     /// Open addressing: a row's hash, above its number plus one. At most half is in use.
     table: Vec<u64>,
 }
 
-impl<M> Default for Shard<M> {
+impl<M> Default for RowSet<M> {
     fn default() -> Self {
         Self::of(Vec::new(), Vec::new())
     }
 }
 
-impl<M> Shard<M> {
+impl<M> RowSet<M> {
     /// Rows that can only be read.
     pub fn of(rows: Vec<u32>, marks: Vec<M>) -> Self {
         Self { rows, marks, table: Vec::new() }
