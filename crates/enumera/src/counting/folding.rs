@@ -27,8 +27,9 @@ pub(super) fn fold(
     least_order: usize,
 ) -> Option<(SiteProblem, Vec<usize>)> {
     let (problem, cells) = (survey.problem, survey.problem.spots(SiteKind::Cell));
-    let is_plain =
-        |cell| problem.sites[cell].size == survey.homes.len() && !problem.ways.contains_key(&cell);
+    let is_plain = |cell: usize| {
+        problem.sites[cell].size == survey.homes.len() && !problem.ways.contains_key(&cell)
+    };
     if cells.is_empty() || !problem.machines.is_empty() || !cells.clone().all(is_plain) {
         return None;
     }

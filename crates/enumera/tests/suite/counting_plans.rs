@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use enumera::{BigUint, ErrorKind, Limits, Model, Position, Setting, Space, Tuning, Value};
 use rayon::prelude::*;
 
-use crate::random_model::Rng;
+use crate::brute_force::Census;
+use crate::random_model::{Rng, generate};
 use crate::random_models::seeds;
 
 const PIECES: [&str; 4] = ["p", "q", "r", "s"];
@@ -120,10 +121,25 @@ fn check(seed: u64) {
     }
 }
 
+fn few_seeds() -> Vec<u64> {
+    let most = if std::env::var("ENUMERA_SEEDS").is_ok() { usize::MAX } else { MODELS };
+    seeds().take(most).collect()
+}
+
 #[test]
 fn every_plan_agrees_with_brute_force() {
-    let most = if std::env::var("ENUMERA_SEEDS").is_ok() { usize::MAX } else { MODELS };
-    Vec::from_iter(seeds().take(most)).into_par_iter().for_each(check);
+    few_seeds().into_par_iter().for_each(check);
+}
+
+/// The other random models meet the other plans along with their indices.
+#[test]
+fn any_model_can_be_folded() {
+    few_seeds().into_par_iter().for_each(|seed| {
+        let case = generate(seed);
+        let census = Census::take(&case, &mut Rng::new(seed));
+        let space = case.recipe.model().tuning(Tuning::Folded).space().unwrap();
+        assert_eq!(space.count(), Ok(census.members.len().into()), "seed {seed}:\n{}", case.recipe);
+    });
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::random_model::{Rng, Row, generate};
 use crate::random_models::seeds;
 
 const STRATEGIES: usize = 6;
+const SIFTED: [Tuning; 2] = [Tuning::Sparse, Tuning::WideSparse];
 
 /// The value of a count on each row, as the direct evaluator finds it.
 fn values<'a>(model: &Model, count: &str, rows: impl Iterator<Item = &'a Row>) -> Vec<u64> {
@@ -50,7 +51,12 @@ fn check(seed: u64) {
     let heat =
         Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
 
-    for (turn, &tuning) in Tuning::ALL[..STRATEGIES].iter().enumerate() {
+    for (turn, &tuning) in Tuning::ALL[..STRATEGIES]
+        .iter()
+        .chain(&SIFTED)
+        .chain(&[Tuning::Unfused, Tuning::Folded])
+        .enumerate()
+    {
         let (space, title) =
             (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
         assert_eq!(space.weighted_count(), Ok(total.into()), "{title}");
@@ -99,7 +105,7 @@ fn a_heat_map_agrees_with_a_count_for_each_place() {
             |place| plain.odds_by(&[&format!("count({set}, {place})")], &[]).map(|it| it.mean());
         let means =
             Vec::from_iter(rng.some(&places, 6).into_iter().map(|place| (place, mean(place))));
-        for &tuning in &Tuning::ALL[..STRATEGIES] {
+        for &tuning in Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED) {
             let map = recipe.model().tuning(tuning).space().unwrap().heatmap(set, &[]);
             for (place, mean) in &means {
                 let found = map.clone().map(|map| map.get(place).ok().cloned());
