@@ -47,9 +47,10 @@ impl Compile {
 
 pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
-    // Its space is too large to count. It is there for its moves.
-    for name in Model::built_in_names().filter(|name| *name != "chess-game") {
-        Compile::of(&Model::built_in(name)?)?.print(name);
+    // The bound's index passes the default memory limit. `hard_counts` counts it.
+    for name in Model::built_in_names().filter(|name| *name != "chess-bound") {
+        let model = Model::built_in(name)?;
+        Compile::of(&if name == "chess-game" { model.best_plan() } else { model })?.print(name);
     }
     Ok(())
 }

@@ -89,6 +89,7 @@ const REPORTS: &[Report] = &[
     ("solve", solvers::beside_hand_written),
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),
+    ("hard_counts", timed_cases::counts),
 ];
 
 fn main() -> ExitCode {

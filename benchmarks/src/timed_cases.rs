@@ -12,6 +12,10 @@ pub fn games() -> Result<()> {
     run(include_str!("../../crates/enumera-cli/tests/data/games.toml"))
 }
 
+pub fn counts() -> Result<()> {
+    run(include_str!("../../crates/enumera-cli/tests/data/hard.toml"))
+}
+
 pub fn boards() -> Result<()> {
     run(include_str!("../../crates/enumera-cli/tests/data/boards.toml"))?;
     let shots = "has(pieces, e5) and has(pieces, e6) and not has(pieces, b2 | c7 | e4 | g3 | h8)";
@@ -42,8 +46,11 @@ fn run(file: &str) -> Result<()> {
         let Some(seconds) = case.get("seconds").and_then(toml::Value::as_integer) else { continue };
         let words = case["args"].as_array().into_iter().flatten();
         let mut words = Vec::from_iter(words.filter_map(toml::Value::as_str));
-        words.insert(1, case["model"].as_str().unwrap_or_default());
+        let model = case["model"].as_str().unwrap_or_default();
+        let file = format!("{}/../crates/enumera-cli/tests/data/{model}", env!("CARGO_MANIFEST_DIR"));
+        words.insert(1, if model.ends_with(".toml") { &file } else { model });
         let (output, time) = command(&words)?;
+        words[1] = model;
         let wanted = serde_json::from_str(case["want"].as_str().unwrap_or_default())?;
         ensure(includes(&output, &wanted), "a result is wrong")?;
         let verdict = if time <= seconds as f64 * 1e9 { "" } else { "  missed" };

@@ -70,3 +70,15 @@ def test_a_saved_index_loads_and_travels_with_or_without_its_file(tmp_path: Path
     path.write_bytes(b"\x89Enumera index\r\n\x01")
     with pytest.raises(enumera.ModelError, match="cut short"):
         enumera.load(path)
+
+
+def test_the_best_plan_travels_with_a_pickle_and_a_file(tmp_path: Path) -> None:
+    with pytest.raises(enumera.LimitError, match="best_plan=True"):
+        enumera.load("chess-game", max_memory="20M").unrank(0)
+    space = enumera.load("queens", best_plan=True)
+    assert space.fingerprint != enumera.load("queens").fingerprint
+    space.save(tmp_path / "queens.index")
+    saved = enumera.load(tmp_path / "queens.index")
+    for other in (saved, pickle.loads(pickle.dumps(space)), pickle.loads(pickle.dumps(saved))):
+        assert other.fingerprint == space.fingerprint
+        assert [other.rank(position) for position in space] == list(range(92))

@@ -24,13 +24,15 @@ fn hold(cases: &str) {
         );
         let (model, options) =
             (case["model"].as_str().unwrap(), shlex::try_join(words[1..].iter().copied()).unwrap());
+        let file = format!("{}/tests/data/{model}", env!("CARGO_MANIFEST_DIR"));
+        let model = shlex::try_quote(if model.ends_with(".toml") { &file } else { model }).unwrap();
         let output = sh(&format!("enumera {} {model} {options} --json", words[0])).json();
         assert!(
             has_all(&output, &serde_json::from_str(case["want"].as_str().unwrap()).unwrap()),
             "{case}: {output}"
         );
     }
-    assert!(quick.len() > 20);
+    assert!(quick.len() > 5);
 }
 
 #[test]
@@ -41,4 +43,9 @@ fn the_quick_cases_of_games_hold() {
 #[test]
 fn the_quick_cases_of_boards_hold() {
     hold(include_str!("../data/boards.toml"));
+}
+
+#[test]
+fn the_quick_cases_of_hard_counts_hold() {
+    hold(include_str!("../data/hard.toml"));
 }

@@ -37,3 +37,17 @@ fn info_names_the_path_and_what_bars_a_faster_one() {
         "{facts}"
     );
 }
+
+#[test]
+fn the_best_plan_is_offered_and_a_saved_index_keeps_it() {
+    let folder = Folder::new();
+    let refused = folder.sh("enumera sample chess-game --seed 1 --max-memory 20M");
+    assert_eq!(refused.code, Some(3));
+    assert!(refused.err.contains("--best-plan"), "{}", refused.err);
+    folder.sh("enumera compile chess-game --best-plan --out chess.index").ok();
+    let samples = folder.sh("enumera sample chess-game --best-plan -n 3 --seed 1").lines();
+    assert_eq!(samples.len(), 3);
+    assert_eq!(folder.sh("enumera sample chess.index -n 3 --seed 1").lines(), samples);
+    let solve = folder.sh("enumera solve tic-tac-toe --best-plan --out tic.solution");
+    assert!(solve.code == Some(2) && solve.err.contains("--best-plan"), "{solve:?}");
+}

@@ -81,8 +81,8 @@ fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> S
 fn built_in_models_keep_their_order() {
     let file = include_str!("../data/golden/built-in.txt");
     check(file, &[Tuning::Default, Tuning::Portable]);
-    // That space is too large to count, so it has no order yet.
-    for name in Model::built_in_names().filter(|name| *name != "chess-game") {
+    // Edition 1 cannot index these, so they have no order to keep. Their counts are among the cases.
+    for name in Model::built_in_names().filter(|name| !["chess-bound", "chess-game"].contains(name)) {
         assert!(file.contains(&format!("\n== {name}\n")), "{name} is not pinned");
     }
 }
