@@ -39,7 +39,7 @@ type Weighing = Vec<(usize, usize, Int)>;
 
 /// A formula with its parts numbered, in a form that equal ones share.
 #[derive(PartialEq, Eq, Hash)]
-enum Spelling {
+enum SharedForm {
     Leaf(Weighing, Option<(Int, Int)>),
     Node(FormulaNode),
 }
@@ -182,7 +182,7 @@ impl RuleReading<'_> {
     fn spelling(
         &self,
         names: &[usize],
-        known: &mut IndexSet<Spelling, FxBuildHasher>,
+        known: &mut IndexSet<SharedForm, FxBuildHasher>,
     ) -> (Weighing, Vec<Formula>) {
         fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
             items.sort_unstable();
@@ -193,8 +193,8 @@ impl RuleReading<'_> {
         for &formula in &self.survey.read {
             let forms = self.leaf(formula, names).into_iter().flatten();
             let spelling = match forms.map(|(weighing, range)| (sorted(weighing), range)).min() {
-                Some((weighing, range)) => Spelling::Leaf(weighing, range),
-                None => Spelling::Node(with_parts(&formulas[formula], &numbers)),
+                Some((weighing, range)) => SharedForm::Leaf(weighing, range),
+                None => SharedForm::Node(with_parts(&formulas[formula], &numbers)),
             };
             numbers[formula.index()] = Formula(known.insert_full(spelling).0 as u32);
         }

@@ -15,12 +15,12 @@ use crate::problem::formula::{Int, TallyId};
 /// With more kinds of cell than this, pools gain nothing.
 const MOST_CLASSES: usize = 24;
 
-type Weights = Vec<(TallyId, Int)>;
+type PieceWeights = Vec<(TallyId, Int)>;
 
 /// Cells that no wide tally tells apart, and what each late piece adds there, if it may stand there.
 struct CellClass {
     cells: FixedBitSet,
-    weights: Vec<Option<Weights>>,
+    weights: Vec<Option<PieceWeights>>,
 }
 
 /// The choices of early pieces: those that local rules single out on most of their cells, and on any.
@@ -92,7 +92,7 @@ pub(super) fn sifted_route<'a>(
 
 fn classes(survey: &RuleSurvey, early: &FixedBitSet) -> Option<Vec<CellClass>> {
     let problem = survey.problem;
-    let mut classes = IndexMap::<Vec<Option<Weights>>, FixedBitSet>::new();
+    let mut classes = IndexMap::<Vec<Option<PieceWeights>>, FixedBitSet>::new();
     for cell in problem.spots(SiteKind::Cell) {
         let wide =
             survey.wide.iter().filter_map(|&it| Some((it, problem.tallies.weights(it, cell)?)));

@@ -15,7 +15,12 @@ type PlainLimit = (TallyId, Int, Int);
 
 /// The rules must imply that the sites hold only `domains`.
 pub(super) fn tidied(survey: &RuleSurvey, domains: &[Values]) -> SiteProblem {
-    let (mut problem, limits) = (survey.problem.clone(), Vec::from_iter(survey.limits()));
+    let mut problem = survey.problem.clone();
+    // A chain needs its own limit and all its values, so only cells and cards are looked at.
+    let is_on_spots = |limit: &PlainLimit| {
+        problem.tallies.parts(limit.0).all(|part| problem.sites[part.0].kind.is_spot())
+    };
+    let limits = Vec::from_iter(survey.limits().filter(is_on_spots));
     problem.sites.iter_mut().zip(domains).for_each(|(site, values)| site.values = values.clone());
     if limits.len() > MOST_LIMITS {
         return problem;

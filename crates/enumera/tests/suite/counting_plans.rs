@@ -88,6 +88,11 @@ fn check(seed: u64) {
     let members = members(&model.space().unwrap());
     // That plan is held against brute force by the other random models.
     let table = model.clone().tuning(Tuning::PoolsByPiece).space().unwrap().count_by(&[&query]);
+    let set = rng.pick(&["p", "q", "p | r", "pieces"]);
+    let heat = |space: &Space| {
+        space.heatmap(set, &[]).ok().map(|map| CELLS.map(|cell| map.get(cell).unwrap().clone()))
+    };
+    let plain_heat = heat(&model.clone().tuning(Tuning::Sites).space().unwrap());
     let mut by_pieces = BTreeMap::<_, BigUint>::new();
     for member in &members {
         let pieces = member.row()[..6].iter().filter(|&&value| value != 0).count();
@@ -100,6 +105,7 @@ fn check(seed: u64) {
         assert_eq!(space.count_by(&[&query]), table, "{title}");
         let rows = space.count_by(&["count(pieces, board)"]).unwrap();
         assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
+        assert_eq!(heat(&space), plain_heat, "{set}, {title}");
         if tuning == Tuning::Folded {
             continue;
         }

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 1 << 17;
 
 #[derive(Default)]
 pub(super) struct Patterns {
-    known: RowSet<Pattern>,
+    known: RowSet<FlagPattern>,
     /// For each label of each pattern: 0, or where its outcome is in `words`.
     places: Vec<u32>,
     /// For each outcome: the number of its shift, the length of its list, a head, flags and the list.
@@ -22,7 +22,7 @@ pub(super) struct Patterns {
 }
 
 #[derive(Default)]
-struct Pattern {
+struct FlagPattern {
     open: LabelSet,
     /// Label number `nth` has place `first + nth`, with wrapping.
     first: u32,
@@ -70,7 +70,7 @@ impl Patterns {
         self.places.resize(self.places.len() + span as usize, 0);
         self.known.reserve(1, pattern.len());
         let number = self.known.insert(hash, pattern);
-        self.known.marks[number] = Pattern { open, first };
+        self.known.marks[number] = FlagPattern { open, first };
         number
     }
 
