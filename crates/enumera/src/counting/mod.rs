@@ -36,7 +36,6 @@ const WORTH_A_RACE: u64 = 1 << 21;
 const WORTH_A_FOLD: u64 = 1 << 26;
 /// A smaller group gains less than a worse order of the cells may cost.
 const LEAST_GROUP: usize = 32;
-const MOST_PLACES: usize = 16;
 
 type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
 
@@ -136,22 +135,8 @@ impl<'a> Entrants<'a> {
         if self.problem.machines.is_empty() && !self.problem.spots(SiteKind::Cell).is_empty() {
             by_sites = self.site_by_site(first.as_ref().map_or(&[], |first| &first.0))?;
             rivals.extend(self.sifted());
-            if self.has_few_places()? {
-                rivals.push(Box::new(self.ordered(Strategy::Locate)));
-            }
         }
         Ok(by_sites.into_iter().chain(rivals.into_iter().map(|it| (self.problem, it))).collect())
-    }
-
-    /// Whether there is something to fork on, with so few answers that doing so may pay after all.
-    fn has_few_places(self) -> Result<bool> {
-        let survey = RuleSurvey::new(self.problem);
-        let is_confined = |&(tally, _, high): &(_, _, _)| {
-            high == 1
-                && survey.wide.contains(&tally)
-                && survey.weighed(tally).count() <= MOST_PLACES
-        };
-        Ok(survey.limits().any(|it| is_confined(&it)) && self.unforked(Strategy::Locate)?.is_none())
     }
 
     /// A site step for each site, in either scan of the cells, unless that is the `known` route.

@@ -63,14 +63,6 @@ pub(super) fn race<'a, C: Collector>(
                 return Ok(runners.swap_remove(turn).into_result());
             }
         }
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!(
-                "{turn}: effort {} progress {} outlook {}",
-                runner.effort(),
-                runner.progress(),
-                runner.outlook()
-            );
-        }
         // Plans that mirror one another do the same work.
         let mark = (runner.effort(), runner.progress());
         let is_twin =

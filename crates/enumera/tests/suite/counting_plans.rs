@@ -57,8 +57,8 @@ fn model(rng: &mut Rng) -> String {
     let (own, shared) = (place(rng), place(rng));
     let mut text = format!(
         "board = {{ files = 3, ranks = 2 }}\nvars.v = {{ min = 0, max = 2 }}\n\
-         piles.hand = {{ holds = 'p', size = [0, 1] }}\nlet.alike = '[q, r, s]'\n\
-         pieces.p = {{ total = [0, 2], moves = '{}', on = '{own}' }}\n",
+         piles.hand = {{ size = [0, 1] }}\nlet.alike = '[q, r, s]'\n\
+         pieces.p = {{ total = [0, 2], moves = '{}', on = '({own}) | hand' }}\n",
         rng.pick(&["K", "R", "N"])
     );
     for piece in &PIECES[1..] {
