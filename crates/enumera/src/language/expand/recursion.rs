@@ -127,7 +127,11 @@ impl Scope<'_> {
     pub(super) fn too_deep_a_recursion(&self) -> Option<Fault> {
         let calls = &self.recursion.calls;
         let &(name, span) = calls.last().filter(|_| calls.len() > 1)?;
-        Some(self.endless(name, span, &format!("again after {} calls", calls.len())))
+        Some(self.endless(
+            name,
+            span,
+            &format!("again after {} calls, the most allowed", calls.len()),
+        ))
     }
 
     fn endless(&self, name: Interned, span: Span, how: &str) -> Fault {
