@@ -84,3 +84,11 @@ fn a_hopeless_search_ends() {
     let message = refusal(&dominoes(16), &format!("1{edge}/{middle}{edge}1"), Format::Text);
     assert!(message.contains("takes too long"), "{message}");
 }
+
+#[test]
+fn a_move_names_a_shape_once() {
+    let game = built_in("klotski").game().unwrap();
+    let position = game.space().parse("TBBT/TBBT/T2T/TWWT/SSSS", Format::Text).unwrap();
+    let changes = Vec::from_iter(game.moves(&position).unwrap().into_iter().map(|it| it.change));
+    assert_eq!(changes, ["block b4+c4+b5+c5-b3+c3+b4+c4", "wide b2+c2-b3+c3"]);
+}

@@ -7,7 +7,7 @@ use super::game::Game;
 use super::referee::{Referee, RowMove};
 use super::score::Verdict;
 use crate::model::definition::RuleOrigin;
-use crate::{Column, Position, Result};
+use crate::{Column, Position, Result, Schema};
 
 /// A legal move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,25 +79,28 @@ impl Game {
     }
 }
 
+/// The name and the cells of each piece on the board of `row` that `other` does not have there.
+fn only_in<'a>(schema: &'a Schema, row: &[i64], other: &[i64]) -> Vec<(&'a str, String)> {
+    let starting_on = |cell: usize| {
+        let piece = (row[cell] as usize).checked_sub(1).filter(|_| row[cell] != other[cell])?;
+        let cells = schema.placement(cell, piece).unwrap_or_else(|| vec![(cell, piece)]);
+        let names = Vec::from_iter(cells.iter().map(|&(cell, _)| &*schema.cells[cell]));
+        let name = &*schema.pieces[schema.whole_of(piece)].name;
+        (cells[0].0 == cell).then(|| (name, names.join("+")))
+    };
+    (0..schema.cells.len()).filter_map(starting_on).collect()
+}
+
 fn describe_change(referee: &Referee, before: &[i64], after: &[i64]) -> String {
     let schema = &*referee.definition.schema;
-    let name = |value: i64| &schema.pieces[value as usize - 1].name;
-    let changed = |row: &[i64]| {
-        Vec::from_iter(
-            (0..schema.cells.len()).filter(|&cell| before[cell] != after[cell] && row[cell] != 0),
-        )
-    };
-    let (mut left, mut words) = (changed(before), Vec::new());
-    for to in changed(after) {
-        let (piece, cell) = (name(after[to]), &schema.cells[to]);
-        words.push(match left.iter().position(|&from| before[from] == after[to]) {
-            Some(from) => format!("{piece} {}-{cell}", schema.cells[left.remove(from)]),
-            None => format!("+{piece} {cell}"),
+    let (mut left, mut words) = (only_in(schema, before, after), Vec::new());
+    for (piece, to) in only_in(schema, after, before) {
+        words.push(match left.iter().position(|gone| gone.0 == piece) {
+            Some(from) => format!("{piece} {}-{to}", left.remove(from).1),
+            None => format!("+{piece} {to}"),
         });
     }
-    words.extend(
-        left.into_iter().map(|cell| format!("-{} {}", name(before[cell]), schema.cells[cell])),
-    );
+    words.extend(left.into_iter().map(|(piece, cells)| format!("-{piece} {cells}")));
     for (column, kind) in
         schema.columns().enumerate().filter(|&(column, _)| before[column] != after[column])
     {
