@@ -134,9 +134,14 @@ impl Ranker {
                         *entry = table.next(*entry, keys.0[run]);
                         keys.0[run] = *entry as u16;
                     }
+                    // A lone position has no other to overlap with, so its two chains of lookups do.
+                    if N == 1 {
+                        strays[0] |= self.walk.step::<false>(&mut walkers[0], keys[0].0[run]);
+                    }
                 }
             }
-            for run in 0..self.runs.min(MOST_RUNS) {
+            let has_walked = N == 1 && self.cosets.is_some();
+            for run in 0..if has_walked { 0 } else { self.runs.min(MOST_RUNS) } {
                 for ((walker, keys), strays) in walkers.iter_mut().zip(&keys).zip(&mut strays) {
                     *strays |= if self.reader.pools.is_empty() {
                         self.walk.step::<false>(walker, keys.0[run])

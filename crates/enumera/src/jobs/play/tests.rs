@@ -1,9 +1,10 @@
-//! The circuit's two directions, and its proofs of symmetry, on the built-in games.
+//! The circuit's two directions and its proofs of symmetry on the built-in games, and the directory.
 
 use rustc_hash::FxHashSet;
 
 use super::expansion::{BATCH, Expansion};
 use super::legal_moves::LegalMoves;
+use super::numbering::Numberer;
 use super::symmetry::is_proved;
 use crate::Model;
 
@@ -80,5 +81,33 @@ fn the_symmetries_of_the_built_in_games_are_proved_from_their_steps() {
     for name in GAMES {
         let game = model(name).up_to("all").space().unwrap().game().unwrap();
         assert!(is_proved(game.referee(), &game.space().group().generators), "{name}");
+    }
+}
+
+#[test]
+fn a_directory_gives_the_ranks_of_the_index() {
+    let text = "players = ['white', 'black']
+        board = { files = 3, ranks = 3 }
+        pieces = { king.each = 1, man.each = { white = [0, 2], black = 0 } }
+        vars.turn = 'players'
+        symmetry.mirror.board = 'mirror'
+        moves.pass = '[]'";
+    let game = Model::from_toml(text).up_to("all").space().unwrap().game().unwrap();
+    let (numbering, width) = (Numberer::Index(game.space().indexer().unwrap()), game.width());
+    let directory = game.directory(&numbering, true, &game.budget()).unwrap().unwrap();
+    let mut members = Vec::new();
+    numbering.positions(&Vec::from_iter((0..numbering.len()).step_by(7)), &mut members).unwrap();
+    // One bit more or less leads to other positions, and out of the space in every way.
+    let mut words = members.clone();
+    for (member, at) in
+        members.chunks(width).flat_map(|own| (0..10 * width).map(move |at| (own, at)))
+    {
+        words.extend((0..width).map(|word| member[word] ^ u64::from(word == at / 10) << (at % 10)));
+    }
+    let (mut expected, mut found) = (Vec::new(), Vec::new());
+    numbering.find(&words, width, &mut expected).unwrap();
+    for _ in ["learning", "knowing"] {
+        directory.find(&numbering, &words, &mut found, &mut Default::default()).unwrap();
+        assert_eq!(found, expected);
     }
 }

@@ -5,6 +5,7 @@
 //! on 256 positions at a time, so a move that is tried and fails costs a fraction of an instruction.
 
 mod board_terms;
+mod counted_terms;
 mod counts;
 mod emit;
 mod endings;
