@@ -5,6 +5,7 @@ use crate::random_model::Rng;
 /// A bit for each cell.
 pub type Cells = u64;
 type Point = [i64; 3];
+type Map<'a> = &'a dyn Fn(Point) -> Point;
 
 pub fn each(cells: Cells) -> impl Iterator<Item = usize> + Clone {
     (0..64).filter(move |cell| cells >> cell & 1 == 1)
@@ -144,7 +145,7 @@ impl Board {
     pub fn maps(&self) -> Vec<(String, Vec<usize>)> {
         let [files, ranks, levels] = self.size;
         let overturn = format!("lambda x, y, z: [x, y, {} - z]", levels + 1);
-        let maps: [(&str, bool, &dyn Fn(Point) -> Point); 9] = [
+        let maps: [(&str, bool, Map<'_>); 9] = [
             ("mirror", !self.is_hex, &|[x, y, z]| [files + 1 - x, y, z]),
             ("flip", !self.is_hex, &|[x, y, z]| [x, ranks + 1 - y, z]),
             ("rotate90", !self.is_hex, &|[x, y, z]| [y, files + 1 - x, z]),

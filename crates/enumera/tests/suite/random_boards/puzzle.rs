@@ -11,6 +11,8 @@ use crate::random_model::Rng;
 const LARGEST_GROUP: usize = 24;
 pub const STEPS: [[i64; 3]; 4] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]];
 
+type Comparison = fn(&i64, &i64) -> bool;
+
 pub struct Puzzle {
     pub board: Board,
     pub stock: Stock,
@@ -82,7 +84,7 @@ impl Puzzle {
         let total = self.random_total(rng);
         let values = Vec::from_iter(self.members.iter().map(|layout| self.value(&total, layout)));
         let bound = rng.pick(&values).unwrap_or(0);
-        let comparisons: [(&str, fn(&i64, &i64) -> bool); 4] =
+        let comparisons: [(&str, Comparison); 4] =
             [("==", i64::eq), ("!=", i64::ne), ("<=", i64::le), (">=", i64::ge)];
         let (sign, compare) = rng.pick(&comparisons);
         let holds = |value: &Option<i64>| value.is_some_and(|value| compare(&value, &bound));
