@@ -36,6 +36,8 @@ pub(super) struct RuleReading<'a> {
 
 /// For each site of a tally and each of its values: their names, and the weight.
 type Weighing = Vec<(usize, usize, Int)>;
+/// A tally, and the range that it must lie in, if it is a limit.
+type LeafForm = (Weighing, Option<(Int, Int)>);
 
 /// A formula with its parts numbered, in a form that equal ones share.
 #[derive(PartialEq, Eq, Hash)]
@@ -114,11 +116,7 @@ impl RuleReading<'_> {
 
     /// A tally, or the two forms of a limit on one: by what each value weighs more than its site's
     /// lightest, and less than its heaviest. On a full board, "not all tall" is "some short".
-    fn leaf(
-        &self,
-        formula: Formula,
-        names: &[usize],
-    ) -> Option<Vec<(Weighing, Option<(Int, Int)>)>> {
+    fn leaf(&self, formula: Formula, names: &[usize]) -> Option<Vec<LeafForm>> {
         let formulas = &self.survey.problem.formulas;
         match formulas[formula] {
             FormulaNode::Tally(tally) => Some(vec![(self.weighing(tally, names, None).0, None)]),

@@ -3,14 +3,16 @@
 //! A piece is decided at its *anchor*, the first of its cells in the scan. Its other cells have the
 //! value 0, as vacant ones do, so that positions which leave the same gaps share a state.
 
+/// Each cell that a piece fills, its anchor first, and the row's number there.
+type Filling = Box<[(usize, u32)]>;
+
 #[derive(Debug)]
 pub(crate) struct Anchors {
     pub scan: usize,
     /// The site value for each number that a row's cell can hold, if there is one.
     pub site_values: Vec<Option<u32>>,
-    /// By cell and site value: each cell that it fills and the row's number there, its own first.
-    /// Empty for 0, and where the value is not allowed.
-    pub fillings: Vec<Vec<Box<[(usize, u32)]>>>,
+    /// By cell and site value. Empty for 0, and where the value is not allowed.
+    pub fillings: Vec<Vec<Filling>>,
 }
 
 impl Anchors {

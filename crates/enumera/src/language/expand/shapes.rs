@@ -75,7 +75,7 @@ impl Scope<'_> {
         // A piece is counted at its most central part within the places, which is the one that
         // symmetries are likeliest to keep.
         let firsts = pieces.ones().flat_map(|piece| self.schema.first_parts(piece));
-        let orientations: Vec<_> = firsts.map(|first| self.from_the_centre(first)).collect();
+        let orientations: Vec<_> = firsts.map(|first| self.central_first(first)).collect();
         let parts: usize = orientations.iter().map(Vec::len).sum();
         self.builder.allowance.steps(parts * places.count_ones(..) / 8)?;
         let mut central = pieces;
@@ -101,7 +101,7 @@ impl Scope<'_> {
     }
 
     /// The parts of an orientation, the nearest to its centre first.
-    fn from_the_centre(&self, first: usize) -> Vec<usize> {
+    fn central_first(&self, first: usize) -> Vec<usize> {
         let offset = |part: usize| self.schema.pieces[part].part.map_or((0, 0), |it| it.offset);
         let mut parts = Vec::from_iter(self.schema.orientation(first));
         parts.sort_by_cached_key(|&part| {
