@@ -3,11 +3,8 @@
 //! It starts with the first plan of edition 1's that will do. The guess behind that cannot see how a
 //! tangled rule's states merge, so unless it is soon done, other plans run a race with it.
 
-mod automorphisms;
 mod card_orders;
-mod folding;
 mod likeness;
-mod openings;
 mod sifting;
 mod single_route;
 mod survey;
@@ -31,19 +28,16 @@ use survey::RuleSurvey;
 /// A plan with this many edges is followed sooner than a better one is found.
 const FIRST: Strategy = Strategy::GoodEnough(1 << 21);
 
-/// The work in sight that is worth planning rivals for, and looking for symmetries.
+/// The work in sight that is worth planning rivals for.
 const WORTH_A_RACE: u64 = 1 << 21;
-const WORTH_A_FOLD: u64 = 1 << 26;
-/// A smaller group gains less than a worse order of the cells may cost.
-const LEAST_GROUP: usize = 32;
 
 type Planners<'a> = Vec<Box<dyn Planner + 'a>>;
 
 /// What the plans are for.
 #[derive(Clone, Copy)]
 pub(crate) enum Aim<'a> {
-    /// With room for a tidied problem and a folded one.
-    Count(&'a [OnceCell<SiteProblem>; 2]),
+    /// With room for a tidied problem .
+    Count(&'a OnceCell<SiteProblem>),
     /// Every path must be a position, so no state may be renamed.
     Graph,
 }
@@ -59,8 +53,6 @@ pub(crate) enum Method {
     },
     /// Site by site in the scan that edition 1 would not take, with pieces renamed.
     Renamed,
-    /// By whatever symmetry there is.
-    Folded,
 }
 
 #[derive(Clone, Copy)]
@@ -82,30 +74,17 @@ impl<'a> Entrants<'a> {
             Method::Sifted { is_last: false } => self.sifted().into_iter().next().map(own),
             Method::Sifted { is_last: true } => self.sifted().pop().map(own),
             Method::Renamed => self.site_by_site(&[])?.pop(),
-            Method::Folded => self.folded(1)?,
         };
         if let Some(first) = forced {
-            return Ok(Plans { problem, first, rivals: Vec::new(), packing });
+            return Ok(Plans { problem, first, rivals: None, packing });
         }
-        let rivals: Vec<Latecomers> = vec![
-            (WORTH_A_FOLD, Box::new(move || Ok(Vec::from_iter(self.folded(LEAST_GROUP)?)))),
-            (WORTH_A_RACE, Box::new(move || self.rivals())),
-        ];
-        Ok(Plans { problem, first: own(Box::new(self.ordered(FIRST))), rivals, packing })
-    }
-
-    fn folded(self, least_order: usize) -> Result<Option<Entrant<'a>>> {
-        let Aim::Count([_, room]) = self.aim else { return Ok(None) };
-        let Some((_, domains)) = self.unforked(Strategy::Sites)? else { return Ok(None) };
-        let folded = folding::fold(&RuleSurvey::new(self.problem), &domains.values, least_order);
-        Ok(folded.map(|(problem, order)| {
-            let problem = room.get_or_init(|| problem);
-            let step =
-                |site: usize| PlanStep::Site { site, values: problem.sites[site].values.clone() };
-            let route =
-                SingleRoute::unpruned(Plan::new(problem), order.into_iter().map(step).collect());
-            (problem, Box::new(route) as _)
-        }))
+        let rivals: Latecomers = (WORTH_A_RACE, Box::new(move || self.rivals()));
+        Ok(Plans {
+            problem,
+            first: own(Box::new(self.ordered(FIRST))),
+            rivals: Some(rivals),
+            packing,
+        })
     }
 
     fn ordered(self, strategy: Strategy) -> OrderPlanner<'a> {
@@ -145,7 +124,7 @@ impl<'a> Entrants<'a> {
             return Ok(Vec::new());
         };
         let (mut problem, mut alike) = (self.problem, Vec::new());
-        if let Aim::Count([room, _]) = self.aim
+        if let Aim::Count(room) = self.aim
             && problem.machines.is_empty()
         {
             problem =

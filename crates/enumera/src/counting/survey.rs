@@ -13,8 +13,6 @@ pub(super) struct RuleSurvey<'a> {
     pub problem: &'a SiteProblem,
     /// The conditions that the rules come apart into.
     pub conditions: Vec<Formula>,
-    /// The rules and all their parts, each after its own parts.
-    pub read: Vec<Formula>,
     /// The tallies that the rules read on cells, in rising order.
     pub wide: Vec<TallyId>,
     pub narrow: Vec<TallyId>,
@@ -38,10 +36,9 @@ impl<'a> RuleSurvey<'a> {
         let mut homes = vec![0; cells.iter().map(|cell| cell.size).max().unwrap_or(0)];
         cells.iter().flat_map(|cell| cell.values.iter()).for_each(|&it| homes[it as usize] += 1);
         let (wide, narrow) = Default::default();
-        let read = parts_of(problem, &Vec::from_iter(problem.rules.iter().map(|it| it.formula)));
         conditions.sort_unstable();
         conditions.dedup();
-        let mut survey = Self { problem, conditions, read, wide, narrow, homes };
+        let mut survey = Self { problem, conditions, wide, narrow, homes };
         for tally in tallies_of(problem, &survey.conditions) {
             let reach = survey.reach(tally);
             let is_wide =

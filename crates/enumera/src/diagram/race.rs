@@ -27,8 +27,7 @@ pub(crate) type Latecomers<'a> = (u64, Box<dyn FnOnce() -> Result<Vec<Entrant<'a
 pub(crate) struct Plans<'a> {
     pub problem: &'a SiteProblem,
     pub first: Entrant<'a>,
-    /// The last come first.
-    pub rivals: Vec<Latecomers<'a>>,
+    pub rivals: Option<Latecomers<'a>>,
     pub packing: Packing,
 }
 
@@ -44,7 +43,7 @@ pub(super) fn race<'a, C: Collector>(
     let mut runners = vec![start(first)?];
     loop {
         let in_sight = || runners.iter().map(Builder::outlook).min().unwrap_or(0);
-        if let Some((_, rivals)) = rivals.pop_if(|late| packing.is_hasty || in_sight() >= late.0) {
+        if let Some((_, rivals)) = rivals.take_if(|late| packing.is_hasty || in_sight() >= late.0) {
             for entrant in rivals()? {
                 runners.push(start(entrant)?);
             }

@@ -39,8 +39,6 @@ pub enum Tuning {
     Sparse,
     /// The same, with the code for more than 64 spots and no optional instructions.
     WideSparse,
-    /// The default order, with counts folded by the symmetries of the rules. It is not among `ALL`.
-    Folded,
 }
 
 impl Tuning {
@@ -78,7 +76,6 @@ impl Tuning {
 
     fn method(self) -> Method {
         match (self, self.strategy()) {
-            (Tuning::Folded, _) => Method::Folded,
             (Tuning::Unfused, _) => Method::Renamed,
             (Tuning::Sparse, _) => Method::Sifted { is_last: false },
             (Tuning::WideSparse, _) => Method::Sifted { is_last: true },
@@ -90,7 +87,7 @@ impl Tuning {
     pub(crate) fn strategy(self) -> Strategy {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
-            Tuning::Sparse | Tuning::WideSparse | Tuning::Folded => Strategy::Best,
+            Tuning::Sparse | Tuning::WideSparse => Strategy::Best,
             Tuning::Sites => Strategy::Sites,
             Tuning::PoolsByPiece => Strategy::PoolsByPiece,
             Tuning::PoolsByRegion => Strategy::PoolsByRegion,
@@ -172,7 +169,7 @@ impl<'a> Compiler<'a> {
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
         let (first, packing) = (Box::new(planner), self.tuning.packing());
-        self.tables_of(Plans { first: (problem, first), rivals: Vec::new(), problem, packing })
+        self.tables_of(Plans { first: (problem, first), rivals: None, problem, packing })
     }
 
     pub fn tables_of(self, plans: Plans<'a>) -> Result<Tables> {

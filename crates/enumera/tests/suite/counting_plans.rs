@@ -6,14 +6,13 @@ use std::collections::BTreeMap;
 use enumera::{BigUint, ErrorKind, Limits, Model, Position, Setting, Space, Tuning, Value};
 use rayon::prelude::*;
 
-use crate::brute_force::Census;
-use crate::random_model::{Rng, generate};
+use crate::random_model::Rng;
 use crate::random_models::seeds;
 
 const PIECES: [&str; 4] = ["p", "q", "r", "s"];
 const CELLS: [&str; 6] = ["a1", "b1", "c1", "a2", "b2", "c2"];
-const TUNINGS: [Tuning; 5] =
-    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse, Tuning::Folded];
+const TUNINGS: [Tuning; 4] =
+    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse];
 /// The usual seeds are cut to this many.
 const MODELS: usize = 24;
 
@@ -106,9 +105,6 @@ fn check(seed: u64) {
         let rows = space.count_by(&["count(pieces, board)"]).unwrap();
         assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
         assert_eq!(heat(&space), plain_heat, "{set}, {title}");
-        if tuning == Tuning::Folded {
-            continue;
-        }
 
         let mut indices = Vec::new();
         space.rank_many(&members, &mut indices).expect(&title);
@@ -135,33 +131,6 @@ fn few_seeds() -> Vec<u64> {
 #[test]
 fn every_plan_agrees_with_brute_force() {
     few_seeds().into_par_iter().for_each(check);
-}
-
-/// The other random models meet the other plans along with their indices.
-#[test]
-fn any_model_can_be_folded() {
-    few_seeds().into_par_iter().for_each(|seed| {
-        let case = generate(seed);
-        let census = Census::take(&case, &mut Rng::new(seed));
-        let space = case.recipe.model().tuning(Tuning::Folded).space().unwrap();
-        assert_eq!(space.count(), Ok(census.members.len().into()), "seed {seed}:\n{}", case.recipe);
-    });
-}
-
-#[test]
-fn a_full_board_folds_by_what_only_its_fullness_makes_a_symmetry() {
-    let mut text = "board = { files = 4, ranks = 2 }\n".to_owned();
-    for piece in 0..8 {
-        let tags = (0..3).filter(|bit| piece >> bit & 1 == 1).map(|bit| format!("tag{bit}"));
-        let tags = Vec::from_iter(tags);
-        text += &format!("pieces.piece{piece} = {{ total = 1, tags = {tags:?} }}\n");
-    }
-    text += "rules.mixed = 'all(0 < count(t, l) < 4 for t in [tag0, tag1, tag2] for l in ranks)'";
-    // Six of the 70 sets of four pieces share a tag or its lack, and so do their complements.
-    for tuning in [Tuning::Sites, Tuning::Folded] {
-        let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
-        assert_eq!(space.count(), Ok(((70 - 6) * 24 * 24u32).into()));
-    }
 }
 
 const LATIN: &str = "board = { files = 5, ranks = 5 }\n\

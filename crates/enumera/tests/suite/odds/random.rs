@@ -51,11 +51,8 @@ fn check(seed: u64) {
     let heat =
         Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
 
-    for (turn, &tuning) in Tuning::ALL[..STRATEGIES]
-        .iter()
-        .chain(&SIFTED)
-        .chain(&[Tuning::Unfused, Tuning::Folded])
-        .enumerate()
+    for (turn, &tuning) in
+        Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&[Tuning::Unfused]).enumerate()
     {
         let (space, title) =
             (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
