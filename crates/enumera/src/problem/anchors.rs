@@ -4,7 +4,7 @@
 //! value 0, as vacant ones do, so that positions which leave the same gaps share a state.
 
 /// Each cell that a piece fills, its anchor first, and the row's number there.
-type Filling = Box<[(usize, u32)]>;
+type FilledCells = Box<[(usize, u32)]>;
 
 #[derive(Debug)]
 pub(crate) struct Anchors {
@@ -12,7 +12,7 @@ pub(crate) struct Anchors {
     /// The site value for each number that a row's cell can hold, if there is one.
     pub site_values: Vec<Option<u32>>,
     /// By cell and site value. Empty for 0, and where the value is not allowed.
-    pub fillings: Vec<Vec<Filling>>,
+    pub fillings: Vec<Vec<FilledCells>>,
 }
 
 impl Anchors {

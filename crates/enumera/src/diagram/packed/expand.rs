@@ -111,7 +111,7 @@ impl<C: Collector> PackedStep<'_, '_, C> {
 
         let most_edges = EDGES_A_BATCH.min((self.budget.limit() / LIMIT_FOR_AN_EDGE) as usize);
         let work_an_edge = census.work.div_ceil(rows.max(1)).max(1);
-        let (mut edges_a_row, mut edges) = (self.choices.labels.len().min(8), 0);
+        let (mut edges_a_row, mut edges) = (self.choices.labels.len().clamp(1, 8), 0);
         let mut rest: RowSpan = (0, 0..from.shards[0].marks.len());
         let mut entered = vec![Entered::default(); to.shards.len()];
         let (mut patterns, mut turn) = (std::mem::take(&mut self.spares.patterns), 0);
