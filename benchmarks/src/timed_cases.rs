@@ -47,7 +47,8 @@ fn run(file: &str) -> Result<()> {
         let words = case["args"].as_array().into_iter().flatten();
         let mut words = Vec::from_iter(words.filter_map(toml::Value::as_str));
         let model = case["model"].as_str().unwrap_or_default();
-        let file = format!("{}/../crates/enumera-cli/tests/data/{model}", env!("CARGO_MANIFEST_DIR"));
+        let file =
+            format!("{}/../crates/enumera-cli/tests/data/{model}", env!("CARGO_MANIFEST_DIR"));
         words.insert(1, if model.ends_with(".toml") { &file } else { model });
         let (output, time) = command(&words)?;
         words[1] = model;
