@@ -47,10 +47,9 @@ impl Compile {
 
 pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
-    // The bound's index passes the default memory limit. `hard_counts` counts it.
-    for name in Model::built_in_names().filter(|name| *name != "chess-bound") {
+    for name in Model::built_in_names() {
         let model = Model::built_in(name)?;
-        Compile::of(&if name == "chess-game" { model.best_plan() } else { model })?.print(name);
+        Compile::of(&if ["chess-bound", "chess-game"].contains(&name) { model.best_plan() } else { model })?.print(name);
     }
     Ok(())
 }

@@ -1,12 +1,18 @@
-//! The same route with its cards taken rank by rank, or suit by suit.
+//! Routes that take the cards rank by rank, or suit by suit.
 
 use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
 
-use crate::plan::PlanStep;
+use super::single_route::SingleRoute;
+use super::survey::{PieceWeights, RuleSurvey};
+use crate::plan::{Plan, PlanStep};
 use crate::problem::{SiteKind, SiteProblem};
 
 /// With fewer steps to move, any order will do.
 const FEWEST_STEPS: usize = 16;
+
+/// Cards that no rule tells apart, and what one adds in each pile that it may go to.
+type CardClass = (Vec<Option<PieceWeights>>, FixedBitSet);
 
 /// `steps` with those on cards sorted by each scan, where that gives another route. Site steps stay
 /// before pool steps, and only pools that have merged with no other are moved.
@@ -45,4 +51,68 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
         }
     }
     orders
+}
+
+/// Deals each suit to all the piles before the next: the suits that most rules read first, or last.
+/// A suit's length is needed only from its last cards on, so its largest class comes last. The piles
+/// that tell no cards apart take theirs at the end.
+pub(super) fn suit_routes<'a>(survey: &RuleSurvey<'a>) -> Vec<SingleRoute<'a>> {
+    let (problem, cards) = (survey.problem, survey.problem.spots(SiteKind::Card));
+    let may_wait =
+        |card: usize| problem.sites[card].values[0] == 0 && !problem.ways.contains_key(&card);
+    if cards.is_empty() || !problem.machines.is_empty() || !cards.clone().all(may_wait) {
+        return Vec::new();
+    }
+    let mut suits = suits(survey);
+    suits.sort_by_cached_key(|suit| {
+        let weights = suit.iter().flat_map(|class| class.0.iter().flatten().flatten());
+        weights.map(|weight| weight.0.index()).collect::<FixedBitSet>().count_ones(..)
+    });
+    let first = &suits[0][0].0;
+    let is_alike = |&pile: &usize| suits.iter().flatten().all(|class| class.0[pile] == first[pile]);
+    let (last, picky): (Vec<_>, Vec<_>) = (1..first.len()).partition(is_alike);
+    let deal = |(weights, sites): (&[Option<PieceWeights>], &FixedBitSet), piles: &[usize]| {
+        let step =
+            |&pile: &usize| Some(survey.pool_step(pile, sites.clone(), weights[pile].as_ref()?));
+        Vec::from_iter(piles.iter().filter_map(step))
+    };
+    let route = |suits: &mut dyn Iterator<Item = &Vec<CardClass>>| {
+        let others = (cards.end..problem.sites.len()).rev().chain(0..cards.start);
+        let mut steps = Vec::from_iter(others.map(|site| PlanStep::site(problem, site)));
+        steps.extend(suits.flatten().flat_map(|class| deal((&class.0, &class.1), &picky)));
+        steps.extend(deal((first, &cards.clone().collect()), &last));
+        SingleRoute::unpruned(Plan::new(problem), steps)
+    };
+    let mut routes = vec![route(&mut suits.iter().rev()), route(&mut suits.iter())];
+    routes.truncate(suits.len());
+    routes
+}
+
+/// The classes of the cards, each with the first suit that has any of it, and the smallest first.
+fn suits(survey: &RuleSurvey) -> Vec<Vec<CardClass>> {
+    let (problem, spots) = (survey.problem, survey.problem.spots(SiteKind::Card));
+    let tallies = problem.formulas.tallies_in(&survey.conditions);
+    let piles = problem.sites[spots.clone()].iter().map(|card| card.size).max().unwrap_or(0);
+    let mut cards = Vec::from_iter(spots.clone());
+    cards.sort_by_key(|&card| problem.sites[card].scan_turns[1]);
+    let is_same_suit =
+        |a: &usize, b: &usize| problem.sites[*a].scan_turns[0] <= problem.sites[*b].scan_turns[0];
+    let mut classes = IndexMap::<_, (usize, FixedBitSet)>::new();
+    for (suit, cards) in cards.chunk_by(is_same_suit).enumerate() {
+        for &card in cards {
+            let mut weights = vec![None; piles];
+            for pile in problem.sites[card].values[1..].iter().map(|&pile| pile as usize) {
+                let own = tallies
+                    .iter()
+                    .filter_map(|&it| Some((it, problem.tallies.weights(it, card)?[pile])));
+                weights[pile] = Some(own.filter(|weight| weight.1 != 0).collect::<PieceWeights>());
+            }
+            let blank = || (suit, FixedBitSet::with_capacity(spots.end));
+            classes.entry(weights).or_insert_with(blank).1.insert(card);
+        }
+    }
+    let mut classes = Vec::from_iter(classes);
+    classes.sort_by_key(|(_, (suit, cards))| (*suit, cards.count_ones(..)));
+    let suits = classes.chunk_by(|a, b| a.1.0 == b.1.0);
+    suits.map(|suit| suit.iter().map(|it| (it.0.clone(), it.1.1.clone())).collect()).collect()
 }

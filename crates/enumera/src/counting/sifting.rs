@@ -1,21 +1,17 @@
 //! Plans for local rules that are crossed with inventories: see [`Sift`].
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 use super::single_route::SingleRoute;
-use super::survey::RuleSurvey;
-use crate::plan::{Plan, PlanStep, PoolStep, Sift};
+use super::survey::{PieceWeights, RuleSurvey};
+use crate::plan::{Plan, PlanStep, Sift};
 use crate::problem::SiteKind;
-use crate::problem::formula::{Int, TallyId};
 
 /// With more kinds of cell than this, pools gain nothing.
 const MOST_CLASSES: usize = 24;
-
-type PieceWeights = Vec<(TallyId, Int)>;
 
 /// Cells that no wide tally tells apart, and what each late piece adds there, if it may stand there.
 struct CellClass {
@@ -23,14 +19,25 @@ struct CellClass {
     weights: Vec<Option<PieceWeights>>,
 }
 
-/// The choices of early pieces: those that local rules single out on most of their cells, and on any.
-pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<FixedBitSet> {
+/// For each cell, some of its values.
+type EarlyPieces = Vec<FixedBitSet>;
+
+/// The choices of early pieces: those that local rules single out on most of their cells, and also
+/// the others, just where they are singled out. On a cell that cannot be vacant all are early.
+pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<EarlyPieces> {
     let singled_out = survey.singled_out();
-    let choice = |is_early: fn(usize, usize) -> bool| -> FixedBitSet {
-        let values = 1..survey.homes.len();
-        values.filter(|&it| is_early(singled_out[it].count_ones(..), survey.homes[it])).collect()
+    let choice = |is_eager: bool| {
+        let on_cell = |cell: usize| {
+            let is_early = |&value: &usize| {
+                2 * singled_out[value].count_ones(..) > survey.homes[value]
+                    || is_eager && singled_out[value].contains(cell)
+                    || survey.problem.sites[cell].values[0] != 0
+            };
+            (1..survey.homes.len()).filter(is_early).collect()
+        };
+        survey.problem.spots(SiteKind::Cell).map(on_cell).collect()
     };
-    let mut choices = vec![choice(|cells, homes| 2 * cells > homes), choice(|cells, _| cells > 0)];
+    let mut choices: Vec<EarlyPieces> = vec![choice(false), choice(true)];
     choices.dedup();
     // A lone kind of piece is either early or asked about.
     choices.retain(|_| {
@@ -39,26 +46,27 @@ pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<FixedBitSet> {
     choices
 }
 
-/// `None` where nothing would be sifted, or nothing left to the pools.
+/// `scan` has a turn for each cell. `None` where nothing would be sifted, or nothing left to the pools.
 pub(super) fn sifted_route<'a>(
     survey: &RuleSurvey<'a>,
-    early: &FixedBitSet,
-    scan: usize,
+    early: &[FixedBitSet],
+    scan: &[usize],
 ) -> Option<SingleRoute<'a>> {
     let problem = survey.problem;
     let cells = problem.spots(SiteKind::Cell);
-    let may_wait =
-        |cell: usize| problem.sites[cell].values[0] == 0 && !problem.ways.contains_key(&cell);
-    if !problem.machines.is_empty() || !cells.clone().all(may_wait) {
+
+    if !problem.machines.is_empty() || cells.clone().any(|cell| problem.ways.contains_key(&cell)) {
         return None;
     }
     let classes = classes(survey, early)?;
     let mut asked: FixedBitSet = cells
-        .filter(|&cell| problem.sites[cell].values.iter().any(|&it| early.contains(it as usize)))
+        .filter(|&cell| {
+            problem.sites[cell].values.iter().any(|&it| early[cell].contains(it as usize))
+        })
         .collect();
     asked.extend(survey.narrow.iter().flat_map(|&tally| survey.weighed(tally)).map(|it| it.0));
     let mut order: Vec<usize> = asked.ones().collect();
-    order.sort_by_key(|&cell| problem.sites[cell].scan_turns[scan]);
+    order.sort_by_key(|&cell| scan[cell]);
     let pool_steps = pool_steps(survey, &classes);
     if order.is_empty() || pool_steps.is_empty() {
         return None;
@@ -74,10 +82,9 @@ pub(super) fn sifted_route<'a>(
     let mut last =
         Vec::from_iter(problem.spots(SiteKind::Card).start..problem.spots(SiteKind::Var).start);
     last.sort_by_key(|&site| {
-        (problem.sites[site].kind.is_spot(), problem.sites[site].scan_turns[scan])
+        (problem.sites[site].kind.is_spot(), problem.sites[site].scan_turns[1])
     });
-    let site_step =
-        |site: usize| PlanStep::Site { site, values: problem.sites[site].values.clone() };
+    let site_step = |site: usize| PlanStep::site(problem, site);
     let steps = first.into_iter().map(|it| site_step(it.1)).chain(pool_steps);
     let steps = steps.chain(last.into_iter().map(site_step)).collect();
 
@@ -86,11 +93,11 @@ pub(super) fn sifted_route<'a>(
     let sites = in_pools.filter(|&cell| asked.contains(cell)).collect();
     let pooled = survey.wide.iter().map(|tally| tally.index()).collect();
     let mut plan = Plan::new(problem);
-    plan.sift = Some(Rc::new(Sift { sites, early: early.clone(), pooled }));
+    plan.sift = Some(Rc::new(Sift { sites, early: early.to_vec(), pooled }));
     Some(SingleRoute::unpruned(plan, steps))
 }
 
-fn classes(survey: &RuleSurvey, early: &FixedBitSet) -> Option<Vec<CellClass>> {
+fn classes(survey: &RuleSurvey, early: &[FixedBitSet]) -> Option<Vec<CellClass>> {
     let problem = survey.problem;
     let mut classes = IndexMap::<Vec<Option<PieceWeights>>, FixedBitSet>::new();
     for cell in problem.spots(SiteKind::Cell) {
@@ -98,9 +105,10 @@ fn classes(survey: &RuleSurvey, early: &FixedBitSet) -> Option<Vec<CellClass>> {
             survey.wide.iter().filter_map(|&it| Some((it, problem.tallies.weights(it, cell)?)));
         let wide: Vec<_> = wide.collect();
         let mut weights = vec![None; survey.homes.len()];
-        for value in problem.sites[cell].values[1..].iter().map(|&value| value as usize) {
+        for value in problem.sites[cell].values.iter().map(|&it| it as usize).filter(|&it| it != 0)
+        {
             let own = wide.iter().map(|it| (it.0, it.1[value])).filter(|it| it.1 != 0);
-            weights[value] = (!early.contains(value)).then(|| own.collect());
+            weights[value] = (!early[cell].contains(value)).then(|| own.collect());
         }
         if weights.iter().any(Option::is_some) {
             let blank = || FixedBitSet::with_capacity(problem.spots(SiteKind::Card).end);
@@ -136,15 +144,7 @@ fn pool_steps(survey: &RuleSurvey, classes: &[CellClass]) -> Vec<PlanStep> {
                 sites |= &classes[nth].cells;
                 next[nth] = Some(steps.len());
             }
-            let most = survey.most(weights).unwrap_or(Int::MAX).min(sites.count_ones(..) as Int);
-            let (value, most, weights) = (value as u32, most as u32, weights.clone());
-            steps.push(PlanStep::Pool(Arc::new(PoolStep {
-                value,
-                sites,
-                most,
-                fills: false,
-                weights,
-            })));
+            steps.push(survey.pool_step(value, sites, weights));
         }
     }
     steps.reverse();

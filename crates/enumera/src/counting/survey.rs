@@ -3,15 +3,20 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use crate::diagram::ValueRange;
+use crate::plan::{PlanStep, PoolStep};
 use crate::problem::formula::{Formula, FormulaNode, Int, TallyId};
 use crate::problem::{SiteKind, SiteProblem};
 
 /// A tally is wide if it reads more than one in this many of the cells that its pieces may have.
 const WIDE_SHARE: usize = 3;
 
+/// What one piece adds to each tally, sorted by tally.
+pub(super) type PieceWeights = Vec<(TallyId, Int)>;
+
 pub(super) struct RuleSurvey<'a> {
     pub problem: &'a SiteProblem,
-    /// The conditions that the rules come apart into.
+    /// The conditions that the rules come apart into, but for limits that nothing can pass.
     pub conditions: Vec<Formula>,
     /// The tallies that the rules read on cells, in rising order.
     pub wide: Vec<TallyId>,
@@ -22,13 +27,14 @@ pub(super) struct RuleSurvey<'a> {
 
 impl<'a> RuleSurvey<'a> {
     pub fn new(problem: &'a SiteProblem) -> Self {
-        let mut pending = Vec::from_iter(problem.rules.iter().map(|rule| rule.formula));
+        let mut pending = problem.roots();
         let (mut conditions, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(formula) = pending.pop() {
             match &problem.formulas[formula] {
                 FormulaNode::All(parts) => {
                     pending.extend(parts.iter().filter(|&&it| seen.insert(it)))
                 }
+                _ if is_certain(problem, formula) => {}
                 _ => conditions.push(formula),
             }
         }
@@ -39,7 +45,7 @@ impl<'a> RuleSurvey<'a> {
         conditions.sort_unstable();
         conditions.dedup();
         let mut survey = Self { problem, conditions, wide, narrow, homes };
-        for tally in tallies_of(problem, &survey.conditions) {
+        for tally in problem.formulas.tallies_in(&survey.conditions) {
             let reach = survey.reach(tally);
             let is_wide =
                 |(read, homes): (&usize, &usize)| *read == 0 || WIDE_SHARE * read > *homes;
@@ -52,6 +58,12 @@ impl<'a> RuleSurvey<'a> {
         survey
     }
 
+    /// The turn of each cell in one of the two natural scans.
+    pub fn scan(&self, scan: usize) -> Vec<usize> {
+        let cells = &self.problem.sites[self.problem.spots(SiteKind::Cell)];
+        cells.iter().map(|cell| cell.scan_turns[scan]).collect()
+    }
+
     /// The cells and values that a tally weighs.
     pub fn weighed(&self, tally: TallyId) -> impl Iterator<Item = (usize, usize)> {
         let cells = self.problem.spots(SiteKind::Cell);
@@ -59,6 +71,13 @@ impl<'a> RuleSurvey<'a> {
         parts.flat_map(|(cell, weights)| {
             (0..weights.len()).filter(|&value| weights[value] != 0).map(move |value| (cell, value))
         })
+    }
+
+    /// The cells that a condition reads through narrow tallies.
+    pub fn tied_by(&self, condition: Formula) -> FixedBitSet {
+        let tallies = self.problem.formulas.tallies_in(&[condition]).into_iter();
+        let narrow = tallies.filter(|tally| self.narrow.binary_search(tally).is_ok());
+        narrow.flat_map(|tally| self.weighed(tally)).map(|(cell, _)| cell).collect()
     }
 
     /// For each value, on how many cells a tally weighs it.
@@ -82,16 +101,18 @@ impl<'a> RuleSurvey<'a> {
 
     /// The conditions that only keep a tally within a range.
     pub fn limits(&self) -> impl Iterator<Item = (TallyId, Int, Int)> {
-        let formulas = &self.problem.formulas;
-        self.conditions.iter().filter_map(|&condition| {
-            let FormulaNode::Within(operand, low, high) = formulas[condition] else { return None };
-            let FormulaNode::Tally(tally) = formulas[operand] else { return None };
-            Some((tally, low, high))
-        })
+        self.conditions.iter().filter_map(|&condition| self.problem.formulas.limit(condition))
+    }
+
+    /// Places any number of a piece with these weights that the plain limits allow.
+    pub fn pool_step(&self, value: usize, sites: FixedBitSet, weights: &PieceWeights) -> PlanStep {
+        let most = self.most(weights).unwrap_or(Int::MAX).min(sites.count_ones(..) as Int);
+        let (value, most, weights) = (value as u32, most as u32, weights.clone());
+        PlanStep::Pool(PoolStep { value, sites, most, fills: false, weights }.into())
     }
 
     /// The most of a piece that a plain limit allows, if one adds this much to each tally.
-    pub fn most(&self, weights: &[(TallyId, Int)]) -> Option<Int> {
+    fn most(&self, weights: &[(TallyId, Int)]) -> Option<Int> {
         let tallies = &self.problem.tallies;
         let limits = self.limits().filter_map(|(tally, _, high)| {
             let weight = weights.iter().find(|own| own.0 == tally && own.1 > 0)?.1;
@@ -105,7 +126,7 @@ impl<'a> RuleSurvey<'a> {
     pub fn first_needs(&self, turn: impl Fn(usize) -> Option<usize>) -> Vec<Option<usize>> {
         let mut needs = vec![None::<usize>; self.problem.sites.len()];
         for &condition in &self.conditions {
-            let tallies = tallies_of(self.problem, &[condition]);
+            let tallies = self.problem.formulas.tallies_in(&[condition]);
             let narrow = tallies.iter().filter(|it| self.narrow.binary_search(it).is_ok());
             let sites = |&tally| self.problem.tallies.parts(tally).map(|part| part.0);
             let Some(first) = narrow.flat_map(sites).filter_map(&turn).min() else { continue };
@@ -117,24 +138,9 @@ impl<'a> RuleSurvey<'a> {
     }
 }
 
-fn parts_of(problem: &SiteProblem, formulas: &[Formula]) -> Vec<Formula> {
-    let (mut pending, mut seen) =
-        (formulas.to_vec(), FxHashSet::from_iter(formulas.iter().copied()));
-    while let Some(formula) = pending.pop() {
-        pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
-    }
-    let mut parts = Vec::from_iter(seen);
-    parts.sort_unstable();
-    parts
-}
-
-fn tallies_of(problem: &SiteProblem, formulas: &[Formula]) -> Vec<TallyId> {
-    let tallies =
-        parts_of(problem, formulas).into_iter().filter_map(|it| match problem.formulas[it] {
-            FormulaNode::Tally(tally) => Some(tally),
-            _ => None,
-        });
-    let mut tallies = Vec::from_iter(tallies);
-    tallies.sort_unstable();
-    tallies
+fn is_certain(problem: &SiteProblem, condition: Formula) -> bool {
+    problem.formulas.limit(condition).is_some_and(|(tally, low, high)| {
+        let values = |site: usize| Some(&problem.sites[site].values);
+        ValueRange::of_tally(&problem.tallies, tally, values).within(low, high).value() == Some(1)
+    })
 }

@@ -5,7 +5,8 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 use super::survey::RuleSurvey;
-use crate::problem::formula::{FormulaNode, INFINITY, Int, TallyId};
+use crate::diagram::simplified;
+use crate::problem::formula::{INFINITY, Int, TallyId};
 use crate::problem::{Origin, SiteProblem, Values};
 
 /// With more limits than this, comparing them in pairs would take too long.
@@ -14,8 +15,9 @@ const MOST_LIMITS: usize = 1 << 11;
 type PlainLimit = (TallyId, Int, Int);
 
 /// The rules must imply that the sites hold only `domains`.
-pub(super) fn tidied(survey: &RuleSurvey, domains: &[Values]) -> SiteProblem {
-    let mut problem = survey.problem.clone();
+pub(super) fn tidied(problem: &SiteProblem, domains: &[Values]) -> SiteProblem {
+    let apart = simplified(problem.clone()).unwrap_or_else(|| problem.clone());
+    let (survey, mut problem) = (RuleSurvey::new(&apart), apart.clone());
     // A chain needs its own limit and all its values, so only cells and cards are looked at.
     let is_on_spots = |limit: &PlainLimit| {
         problem.tallies.parts(limit.0).all(|part| problem.sites[part.0].kind.is_spot())
@@ -26,17 +28,13 @@ pub(super) fn tidied(survey: &RuleSurvey, domains: &[Values]) -> SiteProblem {
         return problem;
     }
     fill_crowded(&mut problem, &limits);
-    let formulas = &survey.problem.formulas;
-    let limit = |formula| match formulas[formula] {
-        FormulaNode::Within(operand, low, high) => match formulas[operand] {
-            FormulaNode::Tally(tally) => Some((tally, low, high)),
-            _ => None,
-        },
-        _ => None,
-    };
     problem.rules.retain(|rule| {
         !matches!(rule.origin, Origin::Rule(_))
-            || !limit(rule.formula).is_some_and(|whole| is_implied(survey.problem, whole, &limits))
+            || !survey
+                .problem
+                .formulas
+                .limit(rule.formula)
+                .is_some_and(|whole| is_implied(survey.problem, whole, &limits))
     });
     problem
 }

@@ -45,11 +45,28 @@ pub(super) fn explain<M>(
         }
         parts.into_iter().for_each(|(constraint, parts)| _ = variety[constraint].insert(parts));
     }
-    let suspects = variety.into_iter().enumerate().filter(|(constraint, _)| {
+    widest(error, variety.iter().map(FxHashSet::len).enumerate().collect(), problem, definition)
+}
+
+/// The same, given some constraints, each with how many different residuals it has.
+pub(super) fn widest(
+    error: Error,
+    widths: Vec<(usize, usize)>,
+    problem: &SiteProblem,
+    definition: &Definition,
+) -> Error {
+    if error.kind() != ErrorKind::Limit {
+        return error;
+    }
+    let mut most = BTreeMap::<usize, usize>::new();
+    for (constraint, width) in widths {
+        most.entry(constraint).and_modify(|most| *most = width.max(*most)).or_insert(width);
+    }
+    let suspects = most.into_iter().filter(|(constraint, _)| {
         matches!(problem.rules[*constraint].origin, Origin::Rule(_) | Origin::Query(_))
     });
     let culprit = suspects
-        .max_by_key(|(constraint, seen)| (seen.len() + 1).isqrt() * tallies(problem, *constraint));
+        .max_by_key(|(constraint, width)| (width + 1).isqrt() * tallies(problem, *constraint));
     match culprit.map(|(constraint, _)| problem.rules[constraint].origin) {
         Some(Origin::Rule(rule)) => {
             let rule = &definition.rules[rule];
@@ -71,15 +88,15 @@ pub(super) fn explain<M>(
 }
 
 fn tallies(problem: &SiteProblem, constraint: usize) -> usize {
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![problem.rules[constraint].formula];
-    while let Some(formula) = pending.pop() {
-        pending.extend(problem.formulas[formula].parts().filter(|&part| seen.insert(part)));
-    }
     let weight = |formula| match problem.formulas[formula] {
         FormulaNode::Tally(_) => 1,
         FormulaNode::Machine(_) => problem.sites.len(),
         _ => 0,
     };
-    seen.into_iter().chain([problem.rules[constraint].formula]).map(weight).sum()
+    problem
+        .formulas
+        .within_reach(&[problem.rules[constraint].formula])
+        .into_iter()
+        .map(weight)
+        .sum()
 }

@@ -3,12 +3,14 @@
 //! What a query has added up so far changes nothing that follows, so it need not be in the state.
 //! Each path carries it instead, as one digit of a key, and a state holds a count for each key.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use super::count::Count;
 use super::counter::{Counter, Paths, Series};
 use super::intervals::ValueRange;
-use super::race::{Plans, race};
+use super::race::{Contestant, Plans, race};
 use super::residual::Residuals;
 use crate::Result;
 use crate::base::budget::Budget;
@@ -36,12 +38,19 @@ pub(crate) fn count_by<'a>(
     let digits = digits(problem);
     if digits.is_empty() {
         let counter = |problem: &_| Counter::<Count>::new(problem, Vec::new());
-        let totals = race(plans, counter, definition, budget)?.0.totals;
-        return Ok(totals.into_iter().map(|(answers, count)| (answers, count.into())).collect());
+        return match race(plans, counter, definition, budget)? {
+            Contestant::Joint(builder) => Ok(rows_of(builder.collector.totals)),
+            Contestant::Product(product) => Ok(rows_of(product.totals())),
+            Contestant::Cases(cases) => cases.totals(),
+        };
     }
     let strides = || digits.iter().map(|digit| digit.stride).collect();
     let counter = |problem: &_| Counter::<Series>::new(problem, strides());
-    let mut totals = race(plans, counter, definition, budget)?.0.totals;
+    let mut totals = match race(plans, counter, definition, budget)? {
+        Contestant::Joint(builder) => builder.into_result().0.totals,
+        Contestant::Product(product) => return Ok(rows_of(product.totals())),
+        Contestant::Cases(cases) => return cases.totals(),
+    };
     totals.values_mut().for_each(Series::close);
 
     let row_bytes = size_of::<CountRow>() + 48 + digits.len() * size_of::<Int>();
@@ -68,6 +77,10 @@ pub(crate) fn count_by<'a>(
         });
     }
     Ok(rows)
+}
+
+fn rows_of(totals: BTreeMap<Vec<Int>, Count>) -> Vec<CountRow> {
+    totals.into_iter().map(|(answers, count)| (answers, count.into())).collect()
 }
 
 fn digits(problem: &SiteProblem) -> Vec<KeyDigit> {

@@ -8,8 +8,9 @@ use super::collector::Collector;
 use super::front::Front;
 use super::growth::Growth;
 use super::level::Level;
-use super::pace::Packing;
+use super::pace::{OUTCOME, PLAIN_EDGE, Packing, STAGES_IN_SIGHT};
 use super::packed::{MOST_LABELS, Packed, PackedStep, Spares};
+use super::runner::{Headway, Runner};
 use super::transition::Transitions;
 use crate::Result;
 use crate::base::budget::Budget;
@@ -19,10 +20,6 @@ use crate::problem::SiteProblem;
 use crate::problem::formula::Int;
 
 pub(super) const EDGES_PER_CHECK: usize = 256;
-/// What an edge of a plain level and an outcome of a rule cost, in edges of a packed level.
-const PLAIN_EDGE: u64 = 2;
-const OUTCOME: u64 = 16;
-const STAGES_IN_SIGHT: usize = 32;
 
 pub(super) struct Builder<'a, C: Collector> {
     pub planner: Box<dyn Planner + 'a>,
@@ -36,6 +33,7 @@ pub(super) struct Builder<'a, C: Collector> {
     spares: Spares<C::Mark>,
     pub level_bytes: usize,
     growth: Growth,
+    sizes: Vec<usize>,
     unchecked_edges: usize,
     most_stages: usize,
     /// The work so far, but for that on rules, and all the work for each state of the last stage.
@@ -67,6 +65,7 @@ impl<'a, C: Collector> Builder<'a, C> {
             spares,
             level_bytes: 0,
             growth: Growth::default(),
+            sizes: Vec::new(),
             unchecked_edges: 0,
             most_stages: 0,
             effort: 0,
@@ -85,60 +84,14 @@ impl<'a, C: Collector> Builder<'a, C> {
         (self.collector, self.planner)
     }
 
-    /// The work so far, in edges of a packed level. It is the same on every machine.
-    pub fn effort(&self) -> u64 {
-        self.effort + OUTCOME * self.rules.worked_out
-    }
-
-    /// A guess at all the work, as if the levels that wait kept their size for a while.
-    pub fn outlook(&self) -> u64 {
-        let ahead = self.waiting.iter().map(|&(_, id)| match self.planner.plan().stage(id) {
-            Stage::Fork(fork) => fork.answers.len() as u64 * self.effort_a_branch(),
-            stage => {
-                let stages = stage.remaining(self.problem).min(STAGES_IN_SIGHT);
-                (self.fronts[id].len() * stages) as u64 * self.effort_a_state
-            }
-        });
-        self.effort() + ahead.sum::<u64>()
-    }
-
     /// Planning a branch takes longer the larger the problem is.
     pub fn effort_a_branch(&self) -> u64 {
         self.problem.bytes() as u64 / 16
     }
 
-    pub fn has_branches(&self) -> bool {
-        self.waiting.len() > 1 || self.waiting.first().is_some_and(|next| next.0.0 == 0)
-    }
-
-    /// How far it has come, in thousandths.
-    pub fn progress(&self) -> usize {
-        1000 - 1000 * self.remaining() / self.most_stages.max(self.remaining()).max(1)
-    }
-
     fn remaining(&self) -> usize {
         let next = self.waiting.first().map(|next| self.planner.plan().stage(next.1));
         next.map_or(0, |stage| stage.remaining(self.problem))
-    }
-
-    /// Expands the next stage, if there is one. A limit is blamed on one of the definition's rules.
-    pub fn advance(&mut self, definition: &Definition) -> Result<bool> {
-        let Some((_, id)) = self.waiting.pop_first() else { return Ok(false) };
-        let stage = self.planner.plan().stage(id).clone();
-        let remaining = stage.remaining(self.problem);
-        self.most_stages = self.most_stages.max(remaining);
-        self.budget.set_steps(self.most_stages - remaining, self.most_stages);
-        let mut front = std::mem::take(&mut self.fronts[id]);
-        let (states, before) = (front.len() as u64, self.effort());
-        self.expand(id, &stage, &mut front).map_err(|error| {
-            blame::explain(error, &stage, &front, &self.rules, &*self.planner, definition)
-        })?;
-        self.level_bytes -= front.bytes();
-        front.packed.into_iter().for_each(|packed| self.spares.keep(*packed));
-        if !matches!(stage, Stage::Fork(_)) {
-            self.effort_a_state = (self.effort() - before) / states.max(256) + 1;
-        }
-        Ok(true)
     }
 
     fn expand(&mut self, id: StageId, stage: &Stage, front: &mut Front<C::Mark>) -> Result<()> {
@@ -269,10 +222,6 @@ impl<'a, C: Collector> Builder<'a, C> {
         number
     }
 
-    pub fn bytes(&self) -> usize {
-        self.frame_bytes() + self.spares.bytes() + self.rules.bytes() + self.collector.bytes()
-    }
-
     fn frame_bytes(&self) -> usize {
         let fixed = self.problem.bytes() + self.fronts.capacity() * size_of::<Front<C::Mark>>();
         fixed + self.level_bytes + self.planner.bytes()
@@ -286,5 +235,59 @@ impl<'a, C: Collector> Builder<'a, C> {
         }
         self.effort += PLAIN_EDGE * std::mem::take(&mut self.unchecked_edges) as u64;
         self.budget.check(self.bytes())
+    }
+}
+
+impl<C: Collector> Runner for Builder<'_, C> {
+    fn advance(&mut self, definition: &Definition) -> Result<Headway> {
+        let Some((_, id)) = self.waiting.pop_first() else { return Ok(Headway::Done) };
+        let stage = self.planner.plan().stage(id).clone();
+        let remaining = stage.remaining(self.problem);
+        self.most_stages = self.most_stages.max(remaining);
+        self.budget.set_steps(self.most_stages - remaining, self.most_stages);
+        let mut front = std::mem::take(&mut self.fronts[id]);
+        let (states, before) = (front.len() as u64, self.effort());
+        self.sizes.push(front.len());
+        self.expand(id, &stage, &mut front).map_err(|error| {
+            blame::explain(error, &stage, &front, &self.rules, &*self.planner, definition)
+        })?;
+        self.level_bytes -= front.bytes();
+        front.packed.into_iter().for_each(|packed| self.spares.keep(*packed));
+        if !matches!(stage, Stage::Fork(_)) {
+            self.effort_a_state = (self.effort() - before) / states.max(256) + 1;
+        }
+        Ok(Headway::Going)
+    }
+
+    fn effort(&self) -> u64 {
+        self.effort + OUTCOME * self.rules.worked_out
+    }
+
+    fn outlook(&self) -> u64 {
+        let ahead = self.waiting.iter().map(|&(_, id)| match self.planner.plan().stage(id) {
+            Stage::Fork(fork) => fork.answers.len() as u64 * self.effort_a_branch(),
+            stage => {
+                let stages = stage.remaining(self.problem).min(STAGES_IN_SIGHT);
+                (self.fronts[id].len() * stages) as u64 * self.effort_a_state
+            }
+        });
+        self.effort() + ahead.sum::<u64>()
+    }
+
+    fn progress(&self) -> usize {
+        1000 - 1000 * self.remaining() / self.most_stages.max(self.remaining()).max(1)
+    }
+
+    /// Its progress is that of its slowest branch.
+    fn is_behind_by_design(&self) -> bool {
+        self.waiting.len() > 1 || self.waiting.first().is_some_and(|next| next.0.0 == 0)
+    }
+
+    fn bytes(&self) -> usize {
+        self.frame_bytes() + self.spares.bytes() + self.rules.bytes() + self.collector.bytes()
+    }
+
+    fn sizes(&self) -> &[usize] {
+        &self.sizes
     }
 }

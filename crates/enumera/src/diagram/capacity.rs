@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::simplifier::Simplifier;
-use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int, TallyId};
+use crate::problem::formula::{Formula, INFINITY, Int, TallyId};
 
 /// A limit that is more than this many times a threshold seldom puts it out of reach.
 const MOST_SLACK: Int = 4;
@@ -31,8 +31,7 @@ pub(super) struct Rate {
 
 impl Capacity {
     pub fn of(formulas: &Simplifier, condition: Formula) -> Option<Self> {
-        let FormulaNode::Within(operand, _, room) = formulas[condition] else { return None };
-        let FormulaNode::Tally(tally) = formulas[operand] else { return None };
+        let (tally, _, room) = formulas.0.limit(condition)?;
         (room < INFINITY).then_some(Self { condition, tally, room })
     }
 
@@ -70,9 +69,7 @@ pub(super) fn thresholds(formulas: &Simplifier, formula: Formula) -> Vec<(TallyI
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     let mut pending = vec![formula];
     while let Some(formula) = pending.pop() {
-        if let FormulaNode::Within(operand, low, high) = formulas[formula]
-            && let FormulaNode::Tally(tally) = formulas[operand]
-        {
+        if let Some((tally, low, high)) = formulas.0.limit(formula) {
             let threshold = if low > -INFINITY { low } else { high + 1 };
             found.extend((threshold > 1).then_some((tally, threshold)));
         } else {

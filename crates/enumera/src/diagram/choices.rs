@@ -54,10 +54,12 @@ impl<'a> Choices<'a> {
     /// Whether a state takes this label, given whether its rules are curious about late values here.
     #[inline]
     pub fn suits(&self, label: u32, is_curious: bool) -> bool {
-        match self.sift {
-            None => true,
-            Some(_) if label == PUT_OFF => !is_curious,
-            Some((sift, _)) => is_curious || sift.early.contains(label as usize),
+        match (self.sift, self.change) {
+            (Some(_), _) if label == PUT_OFF => !is_curious,
+            (Some((sift, _)), Change::Site(site)) => {
+                is_curious || sift.early[site].contains(label as usize)
+            }
+            _ => true,
         }
     }
 

@@ -105,7 +105,9 @@ impl Count {
         *self = Count::Big(sum);
     }
 
-    fn digits<'a>(&'a self, room: &'a mut [u64; 2]) -> &'a [u64] {
+    /// The least significant first.
+    #[inline]
+    pub(super) fn digits<'a>(&'a self, room: &'a mut [u64; 2]) -> &'a [u64] {
         match self {
             Count::Small(small) => {
                 *room = small.0;
@@ -113,6 +115,10 @@ impl Count {
             }
             Count::Big(big) => big,
         }
+    }
+
+    pub(super) fn bits(&self) -> usize {
+        64 * self.limbs() - self.digits(&mut [0; 2])[self.limbs() - 1].leading_zeros() as usize
     }
 
     /// How many 64-bit limbs it takes: at least one.

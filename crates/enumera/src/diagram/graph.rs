@@ -5,12 +5,10 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::build::Builder;
 use super::collector::Collector;
-use super::race::{Plans, race};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::base::crew;
-use crate::model::definition::Definition;
+
 use crate::plan::{Decision, Planner, PoolStep, StageId};
 use crate::problem::formula::Int;
 
@@ -72,20 +70,17 @@ impl GraphStage {
 }
 
 impl Graph {
-    /// Also gives the plan that it follows.
-    pub fn new<'a>(
-        plans: Plans<'a>,
-        definition: &Definition,
-        budget: &'a Budget,
-    ) -> Result<(Self, Box<dyn Planner + 'a>)> {
-        let (mut graph, planner) = race(plans, |_| Self::default(), definition, budget)?;
+    /// The graph of a builder that has ended, and the plan that it follows.
+    pub fn of<'a>(builder: Builder<'a, Self>) -> (Self, Box<dyn Planner + 'a>) {
+        let budget = builder.budget;
+        let (mut graph, planner) = builder.into_result();
         graph.close_stage();
         let marked = std::mem::take(&mut graph.marked);
         let threads = if graph.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };
         crew::for_each(graph.stages.iter_mut(), threads, |stage| {
             stage.edges.iter_mut().for_each(|edge| edge.1 = marked[edge.1 as usize]);
         });
-        Ok((graph, planner))
+        (graph, planner)
     }
 
     /// The turn of the stage that has a node.

@@ -6,7 +6,7 @@ use crate::problem::tally::Tallies;
 
 /// The least and greatest value that something can still take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct ValueRange {
+pub(crate) struct ValueRange {
     pub low: Int,
     pub high: Int,
 }

@@ -13,12 +13,12 @@ use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
 use super::prospects::{Gain, Outlook, decided};
-use super::race::Plans;
+use super::race::{Contestant, Plans, race};
 use super::ways::{EdgeWays, Factor};
-use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::plan::{Decision, PUT_OFF, Plan, Stage};
+use crate::{Error, Result};
 
 /// The number of positions, and for each of `places` the sum of its gains over them.
 pub(crate) fn marginals<'a>(
@@ -27,7 +27,10 @@ pub(crate) fn marginals<'a>(
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<(BigUint, Vec<BigUint>)> {
-    let (graph, planner) = Graph::new(plans, definition, budget)?;
+    let Contestant::Joint(builder) = race(plans, |_| Graph::default(), definition, budget)? else {
+        return Err(Error::internal("a heat map needs a graph"));
+    };
+    let (graph, planner) = Graph::of(*builder);
     if graph.stages.is_empty() {
         return Ok((BigUint::ZERO, vec![BigUint::ZERO; places]));
     }

@@ -7,13 +7,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::collector::Collector;
+use super::count::Count;
 use super::graph::Graph;
-use super::race::Plans;
-use crate::Result;
+use super::product::ProductStep;
+use super::race::{Contestant, Plans, race};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::plan::{Decision, PUT_OFF};
 use crate::problem::formula::Int;
+use crate::{Error, Result};
 
 const DEAD: u32 = u32::MAX;
 
@@ -37,16 +39,34 @@ pub(crate) struct DiagramNode {
     edges: (u32, u32),
 }
 
-impl Diagram {
+/// What an index is written from.
+pub(crate) enum Ranked {
+    Diagram(Diagram),
+    /// With the count that the way down gave.
+    Product(Vec<ProductStep>, Count),
+}
+
+impl Ranked {
     pub fn new<'a>(plans: Plans<'a>, definition: &Definition, budget: &'a Budget) -> Result<Self> {
-        let graph = Graph::new(plans, definition, budget)?.0;
-        Self::reduce(graph, budget).map_err(|error| {
+        let graph = match race(plans, |_| Graph::default(), definition, budget)? {
+            Contestant::Joint(builder) => Graph::of(*builder).0,
+            Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
+            Contestant::Product(product) => {
+                match (product.totals().pop_first(), product.into_steps()) {
+                    (Some((_, count)), Some(steps)) => return Ok(Ranked::Product(steps, count)),
+                    _ => Graph::default(),
+                }
+            }
+        };
+        Diagram::reduce(graph, budget).map(Ranked::Diagram).map_err(|error| {
             error.continued(
                 " while reducing the diagram. Raise the limit; counting alone needs less",
             )
         })
     }
+}
 
+impl Diagram {
     fn reduce(mut graph: Graph, budget: &Budget) -> Result<Self> {
         let (decisions, answers, nodes, edges) = Default::default();
         let mut diagram = Diagram { decisions, answers, nodes, edges };

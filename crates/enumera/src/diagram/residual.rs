@@ -76,9 +76,13 @@ impl<'a> Residuals<'a> {
 
     /// The bounds of a formula while nothing is decided.
     pub fn bounds_at_first(&mut self, formula: Formula) -> ValueRange {
+        self.open_all();
+        self.after(Change::Review, 0, formula).1
+    }
+
+    pub fn open_all(&mut self) {
         let values: Vec<_> = self.problem.sites.iter().map(|site| site.values.clone()).collect();
         self.undecided.set_sites(&values, &FixedBitSet::new());
-        self.after(Change::Review, 0, formula).1
     }
 
     /// `rule` under that one of `capacities` which bears on most of it, if any does.

@@ -12,7 +12,7 @@ use crate::problem::formula::{
 
 type Addends = SmallVec<[(Int, Formula); 14]>;
 
-pub(super) struct Simplifier(pub Formulas);
+pub(crate) struct Simplifier(pub Formulas);
 
 impl Index<Formula> for Simplifier {
     type Output = FormulaNode;
@@ -262,10 +262,6 @@ impl Simplifier {
         }
     }
 
-    fn is_limit(&self, condition: Formula) -> bool {
-        matches!(self[condition], FormulaNode::Within(operand, ..) if matches!(self[operand], FormulaNode::Tally(_)))
-    }
-
     /// Appends conditions that all hold just when `condition` does.
     pub fn conjuncts(&mut self, condition: Formula, out: &mut Vec<Formula>) {
         let mut pending: SmallVec<[Formula; 8]> = smallvec::smallvec![condition];
@@ -282,7 +278,7 @@ impl Simplifier {
                         pending.extend(parts.into_iter().map(|part| self.not(part)));
                     }
                 }
-                &FormulaNode::If([provided, body, FALSE]) if self.is_limit(body) => {
+                &FormulaNode::If([provided, body, FALSE]) if self.0.limit(body).is_some() => {
                     pending.extend([provided, body])
                 }
                 &FormulaNode::If([provided, body, FALSE])

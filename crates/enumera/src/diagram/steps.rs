@@ -8,6 +8,7 @@ use super::collector::Collector;
 use super::level::Level;
 use super::renaming::Renamer;
 use super::residual::Change;
+use super::runner::Runner;
 use crate::Result;
 use crate::plan::{Arrival, Block, END, Fork, RouteStep, StageId};
 

@@ -8,8 +8,8 @@ use super::count::Count;
 use crate::plan::{Decision, Question};
 use crate::problem::SiteProblem;
 
-#[derive(Default)]
-pub(super) struct EdgeWays {
+#[derive(Debug, Default)]
+pub(crate) struct EdgeWays {
     /// For each number of free sites, the ways to choose some, as far as they have been needed.
     binomials: Vec<Vec<Count>>,
     /// For each weighted site in turn, the ways of each value.
@@ -50,13 +50,13 @@ impl EdgeWays {
         self.bytes
     }
 
-    pub fn factor(&self, decision: &Decision) -> Factor {
+    pub(super) fn factor(&self, decision: &Decision) -> Factor {
         let Decision::Ask(Question::Value(site)) = decision else { return Factor::One };
         self.weighted.get(site).map_or(Factor::One, |&table| Factor::Weights(table))
     }
 
     #[inline]
-    pub fn get(&mut self, factor: Factor, label: u32) -> &Count {
+    pub(super) fn get(&mut self, factor: Factor, label: u32) -> &Count {
         match factor {
             Factor::One => const { &Count::ONE },
             Factor::Placements(free) => self.binomial(free as usize, label as usize),
@@ -66,7 +66,7 @@ impl EdgeWays {
 
     /// Adds `paths`, each followed by an edge with this label.
     #[inline(always)]
-    pub fn add(&mut self, sum: &mut Count, paths: &Count, factor: Factor, label: u32) {
+    pub(super) fn add(&mut self, sum: &mut Count, paths: &Count, factor: Factor, label: u32) {
         match factor {
             Factor::One => sum.add(paths),
             _ => sum.add_product(paths, self.get(factor, label)),
@@ -75,7 +75,7 @@ impl EdgeWays {
 
     /// As [`get`](Self::get), once that has been called with this factor and no smaller label.
     #[inline]
-    pub fn known(&self, factor: Factor, label: u32) -> &Count {
+    pub(super) fn known(&self, factor: Factor, label: u32) -> &Count {
         match factor {
             Factor::One => const { &Count::ONE },
             Factor::Placements(free) => &self.binomials[free as usize][label as usize],

@@ -23,6 +23,8 @@ pub(crate) struct Cursor {
     /// The sites that the steps other than pool steps take.
     asked: Vec<u64>,
     taken: Vec<u64>,
+    /// A product has no path to turn, so there each position is unranked.
+    index_in_product: Option<BigUint>,
 }
 
 struct CursorPlacement {
@@ -58,7 +60,11 @@ impl Cursor {
             sites,
             asked,
             taken,
+            index_in_product: None,
         };
+        if tables.product.is_some() {
+            return Self { values, index_in_product: Some(index.clone()), ..cursor };
+        }
         tables.cpu.run(Trace { tables, values: &values, follower: &mut cursor });
         for at in 0..cursor.path.len() {
             cursor.write(tables, cursor.path[at], true);
@@ -71,7 +77,19 @@ impl Cursor {
     #[inline]
     pub fn advance(&mut self, tables: &Tables) {
         self.changes.clear();
-        tables.cpu.run(Advance { cursor: self, tables });
+        match self.index_in_product {
+            Some(_) => self.advance_by_unranking(tables),
+            None => tables.cpu.run(Advance { cursor: self, tables }),
+        }
+    }
+
+    #[cold]
+    fn advance_by_unranking(&mut self, tables: &Tables) {
+        let (index, mut values) =
+            (self.index_in_product.get_or_insert_default(), vec![0; tables.sites]);
+        *index += 1u32;
+        tables.unrank(index, &mut values);
+        values.into_iter().enumerate().for_each(|(site, value)| self.set(site, value));
     }
 
     #[inline(always)]

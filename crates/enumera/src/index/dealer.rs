@@ -9,6 +9,7 @@ use super::cpu::{Bits, Job};
 use super::unrank::Destination;
 use super::{Operation, TableNode, Tables, take};
 use crate::Position;
+use crate::base::limbs;
 use crate::base::scratch::scratch;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
 use crate::problem::anchors::Anchors;
@@ -57,7 +58,18 @@ impl Dealer {
 
     /// Each index is below the count, has as many limbs, and is used up.
     pub fn deal(&self, indices: &mut [u64], positions: &mut [Position]) {
-        self.tables.cpu.run(Deals { dealer: self, indices, positions });
+        if let Some(product) = &self.tables.product {
+            for (index, Position { row, .. }) in
+                indices.chunks(self.tables.limbs()).zip(&mut *positions)
+            {
+                row.copy_from_slice(&self.blank);
+                let mut to = DealtRow { dealer: self, row, taken: &mut [] };
+                let place = &mut |site, value| to.place(site, value);
+                self.tables.descend_product(product, limbs::to_big(index), place);
+            }
+        } else {
+            self.tables.cpu.run(Deals { dealer: self, indices, positions });
+        }
         let Some(anchors) = &self.anchors else { return };
         scratch!(values: [u32; anchors.fillings.len()]);
         for Position { row, .. } in positions {

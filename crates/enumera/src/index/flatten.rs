@@ -1,19 +1,44 @@
 //! Writes a diagram out as tables.
 
+use super::product::SiteCounts;
 use super::subsets::Subsets;
 use super::{
     Address, BLANK_SHIFT, Cpu, DEAD, FREE_SHIFT, HEADER_WORDS, LIMBS_SHIFT, Operation, Tables,
 };
-use crate::Result;
 use crate::base::budget::Budget;
 use crate::diagram::count::Count;
-use crate::diagram::{Diagram, DiagramNode, PathCounts, Semiring};
+use crate::diagram::{Diagram, DiagramNode, EdgeWays, Packing, PathCounts, Ranked, Semiring};
 use crate::plan::Decision;
 use crate::problem::{SiteKind, SiteProblem};
+use crate::{Error, Result};
 
 impl Tables {
     pub fn new(
+        source: Ranked,
+        problem: &SiteProblem,
+        (cpu, packing): (Cpu, Packing),
+        budget: &Budget,
+    ) -> Result<Self> {
+        let spots = problem.spots(SiteKind::Card).end;
+        let spot_values = problem.sites[..spots].iter().map(|site| site.size).max().unwrap_or(1);
+        let sizes = [problem.sites.len(), spots, spot_values];
+        let (steps, count) = match source {
+            Ranked::Diagram(diagram) => {
+                return Self::of_diagram(&diagram, sizes, problem, cpu, budget);
+            }
+            Ranked::Product(steps, count) => (steps, count),
+        };
+        let tables =
+            Self::of_steps((steps, EdgeWays::new(problem)), sizes, (cpu, packing), budget)?;
+        if tables.count != count.into() {
+            return Err(Error::internal("a product's counts from its two ends disagree"));
+        }
+        Ok(tables)
+    }
+
+    fn of_diagram(
         diagram: &Diagram,
+        [sites, spots, spot_values]: SiteCounts,
         problem: &SiteProblem,
         cpu: Cpu,
         budget: &Budget,
@@ -72,34 +97,34 @@ impl Tables {
                 children.chunks(2).map(|two| pair(two[0], two.get(1).copied().unwrap_or(DEAD))),
             );
         }
-        let spots = problem.spots(SiteKind::Card).end;
+        let actions = Vec::from_iter(diagram.decisions.iter().map(|it| Operation::of(it, spots)));
         Ok(Self {
             words: words.into(),
             root: addresses.last().copied().unwrap_or(DEAD),
             count: counts.last().cloned().unwrap_or_default().into(),
             nodes: diagram.nodes.len(),
-            sites: problem.sites.len(),
+            sites,
             spots,
-            spot_values: problem.sites[..spots].iter().map(|site| site.size).max().unwrap_or(1),
-            subsets: Subsets::new(diagram.decisions.iter().filter_map(|decision| match decision {
-                Decision::Pool(pool) => Some((pool.sites.count_ones(..), pool.most as usize)),
-                _ => None,
-            })),
-            actions: diagram.decisions.iter().map(|decision| action(decision, spots)).collect(),
+            spot_values,
+            subsets: Subsets::for_pools(&actions),
+            actions,
             cpu,
+            product: None,
         })
     }
 }
 
-fn action(decision: &Decision, spots: usize) -> Operation {
-    match decision {
-        Decision::Ask(question) => Operation::Ask(*question),
-        Decision::OneMore(site) => Operation::OneMore(*site),
-        Decision::Pool(pool) => {
-            let mut mask = vec![0; spots.div_ceil(64)];
-            pool.sites.ones().for_each(|site| super::take(&mut mask, site));
-            Operation::Pool { value: pool.value, mask: mask.into(), most: pool.most }
+impl Operation {
+    pub(super) fn of(decision: &Decision, spots: usize) -> Self {
+        match decision {
+            Decision::Ask(question) => Operation::Ask(*question),
+            Decision::OneMore(site) => Operation::OneMore(*site),
+            Decision::Pool(pool) => {
+                let mut mask = vec![0; spots.div_ceil(64)];
+                pool.sites.ones().for_each(|site| super::take(&mut mask, site));
+                Operation::Pool { value: pool.value, mask: mask.into(), most: pool.most }
+            }
+            Decision::End => Operation::End,
         }
-        Decision::End => Operation::End,
     }
 }

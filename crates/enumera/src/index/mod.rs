@@ -18,6 +18,7 @@ mod flatten;
 mod fused;
 mod packing;
 mod pages;
+mod product;
 mod rank;
 pub(crate) mod readers;
 mod representative;
@@ -31,6 +32,7 @@ mod unrank;
 
 use num_bigint::BigUint;
 
+use crate::diagram::Completions;
 use crate::plan::Question;
 pub(crate) use cpu::{Cpu, prefetch};
 use subsets::Subsets;
@@ -63,6 +65,8 @@ pub(crate) struct Tables {
     spot_values: usize,
     subsets: Subsets,
     cpu: Cpu,
+    /// Stands in for the words and the root, under some of the best plans.
+    product: Option<Box<Completions>>,
 }
 
 #[derive(Debug)]
@@ -94,6 +98,7 @@ impl Tables {
         size_of_val(&self.words[..])
             + self.actions.len() * (size_of::<Operation>() + 8 * self.mask_words())
             + self.subsets.bytes()
+            + self.product.as_ref().map_or(0, |product| product.bytes())
     }
 
     fn mask_words(&self) -> usize {

@@ -195,12 +195,18 @@ impl Tables {
     /// For tables whose count fits `u64`. `None` if the position is outside the space.
     #[inline]
     pub fn rank_narrow(&self, values: &[u32]) -> Option<u64> {
+        if let Some(product) = &self.product {
+            return self.rank_product(product, values)?.try_into().ok();
+        }
         let follower = Narrow { subsets: &self.subsets, index: 0, scale: 1 };
         Some(self.cpu.run(Trace { tables: self, values, follower })?.index)
     }
 
     /// `None` if the position is outside the space.
     pub fn rank(&self, values: &[u32]) -> Option<BigUint> {
+        if let Some(product) = &self.product {
+            return self.rank_product(product, values);
+        }
         if self.limbs() <= 1 {
             return self.rank_narrow(values).map(BigUint::from);
         }

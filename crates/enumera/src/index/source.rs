@@ -32,6 +32,7 @@ impl Unfused<'_> {
     /// What every reader of bitboards needs.
     pub fn check(self) -> Result<(), Hindrance> {
         let Self { tables, words, .. } = self;
+        require(tables.product.is_none(), "the best plan adds up its counts as it goes")?;
         require(tables.root != DEAD && words.len() > 0, "there is nothing to choose")?;
         require(self.encoding.anchors.is_none(), "some pieces cover several cells")?;
         require(tables.limbs() == 1, "the count does not fit 64 bits")?;

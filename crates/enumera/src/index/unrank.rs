@@ -62,7 +62,17 @@ impl Tables {
     /// Each index is below the count, has as many limbs, and is used up.
     #[inline]
     pub fn unrank_limbs(&self, indices: &mut [u64], values: &mut [u32]) {
-        self.cpu.run(Descents { tables: self, indices, values });
+        let Some(product) = &self.product else {
+            return self.cpu.run(Descents { tables: self, indices, values });
+        };
+        values.fill(0);
+        for (index, values) in
+            indices.chunks(self.limbs()).zip(values.chunks_mut(self.sites.max(1)))
+        {
+            self.descend_product(product, limbs::to_big(index), &mut |site, value| {
+                values[site] = value
+            });
+        }
     }
 
     /// `index` is below the count.

@@ -6,15 +6,15 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::problem::formula::TallyId;
+use crate::problem::formula::{Int, TallyId};
 use crate::problem::tally::Tallies;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sift {
     /// Each has a site step, and is also in a pool.
     pub sites: FixedBitSet,
-    /// The values that no pool step places. Vacancy is not among them.
-    pub early: FixedBitSet,
+    /// For each cell, the values that no pool step places there. Vacancy is not among them.
+    pub early: Vec<FixedBitSet>,
     /// The tallies that the pool steps add to. Any other that weighs a late value is local.
     pub pooled: FixedBitSet,
 }
@@ -25,8 +25,13 @@ pub(crate) const PUT_OFF: u32 = u32::MAX;
 impl Sift {
     /// Whether putting `site` off would hide from `tally` something that it weighs.
     pub fn is_local_at(&self, tallies: &Tallies, tally: TallyId, site: usize) -> bool {
-        let mut weights = tallies.weights(tally, site).into_iter().flatten().enumerate();
         !self.pooled.contains(tally.index())
-            && weights.any(|(value, &weight)| weight != 0 && !self.early.contains(value))
+            && tallies.weights(tally, site).is_some_and(|weights| self.hides(site, weights))
+    }
+
+    /// Whether any value that weighs something on a site is not early there.
+    pub fn hides(&self, site: usize, weights: &[Int]) -> bool {
+        let is_early = |value| self.early.get(site).is_some_and(|early| early.contains(value));
+        weights.iter().enumerate().any(|(value, &weight)| weight != 0 && !is_early(value))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::problem::Values;
 use crate::problem::formula::{Int, TallyId};
+use crate::problem::{SiteProblem, Values};
 
 /// What the sites may hold on a branch.
 #[derive(Clone, Debug)]
@@ -60,6 +60,11 @@ pub(crate) enum Decision {
 }
 
 impl PlanStep {
+    /// Allows all the site's values.
+    pub fn site(problem: &SiteProblem, site: usize) -> Self {
+        PlanStep::Site { site, values: problem.sites[site].values.clone() }
+    }
+
     pub fn choices(&self) -> usize {
         match self {
             PlanStep::Site { values, .. } => values.len(),

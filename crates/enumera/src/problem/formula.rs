@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use indexmap::IndexSet;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::machine::MachineState;
 
@@ -59,6 +59,35 @@ impl FormulaNode {
                 | FormulaNode::Any(_)
                 | FormulaNode::Machine(MachineState { most: 1, .. })
         )
+    }
+
+    /// A copy with each part replaced by its entry in `new`, and sorted where their order means nothing.
+    pub fn with_parts(&self, new: &[Formula]) -> Self {
+        let mut node = self.clone();
+        let replace = |part: &mut Formula| *part = new[part.index()];
+        let replace_all = |parts: &mut [Formula]| {
+            parts.iter_mut().for_each(replace);
+            parts.sort_unstable();
+        };
+        match &mut node {
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {}
+            FormulaNode::Sum(_, parts) => {
+                parts.iter_mut().for_each(|part| replace(&mut part.1));
+                parts.sort_unstable_by_key(|part| (part.1, part.0));
+            }
+            FormulaNode::If(parts) => parts.iter_mut().for_each(replace),
+            FormulaNode::Product(parts) => replace_all(parts),
+            FormulaNode::Min(parts)
+            | FormulaNode::Max(parts)
+            | FormulaNode::All(parts)
+            | FormulaNode::Any(parts) => replace_all(parts),
+            FormulaNode::Quotient(part, _)
+            | FormulaNode::Remainder(part, _)
+            | FormulaNode::Within(part, ..)
+            | FormulaNode::Not(part)
+            | FormulaNode::Query(_, part) => replace(part),
+        }
+        node
     }
 
     pub fn parts(&self) -> impl Iterator<Item = Formula> {
@@ -130,6 +159,37 @@ impl Formulas {
             };
         }
         Formula(index as u32)
+    }
+
+    /// `roots` and all their parts, each once and after its own parts.
+    pub fn within_reach(&self, roots: &[Formula]) -> Vec<Formula> {
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::from_iter(roots.iter().copied().filter(|&root| seen.insert(root)));
+        let mut done = 0;
+        while let Some(&formula) = found.get(done) {
+            found.extend(self[formula].parts().filter(|&part| seen.insert(part)));
+            done += 1;
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// The tallies that `roots` read, in rising order.
+    pub fn tallies_in(&self, roots: &[Formula]) -> Vec<TallyId> {
+        let tallies = self.within_reach(roots).into_iter().filter_map(|it| match self[it] {
+            FormulaNode::Tally(tally) => Some(tally),
+            _ => None,
+        });
+        let mut tallies = Vec::from_iter(tallies);
+        tallies.sort_unstable();
+        tallies
+    }
+
+    /// The tally and the range, if `condition` only keeps one within the other.
+    pub fn limit(&self, condition: Formula) -> Option<(TallyId, Int, Int)> {
+        let FormulaNode::Within(operand, low, high) = self[condition] else { return None };
+        let FormulaNode::Tally(tally) = self[operand] else { return None };
+        Some((tally, low, high))
     }
 
     pub fn constant(&mut self, value: Int) -> Formula {

@@ -106,6 +106,10 @@ impl SiteProblem {
         self.formulas.add(FormulaNode::Machine(state))
     }
 
+    pub fn roots(&self) -> Vec<Formula> {
+        self.rules.iter().map(|rule| rule.formula).collect()
+    }
+
     /// The sites of one kind of spot.
     pub fn spots(&self, kind: SiteKind) -> std::ops::Range<usize> {
         self.sites.partition_point(|site| site.kind < kind)

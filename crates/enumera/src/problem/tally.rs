@@ -63,6 +63,11 @@ impl Tallies {
         &self.weights[weights.0 as usize]
     }
 
+    /// How many weights all the tallies have, were none shared.
+    pub fn volume(&self) -> u64 {
+        self.ids().flat_map(|tally| self.parts(tally)).map(|part| part.1.len() as u64).sum()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = TallyId> {
         (0..self.tallies.len() as u32).map(TallyId)
     }

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::compiler::Compiler;
-use crate::counting::Aim;
+use crate::counting::{Aim, Groundwork};
 use crate::edition1::planning::Goal;
 use crate::index::Tables;
 use crate::problem::SiteProblem;
@@ -23,7 +23,9 @@ impl Space {
         goal: Goal,
     ) -> Result<Tables> {
         match self.0.model.best_plan {
-            true => compiler.tables_of(compiler.plans(problem, Aim::Graph)?),
+            true => {
+                compiler.tables_of(compiler.plans(problem, Aim::Index, &Groundwork::default())?)
+            }
             false => {
                 compiler.tables(problem, goal).map_err(|error| error.or_use(Setting::BestPlan))
             }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
-use crate::counting::{Aim, Entrants, Method};
-use crate::diagram::{CountRow, Diagram, Packing, Plans};
+use crate::counting::{Aim, Entrants, Groundwork, Method};
+use crate::diagram::{CountRow, Entrant, Packing, Plans, Ranked};
 use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::index::bitboards::BitboardLayout;
@@ -39,6 +39,13 @@ pub enum Tuning {
     Sparse,
     /// The same, with the code for more than 64 spots and no optional instructions.
     WideSparse,
+    /// The default order. Counts and the best plan follow one of the products. Each has two numbers, of
+    /// which the odd one keeps few counts.
+    Product(u8),
+    /// The default order. Counts follow one of the folded plans.
+    Folded(u8),
+    /// The default order. Counts are sums of cases.
+    Cases,
 }
 
 impl Tuning {
@@ -64,12 +71,18 @@ impl Tuning {
         }
     }
 
+    pub(crate) fn for_tables(self) -> (Cpu, Packing) {
+        (self.cpu(), self.packing())
+    }
+
     fn packing(self) -> Packing {
         match self {
             Tuning::Portable | Tuning::WideSparse | Tuning::Sites | Tuning::SitesThenPools => {
                 Packing::ALWAYS
             }
             Tuning::Unfused | Tuning::PoolsByRegion | Tuning::Locate => Packing::RESTLESS,
+            Tuning::Product(nth) if nth % 2 == 1 => Packing::RESTLESS,
+            Tuning::Product(_) | Tuning::Folded(_) | Tuning::Cases => Packing::ALWAYS,
             _ => Packing::USUAL,
         }
     }
@@ -79,6 +92,9 @@ impl Tuning {
             (Tuning::Unfused, _) => Method::Renamed,
             (Tuning::Sparse, _) => Method::Sifted { is_last: false },
             (Tuning::WideSparse, _) => Method::Sifted { is_last: true },
+            (Tuning::Product(nth), _) => Method::Product(usize::from(nth / 2)),
+            (Tuning::Folded(nth), _) => Method::Folded { by_orbit: nth % 2 == 0 },
+            (Tuning::Cases, _) => Method::Cases,
             (_, Strategy::Best) => Method::Race,
             (_, forced) => Method::Ordered(forced),
         }
@@ -88,6 +104,7 @@ impl Tuning {
         match self {
             Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
             Tuning::Sparse | Tuning::WideSparse => Strategy::Best,
+            Tuning::Product(_) | Tuning::Folded(_) | Tuning::Cases => Strategy::Best,
             Tuning::Sites => Strategy::Sites,
             Tuning::PoolsByPiece => Strategy::PoolsByPiece,
             Tuning::PoolsByRegion => Strategy::PoolsByRegion,
@@ -121,8 +138,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// The plans that keep no order.
-    pub fn plans(self, problem: &'a SiteProblem, aim: Aim<'a>) -> Result<Plans<'a>> {
-        let entrants = Entrants { problem, aim, budget: self.budget };
+    pub fn plans(
+        self,
+        problem: &'a SiteProblem,
+        aim: Aim,
+        groundwork: &'a Groundwork,
+    ) -> Result<Plans<'a>> {
+        let entrants = Entrants { problem, aim, groundwork, budget: self.budget };
         entrants.plans(self.tuning.method(), self.tuning.packing())
     }
 
@@ -150,8 +172,12 @@ impl<'a> Compiler<'a> {
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
-        let room = Default::default();
-        diagram::count_by(self.plans(problem, Aim::Count(&room))?, self.definition, self.budget)
+        let groundwork = &Groundwork::default();
+        diagram::count_by(
+            self.plans(problem, Aim::Count, groundwork)?,
+            self.definition,
+            self.budget,
+        )
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
@@ -168,14 +194,15 @@ impl<'a> Compiler<'a> {
         planner: OrderPlanner<'a>,
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
-        let (first, packing) = (Box::new(planner), self.tuning.packing());
-        self.tables_of(Plans { first: (problem, first), rivals: None, problem, packing })
+        let (first, packing) =
+            (Entrant::Joint((problem, Box::new(planner))), self.tuning.packing());
+        self.tables_of(Plans { first, rivals: Vec::new(), problem, packing })
     }
 
     pub fn tables_of(self, plans: Plans<'a>) -> Result<Tables> {
         let problem = plans.problem;
-        let diagram = Diagram::new(plans, self.definition, self.budget)?;
-        Tables::new(&diagram, problem, self.tuning.cpu(), self.budget).map_err(|error| {
+        let source = Ranked::new(plans, self.definition, self.budget)?;
+        Tables::new(source, problem, self.tuning.for_tables(), self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
         })
     }

@@ -34,9 +34,15 @@ impl Space {
     /// Takes the saved tables if they serve, and otherwise makes sure that compiling gives the same.
     pub(super) fn restore(&self) -> Result<()> {
         let Some(saved) = self.model().saved_index() else { return Ok(()) };
-        if let Some(tables) = Tables::restore(&saved.file, self.model().tuning.cpu())
-            && let Some(index) = self.compile(|compiler| self.index_around(compiler, tables))?
-        {
+        let restore = |compiler: Compiler| match Tables::restore(
+            &saved.file,
+            compiler.tuning.for_tables(),
+            compiler.budget,
+        )? {
+            Some(tables) => self.index_around(compiler, tables),
+            None => Ok(None),
+        };
+        if let Some(index) = self.compile(restore)? {
             return self.0.index.get(|| Ok(Arc::new(index))).map(drop);
         }
         if self.has_free_order() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compiler::Compiler;
-use crate::counting::Aim;
+use crate::counting::{Aim, Groundwork};
 use crate::edition1::planning::Goal;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
 use crate::index::dealer::Dealer;
@@ -83,8 +83,8 @@ impl Space {
                 SiteRole::Copy(columns) => in_pile((*columns.get(value as usize)?)? as usize, 1),
                 SiteRole::InPlay => None,
             };
-            let (plans, gains) =
-                (compiler.plans(&labelled.problem, Aim::Graph)?, places + fillings.len());
+            let (groundwork, gains) = (&Groundwork::default(), places + fillings.len());
+            let plans = compiler.plans(&labelled.problem, Aim::Graph, groundwork)?;
             let (total, mut sums) =
                 diagram::marginals(plans, (gains, &gain), definition, compiler.budget)?;
             for (filling, sum) in fillings.iter().zip(sums.split_off(places)) {

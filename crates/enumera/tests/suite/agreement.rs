@@ -154,7 +154,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn counts_by(&self) {
+    pub fn counts_by(&self) {
         let texts: Vec<_> = self.case.queries.iter().map(Query::text).collect();
         let mut counted = self.space.count_by(&texts).map_err(|error| error.kind());
         if let Ok(rows) = &mut counted

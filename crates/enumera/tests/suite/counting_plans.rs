@@ -53,11 +53,11 @@ fn filled(template: &str, rng: &mut Rng) -> String {
 fn model(rng: &mut Rng) -> String {
     let (supply, is_symmetric) = (rng.pick(&["[0, 6]", "[0, 2]", "[1, 2]"]), rng.percent(40));
     let place = |rng: &mut Rng| rng.pick(&["board", "board", "board - a1", "rank(1) | b2"]);
-    let (own, shared) = (place(rng), place(rng));
+    let (own, shared, most) = (place(rng), place(rng), 1 + rng.below(2));
     let mut text = format!(
         "board = {{ files = 3, ranks = 2 }}\nvars.v = {{ min = 0, max = 2 }}\n\
          piles.hand = {{ size = [0, 1] }}\nlet.alike = '[q, r, s]'\n\
-         pieces.p = {{ total = [0, 2], moves = '{}', on = '({own}) | hand' }}\n",
+         pieces.p = {{ total = [0, {most}], moves = '{}', on = '({own}) | hand' }}\n",
         rng.pick(&["K", "R", "N"])
     );
     for piece in &PIECES[1..] {
@@ -97,13 +97,18 @@ fn check(seed: u64) {
         let pieces = member.row()[..6].iter().filter(|&&value| value != 0).count();
         *by_pieces.entry(vec![Value::Number(pieces as i64)]).or_default() += 1u32;
     }
-    for tuning in TUNINGS {
+    let nth = seed as u8;
+    let others = [Tuning::Product(nth), Tuning::Folded(0), Tuning::Folded(1), Tuning::Cases];
+    for tuning in TUNINGS.into_iter().chain(others) {
         let title = format!("seed {seed}, {tuning:?}, by {query}:\n{text}");
         let space = model.clone().tuning(tuning).best_plan().space().unwrap();
         assert_eq!(space.count(), Ok(members.len().into()), "{title}");
         assert_eq!(space.count_by(&[&query]), table, "{title}");
         let rows = space.count_by(&["count(pieces, board)"]).unwrap();
         assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
+        if matches!(tuning, Tuning::Folded(_) | Tuning::Cases) {
+            continue;
+        }
         assert_eq!(heat(&space), plain_heat, "{set}, {title}");
 
         let mut indices = Vec::new();

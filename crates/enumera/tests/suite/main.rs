@@ -19,6 +19,7 @@ mod odds;
 mod options;
 mod pictures;
 mod play;
+mod products;
 mod random_boards;
 mod random_model;
 mod random_models;

@@ -162,6 +162,15 @@ impl Run<'_> {
                 assert!(order == usual, "the order differs from the usual one");
             }
         }
+        let nth = self.rng.below(12) as u8;
+        for tuning in [Tuning::Product(nth), self.rng.pick(&[Tuning::Folded(nth), Tuning::Cases])] {
+            let space = self.model(up_to, tuning).best_plan().space().unwrap();
+            let trial = Trial::new(self.case, self.census, classes, &space);
+            match tuning {
+                Tuning::Product(_) if up_to.is_none() => drop(trial.run(self.rng)),
+                _ => trial.counts_by(),
+            }
+        }
     }
 
     fn refuses(&mut self, up_to: &str) {

@@ -19,6 +19,8 @@ use crate::diagram::transition::Transitions;
 
 const SHARDS: usize = 32;
 const SPANS: usize = 16;
+/// An edge takes the longer the more times a row has this many words.
+const NARROW: usize = 4;
 /// The edges of a batch stay in the cache, and outweigh the start of a thread.
 const EDGES_A_BATCH: usize = 1 << 18;
 /// Under a small limit, each edge of a batch has this much of it.
@@ -163,7 +165,7 @@ impl<C: Collector> PackedStep<'_, '_, C> {
         if census.heap_bytes > 0 {
             crew::for_each(from.shards.iter_mut(), threads, |shard| shard.marks.clear());
         }
-        Ok((edges + rows) * work_an_edge)
+        Ok((edges + rows) * work_an_edge.max(from.width() / NARROW))
     }
 
     fn next_level(

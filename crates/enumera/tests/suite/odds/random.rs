@@ -51,8 +51,10 @@ fn check(seed: u64) {
     let heat =
         Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
 
+    let product = Tuning::Product(seed as u8 % 12);
+    let others = [Tuning::Unfused, product, Tuning::Folded(seed as u8), Tuning::Cases];
     for (turn, &tuning) in
-        Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&[Tuning::Unfused]).enumerate()
+        Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&others).enumerate()
     {
         let (space, title) =
             (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
@@ -79,6 +81,10 @@ fn check(seed: u64) {
             assert_eq!(map.get(place), Ok(&ratio(sum, total)), "{set} on {place}, {title}");
         }
         if turn == 0 || turn == seed as usize % STRATEGIES {
+            assert_frequencies(&space, &game.deals, seed, &title);
+        }
+        if tuning == product && seed.is_multiple_of(8) {
+            let space = space.model().clone().best_plan().space().unwrap();
             assert_frequencies(&space, &game.deals, seed, &title);
         }
     }

@@ -1,0 +1,205 @@
+//! Carries a matrix of counts over one step, down or up.
+//!
+//! A label moves all of a row to one other row, and its columns by one table. So an edge is a look
+//! into that table and an addition, with no hashing.
+
+use super::matrix::{FillPlan, Matrix, MatrixRow, Workbench, add_times};
+use super::table::{NO_STATE, ProductStep};
+use crate::Result;
+use crate::base::budget::Budget;
+use crate::diagram::count::Count;
+use crate::diagram::ways::{EdgeWays, Factor};
+use crate::plan::PUT_OFF;
+
+pub(super) struct ProductSweep<'a> {
+    step: &'a ProductStep,
+    ways: &'a EdgeWays,
+    /// The length of the most ways that an edge stands for.
+    bits: usize,
+    /// The fewest entries that are worth more threads.
+    for_threads: usize,
+    budget: &'a Budget,
+}
+
+/// The paths down to a level, and which of its columns have any.
+pub(super) struct Arrivals {
+    pub paths: Matrix,
+    pub columns: Vec<bool>,
+    pub edges: u64,
+}
+
+impl ProductStep {
+    /// How many ways label number `nth` stands for in a row, once a sweep has been made.
+    #[inline]
+    pub(super) fn ways<'a>(&self, ways: &'a EdgeWays, row: usize, nth: usize) -> &'a Count {
+        match self.labels[nth] {
+            PUT_OFF => const { &Count::ONE },
+            label => ways.known(ways.factor(&self.decision).at(self.free.get(row).copied()), label),
+        }
+    }
+
+    /// Each edge between rows: its source, the number of its label and its target.
+    fn row_edges(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+        (0..self.labels.len()).flat_map(|nth| {
+            let edges = self.rows.under(nth).iter().enumerate();
+            edges
+                .filter(|edge| *edge.1 != NO_STATE)
+                .map(move |(from, &to)| (from, nth, to as usize))
+        })
+    }
+}
+
+impl<'a> ProductSweep<'a> {
+    pub fn new(
+        step: &'a ProductStep,
+        ways: &'a mut EdgeWays,
+        for_threads: usize,
+        budget: &'a Budget,
+    ) -> Self {
+        let (factor, mut bits) = (ways.factor(&step.decision), 0);
+        if !step.free.is_empty() || !matches!(factor, Factor::One) {
+            for (row, nth, _) in step.row_edges() {
+                let own = ways.get(factor.at(step.free.get(row).copied()), step.labels[nth]);
+                bits = own.bits().max(bits);
+            }
+        }
+        Self { step, ways, bits, for_threads, budget }
+    }
+
+    /// For counts of `bits` bits that are added up at most `terms` times.
+    fn fill_plan(&self, rows: usize, entries: usize, (bits, terms): (usize, u64)) -> FillPlan<'a> {
+        let limbs = (bits + self.bits + terms.next_power_of_two().ilog2() as usize).div_ceil(64);
+        let threads = if entries < self.for_threads { 1 } else { self.budget.threads() };
+        FillPlan { rows, limbs: limbs.max(1), entries, threads, budget: self.budget }
+    }
+
+    /// Without `is_counted` it only finds the entries, with the columns of each row in rising order.
+    pub fn down(&self, from: &Matrix, is_counted: bool) -> Result<Arrivals> {
+        let (step @ ProductStep { rows, columns, .. }, all_ways) = (self.step, self.ways);
+        let mut starts = vec![0usize; rows.targets + 2];
+        self.step.row_edges().for_each(|edge| starts[edge.2 + 2] += 1);
+        let most_rows = starts.iter().copied().max().unwrap_or(0) as u64;
+        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+        let _edges = self.budget.hold(8 * (starts.len() + starts[rows.targets + 1]));
+        self.budget.check(0)?;
+        let (mut arriving, mut edges) = (vec![(0, 0); starts[rows.targets + 1]], 0);
+        for (source, nth, target) in self.step.row_edges() {
+            arriving[starts[target + 1]] = (source as u32, nth as u32);
+            starts[target + 1] += 1;
+            edges += from.row(source).columns.len() as u64;
+        }
+        let terms = most_rows.saturating_mul(self.most_columns_merged());
+        let mut fill_plan = self.fill_plan(rows.targets, from.entries, (from.bits, terms));
+        fill_plan.limbs *= usize::from(is_counted);
+        let limbs = fill_plan.limbs;
+        let (paths, benches) = Matrix::new(fill_plan, &|bench, row| {
+            bench.marks.resize(columns.targets, 0);
+            bench.touched.resize(columns.targets + 1, 0);
+            bench.sums.resize(columns.targets * limbs, 0);
+            let mut touched = 0;
+            bench.marks[NO_STATE as usize] = row as u32;
+            for &(source, nth) in &arriving[starts[row]..starts[row + 1]] {
+                let (source, nth) = (source as usize, nth as usize);
+                let (own, next) = (from.row(source), columns.under(nth));
+                let mut room = [0; 2];
+                let ways = step.ways(all_ways, source, nth);
+                for (shift, &factor) in ways.digits(&mut room).iter().enumerate() {
+                    let edge = (row as u32, next, factor);
+                    // With the length a constant, the loop over limbs unrolls.
+                    touched = match (limbs, shift) {
+                        _ if factor == 0 => touched,
+                        (0, _) => push(bench, touched, own, edge, (0, 0)),
+                        (1, 0) => push(bench, touched, own, edge, (1, 0)),
+                        (2, 0) => push(bench, touched, own, edge, (2, 0)),
+                        _ => push(bench, touched, own, edge, (limbs, shift)),
+                    };
+                }
+            }
+            let Workbench { block, touched: columns, sums, .. } = bench;
+            if !is_counted {
+                columns[..touched].sort_unstable();
+            }
+            block.columns.extend_from_slice(&columns[..touched]);
+            for &column in &columns[..touched] {
+                let sum = &mut sums[column as usize * limbs..][..limbs];
+                sum.iter_mut().for_each(|limb| block.counts.push(std::mem::take(limb)));
+            }
+        })?;
+        let mut is_live = vec![false; columns.targets];
+        for bench in benches {
+            is_live.iter_mut().zip(bench.marks).for_each(|(is_live, mark)| *is_live |= mark != 0);
+        }
+        Ok(Arrivals { paths, columns: is_live, edges })
+    }
+
+    /// The most columns that one label takes to the same one.
+    fn most_columns_merged(&self) -> u64 {
+        let (columns, mut most) = (&self.step.columns, 1);
+        let mut merged = vec![0; columns.targets];
+        for nth in 0..self.step.labels.len() {
+            let targets = || columns.under(nth).iter().filter(|&&it| it != NO_STATE);
+            targets().for_each(|&target| merged[target as usize] += 1);
+            targets().for_each(|&it| most = std::mem::take(&mut merged[it as usize]).max(most));
+        }
+        most
+    }
+
+    /// The paths from each of `entries` to the end, where there are any, given those from `below`.
+    pub fn up(&self, entries: &Matrix, below: &Matrix) -> Result<Matrix> {
+        let (step @ ProductStep { rows, columns, .. }, all_ways) = (self.step, self.ways);
+        let terms = self.step.labels.len() as u64;
+        let fill_plan = self.fill_plan(entries.rows, entries.entries, (below.bits, terms));
+        let limbs = fill_plan.limbs;
+        let filled = Matrix::new(fill_plan, &|Workbench { block, marks, sums, .. }, row| {
+            let own = entries.row(row).columns;
+            marks.resize(columns.targets, 0);
+            sums.clear();
+            sums.resize(own.len() * limbs, 0);
+            for nth in (0..step.labels.len()).filter(|_| !own.is_empty()) {
+                let (later, next) = (below.row(rows.under(nth)[row] as usize), columns.under(nth));
+                if later.columns.is_empty() {
+                    continue;
+                }
+                (1..).zip(later.columns).for_each(|(mark, &column)| marks[column as usize] = mark);
+                let (ways, mut room) = (step.ways(all_ways, row, nth), [0; 2]);
+                for (shift, &factor) in ways.digits(&mut room).iter().enumerate() {
+                    for (sum, &column) in sums.chunks_exact_mut(limbs).zip(own) {
+                        if let Some(entry) = marks[next[column as usize] as usize].checked_sub(1) {
+                            add_times(&mut sum[shift..], later.limbs_at(entry as usize), factor);
+                        }
+                    }
+                }
+                later.columns.iter().for_each(|&column| marks[column as usize] = 0);
+            }
+            for (sum, &column) in sums.chunks_exact(limbs).zip(own) {
+                if sum.iter().any(|&limb| limb != 0) {
+                    block.columns.push(column);
+                    sum.iter().for_each(|&limb| block.counts.push(limb));
+                }
+            }
+        })?;
+        Ok(filled.0)
+    }
+}
+
+/// Adds a row to the sums, and notes the columns that are new. Those that break a rule add to the
+/// sum of no state, which spares a branch.
+#[inline(always)]
+fn push(
+    Workbench { marks, sums, touched, .. }: &mut Workbench,
+    mut length: usize,
+    from: MatrixRow,
+    (mark, next, factor): (u32, &[u32], u64),
+    (limbs, shift): (usize, usize),
+) -> usize {
+    let (marks, sums, touched) = (&mut marks[..], &mut sums[..], &mut touched[..]);
+    for (entry, &column) in from.columns.iter().enumerate() {
+        let target = next[column as usize] as usize;
+        touched[length] = target as u32;
+        length += usize::from(std::mem::replace(&mut marks[target], mark) != mark);
+        if limbs > 0 {
+            add_times(&mut sums[target * limbs..][shift..limbs], from.limbs_at(entry), factor);
+        }
+    }
+    length
+}

@@ -1,0 +1,142 @@
+//! Rank and unrank over a product, which adds up the counts beside the path as it goes.
+//!
+//! The order is that of any tables: by the labels from the first step on, with a pool step's
+//! placement as the lowest digit of what is left.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::cpu::Portable;
+use super::subsets::{Subsets, big_rank, big_unrank};
+use super::unrank::nth_free;
+use super::{Cpu, DEAD, Operation, Tables, take};
+use crate::Result;
+use crate::base::budget::Budget;
+use crate::diagram::count::Count;
+use crate::diagram::{Completions, EdgeWays, JointState, Packing, ProductStep};
+use crate::plan::{Decision, PUT_OFF};
+
+/// The numbers of sites, of spots, and of values that a spot has.
+pub(super) type SiteCounts = [usize; 3];
+
+impl Tables {
+    pub(super) fn of_steps(
+        (steps, ways): (Vec<ProductStep>, EdgeWays),
+        [sites, spots, spot_values]: SiteCounts,
+        (cpu, packing): (Cpu, Packing),
+        budget: &Budget,
+    ) -> Result<Self> {
+        let actions = Vec::from_iter(steps.iter().map(|step| Operation::of(&step.decision, spots)));
+        let product = Completions::new(steps, ways, packing, budget)?;
+        Ok(Self {
+            words: Vec::new().into(),
+            subsets: Subsets::for_pools(&actions),
+            actions,
+            root: DEAD,
+            count: product.count().into(),
+            nodes: product.nodes(),
+            sites,
+            spots,
+            spot_values,
+            cpu,
+            product: Some(Box::new(product)),
+        })
+    }
+
+    /// `index` is below the count.
+    pub(super) fn descend_product(
+        &self,
+        product: &Completions,
+        mut index: BigUint,
+        to: &mut dyn FnMut(usize, u32),
+    ) {
+        let (mut state, mut taken) = (Completions::START, vec![0; self.mask_words()]);
+        for (turn, (step, action)) in product.steps.iter().zip(&self.actions).enumerate() {
+            let edges = (0..step.labels.len())
+                .filter_map(|nth| Some((nth, product.edge(turn, state, nth)?)));
+            let mut edges = edges.peekable();
+            while let Some((nth, (next, ways))) = edges.next() {
+                if edges.peek().is_some() {
+                    let width = BigUint::from(Count::product(&product.from(turn + 1, next), ways));
+                    if index >= width {
+                        index -= width;
+                        continue;
+                    }
+                }
+                let mut number = BigUint::ZERO;
+                if *ways != Count::ONE {
+                    (index, number) = index.div_rem(&ways.clone().into());
+                }
+                let mut place = |taken: &mut [u64], site, value| {
+                    to(site, value);
+                    take(taken, site);
+                };
+                match (action, step.labels[nth]) {
+                    (_, PUT_OFF) | (Operation::Pool { .. }, 0) => {}
+                    (Operation::Pool { value, mask, .. }, pieces) => {
+                        let (free, pieces) = (step.free[state.0 as usize], pieces as usize);
+                        let choose = |nth| {
+                            let site = nth_free(Portable, mask, &taken, nth);
+                            place(&mut taken, site, *value)
+                        };
+                        match self.subsets.ways(free, pieces).and(u64::try_from(&number).ok()) {
+                            Some(number) => self.subsets.unrank(number, pieces, choose),
+                            None => big_unrank(number, free, pieces, choose),
+                        }
+                    }
+                    (_, value) => {
+                        site_of(step).into_iter().for_each(|site| place(&mut taken, site, value))
+                    }
+                }
+                state = next;
+                break;
+            }
+        }
+    }
+
+    /// `None` if the position is outside the space.
+    pub(super) fn rank_product(&self, product: &Completions, values: &[u32]) -> Option<BigUint> {
+        let (mut state, mut is_taken) = (Completions::START, vec![false; values.len()]);
+        let (mut index, mut scale) = (Count::ZERO, Count::ONE);
+        for (turn, step) in product.steps.iter().enumerate() {
+            let edge = |label: u32| -> Option<(usize, (JointState, &Count))> {
+                let nth = step.labels.binary_search(&label).ok()?;
+                Some((nth, product.edge(turn, state, nth)?))
+            };
+            let (mut offset, mut chosen) = (Count::ZERO, Vec::new());
+            let (nth, (next, ways)) = if let Decision::Pool(pool) = &step.decision {
+                let mut free = 0;
+                for site in pool.sites.ones() {
+                    if !is_taken[site] {
+                        is_taken[site] = values[site] == pool.value;
+                        chosen.extend(is_taken[site].then_some(free));
+                        free += 1;
+                    }
+                }
+                let edge = edge(chosen.len() as u32)?;
+                offset = match self.subsets.ways(free, chosen.len()) {
+                    Some(_) => Count::small(self.subsets.rank(&chosen).into()),
+                    None => Count::from(&big_rank(free, &chosen)),
+                };
+                edge
+            } else {
+                let site = site_of(step)?;
+                edge(values[site]).inspect(|_| is_taken[site] = true).or_else(|| edge(PUT_OFF))?
+            };
+            for (other, ways) in (0..nth).filter_map(|nth| product.edge(turn, state, nth)) {
+                offset.add_product(&product.from(turn + 1, other), ways);
+            }
+            index.add_product(&scale, &offset);
+            if *ways != Count::ONE {
+                scale = Count::product(&scale, ways);
+            }
+            state = next;
+        }
+        // A piece that no step has claimed stands where it may not, or is one too many.
+        (0..self.spots).all(|site| is_taken[site] || values[site] == 0).then(|| index.into())
+    }
+}
+
+fn site_of(step: &ProductStep) -> Option<usize> {
+    if let Decision::Ask(question) = step.decision { question.site() } else { None }
+}
