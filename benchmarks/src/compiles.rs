@@ -49,7 +49,12 @@ pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
     for name in Model::built_in_names() {
         let model = Model::built_in(name)?;
-        Compile::of(&if ["chess-bound", "chess-game"].contains(&name) { model.best_plan() } else { model })?.print(name);
+        Compile::of(&if ["chess-bound", "chess-game"].contains(&name) {
+            model.best_plan()
+        } else {
+            model
+        })?
+        .print(name);
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ struct Naming<'a> {
 pub(super) fn automorphisms(reading: &RuleReading, budget: &Budget) -> Result<Vec<Shuffle>> {
     let identity = Vec::from_iter(0..reading.size());
     let (mut group, mut generators) = (vec![identity.clone()], Vec::new());
-    if 4 * identity.len() * reading.length > MOST_WORK {
+    if reading.length.saturating_mul(4 * identity.len()) > MOST_WORK {
         return Ok(group);
     }
     let (mut naming, mut spellings) = (Naming::new(reading, budget)?, IndexSet::default());

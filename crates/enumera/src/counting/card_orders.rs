@@ -53,15 +53,15 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
     orders
 }
 
-/// Deals each suit to all the piles before the next: the suits that most rules read first, or last.
+/// Deals each suit to all the piles before the next: first those that most tallies read.
 /// A suit's length is needed only from its last cards on, so its largest class comes last. The piles
 /// that tell no cards apart take theirs at the end.
-pub(super) fn suit_routes<'a>(survey: &RuleSurvey<'a>) -> Vec<SingleRoute<'a>> {
+pub(super) fn suit_route<'a>(survey: &RuleSurvey<'a>) -> Option<SingleRoute<'a>> {
     let (problem, cards) = (survey.problem, survey.problem.spots(SiteKind::Card));
     let may_wait =
         |card: usize| problem.sites[card].values[0] == 0 && !problem.ways.contains_key(&card);
     if cards.is_empty() || !problem.machines.is_empty() || !cards.clone().all(may_wait) {
-        return Vec::new();
+        return None;
     }
     let mut suits = suits(survey);
     suits.sort_by_cached_key(|suit| {
@@ -76,16 +76,11 @@ pub(super) fn suit_routes<'a>(survey: &RuleSurvey<'a>) -> Vec<SingleRoute<'a>> {
             |&pile: &usize| Some(survey.pool_step(pile, sites.clone(), weights[pile].as_ref()?));
         Vec::from_iter(piles.iter().filter_map(step))
     };
-    let route = |suits: &mut dyn Iterator<Item = &Vec<CardClass>>| {
-        let others = (cards.end..problem.sites.len()).rev().chain(0..cards.start);
-        let mut steps = Vec::from_iter(others.map(|site| PlanStep::site(problem, site)));
-        steps.extend(suits.flatten().flat_map(|class| deal((&class.0, &class.1), &picky)));
-        steps.extend(deal((first, &cards.clone().collect()), &last));
-        SingleRoute::unpruned(Plan::new(problem), steps)
-    };
-    let mut routes = vec![route(&mut suits.iter().rev()), route(&mut suits.iter())];
-    routes.truncate(suits.len());
-    routes
+    let others = (cards.end..problem.sites.len()).rev().chain(0..cards.start);
+    let mut steps = Vec::from_iter(others.map(|site| PlanStep::site(problem, site)));
+    steps.extend(suits.iter().rev().flatten().flat_map(|class| deal((&class.0, &class.1), &picky)));
+    steps.extend(deal((first, &cards.collect()), &last));
+    Some(SingleRoute::unpruned(Plan::new(problem), steps))
 }
 
 /// The classes of the cards, each with the first suit that has any of it, and the smallest first.

@@ -8,6 +8,7 @@ mod card_orders;
 mod cases;
 mod folding;
 mod likeness;
+mod lines;
 mod openings;
 mod patterns;
 mod reading;
@@ -25,7 +26,7 @@ use crate::diagram::{Course, Entrant, Latecomers, Packing, Plans};
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
 use crate::plan::{Domains, Plan, PlanStep, Planner, Stage};
 use crate::problem::{SiteKind, SiteProblem};
-use card_orders::{other_orders, suit_routes};
+use card_orders::{other_orders, suit_route};
 use cases::Placings;
 use folding::{Folded, Folder};
 use likeness::alike_values;
@@ -66,8 +67,6 @@ pub(crate) struct Groundwork {
 pub(crate) enum Aim {
     Count,
     /// Every path must be a position, so no state may be renamed.
-    Index,
-    /// The same, and every state must be a node.
     Graph,
 }
 
@@ -195,11 +194,11 @@ impl<'a> Entrants<'a> {
 
     /// The routes on which rules about different things are likely to be crossed.
     fn products(self) -> Result<Vec<Entrant<'a>>> {
-        if self.aim == Aim::Graph || !self.problem.machines.is_empty() {
+        if !self.problem.machines.is_empty() {
             return Ok(Vec::new());
         }
         let mut routes = self.sifted();
-        routes.extend(suit_routes(&RuleSurvey::new(self.problem)));
+        routes.extend(suit_route(&RuleSurvey::new(self.problem)));
         if let Some((steps, domains)) = self.unforked(FIRST)? {
             routes.push(SingleRoute::new(Plan::new(self.problem), steps, domains));
         }
@@ -244,7 +243,8 @@ impl<'a> Entrants<'a> {
                 orders.push(order);
             }
         }
-        orders.retain(|order| order != known || !alike.is_empty());
+        let has_new_limits = problem.tallies != self.problem.tallies;
+        orders.retain(|order| order != known || !alike.is_empty() || has_new_limits);
         let routes = orders.into_iter().map(|steps| {
             let mut plan = Plan::new(problem);
             plan.alike = alike.clone().into();
@@ -282,6 +282,10 @@ impl<'a> Entrants<'a> {
             return Ok(None);
         }
         let Some((problem, (steps, _))) = self.tidied()? else { return Ok(None) };
+        // Renaming at every step gains more.
+        if least_order > 1 && !alike_values(problem, &steps).is_empty() {
+            return Ok(None);
+        }
         let survey = RuleSurvey::new(problem);
         let Some(folder) = Folder::new(&survey, self.budget)? else { return Ok(None) };
         let course = |(problem, cells): Folded| -> Course<'a> {
@@ -295,12 +299,9 @@ impl<'a> Entrants<'a> {
             && let Some(folded) = folder.by_orbit()?
         {
             Some(Entrant::Product(course(folded)))
-        } else if alike_values(problem, &steps).is_empty() {
+        } else {
             let scan = Vec::from_iter(steps.iter().filter_map(|step| self.cell_of(step)));
             folder.by_start(&scan)?.map(|folded| Entrant::Joint(course(folded)))
-        } else {
-            // Renaming at every step gains more.
-            None
         };
         Ok(entrant.map(|entrant| Entrant::Favoured(Box::new(entrant))))
     }

@@ -5,11 +5,11 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::build::Builder;
 use super::collector::Collector;
+use crate::base::budget::Budget;
 use crate::base::crew;
 
-use crate::plan::{Decision, Planner, PoolStep, StageId};
+use crate::plan::{Decision, PoolStep, StageId};
 use crate::problem::formula::Int;
 
 /// With fewer nodes, starting threads takes longer than the work.
@@ -70,17 +70,15 @@ impl GraphStage {
 }
 
 impl Graph {
-    /// The graph of a builder that has ended, and the plan that it follows.
-    pub fn of<'a>(builder: Builder<'a, Self>) -> (Self, Box<dyn Planner + 'a>) {
-        let budget = builder.budget;
-        let (mut graph, planner) = builder.into_result();
-        graph.close_stage();
-        let marked = std::mem::take(&mut graph.marked);
-        let threads = if graph.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };
-        crew::for_each(graph.stages.iter_mut(), threads, |stage| {
+    /// Once all its nodes have come.
+    pub fn closed(mut self, budget: &Budget) -> Self {
+        self.close_stage();
+        let marked = std::mem::take(&mut self.marked);
+        let threads = if self.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };
+        crew::for_each(self.stages.iter_mut(), threads, |stage| {
             stage.edges.iter_mut().for_each(|edge| edge.1 = marked[edge.1 as usize]);
         });
-        (graph, planner)
+        self
     }
 
     /// The turn of the stage that has a node.

@@ -27,10 +27,14 @@ pub(crate) fn marginals<'a>(
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<(BigUint, Vec<BigUint>)> {
-    let Contestant::Joint(builder) = race(plans, |_| Graph::default(), definition, budget)? else {
-        return Err(Error::internal("a heat map needs a graph"));
+    let (graph, planner) = match race(plans, |_| Graph::default(), definition, budget)? {
+        Contestant::Joint(builder) => {
+            let (graph, planner) = builder.into_result();
+            (graph.closed(budget), planner)
+        }
+        Contestant::Product(product) => product.into_graph(definition)?,
+        Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no graph")),
     };
-    let (graph, planner) = Graph::of(*builder);
     if graph.stages.is_empty() {
         return Ok((BigUint::ZERO, vec![BigUint::ZERO; places]));
     }

@@ -133,8 +133,11 @@ pub(super) fn race<'a, C: Collector>(
         let handicaps = handicaps(&runners, leader);
         let turn = (0..runners.len()).min_by_key(|&nth| handicaps[nth]);
         let turn = turn.ok_or_else(|| Error::internal("no plan is left"))?;
+        let is_wasteful =
+            |&nth: &usize| runners.len() > 1 && !field[nth].1 && runners[nth].is_wasteful();
+        let wasteful = (0..runners.len()).find(is_wasteful);
         if let Some(needless) =
-            needless(&runners, (leader, &handicaps), C::IS_SUM.then(|| budget.limit()))
+            wasteful.or(needless(&runners, (leader, &handicaps), C::IS_SUM.then(|| budget.limit())))
         {
             field.remove(needless);
             continue;

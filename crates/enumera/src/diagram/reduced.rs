@@ -49,7 +49,7 @@ pub(crate) enum Ranked {
 impl Ranked {
     pub fn new<'a>(plans: Plans<'a>, definition: &Definition, budget: &'a Budget) -> Result<Self> {
         let graph = match race(plans, |_| Graph::default(), definition, budget)? {
-            Contestant::Joint(builder) => Graph::of(*builder).0,
+            Contestant::Joint(builder) => builder.into_result().0.closed(budget),
             Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
             Contestant::Product(product) => {
                 match (product.totals().pop_first(), product.into_steps()) {

@@ -30,6 +30,11 @@ pub(super) trait Runner {
         false
     }
 
+    /// Whether it is plain that its way gains nothing.
+    fn is_wasteful(&self) -> bool {
+        false
+    }
+
     /// The states of each level so far.
     fn sizes(&self) -> &[usize] {
         &[]

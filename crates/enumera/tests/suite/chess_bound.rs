@@ -80,7 +80,12 @@ fn holds(space: &Space, board: &Board) -> enumera::Result<()> {
 #[test]
 fn every_position_of_random_games_is_within_the_bound() {
     let games = std::env::var("ENUMERA_GAMES").map_or(USUAL_GAMES, |text| text.parse().unwrap());
-    let space = built_in("chess-bound");
+    let space = built_in("chess-bound")
+        .model()
+        .clone()
+        .require("legal and no_leaper_check")
+        .space()
+        .unwrap();
     let within = |seed| {
         let mut positions = 0;
         play(seed, |board| {
@@ -92,6 +97,24 @@ fn every_position_of_random_games_is_within_the_bound() {
     let positions: u64 = (0..games).into_par_iter().map(within).sum();
     println!("{positions} positions of {games} games");
     assert!(positions > 100 * games);
+}
+
+#[test]
+fn the_bound_is_counted_indexed_and_sampled() {
+    let space = built_in("chess-bound").model().clone().best_plan().space().unwrap();
+    let mut positions = space.sample(100, 1).unwrap();
+    // From a program for this one problem.
+    assert_eq!(
+        space.count().unwrap().to_string(),
+        "4665287717375145946825162619058775618852840122"
+    );
+    for seed in 0..4 {
+        play(seed, |board| positions.push(space.parse(&board.to_string(), Format::Fen).unwrap()));
+    }
+    for position in positions {
+        space.check(&position).unwrap();
+        assert_eq!(space.unrank(space.rank(&position).unwrap()).unwrap().row(), position.row());
+    }
 }
 
 #[test]

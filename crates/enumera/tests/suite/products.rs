@@ -15,6 +15,12 @@ const CHECKS: [&str; 4] = [
     "not attacks(white, black.king) and count(a, rank(1)) != 1",
     "attacks(black, white.king) == (turn == white)",
 ];
+const PEACES: [&str; 4] = [
+    "not attacks(a, a)",
+    "not attacks(a, a) and all(count(a, l) % 3 != 2 for l in diagonals)",
+    "all(count(a, l) * count(a, l) < 2 for l in files + ranks)",
+    "not any(has(a, c) and has(a, beside(c)) for c in board) and all(count(a, l) < 3 for l in files)",
+];
 /// `@` stands for a pile and `?` for a small number, each drawn anew.
 const BIDS: [&str; 6] = [
     "? + 2 <= 2 * count(ace, @) + count(king, @) <= ? + 5",
@@ -74,6 +80,26 @@ fn a_sum_of_cases_counts_what_check_rules_leave() {
             (space.count().unwrap(), space.count_by(&["count(white.a)", "turn"]).unwrap())
         });
         assert_eq!(tables[0], tables[1], "seed {seed}:\n{text}");
+    });
+}
+
+#[test]
+fn pieces_that_may_not_see_one_another_are_counted_line_by_line() {
+    seeds_or(0..64).into_par_iter().for_each(|seed| {
+        let rng = &mut Rng::new(seed);
+        let text = format!(
+            "board = {{ files = 4, ranks = {}, keep = '{}' }}\n\
+             pieces.a = {{ total = {}, moves = '{}', on = '{}' }}\nrules.safe = '{}'",
+            rng.between(3, 4),
+            rng.pick(&["board", "board", "board - b2"]),
+            rng.pick(&["4", "3", "[2, 5]"]),
+            rng.pick(&[&MOVES[..], &["Q", "R", "fR", "K"]].concat()),
+            rng.pick(&["board", "board", "board - c3"]),
+            rng.pick(&PEACES),
+        );
+        let counts = [Tuning::Sites, Tuning::Unfused, Tuning::Folded(0), Tuning::Folded(1)]
+            .map(|tuning| Model::from_toml(&text).tuning(tuning).space().unwrap().count().unwrap());
+        assert!(counts.iter().all(|count| *count == counts[0]), "{counts:?}, seed {seed}:\n{text}");
     });
 }
 

@@ -71,7 +71,7 @@ impl Draft {
         let choices = leg.choices(plan);
         rules.residuals.undecided.set_route(plan, leg.here.next);
         rules.begin(choices.size);
-        check(rules.bytes() + self.width().saturating_mul(4 * choices.labels.len()))?;
+        check(self.width().saturating_mul(4 * choices.labels.len()).saturating_add(rules.bytes()))?;
         let level = std::mem::take(&mut self.level);
         let (mut table, mut next) = (StepTable::new(level.len(), choices.labels.len()), Vec::new());
         let mut edges = 0usize;

@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use super::table::StepTable;
+use crate::Result;
+use crate::base::budget::Budget;
 use crate::diagram::choices::Choices;
 use crate::diagram::level::Level;
 use crate::plan::{Decision, Plan, RouteStep, Stage, StageId};
 
+const HEADERS_PER_CHECK: usize = 1 << 10;
+
 pub(super) struct Leg {
+    pub stage: StageId,
     pub here: Rc<RouteStep>,
     pub decision: Decision,
     /// The numbers of the labels that no automaton has ruled out.
@@ -27,7 +32,7 @@ impl Leg {
                 return None;
             }
             let open = (0..Choices::new(plan, here, plan.sift.as_deref()).labels.len()).collect();
-            legs.push(Leg { here: here.clone(), decision, open });
+            legs.push(Leg { stage, here: here.clone(), decision, open });
             stage = here.next;
         }
         matches!(plan.stage(stage), Stage::End).then_some(legs)
@@ -51,7 +56,8 @@ impl Headers {
         used: impl Iterator<Item = u32>,
         choices: &Choices,
         open: &[usize],
-    ) -> (StepTable, Vec<Option<u32>>) {
+        budget: &Budget,
+    ) -> Result<(StepTable, Vec<Option<u32>>)> {
         let level = std::mem::take(&mut self.0);
         let mut table = StepTable::new(level.len(), choices.labels.len());
         let (mut rooms, mut is_done) = (vec![None; table.sources], vec![false; table.sources]);
@@ -59,6 +65,9 @@ impl Headers {
         for source in used.map(|source| source as usize) {
             if std::mem::replace(&mut is_done[source], true) {
                 continue;
+            }
+            if source % HEADERS_PER_CHECK == 0 {
+                budget.check(table.bytes() + self.bytes())?;
             }
             let free = level.state(source - 1);
             rooms[source] = choices.room(free);
@@ -68,7 +77,7 @@ impl Headers {
                 table.set(nth, source, 1 + self.0.insert(&next, || ()));
             }
         }
-        (table, rooms)
+        Ok((table, rooms))
     }
 
     pub fn bytes(&self) -> usize {

@@ -15,14 +15,17 @@ mod side;
 mod split;
 mod sweep;
 mod table;
+mod unfold;
 
 use std::collections::BTreeMap;
 
 use super::blame;
 use super::count::Count;
+use super::graph::Graph;
 use super::pace::{OUTCOME, PLAIN_EDGE, Packing, STAGES_IN_SIGHT};
 use super::runner::{Headway, Runner};
 use super::transition::Transitions;
+use super::ways::EdgeWays;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
@@ -111,6 +114,22 @@ impl<'a> Product<'a> {
     /// At the end: the steps, unless the space is plainly empty.
     pub fn into_steps(self) -> Option<Vec<ProductStep>> {
         if let ProductPhase::Pairing(pairing) = self.phase { pairing.steps } else { None }
+    }
+
+    /// At the end: its graph, and the plan that it follows.
+    pub fn into_graph(self, definition: &Definition) -> Result<(Graph, Box<dyn Planner + 'a>)> {
+        let (problem, widths, is_empty) =
+            (self.planner.plan().problem, self.widths(), self.totals().is_empty());
+        let graph = match self.phase {
+            ProductPhase::Pairing(pairing) if !is_empty => {
+                let steps =
+                    self.legs.iter().map(|leg| leg.stage).zip(pairing.steps.into_iter().flatten());
+                unfold::graph(steps, EdgeWays::new(problem), self.packing.for_threads, self.budget)
+                    .map_err(|error| blame::widest(error, widths, problem, definition))?
+            }
+            _ => Graph::default(),
+        };
+        Ok((graph, self.planner))
     }
 
     /// The steps that the automaton at hand, or the whole, has taken.
@@ -205,16 +224,26 @@ impl Runner for Product<'_> {
     }
 
     fn outlook(&self) -> u64 {
-        let steps = (self.legs.len() - self.turn()).min(STAGES_IN_SIGHT) as u64;
-        self.effort().saturating_add(self.next_effort.saturating_mul(steps))
+        let labels =
+            self.legs[self.turn()..].iter().take(STAGES_IN_SIGHT).map(|leg| leg.open.len() as u64);
+        let (next, all) = (labels.clone().next().unwrap_or(0).max(1), labels.sum::<u64>());
+        self.effort().saturating_add(self.next_effort.saturating_mul(all) / next)
     }
 
     fn progress(&self) -> usize {
-        if self.is_behind_by_design() { 0 } else { 1000 * self.turn() / self.legs.len().max(1) }
+        match self.phase {
+            ProductPhase::Drafting(_) => 0,
+            _ => 1000 * self.turn() / self.legs.len().max(1),
+        }
     }
 
+    /// It starts late, with its automata to make.
     fn is_behind_by_design(&self) -> bool {
-        matches!(self.phase, ProductPhase::Drafting(_))
+        true
+    }
+
+    fn is_wasteful(&self) -> bool {
+        matches!(&self.phase, ProductPhase::Pairing(pairing) if pairing.is_thin())
     }
 
     fn sizes(&self) -> &[usize] {

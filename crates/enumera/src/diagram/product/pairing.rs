@@ -21,6 +21,8 @@ use crate::problem::formula::Int;
 const EDGES_FOR_ONE: u64 = 8;
 /// What an edge of a side costs.
 const SIDE_EDGE: u64 = 4;
+const LARGE: usize = 1 << 18;
+const SHORT_ROW: usize = 3;
 
 pub(super) struct Pairing {
     pub turn: usize,
@@ -64,6 +66,14 @@ impl Pairing {
             + self.ways.bytes()
     }
 
+    /// Whether it is large and at its largest, and has hardly more entries than rows and columns.
+    pub fn is_thin(&self) -> bool {
+        let (entries, sides) = (self.arrivals.paths.entries, self.sides.iter().map(Tuples::len));
+        entries > LARGE
+            && self.sizes.iter().all(|&size| size <= entries)
+            && entries < SHORT_ROW * sides.sum::<usize>()
+    }
+
     /// Gives its work, or `None` if a side has grown past what a key can hold.
     pub fn step(
         &mut self,
@@ -77,7 +87,7 @@ impl Pairing {
         let is_live = Vec::from_iter((0..paths.rows).map(|row| !paths.row(row).columns.is_empty()));
         let header = |row: usize| rows.part(row, self.members[0].len());
         let used = (0..paths.rows).filter(|&row| is_live[row]).map(|row| header(row) as u32);
-        let (moved, rooms) = self.headers.step(used, &choices, &leg.open);
+        let (moved, rooms) = self.headers.step(used, &choices, &leg.open, budget)?;
         let mut free = Vec::new();
         if let Decision::Pool(_) = leg.decision {
             free.push(0);
@@ -99,7 +109,8 @@ impl Pairing {
         let step = ProductStep { decision: leg.decision.clone(), labels, rows, columns, free };
         self.arrivals = ProductSweep::new(&step, &mut self.ways, packing.for_threads, budget)
             .down(paths, true)?;
-        let edges = [&step.rows, &step.columns].map(StepTable::edges).into_iter().sum::<usize>();
+        let edges =
+            [&step.rows, &step.columns, &moved].map(StepTable::edges).into_iter().sum::<usize>();
         self.sizes.push(self.arrivals.paths.entries);
         self.turn += 1;
         if let Some(steps) = &mut self.steps {

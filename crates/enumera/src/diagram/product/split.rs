@@ -37,7 +37,7 @@ pub(super) fn columns(
     for (turn, leg) in legs.iter().enumerate() {
         budget.check(0)?;
         let used = beam.iter().map(|state| state[automata.len()]);
-        let moved = headers.step(used, &leg.choices(plan), &leg.open).0;
+        let moved = headers.step(used, &leg.choices(plan), &leg.open, budget)?.0;
         let tables = automata.iter().map(|automaton| &automaton.tables[turn]);
         let tables: Vec<&StepTable> = tables.chain([&moved]).collect();
         let mut level = Level::default();

@@ -108,7 +108,8 @@ fn a_heat_map_agrees_with_a_count_for_each_place() {
             |place| plain.odds_by(&[&format!("count({set}, {place})")], &[]).map(|it| it.mean());
         let means =
             Vec::from_iter(rng.some(&places, 6).into_iter().map(|place| (place, mean(place))));
-        for &tuning in Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED) {
+        let product = [Tuning::Product(seed as u8 % 12)];
+        for &tuning in Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&product) {
             let map = recipe.model().tuning(tuning).space().unwrap().heatmap(set, &[]);
             for (place, mean) in &means {
                 let found = map.clone().map(|map| map.get(place).ok().cloned());
