@@ -22,6 +22,8 @@ const LEAD: u64 = 6;
 const SPENT: u64 = 8;
 /// The least work of a turn, in edges of a packed level.
 const SHORTEST_TURN: u64 = 1 << 12;
+/// A plan that holds less than one in this many of the bytes is not worth dropping.
+const TRIFLE: u64 = 64;
 /// Two plans mirror one another if their levels are of one size this far, in thousandths, and up to
 /// this many states.
 const TWINS: (usize, usize) = (200, 1 << 10);
@@ -136,9 +138,11 @@ pub(super) fn race<'a, C: Collector>(
         let is_wasteful =
             |&nth: &usize| runners.len() > 1 && !field[nth].1 && runners[nth].is_wasteful();
         let wasteful = (0..runners.len()).find(is_wasteful);
-        if let Some(needless) =
-            wasteful.or(needless(&runners, (leader, &handicaps), C::IS_SUM.then(|| budget.limit())))
-        {
+        if let Some(needless) = wasteful.or(needless(
+            &runners,
+            (leader, turn, &handicaps),
+            C::IS_SUM.then(|| budget.limit()),
+        )) {
             field.remove(needless);
             continue;
         }
@@ -192,7 +196,7 @@ fn handicaps(runners: &[&dyn Runner], leader: Option<usize>) -> Vec<u64> {
 /// `limit` where it could change an order.
 fn needless(
     runners: &[&dyn Runner],
-    (leader, handicaps): (Option<usize>, &[u64]),
+    (leader, turn, handicaps): (Option<usize>, usize, &[u64]),
     limit: Option<u64>,
 ) -> Option<usize> {
     let is_twin = |&nth: &usize| {
@@ -206,10 +210,10 @@ fn needless(
         is_far && runners.iter().enumerate().any(is_ahead)
     };
     let bytes = runners.iter().map(|runner| runner.bytes() as u64).sum::<u64>();
-    let next = (0..runners.len()).min_by_key(|&nth| handicaps[nth]);
     let may_go = |&nth: &usize| {
-        let share = if Some(nth) == next { 2 } else { 4 };
-        Some(nth) != leader && limit.is_some_and(|limit| bytes > limit / share)
+        let share = if nth == turn { 2 } else { 4 };
+        let frees_enough = runners[nth].bytes() as u64 > bytes / TRIFLE;
+        Some(nth) != leader && frees_enough && limit.is_some_and(|limit| bytes > limit / share)
     };
     let least_hopeful = || (0..runners.len()).filter(may_go).max_by_key(|&nth| handicaps[nth]);
     (0..runners.len()).rfind(is_twin).or_else(least_hopeful)
