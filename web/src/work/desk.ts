@@ -88,6 +88,8 @@ export class Desk {
     if (!isLink(location.hash)) return;
     try {
       this.open(fromFragment(location.hash));
+      // A reload before the address is next written must not follow the link again.
+      history.replaceState(OWN_ADDRESS, "");
     } catch (error) {
       this.notice.value = (error as Error).message;
     }

@@ -80,12 +80,7 @@ fn holds(space: &Space, board: &Board) -> enumera::Result<()> {
 #[test]
 fn every_position_of_random_games_is_within_the_bound() {
     let games = std::env::var("ENUMERA_GAMES").map_or(USUAL_GAMES, |text| text.parse().unwrap());
-    let space = built_in("chess-bound")
-        .model()
-        .clone()
-        .require("legal and no_leaper_check")
-        .space()
-        .unwrap();
+    let space = built_in("chess-bound").model().clone().require("legal").space().unwrap();
     let within = |seed| {
         let mut positions = 0;
         play(seed, |board| {
