@@ -16,6 +16,7 @@ from ._errors import (
     PositionError,
     RangeError,
     SymmetryError,
+    WorkerError,
 )
 from ._estimate import Estimate
 from ._indexing import NOT_FOUND, Layers
@@ -23,8 +24,8 @@ from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
 from ._slice import Slice
-from ._solution import Move, Score, Solution, open_solution
-from ._space import Space, load, models
+from ._solution import Move, Score, Solution
+from ._space import Space, load, models, open_solution
 
 __version__: str = _native.VERSION
 
@@ -50,6 +51,7 @@ __all__ = [
     "Solution",
     "Space",
     "SymmetryError",
+    "WorkerError",
     "import_deck",
     "load",
     "models",

@@ -1,7 +1,7 @@
 """Reaching and solving on a Dask cluster.
 
 Each worker holds one range of the index, as an actor. In each ply it works through its own
-positions, and what it learns of other ranges goes to their workers by way of this process.
+positions, and its messages for other ranges go to their workers by way of this process.
 """
 
 from __future__ import annotations
@@ -11,108 +11,148 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._errors import ModelError
-from ._solution import Solution, open_with
+from ._base import BaseSpace, SpaceT
+from ._errors import Error, WorkerError
+from ._shard import ShardActor, keep_busy
+from ._solution import Solution
 from ._tasks import check_client
 
 if TYPE_CHECKING:
-    import numpy as np
     from distributed import Client
-    from numpy.typing import NDArray
 
-    from ._space import Space
-
-    News = list[NDArray[np.uint64]]
+    from ._shard import Messages
 
 _BLOCKS_AT_ONCE = 256
+_SECONDS_BETWEEN_ROLL_CALLS = 1.0
 
 
-class _Actor:
-    """The game travels as bytes that only a worker opens, so the scheduler never compiles."""
+class _Remote:
+    """One worker's actor. Dask may never answer for a dead worker, so no wait here is endless."""
 
-    def __init__(
-        self,
-        parcel: bytes,
-        solve_all: bool | None,
-        depth: int | None,
-        place: tuple[int, int],
-        threads: int,
-    ) -> None:
-        space, start = pickle.loads(parcel)
-        game = _native.Game(space._engine, start)
-        self._shard = _native.Shard(game, solve_all, depth, place, threads)
+    def __init__(self, client: Any, address: str) -> None:
+        self._client = client
+        self._address = address
+        pinned = {"workers": [address], "pure": False}
+        self._keeper = client.submit(keep_busy, **pinned)
+        self._future = client.submit(ShardActor, actor=True, **pinned)
+        self._actor: Any = None
 
-    def call(self, method: str, news: News, *arguments: object) -> Any:
-        for some in news:
-            # An array off the wire may be misaligned.
-            self._shard.deliver(some.copy())
-        return getattr(self._shard, method)(*arguments)
+    def connect(self) -> None:
+        self._actor = self.wait(self._future)
+
+    def start(self, method: str, *arguments: object) -> Any:
+        self._check_actor()
+        return getattr(self._actor, method)(*arguments)
+
+    def wait(self, call: Any) -> Any:
+        # Dask raises this one, which before Python 3.11 is not the built-in.
+        from asyncio import TimeoutError as NoAnswerYet
+
+        while True:
+            try:
+                return call.result(timeout=_SECONDS_BETWEEN_ROLL_CALLS)
+            except Error:
+                raise
+            except NoAnswerYet:
+                self._check_worker()
+            except OSError as error:
+                raise self._lost() from error
+            except Exception:
+                self._check_worker()
+                raise
+
+    def release(self) -> None:
+        # Where the client has closed, its tasks have gone with it.
+        with suppress(Exception):
+            self._client.cancel([self._keeper, self._future])
+
+    def _check_actor(self) -> None:
+        if self._future.status not in ("pending", "finished"):
+            raise self._lost()
+
+    def _check_worker(self) -> None:
+        self._check_actor()
+        if self._address not in self._client.nthreads():
+            raise self._lost()
+
+    def _lost(self) -> WorkerError:
+        return WorkerError(f"the worker {self._address} was lost, with its part of the table")
 
 
 class _Shards:
-    def __init__(self, actors: list[Any]) -> None:
-        self.actors = actors
-        self._news: list[News] = [[] for _ in actors]
+    def __init__(self, remotes: list[_Remote]) -> None:
+        self._remotes = remotes
+        self._inboxes: list[Messages] = [[] for _ in remotes]
+
+    def build(self, parcel: bytes, solve_all: bool | None, depth: int | None) -> None:
+        parts = len(self._remotes)
+        self._call_all("build", [(parcel, solve_all, depth, (at, parts)) for at in range(parts)])
 
     def each(self, method: str) -> list[Any]:
-        """Calls every shard at once, after giving it its news."""
-        news, self._news = self._news, [[] for _ in self.actors]
-        calls = [actor.call(method, own) for actor, own in zip(self.actors, news, strict=True)]
-        return [call.result() for call in calls]
+        """Calls every shard at once, after giving it its messages."""
+        inboxes, self._inboxes = self._inboxes, [[] for _ in self._remotes]
+        return self._call_all("call", [(method, inbox) for inbox in inboxes])
 
     def run_pass(self) -> None:
         while True:
             answers = self.each("work")
-            for _, news in answers:
-                for inbox, some in zip(self._news, news, strict=True):
+            for _, messages in answers:
+                for inbox, some in zip(self._inboxes, messages, strict=True):
                     inbox.append(some)
             if all(is_done for is_done, _ in answers) and not any(self.each("next_ply")):
                 return
 
     def blocks(self, counts: list[int]) -> Iterator[list[bytes]]:
-        for actor, count in zip(self.actors, counts, strict=True):
+        for remote, count in zip(self._remotes, counts, strict=True):
             for first in range(0, count, _BLOCKS_AT_ONCE):
-                yield actor.call("blocks", [], first, _BLOCKS_AT_ONCE).result()
+                yield remote.wait(remote.start("call", "blocks", [], first, _BLOCKS_AT_ONCE))
+
+    def _call_all(self, method: str, arguments: list[tuple[object, ...]]) -> list[Any]:
+        pairs = zip(self._remotes, arguments, strict=True)
+        calls = [(remote, remote.start(method, *own)) for remote, own in pairs]
+        return [remote.wait(call) for remote, call in calls]
 
 
 @contextmanager
 def _shards(
     client: Client,
-    space: Space,
+    space: BaseSpace,
     start: _native.Position | None,
     solve_all: bool | None,
     depth: int | None,
 ) -> Iterator[_Shards]:
     cluster: Any = check_client(client)
-    workers, parcel = cluster.nthreads(), pickle.dumps((space, start))
-    if not workers:
-        raise ModelError("the cluster has no workers")
-    futures = [
-        cluster.submit(
-            _Actor,
-            parcel,
-            solve_all,
-            depth,
-            (part, len(workers)),
-            threads,
-            actor=True,
-            workers=[worker],
-            pure=False,
-        )
-        for part, (worker, threads) in enumerate(workers.items())
-    ]
-    try:
-        yield _Shards([future.result() for future in futures])
-    finally:
-        cluster.cancel(futures)
+    parcel = pickle.dumps((space, start))
+    asked: list[_Remote] = []
+    ready: list[_Remote] = []
+    # An actor talks through the current client, which need not be the default one.
+    with cluster.as_current():
+        try:
+            while not ready:
+                if not cluster.nthreads():
+                    # An adaptive cluster starts a worker only for a task.
+                    cluster.submit(int, pure=False).result()
+                fresh = [_Remote(cluster, address) for address in cluster.nthreads()]
+                asked += fresh
+                for remote in fresh:
+                    # A worker that is just leaving holds nothing yet, and is not needed.
+                    with suppress(WorkerError):
+                        remote.connect()
+                        ready.append(remote)
+            shards = _Shards(ready)
+            shards.build(parcel, solve_all, depth)
+            yield shards
+        finally:
+            for remote in asked:
+                remote.release()
 
 
 def reach_on(
-    client: Client, space: Space, start: _native.Position | None, depth: int | None
+    client: Client, space: BaseSpace, start: _native.Position | None, depth: int | None
 ) -> list[int]:
     with _shards(client, space, start, None, depth) as shards:
         shards.run_pass()
@@ -123,11 +163,11 @@ def reach_on(
 
 def solve_on(
     client: Client,
-    space: Space,
+    space: SpaceT,
     start: _native.Position | None,
     solve_all: bool,
     out: str | os.PathLike[str] | None,
-) -> Solution:
+) -> Solution[SpaceT]:
     folder = None
     if out is None:
         folder = tempfile.TemporaryDirectory(prefix="enumera-")
@@ -140,6 +180,7 @@ def solve_on(
         reports = shards.each("report")
         blocks = shards.blocks([count for _, count in reports])
         _native.join_shards(out, [header for header, _ in reports], blocks)
-    solution = open_with(out, space._recipe)
+    solved = _native.Solution(out, space._recipe)
+    solution = Solution(solved, space._around(solved.engine()))
     solution._keeps = folder
     return solution

@@ -39,5 +39,9 @@ class LimitError(Error):
     """A limit on size, memory or time was reached."""
 
 
+class WorkerError(Error):
+    """A cluster has lost a worker that held a part of a reach or a solve."""
+
+
 class InputWarning(UserWarning):
     """A model, an expression or a file has something that is allowed but probably not meant."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from ._arguments import digits
+from ._base import BaseSpace
 from ._errors import LimitError
 from ._native import Estimator, Position, interval
 from ._progress import Bar
@@ -16,8 +17,6 @@ from ._tasks import spread
 
 if TYPE_CHECKING:
     from distributed import Client
-
-    from ._space import Space
 
 Test = str | Callable[[Position], object]
 
@@ -47,7 +46,7 @@ class Estimate:
 class Judge:
     """The job: how many of the samples with some numbers pass."""
 
-    def __init__(self, space: Space, test: Test, stream: tuple[int, bool]) -> None:
+    def __init__(self, space: BaseSpace, test: Test, stream: tuple[int, bool]) -> None:
         if not isinstance(test, str) and not callable(test):
             raise TypeError(f"test must be an expression or a function, not {type(test).__name__}")
         self.space = space
@@ -76,7 +75,7 @@ class Judge:
 
 
 def estimate(
-    space: Space,
+    space: BaseSpace,
     test: Test,
     samples: int,
     seed: int,

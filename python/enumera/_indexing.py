@@ -5,19 +5,18 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
 from . import _arguments as check
+from ._base import BaseSpace, PositionLike, SpaceT
 from ._errors import LimitError, RangeError
-from ._native import Engine, LayerSet
+from ._native import LayerSet
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from ._arrays import Arrays
     from ._finding import Batch
-    from ._space import PositionLike, Space
 
 NOT_FOUND = check.MOST_UINT64
 """The index of a position outside the space."""
@@ -30,14 +29,8 @@ def _batch(positions: ArrayLike, width: int, are_words: bool) -> Batch:
     return Batch(positions, width, are_words)
 
 
-class Indexing:
+class Indexing(BaseSpace):
     """A part of `Space`."""
-
-    _engine: Engine
-
-    @property
-    def _arrays(self) -> Arrays:
-        raise NotImplementedError
 
     @property
     def word_names(self) -> tuple[str, ...]:
@@ -67,32 +60,28 @@ class Indexing:
 
     def unrank_bitboards(self, indices: ArrayLike) -> NDArray[np.uint64]:
         """The bitboards at each index."""
-        from ._finding import unrank_bitboards
-
-        return unrank_bitboards(self._arrays.indexer, indices)
+        return self._arrays.unrank_bitboards(indices)
 
     def list_bitboards(self, start: int = 0, stop: int | None = None) -> NDArray[np.uint64]:
         """The bitboards at the indices from `start` up to `stop`, by default the count."""
-        from ._finding import list_bitboards
-
-        indexer, count = self._arrays.indexer, self._engine.count()
+        arrays, count = self._arrays, self.count
         start = check.whole("start", start)
         stop = count if stop is None else check.whole("stop", stop)
         if max(start, stop) > count:
             raise RangeError(f"the range from {start} to {stop} passes the count, {count}")
         if (stop - start) * 8 * len(self.word_names) > self._engine.max_memory():
             raise LimitError(f"{stop - start} positions would pass `max_memory`; list fewer")
-        return list_bitboards(indexer, start, stop)
+        return arrays.list_bitboards(start, stop)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Builds the index and writes it to a file, which `load` maps instead of compiling."""
         self._engine.save(os.fsdecode(path))
 
 
-class Layers:
+class Layers(Generic[SpaceT]):
     """A space cut by the values of some expressions, as a sequence. `Space.layers` makes it."""
 
-    def __init__(self, space: Space, expressions: tuple[str, ...]) -> None:
+    def __init__(self, space: SpaceT, expressions: tuple[str, ...]) -> None:
         self._space = space
         self._expressions = expressions
         self._set = LayerSet(space._engine, expressions)
@@ -119,17 +108,16 @@ class Layers:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, layer: SupportsIndex) -> Space:
+    def __getitem__(self, layer: SupportsIndex) -> SpaceT:
         number = check.integer("a layer", layer)
         if not -len(self) <= number < len(self):
             raise RangeError(f"layer {number} is out of range: there are {len(self)}")
-        engine = self._set.engine(number % len(self))
-        return type(self._space)(engine, self._space._recipe._replace(fingerprint=None).of(engine))
+        return self._space._around(self._set.engine(number % len(self)))
 
-    def __iter__(self) -> Iterator[Space]:
+    def __iter__(self) -> Iterator[SpaceT]:
         return (self[layer] for layer in range(len(self)))
 
-    def __reduce__(self) -> tuple[type[Layers], tuple[Space, tuple[str, ...]]]:
+    def __reduce__(self) -> tuple[type[Layers[SpaceT]], tuple[SpaceT, tuple[str, ...]]]:
         return Layers, (self._space, self._expressions)
 
     def __repr__(self) -> str:

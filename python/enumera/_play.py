@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
 from . import _arguments as check
 from . import _native
+from ._base import BaseSpace, PositionLike, SpaceT
 from ._cluster import reach_on, solve_on
 from ._errors import ModelError, RangeError
 from ._reading import warn
@@ -18,7 +19,6 @@ from ._tasks import thread_count
 if TYPE_CHECKING:
     from distributed import Client
 
-    from ._space import PositionLike, Space
 
 _MOST_DEPTH = 2**32 - 1
 _BATCH = 4096
@@ -28,14 +28,14 @@ def _depth(depth: SupportsIndex) -> int:
     return min(check.whole("depth", depth), _MOST_DEPTH)
 
 
-class Game:
+class Game(Generic[SpaceT]):
     """A model with `[moves]`. `Space.game` makes one.
 
     The space's `where` forbids no move: it chooses what is counted or listed. Long work runs on
     `threads` threads (default: all cores).
     """
 
-    def __init__(self, space: Space, start: PositionLike | None = None) -> None:
+    def __init__(self, space: SpaceT, start: PositionLike | None = None) -> None:
         self.space = space
         """The space that this game came from."""
         self._start = None if start is None else space._position(start)
@@ -78,7 +78,7 @@ class Game:
         out: str | os.PathLike[str] | None = None,
         client: Client | None = None,
         threads: int | None = None,
-    ) -> Solution:
+    ) -> Solution[SpaceT]:
         """Solves what play reaches or, with `all` or no start, every position in play.
 
         `out` is a file for `open_solution` and `enumera probe`. Without a `client`, an interrupted
@@ -92,7 +92,7 @@ class Game:
         warn(solved.warnings())
         return Solution(solved, self.space)
 
-    def __reduce__(self) -> tuple[type[Game], tuple[Space, _native.Position | None]]:
+    def __reduce__(self) -> tuple[type[Game[SpaceT]], tuple[SpaceT, _native.Position | None]]:
         return Game, (self.space, self._start)
 
     def __repr__(self) -> str:
@@ -102,7 +102,7 @@ class Game:
 class Reach:
     """The positions, or classes, that play can reach, with no gaps and in the space's order."""
 
-    def __init__(self, space: Space, by_depth: list[int], found: _native.Reach | None) -> None:
+    def __init__(self, space: BaseSpace, by_depth: list[int], found: _native.Reach | None) -> None:
         self.by_depth = by_depth
         """How many need 0 moves, 1 move and so on."""
         self.count = sum(by_depth)

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, SupportsIndex, TypeVar, overload
 
 from ._arguments import digits, integer
+from ._base import BaseSpace
 from ._errors import RangeError
 from ._native import Position
 
 if TYPE_CHECKING:
     from distributed import Client
-
-    from ._space import Space
 
 T = TypeVar("T")
 
@@ -21,7 +20,7 @@ T = TypeVar("T")
 class Slice:
     """The positions at a range of indices, from `space[start:stop:step]`. It holds none of them."""
 
-    def __init__(self, space: Space, indices: range) -> None:
+    def __init__(self, space: BaseSpace, indices: range) -> None:
         self._space = space
         self._indices = indices
 
@@ -48,9 +47,10 @@ class Slice:
         progress: bool | None = None,
     ) -> T:
         """`Space.sweep` over these positions alone."""
-        from ._sweep import sweep
+        from ._sweep import Chunks, sweep
 
-        return sweep(self, function, reduce, with_indices, chunk_size, client, threads, progress)
+        job = Chunks(self._space, self._indices, self.count, function, with_indices, chunk_size)
+        return sweep(job, reduce, client, threads, progress)
 
     def __len__(self) -> int:
         if self.count > sys.maxsize:

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
 
-from . import _arguments as check
 from . import _native
+from ._base import PositionLike, SpaceT
 from ._errors import ModelError
 from ._native import Position
-from ._recipe import Recipe
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ._space import PositionLike, Space
 
 Verdict = Literal["win", "draw", "loss"]
 
@@ -44,27 +41,7 @@ def only_start(starts: list[Position]) -> Position:
     return starts[0]
 
 
-def open_solution(
-    path: str | os.PathLike[str],
-    *,
-    max_memory: int | str | None = None,
-    timeout: float | None = None,
-) -> Solution:
-    """Opens a file that a solve has written. The limits bound the compiling of its index."""
-    memory = None if max_memory is None else check.size("max_memory", max_memory)
-    return open_with(path, Recipe("", max_memory=memory, timeout=check.seconds("timeout", timeout)))
-
-
-def open_with(path: str | os.PathLike[str], limits: Recipe) -> Solution:
-    # A space makes games, so it imports this module.
-    from ._space import Space
-
-    solved = _native.Solution(path, limits)
-    engine = solved.engine()
-    return Solution(solved, Space(engine, limits._replace(fingerprint=None).of(engine)))
-
-
-class Solution:
+class Solution(Generic[SpaceT]):
     """The value and distance of each position. `Game.solve` and `open_solution` make one.
 
     `count`, `wins`, `draws` and `losses` are of positions or classes, for the player to move.
@@ -72,7 +49,7 @@ class Solution:
     `mean_moves` is how many moves an unfinished position has on average.
     """
 
-    def __init__(self, solved: _native.Solution, space: Space) -> None:
+    def __init__(self, solved: _native.Solution, space: SpaceT) -> None:
         self.space = space
         self._solved = solved
         self._keeps: object = None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 from . import _arguments as check
 from . import _native
-from ._errors import LimitError, ModelError, PositionError, RangeError
+from ._base import PositionLike
+from ._errors import LimitError, ModelError
 from ._estimate import Estimate, estimate
 from ._indexing import Indexing, Layers
 from ._native import Engine, Position, built_in_names
@@ -19,16 +19,13 @@ from ._play import Game
 from ._reading import File, read, warn
 from ._recipe import Recipe, shared_engine
 from ._slice import Slice
+from ._solution import Solution
 
 if TYPE_CHECKING:
-    import numpy as np
     from distributed import Client
-    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-    from ._arrays import Arrays
 
 T = TypeVar("T")
-PositionLike = Position | str | Mapping[str, Any]
 
 # What a position in a list takes, apart from 8 bytes for each column.
 _POSITION_BYTES = 128
@@ -89,6 +86,20 @@ def load(
     return Space(engine, recipe.of(engine, path))
 
 
+def open_solution(
+    path: str | os.PathLike[str],
+    *,
+    max_memory: int | str | None = None,
+    timeout: float | None = None,
+) -> Solution[Space]:
+    """Opens a file that a solve has written. The limits bound the compiling of its index."""
+    memory = None if max_memory is None else check.size("max_memory", max_memory)
+    limits = Recipe("", max_memory=memory, timeout=check.seconds("timeout", timeout))
+    solved = _native.Solution(path, limits)
+    engine = solved.engine()
+    return Solution(solved, Space(engine, limits.of(engine)))
+
+
 class Space(Indexing):
     """The positions of a model or, under `up_to`, their classes. `load` makes one.
 
@@ -97,36 +108,15 @@ class Space(Indexing):
     its `text` format or its dict.
     """
 
-    _made_arrays: Arrays | None = None
-
-    def __init__(self, engine: Engine, recipe: Recipe) -> None:
-        self._engine = engine
-        self._recipe = recipe
-
     @property
     def name(self) -> str | None:
         """The model's `name`."""
         return self._engine.name()
 
     @property
-    def count(self) -> int:
-        """How many positions, or classes, there are. Unlike `len`, it has no limit."""
-        return self._engine.count()
-
-    @property
-    def weighted_count(self) -> int:
-        """The ways to deal a position, with every copy of a piece told apart."""
-        return _native.weighted_count(self._engine)
-
-    @property
     def fingerprint(self) -> str:
         """Stands for the mapping from index to position. Store it with a table, for `expect`."""
         return self._engine.fingerprint()
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """What each number of a row is: `board.a1`, `piles.hand.white.pawn`, `vars.turn`."""
-        return self._columns
 
     @property
     def pieces(self) -> tuple[str, ...]:
@@ -138,10 +128,6 @@ class Space(Indexing):
         """The values of each var that has named ones. Its column holds a place in the tuple."""
         return {var: tuple(values) for var, values in self._engine.var_values()}
 
-    def parse(self, text: str, format: str = "text") -> Position:
-        """Reads `text`, `json`, `fen`, `epd`, `sfen` or `pbn`. The rules are not judged."""
-        return self._engine.parse(text, format)
-
     def read(
         self, file: File, format: str | None = None, *, column: str | None = None
     ) -> Iterator[Position]:
@@ -150,36 +136,6 @@ class Space(Indexing):
         Without a `format`, each may be `text` or `json`. The rules are not judged.
         """
         return read(self._engine, file, format, column)
-
-    def from_dict(self, position: Mapping[str, Any]) -> Position:
-        """The reverse of `Position.to_dict`. The rules are not judged."""
-        return self.parse(check.json_text(position, "position", PositionError, None), "json")
-
-    def from_row(self, row: Iterable[SupportsIndex]) -> Position:
-        """The position with this number in each of `columns`. The rules are not judged."""
-        numbers = [check.integer("each number of a row", number) for number in row]
-        if any(number not in check.INT64 for number in numbers):
-            raise PositionError("a number of the row does not fit in 64 bits")
-        return self._engine.position(numbers)
-
-    def rank(self, position: PositionLike) -> int:
-        """The index of a position, or of its class."""
-        return self._engine.rank(self._position(position))
-
-    def unrank(self, index: SupportsIndex) -> Position:
-        """The position at an index, or the representative of the class there."""
-        number = check.integer("an index", index)
-        if number < 0:
-            raise RangeError("the index is out of range: indices start at 0")
-        return self._engine.unrank(number)
-
-    def rank_array(self, rows: ArrayLike) -> NDArray[np.uint64]:
-        """The index of each row. The last axis is `columns`; any integer dtype and strides do."""
-        return self._arrays.rank(rows)
-
-    def unrank_array(self, indices: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
-        """The row at each index, by default in the smallest signed dtype that holds every row."""
-        return self._arrays.unrank(indices, dtype)
 
     def canonical(self, position: PositionLike) -> Position:
         """The representative of a position's class. It needs no index."""
@@ -213,7 +169,7 @@ class Space(Indexing):
         warn(self._engine.warnings_for(check.strings("test", test)) if test else ())
         return self._engine.select((seed, bool(weighted)), n, test, bool(distinct))
 
-    def game(self, start: PositionLike | None = None) -> Game:
+    def game(self, start: PositionLike | None = None) -> Game[Space]:
         """The game of a model with `[moves]`. `start` takes the place of the model's."""
         return Game(self, start)
 
@@ -249,7 +205,7 @@ class Space(Indexing):
         rows = self._engine.count_by(expressions, bool(weighted))
         return {values if more else values[0]: count for values, count in rows}
 
-    def layers(self, expression: str, *more: str) -> Layers:
+    def layers(self, expression: str, *more: str) -> Layers[Space]:
         """The space cut into a layer for each row of `count_by`, each with an index of its own."""
         return Layers(self, check.strings("layers", [expression, *more]))
 
@@ -352,39 +308,3 @@ class Space(Indexing):
 
     def __deepcopy__(self, memo: object) -> Space:
         return self
-
-    @cached_property
-    def _columns(self) -> tuple[str, ...]:
-        return tuple(self._engine.columns())
-
-    @property
-    def _arrays(self) -> Arrays:
-        # Before Python 3.12 `cached_property` holds a lock, which a fork would leave locked.
-        if self._made_arrays is None:
-            self._made_arrays = self._make_arrays()
-        return self._made_arrays
-
-    def _make_arrays(self) -> Arrays:
-        # numpy takes longer to import than most commands take to run.
-        from ._arrays import Arrays
-
-        return Arrays(self._engine.indexer(), len(self._columns))
-
-    def _position(self, position: PositionLike) -> Position:
-        if isinstance(position, Position):
-            return position
-        if isinstance(position, str):
-            return self.parse(position)
-        if isinstance(position, Mapping):
-            return self.from_dict(position)
-        raise TypeError(f"expected a Position, a string or a dict, not {type(position).__name__}")
-
-    def _member(self, candidate: object) -> Position | None:
-        if not isinstance(candidate, Position | str | Mapping):
-            return None
-        try:
-            position = self._position(candidate)
-            self._engine.check(position)
-        except (PositionError, UnicodeEncodeError):
-            return None
-        return position

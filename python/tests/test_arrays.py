@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -153,3 +154,35 @@ def test_the_gil_is_released(tinyhouse, indices, rows, method):
     finally:
         sys.setswitchinterval(usual)
         other.join()
+
+
+def test_a_masked_array_is_refused(chess960):
+    rows = np.ma.array(chess960.unrank_array([1, 2]))
+    for call, masked in [
+        (chess960.unrank_array, np.ma.array([1, 2], mask=[0, 1])),
+        (chess960.unrank_bitboards, np.ma.array([1, 2], mask=[0, 1])),
+        (chess960.rank_array, rows),
+        (chess960.find_array, list(rows)),
+    ]:
+        with pytest.raises(TypeError, match="masked"):
+            call(masked)
+
+
+@pytest.mark.parametrize("shape", [(2, 150_000), (150_000, 2)])
+def test_an_array_of_many_axes_is_not_copied_whole(chess960, monkeypatch, shape):
+    monkeypatch.setattr("enumera._arrays._PIECE_BYTES", 1 << 16)
+    indices = np.asfortranarray(np.arange(300_000).reshape(shape) % 960)
+    rows = np.asfortranarray(chess960.unrank_array(indices.copy()))
+    words = np.asfortranarray(chess960.unrank_bitboards(indices.copy()).astype(np.int64))
+    for call, given, wanted in [
+        (chess960.unrank_array, indices, rows),
+        (chess960.unrank_bitboards, indices, words),
+        (chess960.rank_array, rows, indices),
+        (chess960.find_bitboards, words, indices),
+    ]:
+        tracemalloc.start()
+        found = call(given)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak - found.nbytes < given.nbytes // 8
+        assert np.array_equal(found, wanted)

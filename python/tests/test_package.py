@@ -1,6 +1,8 @@
 """What is installed: the command, the stubs, the public names, and the manual's examples."""
 
+import ast
 import doctest
+import graphlib
 import re
 import subprocess
 import sys
@@ -37,6 +39,17 @@ def test_the_stubs_match_the_module(tmp_path):
     run = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, timeout=HANG)
     assert run.returncode == 0, run.stdout + run.stderr
     assert Path(enumera.__file__).with_name("py.typed").exists()
+
+
+def test_the_modules_import_one_way():
+    """Imports within functions count too, and so do those that only a type checker reads."""
+    needs = {}
+    for path in Path(enumera.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
+        needs[path.stem] = {node.module or name.name for node in imports for name in node.names}
+    assert "_play" in needs["_space"]
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 def test_dask_is_not_needed():
