@@ -11,21 +11,14 @@
 //!
 //! An [`Indexer`] does the same on a solver's own arrays or bitboards.
 
-mod base;
-mod counting;
-mod diagram;
-mod edition1;
-mod group;
-mod index;
 mod jobs;
-mod language;
-mod model;
-mod notation;
-mod picture;
-mod plan;
-mod problem;
+mod play;
 mod space;
 pub mod startpos;
+
+use enumera_core::{base, model, notation, picture};
+use enumera_index::{counting, diagram, edition1, index, plan, problem};
+use enumera_language as language;
 
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
@@ -40,26 +33,28 @@ pub use base::limits::{Limits, Progress};
 #[doc(hidden)]
 pub use base::machine::{Headroom, address_space_cap};
 pub use base::meter::MeteredAllocator;
+pub use enumera_play::moves::generator::{MoveGenerator, MoveList};
+pub use enumera_play::retrograde::summary::Summary;
+pub use enumera_play::score::{Score, Verdict};
 pub use index::finding::ClassRank;
 pub use jobs::audit::Audit;
 pub use jobs::duplicates::Duplicates;
 pub use jobs::estimate::{Estimate, Estimator, Selection};
 pub use jobs::explain::{Conflict, Rule, Step};
 pub use jobs::odds::{Distribution, Odds};
-pub use jobs::play::{
-    Game, Move, MoveGenerator, MoveList, Reach, Score, Solution, SolveOptions, Summary, Verdict,
-};
-#[doc(hidden)]
-pub use jobs::play::{Shard, ShardTask};
 pub use model::position::Position;
-pub use model::schema::{Column, Schema};
+pub use model::schema::Column;
 pub use model::value::Value;
+pub use model::view::Schema;
 pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
 #[doc(hidden)]
 pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
+pub use play::{Game, Move, Reach, Solution, SolveOptions};
+#[doc(hidden)]
+pub use play::{Shard, ShardTask};
 pub use space::{Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry};
 #[doc(hidden)]
 pub use space::{ChosenOptions, Tuning};

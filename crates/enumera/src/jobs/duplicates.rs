@@ -7,8 +7,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::budget::Budget;
+use crate::model::position::PositionParts;
 use crate::model::schema::Slot;
-use crate::{BigUint, ErrorKind, Limits, Position, Result, Space};
+use crate::{BigUint, ErrorKind, Position, Result, Space};
 
 /// The search for missing positions starts from this many of the list, and makes this many tries.
 const MOST_STARTS: usize = 64;
@@ -116,7 +117,7 @@ impl Duplicates {
         // While a table grows, it has room for three and a half times its entries.
         let bytes = key_bytes + (distinct + 1) * (size_of::<(Key, u64)>() + 1) * 7 / 2;
         if bytes > self.allowed_bytes {
-            let limits = Limits { timeout: None, ..self.space.model().limits.clone() };
+            let limits = self.space.model().limits.clone().without_timeout();
             let more = bytes + bytes / 32;
             Budget::new(&limits).check(more).map_err(|error| {
                 error.continued(&format!(" by remembering more than {distinct} positions"))
@@ -166,7 +167,7 @@ impl Duplicates {
 
 /// Exchanges what two cells hold, or a piece each between two piles, or the value of a var.
 fn change_a_little(position: &mut Position, dice: &mut ChaCha8Rng) {
-    let Position { schema, row } = position;
+    let (schema, row) = position.parts_mut();
     let mut below = |end: usize| dice.next_u32() as usize % end.max(1);
     let (cells, column) = (schema.cells.len(), below(row.len()));
     if column < cells {

@@ -105,7 +105,7 @@ impl Space {
         search.drop_needless(self, &written)?;
         let mut frugal = self.model().clone();
         (frugal.up_to, frugal.expected) = (Vec::new(), None);
-        frugal.limits.max_memory = frugal.limits.max_memory.min(MEMORY_WITHOUT_SUPPLIES);
+        frugal.limits = frugal.limits.at_most(MEMORY_WITHOUT_SUPPLIES);
         search.drop_needless(&frugal.space()?, &amounts)?;
 
         let needed = amounts.iter().chain(&written).filter(|&&rule| search.keep[rule]);

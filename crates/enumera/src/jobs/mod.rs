@@ -6,4 +6,3 @@ pub(crate) mod duplicates;
 pub(crate) mod estimate;
 pub(crate) mod explain;
 pub(crate) mod odds;
-pub(crate) mod play;

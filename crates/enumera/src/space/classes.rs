@@ -8,7 +8,9 @@ use super::compiler::Compiler;
 use crate::base::scratch::scratch;
 use crate::edition1::class_layout::ClassLayout;
 use crate::model::definition::Renaming;
-use crate::{Error, ErrorKind, Position, Result, Schema, Space};
+use crate::model::position::PositionParts;
+use crate::model::schema::Schema;
+use crate::{Error, ErrorKind, Position, Result, Space};
 
 /// The representative of a position's class.
 #[derive(Clone, Debug)]
@@ -64,9 +66,9 @@ impl Space {
             let tie_break = classes
                 .tie_break
                 .as_ref()
-                .filter(|_| classes.encoding.encode(&position.row, values));
+                .filter(|_| classes.encoding.encode(position.row(), values));
             let found =
-                tie_break.ok_or_else(|| self.refusal(&position.row))?.to_representative(values);
+                tie_break.ok_or_else(|| self.refusal(position.row()))?.to_representative(values);
             (member, class_size) =
                 (found.member as usize, (self.0.group.order() / found.fixing) as u64);
         }
@@ -116,7 +118,7 @@ impl Symmetry {
                     format!("the image would have {piece} in {pile}, where it may not be"),
                 )
             })?;
-        Ok(Position { schema: schema.clone(), row })
+        Ok(Position::new(schema, row))
     }
 
     /// What moves, by name, with empty sections left out:

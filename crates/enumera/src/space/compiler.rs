@@ -5,14 +5,15 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
+use crate::base::cpu::Cpu;
 use crate::counting::{Aim, Entrants, Groundwork, Method};
 use crate::diagram::{CountRow, Entrant, Packing, Plans, Ranked};
 use crate::edition1::input::Input;
 use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
+use crate::index::Tables;
 use crate::index::bitboards::BitboardLayout;
 use crate::index::compiled::Index;
 use crate::index::readers::Readers;
-use crate::index::{Cpu, Tables};
 use crate::model::definition::Definition;
 use crate::plan::TieBreak;
 use crate::problem::SiteProblem;

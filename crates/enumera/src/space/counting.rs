@@ -125,9 +125,8 @@ impl Space {
         work: impl FnOnce(Compiler) -> Result<T>,
     ) -> Result<Option<T>> {
         let limits = &self.0.model.limits;
-        let budget =
-            Budget::new(&limits.clone().max_memory(limits.max_memory.min(MEMORY_FOR_A_TEST)))
-                .with_most_checks(CHECKS_FOR_A_TEST);
+        let budget = Budget::new(&limits.clone().at_most(MEMORY_FOR_A_TEST))
+            .with_most_checks(CHECKS_FOR_A_TEST);
         match Compiler::with(definition, &budget, self.0.model.tuning, work) {
             Err(error) if error.is_out_of_memory() => Ok(None),
             result => result.map(Some),

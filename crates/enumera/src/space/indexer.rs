@@ -63,7 +63,7 @@ impl Indexer {
             Error::new(ErrorKind::Model, message)
         })?;
         let pieces =
-            if index.encoding.cells == 0 { 1 } else { space.schema().pieces.len() as i128 };
+            if index.encoding.cells == 0 { 1 } else { space.schema().pieces().len() as i128 };
         let ranges = index
             .encoding
             .numbers
@@ -95,7 +95,7 @@ impl Indexer {
     /// What each word of the bitboards holds: `white.king` for a piece's cells, `flop` for a pile's
     /// cards, `hand:white.pawn` for a count, and `turn` for a var.
     pub fn word_names(&self) -> Vec<String> {
-        self.index.words.names(self.space.schema())
+        self.index.words.names(&self.space.definition().schema)
     }
 
     /// The index of a row.

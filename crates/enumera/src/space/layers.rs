@@ -112,7 +112,7 @@ impl Layers {
 
     /// See [`Indexer::word_names`].
     pub fn word_names(&self) -> Vec<String> {
-        self.words.names(self.whole.schema())
+        self.words.names(&self.whole.definition().schema)
     }
 
     /// A layer as a space of its own, to list, sample or save.

@@ -65,13 +65,7 @@ impl<T> Lazy<T> {
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(pause + pause / 2);
             if pause == LONGEST_PAUSE {
-                self.limits.report(&Progress {
-                    done: 0,
-                    total: 0,
-                    memory: 0,
-                    ply: None,
-                    is_backward: false,
-                })?;
+                self.limits.report(&Progress::default())?;
             }
         }
         Ok(None)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::index::compiled::Index;
 use crate::index::cursor::Cursor;
+use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 /// Positions in index order, in constant memory. See [`Space::list`].
@@ -48,7 +49,9 @@ impl Space {
         }
         let mut position = self.blank();
         let cursor = (start < end).then(|| Cursor::new(&index.tables, &start));
-        cursor.iter().for_each(|cursor| index.encoding.decode(&cursor.values, &mut position.row));
+        cursor
+            .iter()
+            .for_each(|cursor| index.encoding.decode(&cursor.values, position.parts_mut().1));
         let more = if start < end { end - start } else { BigUint::ZERO };
         Ok(Positions { index, position, cursor, has_started: false, left: 0, more })
     }
@@ -66,7 +69,7 @@ impl Positions {
         let cursor = self.cursor.as_mut()?;
         if std::mem::replace(&mut self.has_started, true) {
             cursor.advance(&self.index.tables);
-            let (encoding, row) = (&self.index.encoding, &mut self.position.row);
+            let (encoding, row) = (&self.index.encoding, self.position.parts_mut().1);
             if encoding.anchors.is_some() {
                 encoding.decode(&cursor.values, row);
             } else {

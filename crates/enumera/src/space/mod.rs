@@ -1,6 +1,7 @@
 //! The public face of the engine: a space, and the parts of it that are compiled on demand.
 
 mod best_plan;
+mod built_in;
 mod classes;
 mod compiler;
 mod compiling;
@@ -26,12 +27,13 @@ use std::sync::Arc;
 
 use crate::base::budget::Budget;
 use crate::edition1::class_layout::ClassLayout;
-use crate::group::Group;
 use crate::index::compiled::Index;
 use crate::index::dealer::Dealer;
 use crate::model::definition::Definition;
 use crate::model::evaluate::Evaluator;
-use crate::{BigUint, Error, ErrorKind, Position, Result, Schema};
+use crate::model::group::Group;
+use crate::model::position::PositionParts;
+use crate::{BigUint, Error, ErrorKind, Position, Result};
 pub use classes::{Canonical, Symmetry};
 use compiler::Compiler;
 pub use compiler::Tuning;
@@ -122,8 +124,8 @@ impl Space {
     }
 
     /// What positions are made of.
-    pub fn schema(&self) -> &Schema {
-        &self.0.definition.schema
+    pub fn schema(&self) -> &crate::Schema {
+        self.0.definition.schema.view()
     }
 
     /// The position with this number in each of [`Schema::columns`]. The rules are not judged.
@@ -171,7 +173,8 @@ impl Space {
 
     /// Makes `positions` this many positions of this space, keeping their memory where it can.
     fn make_room(&self, positions: &mut Vec<Position>, length: usize) {
-        positions.retain(|position| Arc::ptr_eq(&position.schema, &self.0.definition.schema));
+        positions
+            .retain(|position| Arc::ptr_eq(position.shared_schema(), &self.0.definition.schema));
         positions.resize_with(length, || self.blank());
     }
 

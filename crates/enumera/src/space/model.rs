@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::built_in::BUILT_IN;
 use super::saved::{ChosenOptions, SavedIndex};
 use crate::language::{Changes, Source, Syntax};
 use crate::{Limits, Result, Space, Tuning};
@@ -39,7 +40,7 @@ impl Model {
     /// file, a built-in model.
     pub fn load(name: impl AsRef<Path>) -> Result<Model> {
         let Some(saved) = SavedIndex::open(name.as_ref())? else {
-            return Source::load(name).map(Model::new);
+            return Source::load(name, BUILT_IN).map(Model::new);
         };
         let (changes, up_to) = (saved.options.changes(), saved.options.up_to.clone());
         let model = Model::new(saved.source.clone());
@@ -49,12 +50,12 @@ impl Model {
 
     /// A built-in model, whatever files exist.
     pub fn built_in(name: &str) -> Result<Model> {
-        Source::built_in(name).map(Model::new)
+        Source::built_in(name, BUILT_IN).map(Model::new)
     }
 
     /// The names of the built-in models.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        crate::language::built_in_names()
+        BUILT_IN.iter().map(|&(name, _)| name)
     }
 
     /// The built-in names of expressions and, for each function, how it is called.

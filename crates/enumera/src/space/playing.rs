@@ -4,8 +4,8 @@ use super::compiler::Compiler;
 use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
 use crate::edition1::lowering::Lowering;
-use crate::group::Group;
 use crate::model::definition::{Definition, RuleOrigin};
+use crate::model::group::Group;
 use crate::problem::encoding::Encoding;
 use crate::{BigUint, Result, Space};
 

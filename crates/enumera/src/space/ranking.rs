@@ -34,11 +34,11 @@ impl Space {
         let start = indices.len();
         if index.tables.limbs() > 1 {
             indices.extend(
-                positions[..own].iter().map_while(|position| index.rank_wide(&position.row)),
+                positions[..own].iter().map_while(|position| index.rank_wide(position.row())),
             );
         } else {
             let mut narrow = vec![0; own];
-            index.find_rows(|item| &positions[item].row, &mut narrow);
+            index.find_rows(|item| positions[item].row(), &mut narrow);
             let ranked = narrow.into_iter().take_while(|&index| index != u64::OUTSIDE);
             indices.extend(ranked.map(BigUint::from));
         }

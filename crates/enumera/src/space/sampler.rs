@@ -18,6 +18,7 @@ use crate::edition1::samples::fixed::Fixed;
 use crate::edition1::samples::random::Dice;
 use crate::index::Tables;
 use crate::index::dealer::Dealer;
+use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 const BATCH: u64 = 256;
@@ -174,7 +175,7 @@ impl Sampler {
         let mut draws = self.dice.draws(first);
         if self.space.has_classes() {
             return positions.iter_mut().try_for_each(|position| {
-                self.space.class_of_pair(draws.next(), &mut position.row)
+                self.space.class_of_pair(draws.next(), position.parts_mut().1)
             });
         }
         let mut indices = Vec::new();
@@ -246,7 +247,7 @@ impl Sampler {
 pub(crate) fn sample_key(position: &Position) -> Box<[u8]> {
     let mut key = smallvec::SmallVec::<[u8; 256]>::new();
     let mut last = 0;
-    for (column, &number) in position.row.iter().enumerate().filter(|(_, number)| **number != 0) {
+    for (column, &number) in position.row().iter().enumerate().filter(|(_, number)| **number != 0) {
         for mut rest in [(column - std::mem::replace(&mut last, column)) as u64, number as u64] {
             while rest >= 0x80 {
                 key.push(rest as u8 | 0x80);

@@ -8,6 +8,7 @@ use crate::edition1::planning::Goal;
 use crate::edition1::samples::labelled::{Labelled, SiteRole};
 use crate::index::dealer::Dealer;
 use crate::model::definition::Definition;
+use crate::model::position::PositionParts;
 use crate::model::queries::rows;
 use crate::model::term::PieceSet;
 use crate::model::weights::Weights;
@@ -106,7 +107,7 @@ impl Space {
         }
         let build = |compiler: Compiler, labelled: Labelled| {
             let tables = self.tables(compiler, &labelled.problem, Goal::Positions)?;
-            Ok(Arc::new(Dealer::new(labelled, tables, self.blank().row)))
+            Ok(Arc::new(Dealer::new(labelled, tables, self.blank().into_row())))
         };
         self.0.dealer.get(|| self.with_labels(definition, build)).map(Some)
     }

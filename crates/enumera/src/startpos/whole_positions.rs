@@ -9,8 +9,9 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::chess::{Chess960Problem, Piece, with_standard_number};
+use crate::model::schema::Schema;
 use crate::notation::{BackRanks, Spelling, as_in_model, without_command};
-use crate::{BigUint, Error, ErrorKind, Format, Position, Result, Schema, Space};
+use crate::{BigUint, Error, ErrorKind, Format, Position, Result, Space};
 
 /// Fischer's back ranks in capital letters, by standard number.
 static FISCHER_ARRAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -47,7 +48,7 @@ impl Space {
     /// Start positions from this model of one rank. With `double` the two sides' back ranks are
     /// independent, and an id is white's plus black's times the number of back ranks.
     pub fn start_positions(&self, double: bool) -> Result<StartPositions> {
-        let letters = letters(self.schema()).map_err(|reason| {
+        let letters = letters(&self.definition().schema).map_err(|reason| {
             let message = format!("start positions need a model of one back rank, but {reason}");
             Error::new(ErrorKind::Model, message)
         })?;
@@ -124,7 +125,8 @@ impl StartPositions {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn find(&self, text: &str) -> Result<BigUint> {
-        let (schema, text) = (self.space.schema(), without_command(text.trim(), "fen"));
+        let (schema, text) =
+            (&*self.space.definition().schema, without_command(text.trim(), "fen"));
         let id = |rank: &str, fields: &str| {
             let position = self.space.parse(&(as_in_model(schema, rank) + fields), Format::Fen)?;
             self.space.check(&position).and_then(|()| self.id_of(&position))

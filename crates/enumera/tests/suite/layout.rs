@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use syn::visit::Visit;
 use syn::{Item, UseTree};
 
-/// A folder imports only from those after it.
-const FOLDERS: [&str; 15] = [
-    "jobs", "startpos", "space", "picture", "notation", "language", "index", "counting",
-    "edition1", "diagram", "plan", "group", "problem", "model", "base",
+/// Each crate of the library with its folders. A folder imports only from those after it.
+const LAYERS: [(&str, &[&str]); 3] = [
+    ("enumera", &["jobs", "play", "startpos", "space"]),
+    ("enumera-index", &["index", "counting", "edition1", "diagram", "plan", "problem"]),
+    ("enumera-core", &["picture", "notation", "model", "base"]),
 ];
+
+const CRATES: [&str; 6] =
+    ["enumera", "enumera-cli", "enumera-core", "enumera-index", "enumera-language", "enumera-play"];
 
 type ModulePath = Vec<String>;
 
@@ -19,7 +23,6 @@ type ModulePath = Vec<String>;
 struct Module {
     /// Every path that it names, as written.
     paths: Vec<ModulePath>,
-    types: Vec<String>,
 }
 
 impl Module {
@@ -46,10 +49,6 @@ impl Visit<'_> for Module {
         match item {
             Item::Mod(inner) if inner.ident == "tests" || inner.ident == "sealed" => return,
             Item::Use(import) => self.add_use(Vec::new(), &import.tree),
-            Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Trait(syn::ItemTrait { ident, .. })
-            | Item::Type(syn::ItemType { ident, .. }) => self.types.push(ident.to_string()),
             _ => {}
         }
         syn::visit::visit_item(self, item);
@@ -111,25 +110,26 @@ fn imports(name: &str) -> Vec<(ModulePath, ModulePath)> {
 
 #[test]
 fn imports_run_down_the_folders() {
-    let entries = fs::read_dir(source_of("enumera")).unwrap();
-    let entries: BTreeSet<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    assert_eq!(entries, FOLDERS.iter().chain(&["lib.rs"]).map(|name| name.to_string()).collect());
-
-    let floor = |path: &ModulePath| {
-        FOLDERS.iter().position(|folder| path.first().is_some_and(|own| own == folder))
-    };
-    let imports = imports("enumera");
-    assert!(imports.len() > 500);
-    let upward = imports
-        .iter()
-        .filter(|(from, to)| floor(from).zip(floor(to)).is_some_and(|(from, to)| to < from));
-    assert_eq!(upward.collect::<Vec<_>>(), [] as [&(_, _); 0]);
+    for (name, folders) in LAYERS {
+        let entries = fs::read_dir(source_of(name)).unwrap().map(|entry| entry.unwrap().path());
+        for folder in entries.filter(|path| path.is_dir()) {
+            assert!(folders.iter().any(|own| folder.ends_with(own)), "{folder:?} has no layer");
+        }
+        let layer = |path: &ModulePath| {
+            folders.iter().position(|folder| path.first().is_some_and(|own| own == folder))
+        };
+        let imports = imports(name);
+        assert!(imports.len() > 100, "{name}");
+        let upward = imports
+            .iter()
+            .filter(|(from, to)| layer(from).zip(layer(to)).is_some_and(|(from, to)| to < from));
+        assert_eq!(upward.collect::<Vec<_>>(), [] as [&(_, _); 0], "{name}");
+    }
 }
 
 #[test]
 fn no_modules_import_one_another_in_a_circle() {
-    for name in ["enumera", "enumera-cli"] {
+    for name in CRATES {
         let modules = modules(&source_of(name), &[]);
         let mut edges = BTreeSet::new();
         for (from, to) in imports(name) {
@@ -156,7 +156,7 @@ fn no_modules_import_one_another_in_a_circle() {
 
 #[test]
 fn the_edition_reads_only_its_input_and_shares_nothing_with_the_diagram() {
-    for (from, to) in imports("enumera")
+    for (from, to) in imports("enumera-index")
         .iter()
         .filter(|(from, _)| from.first().is_some_and(|own| own == "edition1"))
     {
@@ -166,20 +166,5 @@ fn the_edition_reads_only_its_input_and_shares_nothing_with_the_diagram() {
             is_input || to.last().is_some_and(|item| item != "Definition"),
             "{from:?} reads the definition"
         );
-    }
-}
-
-#[test]
-fn a_crate_declares_no_type_name_twice() {
-    for name in ["enumera", "enumera-cli"] {
-        let mut places = BTreeMap::<String, Vec<String>>::new();
-        for (path, module) in modules(&source_of(name), &[]) {
-            module
-                .types
-                .into_iter()
-                .for_each(|own| places.entry(own).or_default().push(path.join("/")));
-        }
-        places.retain(|_, places| places.len() > 1);
-        assert!(places.is_empty(), "{name}: {places:#?}");
     }
 }

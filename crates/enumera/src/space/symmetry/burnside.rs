@@ -8,9 +8,9 @@ use num_integer::Integer;
 
 use crate::edition1::samples::conjugacy_classes;
 use crate::edition1::samples::fixed::Fixed;
-use crate::group::Group;
-use crate::group::action::Action;
+use crate::model::group::Group;
 use crate::problem::SiteProblem;
+use crate::problem::action::Action;
 use crate::problem::formula::Int;
 use crate::space::compiler::Compiler;
 use crate::{Error, Result};

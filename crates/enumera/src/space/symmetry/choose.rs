@@ -6,9 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::check::Checker;
 use crate::base::names::unknown;
-use crate::group::Group;
 use crate::model::definition::{DeclaredSymmetry, Definition, Renaming};
 use crate::model::evaluate::Evaluator;
+use crate::model::group::Group;
+use crate::model::position::PositionParts;
 use crate::problem::encoding::Encoding;
 use crate::space::compiler::Compiler;
 use crate::{Error, ErrorKind, Position, Result, Setting};
@@ -106,7 +107,7 @@ fn broken(
     row: Vec<i64>,
 ) -> Error {
     let schema = &definition.schema;
-    let position = |row| Position { schema: Arc::clone(schema), row };
+    let position = |row| Position::new(schema, row);
     let fault = match renaming.apply(schema, &row) {
         Ok(image) => {
             let Some(rule) = evaluator.first_broken(&image) else {
@@ -149,7 +150,7 @@ pub(crate) fn check_queries(compiler: Compiler, group: &Group) -> Result<()> {
             let evaluator = Evaluator::new(Arc::new(definition.clone()));
             let [first, second] = [row, image].map(|row| {
                 let value = query.value(evaluator.query(index, &row));
-                format!("{value} on {}", Position { schema: Arc::clone(&definition.schema), row })
+                format!("{value} on {}", Position::new(&definition.schema, row))
             });
             let message = format!(
                 "the expression `{}` differs within a class: it is {first}, but {second}.\n\

@@ -1,0 +1,202 @@
+//! The one error type of the library.
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A position is unreadable or outside the space.
+    Position,
+    /// An index is out of range, or there is nothing to sample.
+    Index,
+    /// The model or the call is wrong.
+    Model,
+    /// A symmetry does not keep the space, or an expression differs within a class.
+    Symmetry,
+    /// The index is not the one with the expected fingerprint.
+    Fingerprint,
+    /// A limit on size, memory or time was reached.
+    Limit,
+    /// The progress callback asked to stop.
+    Interrupted,
+}
+
+/// A choice of the caller's that bears on an error. Messages name no option, since the command line,
+/// Rust and Python each spell them differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// [`Limits::max_memory`](crate::Limits::max_memory).
+    MaxMemory,
+    /// [`Limits::timeout`](crate::Limits::timeout).
+    Timeout,
+    /// [`Model::up_to`](crate::Model::up_to).
+    UpTo,
+    /// [`Model::up_to`](crate::Model::up_to) with `preserved` would do.
+    UpToPreserved,
+    /// The [`Format`](crate::Format) of positions.
+    Format,
+    /// [`LineReader::in_column`](crate::LineReader::in_column).
+    Column,
+    /// [`Model::best_plan`](crate::Model::best_plan).
+    BestPlan,
+}
+
+/// A failure, with a message that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Error(Box<ErrorDetails>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct ErrorDetails {
+    kind: ErrorKind,
+    message: String,
+    item: Option<usize>,
+    rule: Option<String>,
+    setting: Option<Setting>,
+    alternative: Option<Setting>,
+    diagnosis: Option<Box<Diagnosis>>,
+}
+
+/// The parts of the message about a mistake in a model or an expression, for an editor.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diagnosis {
+    pub title: String,
+    pub help: Option<String>,
+    /// The expression that has the mistake, unless the model's text has.
+    pub argument: Option<String>,
+    /// The stretch of that text.
+    pub bytes: Option<std::ops::Range<usize>>,
+    /// All that may stand there, if that is a fixed set of words.
+    pub choices: Vec<String>,
+}
+
+impl Error {
+    #[cold]
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(ErrorDetails {
+            kind,
+            message: message.into(),
+            item: None,
+            rule: None,
+            setting: None,
+            alternative: None,
+            diagnosis: None,
+        }))
+    }
+
+    /// Two routes to one result have disagreed. Stopping is better than a wrong number.
+    #[cold]
+    #[doc(hidden)]
+    pub fn internal(fault: &str) -> Self {
+        let message = format!("internal error: {fault}. Please report this, with the model");
+        Self::new(ErrorKind::Model, message)
+    }
+
+    #[doc(hidden)]
+    pub fn is_out_of_memory(&self) -> bool {
+        self.0.kind == ErrorKind::Limit && self.0.setting != Some(Setting::Timeout)
+    }
+
+    /// Says what running out of memory has prevented, and what still works.
+    #[doc(hidden)]
+    pub fn within(mut self, failure: &str, advice: &str) -> Self {
+        if self.is_out_of_memory() {
+            self.0.message = format!("{failure}: {}.\n{advice}", self.0.message);
+        }
+        self
+    }
+
+    /// The error of a batch of one, as that of a single call.
+    #[cold]
+    #[doc(hidden)]
+    pub fn alone(mut self) -> Self {
+        self.0.item = None;
+        self
+    }
+
+    /// Adds to the message of a limit that was reached; other errors are complete as they are.
+    #[doc(hidden)]
+    pub fn continued(mut self, more: &str) -> Self {
+        if self.0.kind == ErrorKind::Limit {
+            self.0.message.push_str(more);
+        }
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn continued_if_out_of_memory(self, more: &str) -> Self {
+        if self.is_out_of_memory() { self.extended(more) } else { self }
+    }
+
+    #[doc(hidden)]
+    pub fn extended(mut self, more: &str) -> Self {
+        self.0.message.push_str(more);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn at_item(mut self, item: usize) -> Self {
+        self.0.item = Some(item);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn blaming(mut self, rule: impl Into<String>) -> Self {
+        self.0.rule = Some(rule.into());
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn about(mut self, setting: Setting) -> Self {
+        self.0.setting = Some(setting);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn diagnosed(mut self, diagnosis: Diagnosis) -> Self {
+        self.0.diagnosis = Some(Box::new(diagnosis));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.0.diagnosis.as_deref()
+    }
+
+    /// The setting to change, if that may help.
+    pub fn setting(&self) -> Option<Setting> {
+        self.0.setting
+    }
+
+    /// Where a limit was reached, a setting with which the work may stay within it.
+    pub fn alternative(&self) -> Option<Setting> {
+        self.0.alternative
+    }
+
+    #[doc(hidden)]
+    pub fn or_use(mut self, setting: Setting) -> Self {
+        self.0.alternative = (self.0.kind == ErrorKind::Limit).then_some(setting);
+        self
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// In a batch call, the first item that failed, from 0. The items before it have their results.
+    pub fn item(&self) -> Option<usize> {
+        self.0.item
+    }
+
+    /// The rule that a position breaks, or that grew the work past a limit: its name, or the text
+    /// of a condition added with [`Model::require`](crate::Model::require).
+    pub fn rule(&self) -> Option<&str> {
+        self.0.rule.as_deref()
+    }
+}

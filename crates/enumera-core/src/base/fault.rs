@@ -1,0 +1,190 @@
+//! Mistakes in a model, and the stretch of text that each one points at.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::{Error, ErrorKind};
+
+pub type Outcome<T> = Result<T, Fault>;
+
+/// Bytes of one script: the file itself, or an expression after its escapes were undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub script: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The script that is the model file.
+    pub const FILE: u32 = u32::MAX;
+
+    pub fn in_file(bytes: Range<usize>) -> Span {
+        Span { script: Self::FILE, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A mistake that has not been written out yet.
+#[derive(Debug)]
+pub struct Fault(pub Box<FaultDetails>);
+
+#[derive(Debug)]
+pub struct FaultDetails {
+    pub cause: Cause,
+    pub message: String,
+    pub span: Option<Span>,
+    /// A second place that explains the first, with its label.
+    pub related: Option<(Span, &'static str)>,
+    pub help: Option<String>,
+    /// The words that were [offered](Fault::offer).
+    pub choices: Vec<String>,
+    /// The rule that was being expanded.
+    pub rule: Option<String>,
+    /// The caller's limit or watcher that stopped the reading.
+    pub stop: Option<Error>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Mistake,
+    Limit,
+}
+
+impl Fault {
+    #[cold]
+    fn because(cause: Cause, message: String) -> Fault {
+        Fault(Box::new(FaultDetails {
+            cause,
+            message,
+            span: None,
+            related: None,
+            help: None,
+            choices: Vec::new(),
+            rule: None,
+            stop: None,
+        }))
+    }
+
+    pub fn new(message: impl Into<String>) -> Fault {
+        Fault::because(Cause::Mistake, message.into())
+    }
+
+    pub fn limit(message: impl Into<String>) -> Fault {
+        Fault::because(Cause::Limit, message.into())
+    }
+
+    pub fn stopped(error: Error) -> Fault {
+        let mut fault = Fault::limit(format!("{error} while expanding this"));
+        fault.0.stop = Some(error);
+        fault
+    }
+
+    pub fn overflow() -> Fault {
+        Fault::limit("this can pass the limit of 64-bit integers")
+            .help("every number in an expression must stay between -2**63 and 2**63 - 1")
+    }
+
+    /// Points at `span`, unless the fault already points at something more exact.
+    pub fn at(mut self, span: Span) -> Fault {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: &'static str) -> Fault {
+        self.0.related = Some((span, label));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Fault {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Gives help to a mistake that has none that is more exact.
+    pub fn or_help(self, help: &str) -> Fault {
+        if self.0.help.is_none() && self.0.cause == Cause::Mistake { self.help(help) } else { self }
+    }
+
+    pub fn in_rule(mut self, rule: &str) -> Fault {
+        self.0.rule = Some(rule.into());
+        self
+    }
+
+    /// Suggests the name that `wrong` was most likely meant to be, if any is close.
+    pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
+        match nearest(wrong, known) {
+            Some(name) => self.help(format!("did you mean {}?", quote(name))),
+            None => self,
+        }
+    }
+
+    /// Suggests the nearest of `known`, or else lists them.
+    pub fn offer(mut self, wrong: &str, known: &[&str]) -> Fault {
+        const MOST: usize = 24;
+        if known.is_empty() {
+            return self;
+        }
+        self.0.choices = known.iter().map(|&name| name.into()).collect();
+        let names: Vec<String> = known.iter().take(MOST).map(|name| quote(name)).collect();
+        let more = if known.len() > MOST { ", ..." } else { "" };
+        self.help(format!("the choices are {}{more}", names.join(", ")))
+            .suggest(wrong, known.iter().copied())
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        match self.0.cause {
+            _ if let Some(stop) = &self.0.stop => stop.kind(),
+            Cause::Mistake => ErrorKind::Model,
+            Cause::Limit => ErrorKind::Limit,
+        }
+    }
+}
+
+/// Gives a place to the fault in a result.
+pub trait Locate {
+    fn at(self, span: Span) -> Self;
+}
+
+impl<T> Locate for Outcome<T> {
+    fn at(self, span: Span) -> Self {
+        self.map_err(|fault| fault.at(span))
+    }
+}
+
+/// Longer text is neither compared for likeness nor quoted in full.
+const LONGEST_QUOTE: usize = 60;
+
+/// The first of the names that are fewest edits from `wrong`, if a slip could explain them.
+fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let length = wrong.chars().count();
+    if length > LONGEST_QUOTE {
+        return None;
+    }
+    let allowed = length.div_ceil(3).min(length.saturating_sub(1));
+    let lower = wrong.to_lowercase();
+    known
+        .into_iter()
+        .filter(|&name| name != wrong && name.chars().count().abs_diff(length) <= allowed)
+        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
+        .filter(|&(edits, _)| edits <= allowed)
+        .min_by_key(|&(edits, _)| edits)
+        .map(|(_, name)| name)
+}
+
+/// A user's text in backticks, on one line and of a readable length.
+pub fn quote(text: &str) -> String {
+    let shown = |c: char| -> Cow<'_, str> {
+        if c.is_control() { c.escape_default().collect::<String>() } else { c.into() }.into()
+    };
+    let start: String = text.chars().take(LONGEST_QUOTE).map(shown).collect();
+    let more = if text.chars().nth(LONGEST_QUOTE).is_some() { "..." } else { "" };
+    format!("`{start}{more}`")
+}

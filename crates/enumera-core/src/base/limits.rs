@@ -1,0 +1,137 @@
+//! How much memory and time the compiler may use. No limit changes a result.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use super::machine::address_space_cap;
+use crate::{Error, ErrorKind, Result};
+
+const USUAL_MEMORY: u64 = 4 << 30;
+/// A few tenths of a second.
+const BRIEF_MEMORY: u64 = 48 << 20;
+const BRIEF_EFFORT: u64 = 40_000;
+
+type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
+
+/// Bounds on the compiler's work. The default is no timeout and 4 GiB or, if that is less, half of
+/// any cap on the process's address space (`ulimit -v`), since passing the cap would abort it.
+/// Whatever the limit, work also stops short of what that cap and a container's quota leave.
+#[derive(Clone)]
+pub struct Limits {
+    pub(crate) max_memory: u64,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) watcher: Option<Watcher>,
+    /// In checks of the budget, or what takes as long.
+    pub(crate) most_effort: Option<u64>,
+    /// The time spent so far, where the timeout holds for all calls together.
+    pub(crate) shared_microseconds: Option<Arc<AtomicU64>>,
+}
+
+/// How far a compile has come.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Steps done in the current pass. A compile may take several passes.
+    pub done: u64,
+    /// Steps in the current pass, as far as is known.
+    pub total: u64,
+    /// Bytes in use.
+    pub memory: u64,
+    /// The ply that a search of a game is at. `None` while compiling.
+    pub ply: Option<u32>,
+    /// Whether that search has turned back from the ends of the game, to solve it.
+    pub is_backward: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let max_memory = address_space_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
+        Self {
+            max_memory,
+            timeout: None,
+            threads: None,
+            watcher: None,
+            most_effort: None,
+            shared_microseconds: None,
+        }
+    }
+}
+
+impl Limits {
+    /// The most bytes that a compile may hold.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
+    }
+
+    /// The longest that one call may spend compiling.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// The most threads that a large compile takes. The default is one for each core or, within a
+    /// rayon pool, as many as that has.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Calls `watcher` several times a second during a long compile, on the thread that asked
+    /// for it. Returning `false` stops the compile with
+    /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    pub fn on_progress(self, watcher: impl Fn(&Progress) -> bool + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Makes the timeout hold for all calls together.
+    #[doc(hidden)]
+    pub fn for_one_run(self) -> Self {
+        Self { shared_microseconds: Some(Arc::default()), ..self }
+    }
+
+    /// For an attempt that is worth making only if it is quick. It gives up as if out of memory,
+    /// at the same point on every machine.
+    #[doc(hidden)]
+    pub fn brief(self) -> Self {
+        Self {
+            max_memory: self.max_memory.min(BRIEF_MEMORY),
+            most_effort: Some(BRIEF_EFFORT),
+            ..self
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn without_timeout(self) -> Self {
+        Self { timeout: None, ..self }
+    }
+
+    /// Lowers the memory limit to this, unless it is lower already.
+    #[doc(hidden)]
+    pub fn at_most(self, bytes: u64) -> Self {
+        Self { max_memory: self.max_memory.min(bytes), ..self }
+    }
+
+    /// The memory limit in bytes.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        self.max_memory
+    }
+
+    #[doc(hidden)]
+    pub fn report(&self, progress: &Progress) -> Result<()> {
+        match self.watcher.as_ref().is_none_or(|watcher| watcher(progress)) {
+            true => Ok(()),
+            false => Err(Error::new(ErrorKind::Interrupted, "the work was interrupted")),
+        }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("max_memory", &self.max_memory)
+            .field("timeout", &self.timeout)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,137 @@
+//! Counts a problem as a sum of cases, each a product with a route of its own.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::count::Count;
+use super::pace::Packing;
+use super::product::Product;
+use super::runner::{Headway, Runner};
+use crate::base::budget::Budget;
+use crate::model::definition::Definition;
+use crate::plan::Planner;
+use crate::problem::SiteProblem;
+use crate::problem::formula::Int;
+use crate::{Error, Result};
+
+/// The work that a case may take at first. One that needs more starts again with four times as much.
+const FIRST_PATIENCE: u64 = 1 << 20;
+/// About half an hour's work.
+const MOST_WORK: u64 = 1 << 36;
+
+pub trait CaseList {
+    fn len(&self) -> usize;
+    /// `None` if it is plainly empty. Its last query is one more than the whole has: where that is 1,
+    /// a position counts against the sum.
+    fn problem(&self, nth: usize) -> Option<SiteProblem>;
+    fn planners<'a>(&self, case: &'a SiteProblem) -> Vec<Box<dyn Planner + 'a>>;
+}
+
+pub(super) struct CaseSum<'a> {
+    cases: Box<dyn CaseList + 'a>,
+    packing: Packing,
+    budget: &'a Budget,
+    done: usize,
+    patience: u64,
+    effort: u64,
+    /// The cases that have ended and were not plainly empty, and their work.
+    counted: (u64, u64),
+    /// By the answers: what counts for the sum, and what against.
+    sums: BTreeMap<Vec<Int>, [Count; 2]>,
+}
+
+impl<'a> CaseSum<'a> {
+    pub fn new(cases: Box<dyn CaseList + 'a>, packing: Packing, budget: &'a Budget) -> Self {
+        let (done, effort, counted, sums) = Default::default();
+        Self { cases, packing, budget, done, patience: FIRST_PATIENCE, effort, counted, sums }
+    }
+
+    /// At the end: the number of positions for each combination of answers that any has.
+    pub fn totals(self) -> Result<Vec<(Vec<Int>, BigUint)>> {
+        let sums = self.sums.into_iter().map(|(answers, sum)| (answers, sum.map(BigUint::from)));
+        let totals = sums
+            .filter(|(_, [plus, minus])| plus != minus)
+            .map(|(answers, [plus, minus])| (plus > minus).then(|| (answers, plus - minus)));
+        totals.collect::<Option<_>>().ok_or_else(|| Error::internal("a sum of cases is negative"))
+    }
+
+    fn count(&mut self, case: &SiteProblem, definition: &Definition) -> Result<Headway> {
+        let (mut products, before) = (Vec::new(), self.effort);
+        for planner in self.cases.planners(case) {
+            products.extend(Product::new((case, planner), false, self.packing, self.budget)?);
+        }
+        while self.effort - before < self.patience {
+            let next = (0..products.len()).min_by_key(|&nth| products[nth].outlook());
+            let Some(next) = next else { return Ok(Headway::GivenUp) };
+            let others =
+                products.iter().map(Product::bytes).sum::<usize>() - products[next].bytes();
+            let (_held, effort) =
+                (self.budget.hold(others + self.bytes()), products[next].effort());
+            let advance = products[next].advance(definition)?;
+            self.effort += products[next].effort() - effort;
+            if advance == Headway::GivenUp {
+                products.remove(next);
+            } else if advance == Headway::Done {
+                for (mut answers, count) in products[next].totals() {
+                    let is_against = answers.pop() == Some(1);
+                    self.sums.entry(answers).or_default()[usize::from(is_against)].add(&count);
+                }
+                self.counted = (self.counted.0 + 1, self.counted.1 + self.effort - before);
+                self.done += 1;
+                return Ok(Headway::Going);
+            }
+        }
+        self.patience *= 4;
+        Ok(Headway::Going)
+    }
+}
+
+impl Runner for CaseSum<'_> {
+    fn advance(&mut self, definition: &Definition) -> Result<Headway> {
+        if self.done == self.cases.len() {
+            return Ok(Headway::Done);
+        }
+        if self.outlook().max(self.patience * (self.cases.len() - self.done) as u64 / 4) > MOST_WORK
+        {
+            return Ok(Headway::GivenUp);
+        }
+        self.budget.check(self.bytes())?;
+        let Some(case) = self.cases.problem(self.done) else {
+            self.done += 1;
+            return Ok(Headway::Going);
+        };
+        let _case = self.budget.hold(case.bytes());
+        self.count(&case, definition)
+    }
+
+    fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    fn outlook(&self) -> u64 {
+        let left = (self.cases.len() - self.done) as u64;
+        self.effort
+            + self
+                .counted
+                .1
+                .checked_div(self.counted.0)
+                .map_or(4 * self.patience, |each| left * each)
+    }
+
+    fn progress(&self) -> usize {
+        1000 * self.done / self.cases.len().max(1)
+    }
+
+    fn is_behind_by_design(&self) -> bool {
+        true
+    }
+
+    fn is_sure(&self) -> bool {
+        self.counted.0 > 0
+    }
+
+    fn bytes(&self) -> usize {
+        self.sums.len() * 200
+    }
+}

@@ -1,0 +1,276 @@
+//! What each place holds, summed over all positions, in one pass down and one pass up.
+//!
+//! At a site step that is the paths above an edge times those below it. A pool step only says how
+//! many of its free sites it takes. But those are alike from there on, so the way up also carries a
+//! *prospect* for each pool: the paths below on which one given free site gets a wanted value. A site
+//! collects its prospect at the last stage where it is still free on every path.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::collector::Collector;
+use super::count::Count;
+use super::graph::Graph;
+use super::prospects::{Gain, Outlook, decided};
+use super::race::{Contestant, Plans, race};
+use super::ways::{EdgeWays, Factor};
+use crate::base::budget::Budget;
+use crate::model::definition::Definition;
+use crate::plan::{Decision, PUT_OFF, Plan, Stage};
+use crate::{Error, Result};
+
+/// The number of positions, and for each of `places` the sum of its gains over them.
+pub fn marginals<'a>(
+    plans: Plans<'a>,
+    (places, gain): (usize, Gain),
+    definition: &Definition,
+    budget: &'a Budget,
+) -> Result<(BigUint, Vec<BigUint>)> {
+    let (graph, planner) = match race(plans, |_| Graph::default(), definition, budget)? {
+        Contestant::Joint(builder) => {
+            let (graph, planner) = builder.into_result();
+            (graph.closed(budget), planner)
+        }
+        Contestant::Product(product) => product.into_graph(definition)?,
+        Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no graph")),
+    };
+    if graph.stages.is_empty() {
+        return Ok((BigUint::ZERO, vec![BigUint::ZERO; places]));
+    }
+    let plan = planner.plan();
+    let mut sweep = Sweep {
+        graph: &graph,
+        plan,
+        gain,
+        budget,
+        bytes: graph.bytes() + planner.bytes() + graph.stages.len() * size_of::<StageSums>(),
+        ways: EdgeWays::new(plan.problem),
+        stages: graph.stages.iter().map(|_| StageSums::default()).collect(),
+        sums: vec![Count::ZERO; places],
+    };
+    sweep.stages[0].paths = sweep.zeros(1)?;
+    sweep.stages[0].paths[0] = Count::ONE;
+    sweep.stages[0].outlook = Some(Outlook::at_first(plan.problem));
+    (0..graph.stages.len()).try_for_each(|turn| sweep.down(turn))?;
+    (0..graph.stages.len()).rev().try_for_each(|turn| sweep.up(turn))?;
+    let total = sweep.stages[0].paths.swap_remove(0);
+    Ok((total.into(), sweep.sums.into_iter().map(BigUint::from).collect()))
+}
+
+struct Sweep<'a> {
+    graph: &'a Graph,
+    plan: &'a Plan<'a>,
+    gain: Gain<'a>,
+    budget: &'a Budget,
+    bytes: usize,
+    ways: EdgeWays,
+    stages: Vec<StageSums>,
+    sums: Vec<Count>,
+}
+
+/// What is known of one stage, node by node.
+#[derive(Default)]
+struct StageSums {
+    outlook: Option<Outlook>,
+    /// How many passages into it are still to be climbed.
+    arrivals: usize,
+    /// The paths to each node until the way down leaves it, and those from it on the way up.
+    paths: Vec<Count>,
+    /// In between, the paths to each node in equally many limbs.
+    above: Vec<u64>,
+    /// The worth of each prospect of the outlook.
+    prospects: Vec<Count>,
+}
+
+/// Edges of one stage that all lead to one other, and decide the same site if any.
+struct Passage {
+    edges: Range<usize>,
+    /// A turn in the graph.
+    to: usize,
+    /// That of the first edge.
+    label: u32,
+}
+
+impl Passage {
+    #[inline]
+    fn share_of(&self, edges: Range<usize>) -> Range<usize> {
+        edges.start.max(self.edges.start)..edges.end.min(self.edges.end)
+    }
+}
+
+fn heap_bytes(counts: &[Count]) -> usize {
+    counts.iter().map(Count::heap_bytes).sum()
+}
+
+impl Sweep<'_> {
+    fn passages(&self, turn: usize) -> Vec<Passage> {
+        let stage = &self.graph.stages[turn];
+        let passage = |edges: Range<usize>| {
+            let (label, child) = stage.edges[edges.start];
+            Passage { edges, to: self.graph.turn_of(child), label }
+        };
+        let edges = 0..stage.edges.len();
+        match self.plan.stage(stage.id) {
+            Stage::Fork(_) => edges.map(|edge| passage(edge..edge + 1)).collect(),
+            _ => Vec::from_iter((!edges.is_empty()).then(|| passage(edges))),
+        }
+    }
+
+    fn decision(&self, turn: usize) -> Decision {
+        self.graph.decisions[self.graph.stages[turn].decision as usize].clone()
+    }
+
+    #[inline]
+    fn check(&self, nodes_done: usize) -> Result<()> {
+        if !nodes_done.is_multiple_of(256) {
+            return Ok(());
+        }
+        self.budget.check(self.bytes + self.ways.bytes())
+    }
+
+    fn zeros(&mut self, length: usize) -> Result<Vec<Count>> {
+        self.bytes += length * size_of::<Count>();
+        self.check(0).map(|()| vec![Count::ZERO; length])
+    }
+
+    fn down(&mut self, turn: usize) -> Result<()> {
+        let (stage, decision) = (&self.graph.stages[turn], self.decision(turn));
+        self.budget.set_steps(turn, 2 * self.graph.stages.len());
+        let Some(mut outlook) = self.stages[turn].outlook.take() else { return Ok(()) };
+        outlook.choose_prospects(self.plan, self.plan.stage(stage.id), self.gain);
+        let (factor, above) =
+            (self.ways.factor(&decision), std::mem::take(&mut self.stages[turn].paths));
+        for passage in self.passages(turn) {
+            let (next, first) = (passage.to, self.graph.stages[passage.to].first_node);
+            self.stages[next].arrivals += 1;
+            outlook.pass_on(&decision, passage.label, &mut self.stages[next].outlook);
+            let mut sums = match self.stages[next].arrivals {
+                1 => self.zeros(self.graph.stages[next].len())?,
+                _ => std::mem::take(&mut self.stages[next].paths),
+            };
+            for (nth, paths) in above.iter().enumerate() {
+                let factor = factor.at(stage.free(nth));
+                for &(label, child) in &stage.edges[passage.share_of(stage.edges_of(nth))] {
+                    self.ways.add(&mut sums[(child - first) as usize], paths, factor, label);
+                }
+                self.check(nth)?;
+            }
+            self.stages[next].paths = sums;
+        }
+        let limbs = above.iter().map(Count::limbs).max().unwrap_or(1);
+        self.bytes = self.bytes + 8 * limbs * above.len() - size_of_val(&above[..]);
+        self.check(0)?;
+        let own = &mut self.stages[turn];
+        own.above.reserve_exact(limbs * above.len());
+        above.iter().for_each(|paths| paths.write(limbs, &mut own.above));
+        own.outlook = Some(outlook);
+        Ok(())
+    }
+
+    fn up(&mut self, turn: usize) -> Result<()> {
+        let stage = &self.graph.stages[turn];
+        self.budget.set_steps(2 * self.graph.stages.len() - turn, 2 * self.graph.stages.len());
+        let mut own = std::mem::take(&mut self.stages[turn]);
+        let prospects = own.outlook.as_ref().map_or(0, |outlook| outlook.prospects.len());
+        (own.paths, own.prospects) =
+            (self.zeros(stage.len())?, self.zeros(stage.len() * prospects)?);
+        stage.ends.iter().for_each(|&(nth, _)| own.paths[nth] = Count::ONE);
+        for passage in self.passages(turn) {
+            self.climb(turn, &mut own, &passage)?;
+            self.leave(passage.to);
+        }
+        self.bytes += heap_bytes(&own.paths) + heap_bytes(&own.prospects);
+        self.bytes -= 8 * std::mem::take(&mut own.above).len();
+        self.stages[turn] = own;
+        Ok(())
+    }
+
+    /// Forgets a stage's numbers once the last passage into it has been climbed.
+    fn leave(&mut self, turn: usize) {
+        self.stages[turn].arrivals -= 1;
+        if self.stages[turn].arrivals == 0 {
+            let StageSums { paths, prospects, .. } = std::mem::take(&mut self.stages[turn]);
+            for counts in [paths, prospects] {
+                self.bytes -= size_of_val(&counts[..]) + heap_bytes(&counts);
+            }
+        }
+    }
+
+    /// Adds a passage's edges to the paths below its nodes, and to the worths of their prospects.
+    fn climb(&mut self, turn: usize, own: &mut StageSums, passage: &Passage) -> Result<()> {
+        let (stage, decision) = (&self.graph.stages[turn], self.decision(turn));
+        let (ahead, first) = (&self.stages[passage.to], self.graph.stages[passage.to].first_node);
+        let (Some(outlook), Some(next)) = (&own.outlook, &ahead.outlook) else { return Ok(()) };
+        let prospects = &outlook.prospects;
+        let heirs: Vec<_> = prospects.iter().map(|prospect| next.heir_of(prospect)).collect();
+        // Each claim is some sites, and the prospect that they collect: here, or at the next stage.
+        let own_claims = outlook.claims_here();
+        let next_claims = outlook.claims_at(next, &decision, passage.label);
+        let mut collected = vec![Count::ZERO; own_claims.len() + next_claims.len()];
+        let factor = self.ways.factor(&decision);
+        let mut gains = Vec::new();
+
+        for (nth, above) in own.above.chunks(own.above.len() / stage.len()).enumerate() {
+            let (factor, above) = (factor.at(stage.free(nth)), &Count::read(above));
+            let worths = &mut own.prospects[nth * prospects.len()..][..prospects.len()];
+            // With one given site set aside.
+            let others = Factor::Placements(stage.free(nth).unwrap_or(0).saturating_sub(1).into());
+            // A place, and what it gains below this node. Mostly all its edges have the same.
+            let mut gained = (0, Count::ZERO);
+            for &(label, child) in &stage.edges[passage.share_of(stage.edges_of(nth))] {
+                let paths = &ahead.paths[(child - first) as usize];
+                if paths.is_zero() {
+                    continue;
+                }
+                self.ways.add(&mut own.paths[nth], paths, factor, label);
+                while label != PUT_OFF && gains.len() <= label as usize {
+                    let decided = decided(&decision, gains.len() as u32);
+                    gains.push(decided.and_then(|(site, value)| (self.gain)(site, value)));
+                }
+                if let Some(&Some((place, pieces))) = gains.get(label as usize) {
+                    if place != gained.0 {
+                        self.sums[gained.0].add_product(above, &std::mem::take(&mut gained.1));
+                    }
+                    gained.0 = place;
+                    let many =
+                        (pieces > 1).then(|| Count::product(paths, &Count::small(pieces.into())));
+                    self.ways.add(&mut gained.1, many.as_ref().unwrap_or(paths), factor, label);
+                }
+                let later = &ahead.prospects[(child - first) as usize * next.prospects.len()..];
+                if outlook.sifted.is_none() || label == PUT_OFF {
+                    for (sum, claim) in collected.iter_mut().zip(&next_claims) {
+                        let ways = self.ways.get(factor, label);
+                        sum.add_product(&Count::product(above, ways), &later[claim.0]);
+                    }
+                }
+                for ((worth, prospect), heir) in worths.iter_mut().zip(prospects).zip(&heirs) {
+                    if let Some(heir) = *heir {
+                        let factor = if prospect.is_own { others } else { factor };
+                        self.ways.add(worth, &later[heir], factor, label);
+                    }
+                    if prospect.is_met && label > 0 {
+                        self.ways.add(worth, paths, others, label - 1);
+                    }
+                }
+            }
+            if !gained.1.is_zero() {
+                self.sums[gained.0].add_product(above, &gained.1);
+            }
+            for (sum, claim) in collected[next_claims.len()..].iter_mut().zip(&own_claims) {
+                sum.add_product(above, &worths[claim.0]);
+            }
+            self.check(nth)?;
+        }
+
+        let at_next =
+            next_claims.iter().map(|(prospect, sites)| (&next.prospects[*prospect], sites));
+        let here = own_claims.iter().map(|(prospect, sites)| (&prospects[*prospect], sites));
+        for ((prospect, sites), sum) in at_next.chain(here).zip(&collected) {
+            for (place, _) in sites.ones().filter_map(|site| (self.gain)(site, prospect.value)) {
+                self.sums[place].add(sum);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! Follows a plan and merges equal states, which gives a graph whose paths are
+//! the positions. A state is what is left of the rules, plus how many sites of each pool are free.
+
+mod blame;
+mod breakdown;
+mod build;
+mod capacity;
+mod cases;
+mod choices;
+mod collector;
+pub mod count;
+mod counter;
+mod fold;
+mod front;
+mod graph;
+mod growth;
+mod intervals;
+mod level;
+mod likeness;
+mod machines;
+mod marginals;
+mod pace;
+mod packed;
+mod product;
+mod prospects;
+mod race;
+mod reduced;
+mod renaming;
+mod residual;
+mod runner;
+mod settled;
+mod simplifier;
+mod steps;
+mod transition;
+mod undecided;
+mod ways;
+
+pub use breakdown::{CountRow, count_by};
+pub use cases::CaseList;
+pub use fold::{PathCounts, Semiring};
+pub use intervals::ValueRange;
+pub use likeness::{shape_of, stir};
+pub use marginals::marginals;
+pub use pace::Packing;
+pub use product::{Completions, JointState, ProductStep, StepTable};
+pub use race::{Course, Entrant, Latecomers, Plans};
+pub use reduced::{Diagram, DiagramNode, Ranked};
+pub use settled::simplified;
+pub use simplifier::Simplifier;
+pub use ways::EdgeWays;

@@ -1,0 +1,261 @@
+//! Follows a route with an automaton for each rule, and never spells a joint state out.
+//!
+//! Where rules about different things are crossed, as points are with suit lengths or pawn files with
+//! inventories, a level is nearly all pairs of two much smaller sets. So each rule is first made a
+//! least automaton on its own. The automata are split into two sides, and a level is a sparse matrix
+//! of counts with a row for each state of one side and a column for each state of the other.
+
+mod automaton;
+mod clusters;
+mod completions;
+mod legs;
+mod matrix;
+mod pairing;
+mod side;
+mod split;
+mod sweep;
+mod table;
+mod unfold;
+
+use std::collections::BTreeMap;
+
+use super::blame;
+use super::count::Count;
+use super::graph::Graph;
+use super::pace::{OUTCOME, PLAIN_EDGE, Packing, STAGES_IN_SIGHT};
+use super::runner::{Headway, Runner};
+use super::transition::Transitions;
+use super::ways::EdgeWays;
+use crate::Result;
+use crate::base::budget::Budget;
+use crate::model::definition::Definition;
+use crate::plan::Planner;
+use crate::problem::SiteProblem;
+use crate::problem::formula::{FALSE, Formula, Int};
+use automaton::{Automaton, Draft};
+pub use completions::{Completions, JointState};
+use legs::Leg;
+use pairing::Pairing;
+pub use table::{ProductStep, StepTable};
+
+/// With more automata, or more steps of them, making them would cost more than they save.
+const MOST_AUTOMATA: usize = 160;
+const MOST_TABLES: usize = 1 << 15;
+/// What a step of one automaton costs before its first edge, in edges of a packed level.
+const TABLE: u64 = 32;
+/// The work for each of fewer edges says little about the next step.
+const FEW: u64 = 1 << 10;
+
+pub(super) struct Product<'a> {
+    planner: Box<dyn Planner + 'a>,
+    budget: &'a Budget,
+    packing: Packing,
+    rules: Transitions<'a>,
+    legs: Vec<Leg>,
+    header: Vec<u32>,
+    clusters: Vec<Vec<Formula>>,
+    automata: Vec<Automaton>,
+    phase: ProductPhase,
+    /// For an index.
+    keeps_steps: bool,
+    /// The work so far, but for that on rules, and a guess at that of the next step.
+    effort: u64,
+    next_effort: u64,
+}
+
+enum ProductPhase {
+    Drafting(Draft),
+    Pairing(Box<Pairing>),
+    /// Nothing obeys the rules.
+    Empty,
+}
+
+impl<'a> Product<'a> {
+    /// `None` if the plan or the rules do not suit.
+    pub fn new(
+        (problem, mut planner): (&'a SiteProblem, Box<dyn Planner + 'a>),
+        keeps_steps: bool,
+        packing: Packing,
+        budget: &'a Budget,
+    ) -> Result<Option<Self>> {
+        let Some(root) = planner.root()? else { return Ok(None) };
+        let Some(legs) = Leg::all_from(planner.plan(), root.target.stage) else { return Ok(None) };
+        let mut rules = Transitions::new(problem, Vec::new());
+        let bundle = rules.start(&root.domains).unwrap_or_else(|| rules.bundle_of(vec![FALSE]));
+        let all = Vec::from_iter(rules.residuals_of(bundle, &[]));
+        let clusters = clusters::clusters(planner.plan(), &rules.residuals.formulas, &all);
+        if clusters.len() > MOST_AUTOMATA || clusters.len() * legs.len() > MOST_TABLES {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            phase: ProductPhase::Drafting(Draft::new(&mut rules, &clusters[0], true)),
+            planner,
+            budget,
+            packing,
+            rules,
+            legs,
+            header: root.target.header,
+            clusters,
+            automata: Vec::new(),
+            keeps_steps,
+            effort: 0,
+            next_effort: 0,
+        }))
+    }
+
+    /// At the end: the number of positions for each combination of answers.
+    pub fn totals(&self) -> BTreeMap<Vec<Int>, Count> {
+        match &self.phase {
+            ProductPhase::Pairing(pairing) => pairing.totals(&self.automata),
+            _ => BTreeMap::new(),
+        }
+    }
+
+    /// At the end: the steps, unless the space is plainly empty.
+    pub fn into_steps(self) -> Option<Vec<ProductStep>> {
+        if let ProductPhase::Pairing(pairing) = self.phase { pairing.steps } else { None }
+    }
+
+    /// At the end: its graph, and the plan that it follows.
+    pub fn into_graph(self, definition: &Definition) -> Result<(Graph, Box<dyn Planner + 'a>)> {
+        let (problem, widths, is_empty) =
+            (self.planner.plan().problem, self.widths(), self.totals().is_empty());
+        let graph = match self.phase {
+            ProductPhase::Pairing(pairing) if !is_empty => {
+                let steps =
+                    self.legs.iter().map(|leg| leg.stage).zip(pairing.steps.into_iter().flatten());
+                unfold::graph(steps, EdgeWays::new(problem), self.packing.for_threads, self.budget)
+                    .map_err(|error| blame::widest(error, widths, problem, definition))?
+            }
+            _ => Graph::default(),
+        };
+        Ok((graph, self.planner))
+    }
+
+    /// The steps that the automaton at hand, or the whole, has taken.
+    fn turn(&self) -> usize {
+        match &self.phase {
+            ProductPhase::Drafting(draft) => draft.tables.len(),
+            ProductPhase::Pairing(pairing) => pairing.turn,
+            ProductPhase::Empty => self.legs.len(),
+        }
+    }
+
+    /// The states that it has there.
+    fn width(&self) -> usize {
+        match &self.phase {
+            ProductPhase::Drafting(draft) => draft.width(),
+            _ => self.sizes().last().copied().unwrap_or(0),
+        }
+    }
+
+    fn most_edges(&self) -> u64 {
+        let labels = self.legs.get(self.turn()).map_or(0, |leg| leg.open.len());
+        FEW.max(self.width() as u64 * labels as u64)
+    }
+
+    fn step(&mut self) -> Result<Headway> {
+        let (plan, budget) = (self.planner.plan(), self.budget);
+        let _held = budget.hold(self.bytes() - self.rules.bytes());
+        match &mut self.phase {
+            ProductPhase::Empty => return Ok(Headway::Done),
+            ProductPhase::Drafting(draft) if draft.tables.len() < self.legs.len() => {
+                let leg = &self.legs[draft.tables.len()];
+                self.effort += TABLE + PLAIN_EDGE * (draft.width() * leg.open.len()) as u64;
+                if !draft.step(&mut self.rules, (plan, leg), &|bytes| budget.check(bytes))? {
+                    return Ok(Headway::GivenUp);
+                }
+            }
+            ProductPhase::Drafting(_) => self.next_automaton()?,
+            ProductPhase::Pairing(pairing) => {
+                let Some(leg) = self.legs.get(pairing.turn) else { return Ok(Headway::Done) };
+
+                let work = pairing.step(&self.automata, (plan, leg), self.packing, budget)?;
+                let Some(work) = work else { return Ok(Headway::GivenUp) };
+                self.effort += work;
+            }
+        }
+        Ok(Headway::Going)
+    }
+
+    fn next_automaton(&mut self) -> Result<()> {
+        let (plan, phase) =
+            (self.planner.plan(), std::mem::replace(&mut self.phase, ProductPhase::Empty));
+        let ProductPhase::Drafting(draft) = phase else { return Ok(()) };
+        let Some(automaton) = draft.finish(&mut self.rules, plan, &mut self.legs) else {
+            return Ok(());
+        };
+        self.automata.push(automaton);
+        if let Some(cluster) = self.clusters.get(self.automata.len()) {
+            self.phase = ProductPhase::Drafting(Draft::new(&mut self.rules, cluster, false));
+            return Ok(());
+        }
+        let route = (plan, &self.legs[..], &self.header[..]);
+        let (is_column, work) = split::columns(&self.automata, route, self.budget)?;
+        self.effort += work;
+        let pairing = Pairing::new(plan.problem, &is_column, &self.header, self.keeps_steps);
+        self.phase = ProductPhase::Pairing(Box::new(pairing));
+        Ok(())
+    }
+
+    /// Each of the problem's rules, with the most states of an automaton that follows some of it.
+    fn widths(&self) -> Vec<(usize, usize)> {
+        let widths = self.automata.iter().map(Automaton::width).chain([self.width()]);
+        let parts = self.clusters.iter().zip(widths).flat_map(|(cluster, width)| {
+            cluster.iter().filter_map(move |&part| Some((self.rules.constraint_of(part)?, width)))
+        });
+        parts.collect()
+    }
+}
+
+impl Runner for Product<'_> {
+    fn advance(&mut self, definition: &Definition) -> Result<Headway> {
+        let (before, edges) = (self.effort(), self.most_edges());
+        let advance = self.step().map_err(|error| {
+            blame::widest(error, self.widths(), self.planner.plan().problem, definition)
+        })?;
+        let work = if self.turn() == 0 { 0 } else { self.effort() - before };
+        self.next_effort = work.saturating_mul(self.most_edges()) / edges;
+        Ok(advance)
+    }
+
+    fn effort(&self) -> u64 {
+        self.effort + OUTCOME * self.rules.worked_out
+    }
+
+    fn outlook(&self) -> u64 {
+        let labels =
+            self.legs[self.turn()..].iter().take(STAGES_IN_SIGHT).map(|leg| leg.open.len() as u64);
+        let (next, all) = (labels.clone().next().unwrap_or(0).max(1), labels.sum::<u64>());
+        self.effort().saturating_add(self.next_effort.saturating_mul(all) / next)
+    }
+
+    fn progress(&self) -> usize {
+        match self.phase {
+            ProductPhase::Drafting(_) => 0,
+            _ => 1000 * self.turn() / self.legs.len().max(1),
+        }
+    }
+
+    /// It starts late, with its automata to make.
+    fn is_behind_by_design(&self) -> bool {
+        true
+    }
+
+    fn is_wasteful(&self) -> bool {
+        matches!(&self.phase, ProductPhase::Pairing(pairing) if pairing.is_thin())
+    }
+
+    fn sizes(&self) -> &[usize] {
+        if let ProductPhase::Pairing(pairing) = &self.phase { &pairing.sizes } else { &[] }
+    }
+
+    fn bytes(&self) -> usize {
+        let phase = match &self.phase {
+            ProductPhase::Drafting(draft) => draft.bytes(),
+            ProductPhase::Pairing(pairing) => pairing.bytes(),
+            ProductPhase::Empty => 0,
+        };
+        phase + self.rules.bytes() + self.automata.iter().map(Automaton::bytes).sum::<usize>()
+    }
+}

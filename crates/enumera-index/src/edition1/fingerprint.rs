@@ -1,0 +1,71 @@
+//! The fingerprint: a hash of all that the index order follows from.
+
+use sha2::{Digest, Sha256};
+
+use super::class_layout::ClassLayout;
+use super::input::{Hints, Input};
+use super::planning::{Outline, Strategy};
+use crate::base::budget::Budget;
+use crate::model::group::Group;
+use crate::{BigUint, Result};
+
+const BYTES: usize = 8;
+
+pub struct Fingerprint {
+    pub current: String,
+    /// Without the hints. Tables were stored under it, so it stays accepted.
+    pub earlier: String,
+}
+
+/// `classes` is the layout that `outline` was planned from, under a symmetry.
+pub fn fingerprint(
+    input: &Input,
+    group: &Group,
+    classes: Option<&ClassLayout>,
+    outline: &Outline,
+    count: &BigUint,
+    budget: &Budget,
+) -> Result<Fingerprint> {
+    let mut hash = Sha256::new();
+    hash.update(input.digest());
+    let sizes = [input.layout.into(), group.order() as u64, outline.words.len() as u64];
+    sizes.iter().chain(&outline.words).for_each(|word| hash.update(word.to_le_bytes()));
+    let points = (0..group.order()).flat_map(|member| group.points(member));
+    points.for_each(|point| hash.update(point.to_le_bytes()));
+    hash.update(count.to_bytes_le());
+    let earlier = spell(hash.clone());
+
+    // A whole outline shows all that the hints did.
+    if let Some(classes) = classes.filter(|_| !outline.is_whole())
+        && hints_matter(input, group, classes, budget)?
+    {
+        let Hints { cell_turns, amounts, slot_limits } = &input.hints;
+        let numbers = cell_turns.iter().chain([&amounts.end]).map(|&number| number as i64);
+        hash.update("hints");
+        numbers
+            .chain(slot_limits.iter().copied())
+            .for_each(|number| hash.update(number.to_le_bytes()));
+    }
+    Ok(Fingerprint { current: spell(hash), earlier })
+}
+
+/// Whether the planner gets another problem than the digest alone would give it.
+fn hints_matter(
+    input: &Input,
+    group: &Group,
+    classes: &ClassLayout,
+    budget: &Budget,
+) -> Result<bool> {
+    // No hints are implied for shapes, whose rules do not go piece by piece.
+    if input.schema.has_shapes() {
+        return Ok(true);
+    }
+    let implied = input.with_implied_hints();
+    Ok(implied.hints != input.hints
+        && ClassLayout::new(&implied, group, Strategy::Best, budget)?.to_plan()
+            != classes.to_plan())
+}
+
+fn spell(hash: Sha256) -> String {
+    hash.finalize()[..BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,17 @@
+//! Edition 1 of the index order. **Frozen**: whatever changes a result here breaks what users have
+//! stored. Code for new words of the language may be added, if no older model reaches it.
+//!
+//! The language folds expressions to terms, `lowering` makes a problem of them, and `planning` orders its
+//! decisions. Positions are then numbered along the plan, with each decision's answers in rising
+//! order. At a pool step the pieces' sites among the free ones, in colexicographic order, are the
+//! lowest digit of what is left. A class is represented by its least member under the plan's
+//! [`TieBreak`](crate::plan::TieBreak). `index` is only a fast way to compute that numbering.
+
+mod cell_order;
+pub mod class_layout;
+mod digest;
+pub mod fingerprint;
+pub mod input;
+pub mod lowering;
+pub mod planning;
+pub mod samples;

@@ -1,0 +1,41 @@
+//! What a rank gives: the index alone, or with the way to the representative.
+
+/// A position's index, with the symmetry that the rank used and the size of the class.
+/// See [`Indexer::classify`](crate::Indexer::classify).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct ClassRank {
+    /// The index, or [`Indexer::NOT_FOUND`](crate::Indexer::NOT_FOUND).
+    pub index: u64,
+    /// The number, in [`Space::symmetries`](crate::Space::symmetries), of the first member that
+    /// takes the position to its representative.
+    pub symmetry: u32,
+    /// How many positions the class has. 0 for a position outside the space.
+    pub size: u32,
+}
+
+pub trait Finding: Copy {
+    const OUTSIDE: Self;
+
+    /// `class` gives the member and the size.
+    fn new(index: u64, class: impl FnOnce() -> (u32, u32)) -> Self;
+}
+
+impl Finding for u64 {
+    const OUTSIDE: Self = u64::MAX;
+
+    #[inline(always)]
+    fn new(index: u64, _: impl FnOnce() -> (u32, u32)) -> Self {
+        index
+    }
+}
+
+impl Finding for ClassRank {
+    const OUTSIDE: Self = ClassRank { index: u64::OUTSIDE, symmetry: 0, size: 0 };
+
+    #[inline(always)]
+    fn new(index: u64, class: impl FnOnce() -> (u32, u32)) -> Self {
+        let (symmetry, size) = class();
+        ClassRank { index, symmetry, size }
+    }
+}

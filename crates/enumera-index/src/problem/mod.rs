@@ -1,0 +1,119 @@
+//! A model as sites with finitely many values, and rules over tallies of them.
+//!
+//! A site is a cell, a card, a pile count or a var. Nothing that works on a problem knows about grids,
+//! moves or players, so the positions that a symmetry fixes are a problem of the same kind.
+
+pub mod action;
+pub mod anchors;
+pub mod encoding;
+pub mod formula;
+pub mod machine;
+pub mod tally;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use formula::{Formula, FormulaNode, Formulas, Int};
+use machine::{Machine, MachineState};
+use tally::Tallies;
+
+/// The values that a site may take, in rising order.
+pub type Values = Arc<[u32]>;
+
+/// What a query is worth where it is missing: less than any real value.
+pub const MISSING: Int = -(1 << 100);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SiteProblem {
+    /// Cells, then cards, then pile counts, then vars.
+    pub sites: Vec<Site>,
+    pub tallies: Tallies,
+    pub machines: Vec<Arc<Machine>>,
+    /// What those take up.
+    pub machine_bytes: usize,
+    pub formulas: Formulas,
+    pub rules: Vec<Requirement>,
+    /// For some pile counts, how often a position counts for each value. Otherwise that is once.
+    pub ways: BTreeMap<usize, Vec<BigUint>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    pub kind: SiteKind,
+    pub values: Values,
+    /// One more than the largest value that a site of this sort can hold.
+    pub size: usize,
+    /// The site's turn in each of two natural scans, such as by ranks and by files.
+    pub scan_turns: [usize; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SiteKind {
+    /// 0 is vacant, and the other values are the pieces.
+    Cell,
+    /// 0 is undealt, and the other values are the piles.
+    Card,
+    /// A pile count, or a digit of a very large one.
+    Count,
+    /// A pile count that is decided by asking "one more?". Its largest value breaks a rule, so
+    /// that this rule is never dropped as certain, and ends the asking.
+    Chain,
+    /// A var, or a digit of a wide one.
+    Var,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Requirement {
+    pub formula: Formula,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Rule(usize),
+    Query(usize),
+    /// Needed, though the model did not write it.
+    Engine,
+    /// Follows from the others, and only exposes dead ends sooner.
+    Implied,
+}
+
+impl SiteKind {
+    /// Cells and cards: sites that share their values, and so can be pooled.
+    pub fn is_spot(self) -> bool {
+        matches!(self, SiteKind::Cell | SiteKind::Card)
+    }
+}
+
+impl SiteProblem {
+    pub fn bytes(&self) -> usize {
+        self.sites.len() * size_of::<Site>()
+            + self.tallies.bytes()
+            + self.formulas.bytes()
+            + self.machine_bytes
+    }
+
+    /// The value of a machine. Equal ones are shared.
+    pub fn machine(&mut self, machine: Machine) -> Formula {
+        let most = machine.most();
+        let number = self.machines.iter().position(|old| **old == machine).unwrap_or_else(|| {
+            self.machine_bytes += machine.bytes();
+            self.machines.push(Arc::new(machine));
+            self.machines.len() - 1
+        });
+        let state = MachineState { machine: number as u32, most, memory: Box::default() };
+        self.formulas.add(FormulaNode::Machine(state))
+    }
+
+    pub fn roots(&self) -> Vec<Formula> {
+        self.rules.iter().map(|rule| rule.formula).collect()
+    }
+
+    /// The sites of one kind of spot.
+    pub fn spots(&self, kind: SiteKind) -> std::ops::Range<usize> {
+        self.sites.partition_point(|site| site.kind < kind)
+            ..self.sites.partition_point(|site| site.kind <= kind)
+    }
+}

@@ -1,0 +1,56 @@
+//! From the text of a model file to a [`Definition`].
+//!
+//! `text` turns the file into keys and values, `declare` reads them section by section, and each
+//! string that holds an expression is parsed by `syntax` and run by `expand`, which leaves terms.
+
+// `enumera` documents what it shows of this crate, and the rest is no interface to keep.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+pub mod deck_list;
+mod declare;
+mod expand;
+mod syntax;
+mod terms;
+#[cfg(test)]
+pub(crate) mod tests;
+mod text;
+
+use crate::base::allowance::{Allowance, with_stack};
+use crate::base::budget::Budget;
+use crate::model::definition::Definition;
+use enumera_core::{Diagnosis, Error, ErrorKind, Limits, Result, Schema, base, model};
+use expand::Scope;
+pub use expand::builtin::usages;
+pub use text::source::{BuiltIns, Source, Syntax};
+
+/// How the caller changes a model.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    pub params: Vec<(String, i64)>,
+    pub added_rules: Vec<String>,
+    pub dropped_rules: Vec<String>,
+    /// Also expands `[moves]` and `[play]`.
+    pub with_play: bool,
+    /// Each query is a set of pieces, and is read as the count of them.
+    pub queries_are_pieces: bool,
+}
+
+/// Reads a model, and `queries` in its scope.
+pub fn read(
+    source: &Source,
+    changes: &Changes,
+    queries: &[&str],
+    limits: &Limits,
+) -> Result<Definition> {
+    source.check_size()?;
+    for expression in changes.added_rules.iter().map(String::as_str).chain(queries.iter().copied())
+    {
+        text::source::check_expression_size(expression)?;
+    }
+    with_stack(|| {
+        let mut scope = Scope::new();
+        scope.builder.allowance = Allowance::within(Budget::new(limits));
+        let definition = declare::model(&mut scope, source, changes, queries);
+        definition.map_err(|fault| text::report::report(fault, source, &scope.scripts))
+    })
+}

@@ -1,0 +1,17 @@
+//! Play: a model's moves, what they reach, and who wins.
+//!
+//! `moves` turns the steps of a model into move generators, and the solvers stand on those.
+//! `retrograde` analysis visits every position, and knows each by a `numbering`: the space's index
+//! where a table fits, and otherwise a key. `store` keeps its results in files.
+
+// `enumera` documents what it shows of this crate, and the rest is no interface to keep.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+pub mod moves;
+pub mod numbering;
+pub mod retrograde;
+pub mod score;
+pub mod store;
+mod zeroed;
+
+use enumera_core::{Error, ErrorKind, Position, Result, Schema, Setting, base, model};

@@ -1,0 +1,50 @@
+//! The legal moves of a batch, each once, for work that has no index.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::Result;
+use crate::moves::expansion::{BATCH, Expansion, Mover, Repeats};
+use crate::score::Verdict;
+
+#[derive(Default)]
+pub struct LegalMoves {
+    pub moves: Expansion,
+    /// For each position, its result if the game is over.
+    pub verdicts: Vec<Option<Verdict>>,
+    repeats: Repeats,
+}
+
+impl LegalMoves {
+    pub fn find(&mut self, mover: &dyn Mover, positions: &[u64], width: usize) -> Result<()> {
+        mover.forward(positions, true, &mut self.moves)?;
+        let Expansion { words, links, endings, .. } = &mut self.moves;
+        let mut has_moves = [false; BATCH];
+        links.iter().for_each(|link| has_moves[usize::from(link.source)] = true);
+        self.verdicts.clear();
+        self.verdicts.extend(
+            endings.iter().zip(has_moves).map(|(ending, has_moves)| ending.verdict(has_moves)),
+        );
+
+        self.repeats.start(endings.len(), links.len());
+        let mut kept = 0;
+        for link in 0..links.len() {
+            let (source, own) = (usize::from(links[link].source), &words[link * width..][..width]);
+            let hash = FxBuildHasher.hash_one(own);
+            let is_repeat = self
+                .repeats
+                .suspects(source, hash)
+                .any(|other| words[other * width..][..width] == *own);
+            if !is_repeat && self.verdicts[source].is_none() {
+                self.repeats.note(kept, source, hash);
+                words.copy_within(link * width..(link + 1) * width, kept * width);
+                links[kept] = links[link];
+                kept += 1;
+            }
+        }
+        words.truncate(kept * width);
+        links.truncate(kept);
+        Ok(())
+    }
+}

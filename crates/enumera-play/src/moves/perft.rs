@@ -1,0 +1,41 @@
+//! Counts the lines of play, depth first and in batches. It needs no index.
+
+use rayon::prelude::*;
+
+use super::CompiledGame;
+use super::expansion::BATCH;
+use super::legal::LegalMoves;
+use crate::Result;
+use crate::base::budget::Budget;
+
+/// How many lines there are of each length from 1 to `depth`.
+pub fn perft(
+    compiled: &CompiledGame,
+    starts: Vec<u64>,
+    depth: usize,
+    budget: &Budget,
+) -> Result<Vec<u64>> {
+    let width = compiled.width();
+    let mut counts = vec![0; depth];
+    // The positions still to be expanded at each depth. The deepest go first, so they stay few.
+    let mut waiting = vec![starts];
+    let mut scratch =
+        Vec::from_iter((0..4 * rayon::current_num_threads()).map(|_| LegalMoves::default()));
+    while let Some(ply) =
+        waiting.iter().rposition(|words| !words.is_empty()).filter(|&ply| ply < counts.len())
+    {
+        waiting.truncate(ply + 1);
+        budget.set_ply(ply as u32, false);
+        budget.check(waiting.iter().map(|words| 8 * words.capacity()).sum())?;
+        let first = waiting[ply].len().saturating_sub(scratch.len() * BATCH * width);
+        let positions = waiting[ply].split_off(first);
+        let found = positions.par_chunks(BATCH * width).zip(&mut scratch).map(|(batch, legal)| {
+            legal.find(&*compiled.mover, batch, width)?;
+            Ok((compiled.count_shown(&legal.moves.words, width), &legal.moves.words[..]))
+        });
+        let (shown, next): (Vec<u64>, Vec<&[u64]>) = found.collect::<Result<_>>()?;
+        counts[ply] += shown.iter().sum::<u64>();
+        waiting.extend((ply + 1 < counts.len()).then(|| next.concat()));
+    }
+    Ok(counts)
+}

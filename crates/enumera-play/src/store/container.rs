@@ -1,0 +1,181 @@
+//! A file of compressed, checksummed blocks and a header, in which any block can be read alone.
+//!
+//! ```text
+//! magic (8), version (4), the blocks, each block's length and checksum (4 + 4), the header as JSON,
+//! the number of blocks (8), the header's length (8), the checksum of all but the blocks (4)
+//! ```
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde_json::Value as Json;
+
+use crate::base::files::write_file;
+use crate::{Error, ErrorKind, Result};
+
+const VERSION: u32 = 1;
+const OPENING: u64 = 12;
+const CLOSING: u64 = 20;
+/// No block is written that is nearly this long.
+const MOST_BLOCK_BYTES: usize = 1 << 26;
+
+/// What a file is for.
+#[derive(Clone, Copy)]
+pub struct FileKind {
+    pub magic: [u8; 8],
+    pub noun: &'static str,
+}
+
+pub struct Container {
+    pub header: Json,
+    path: PathBuf,
+    kind: FileKind,
+    file: Mutex<File>,
+    /// Each block's offset, length and checksum.
+    blocks: Vec<(u64, u32, u32)>,
+}
+
+pub fn compress(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, 1)
+}
+
+fn opening(kind: FileKind) -> Vec<u8> {
+    [&kind.magic[..], &VERSION.to_le_bytes()].concat()
+}
+
+/// `blocks` gives compressed blocks, a few at a time, or `None` to give up.
+pub fn write(
+    path: &Path,
+    kind: FileKind,
+    header: &Json,
+    blocks: impl Iterator<Item = Option<Vec<Vec<u8>>>>,
+) -> Result<()> {
+    write_file(path, |file| {
+        let mut summed = opening(kind);
+        file.write_all(&summed)?;
+        for some in blocks {
+            for block in
+                some.ok_or_else(|| io::Error::other("some of its blocks did not arrive"))?
+            {
+                file.write_all(&block)?;
+                summed.extend(
+                    [block.len() as u32, crc32fast::hash(&block)]
+                        .into_iter()
+                        .flat_map(u32::to_le_bytes),
+                );
+            }
+        }
+        let (count, header) = ((summed.len() as u64 - OPENING) / 8, header.to_string());
+        summed.extend(
+            header
+                .bytes()
+                .chain([count, header.len() as u64].into_iter().flat_map(u64::to_le_bytes)),
+        );
+        file.write_all(&summed[OPENING as usize..])?;
+        file.write_all(&crc32fast::hash(&summed).to_le_bytes())
+    })
+}
+
+fn read_at(file: &mut File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::new(ErrorKind::Model, format!("cannot read {}: {error}", path.display()))
+}
+
+impl Container {
+    pub fn open(path: &Path, kind: FileKind) -> Result<Self> {
+        let file = File::open(path).map_err(|error| unreadable(path, error))?;
+        let length = file.metadata().map_err(|error| unreadable(path, error))?.len();
+        let mut container = Self {
+            header: Json::Null,
+            path: path.into(),
+            kind,
+            file: Mutex::new(file),
+            blocks: Vec::new(),
+        };
+        let mut summed = container.read(0, OPENING)?;
+        if !summed.starts_with(&kind.magic) {
+            return Err(Error::new(
+                ErrorKind::Model,
+                format!("{} is not a {} that Enumera wrote", path.display(), kind.noun),
+            ));
+        }
+        if summed.len() as u64 == OPENING && summed != opening(kind) {
+            let version = number(&summed[8..]);
+            return Err(container.damaged(&format!(
+                "or it is of format version {version}, which needs a later release"
+            )));
+        }
+        let cut_short = || container.damaged("it is cut short, or its end is overwritten");
+        let end = length.checked_sub(OPENING + CLOSING).ok_or_else(cut_short)? + OPENING;
+        let closing: [u8; CLOSING as usize] =
+            container.read(end, CLOSING)?.try_into().map_err(|_| cut_short())?;
+        let (directory_bytes, header_bytes) =
+            (number(&closing[..8]).saturating_mul(8), number(&closing[8..16]));
+        let start = end
+            .checked_sub(directory_bytes.saturating_add(header_bytes))
+            .filter(|&start| start >= OPENING)
+            .ok_or_else(cut_short)?;
+        summed.extend(container.read(start, end + 16 - start)?);
+        if u64::from(crc32fast::hash(&summed)) != number(&closing[16..]) {
+            return Err(container.damaged("the checksum of its header is wrong"));
+        }
+        let (rank_cache, rest) = summed[OPENING as usize..].split_at(directory_bytes as usize);
+        let header = serde_json::from_slice(&rest[..header_bytes as usize])
+            .map_err(|_| container.damaged("its header is not JSON"))?;
+        let mut offset = OPENING;
+        let blocks = rank_cache.chunks(8).map(|entry| {
+            let (length, checksum) = (number(&entry[..4]), number(&entry[4..]));
+            offset += length;
+            (offset - length, length as u32, checksum as u32)
+        });
+        let blocks = blocks.collect();
+        if offset != start {
+            return Err(container.damaged("its blocks do not add up to its length"));
+        }
+        (container.header, container.blocks) = (header, blocks);
+        Ok(container)
+    }
+
+    fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        read_at(&mut file, offset, length).map_err(|error| unreadable(&self.path, error))
+    }
+
+    pub fn block(&self, block: usize) -> Result<Vec<u8>> {
+        let wrong = || self.damaged(&format!("block {block} does not match its checksum"));
+        let &(offset, length, checksum) = self.blocks.get(block).ok_or_else(wrong)?;
+        let bytes = Some(self.read(offset, length.into())?)
+            .filter(|bytes| crc32fast::hash(bytes) == checksum)
+            .ok_or_else(wrong)?;
+        miniz_oxide::inflate::decompress_to_vec_with_limit(&bytes, MOST_BLOCK_BYTES)
+            .map_err(|_| wrong())
+    }
+
+    pub fn damaged(&self, how: &str) -> Error {
+        Error::new(
+            ErrorKind::Model,
+            format!("the {} {} is damaged: {how}", self.kind.noun, self.path.display()),
+        )
+    }
+}
+
+/// Fails now if writing `path` would fail after the work, without touching what is there.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let mut has_opened = false;
+    let tried = write_file(path, |_| {
+        has_opened = true;
+        Err(io::Error::other("only a trial"))
+    });
+    if has_opened { Ok(()) } else { tried }
+}

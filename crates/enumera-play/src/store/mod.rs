@@ -1,0 +1,5 @@
+//! Solutions and checkpoints as files. docs/stability.md specifies the format, which is promised.
+
+pub mod checkpoint;
+pub mod container;
+pub mod values;

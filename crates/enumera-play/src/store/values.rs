@@ -1,0 +1,173 @@
+//! The table of a solution in blocks: written from a search, and read from a file on demand.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::container::{Container, FileKind, compress};
+use crate::Result;
+use crate::numbering::Numbering;
+use crate::retrograde::Retrograde;
+use crate::retrograde::table::{TableEntry, UNIT};
+
+pub const SOLUTION: FileKind = FileKind { magic: *b"ENUMSOLV", noun: "solution" };
+/// The numbers in a block by index, and in one with keys.
+pub const BLOCK: u64 = 1 << 16;
+const KEYED_BLOCK: u64 = 1 << 12;
+const MOST_CACHED: usize = 128;
+
+pub fn block_length(is_keyed: bool) -> u64 {
+    if is_keyed { KEYED_BLOCK } else { BLOCK }
+}
+
+/// How many bytes the largest needs, then all their lowest bytes, then all the next, and so on.
+pub(super) fn push_entries(
+    search: &Retrograde,
+    numbers: Range<u64>,
+    map: impl Fn(TableEntry) -> TableEntry,
+    out: &mut Vec<u8>,
+) {
+    let mut values = vec![0u32; (numbers.end - numbers.start) as usize];
+    let first = numbers.start - search.range.start;
+    if let Some(table) = &search.table {
+        let units = (first / UNIT) as usize..(first + values.len() as u64).div_ceil(UNIT) as usize;
+        units.for_each(|unit| {
+            search
+                .seen
+                .marked(unit)
+                .for_each(|own| values[(own - first) as usize] = map(table.get(own)).0)
+        });
+    }
+    let planes = 4 - values.iter().fold(0, |all, value| all | value).leading_zeros() / 8;
+    out.push(planes as u8);
+    (0..planes)
+        .for_each(|plane| out.extend(values.iter().map(|value| (value >> (8 * plane)) as u8)));
+}
+
+/// Also gives the bytes after them.
+pub(super) fn take_standings(bytes: &[u8], count: usize) -> Option<(Vec<TableEntry>, &[u8])> {
+    let (&planes, rest) = bytes.split_first().filter(|(planes, _)| **planes <= 4)?;
+    let (planes, rest) = rest.split_at_checked(usize::from(planes) * count)?;
+    let mut table = vec![TableEntry::ABSENT; count];
+    for (plane, bytes) in planes.chunks(count.max(1)).enumerate() {
+        table
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(standing, &byte)| standing.0 |= u32::from(byte) << (8 * plane));
+    }
+    Some((table, rest))
+}
+
+pub(super) fn words_in(bytes: &[u8]) -> Vec<u64> {
+    bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect()
+}
+
+/// Makes a block of each stretch of `numbers`, a few at a time on every thread.
+pub(super) fn in_blocks(
+    numbers: Range<u64>,
+    length: u64,
+    block: impl Fn(Range<u64>) -> Vec<u8> + Sync,
+) -> impl Iterator<Item = Vec<Vec<u8>>> {
+    const AT_ONCE: u64 = 64;
+    numbers.clone().step_by((AT_ONCE * length) as usize).map(move |first| {
+        let starts = Vec::from_iter(
+            (first..numbers.end.min(first + AT_ONCE * length)).step_by(length as usize),
+        );
+        starts
+            .into_par_iter()
+            .map(|start| compress(&block(start..numbers.end.min(start + length))))
+            .collect()
+    })
+}
+
+/// The compressed blocks of a finished search, for some of its numbers that start a block.
+pub fn solved_blocks<'a>(
+    search: &'a Retrograde,
+    numbering: &'a dyn Numbering,
+    numbers: Range<u64>,
+) -> impl Iterator<Item = Vec<Vec<u8>>> + 'a {
+    in_blocks(numbers, block_length(numbering.keys().is_some()), move |numbers| {
+        let mut bytes = Vec::new();
+        let closed = |standing: TableEntry| {
+            if standing.open_moves() > 0 { TableEntry::DRAWN } else { standing }
+        };
+        push_entries(search, numbers.clone(), closed, &mut bytes);
+        if let Some(keys) = numbering.keys() {
+            bytes.extend(
+                numbers
+                    .flat_map(|number| keys.key(number as usize))
+                    .flat_map(|word| word.to_le_bytes()),
+            );
+        }
+        bytes
+    })
+}
+
+struct SolvedBlock {
+    table: Vec<TableEntry>,
+    keys: Vec<u64>,
+}
+
+pub struct StoredValues {
+    container: Container,
+    len: u64,
+    /// The words of a key, or 0 if the numbers are indices.
+    key_width: usize,
+    cache: Mutex<FxHashMap<u64, Arc<SolvedBlock>>>,
+}
+
+impl StoredValues {
+    pub fn new(container: Container, len: u64, key_width: usize) -> Self {
+        Self { container, len, key_width, cache: Mutex::default() }
+    }
+
+    fn block(&self, block: u64) -> Result<Arc<SolvedBlock>> {
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache().get(&block) {
+            return Ok(known.clone());
+        }
+        let (length, bytes) =
+            (block_length(self.key_width > 0), self.container.block(block as usize)?);
+        let count = self.len.saturating_sub(block * length).min(length) as usize;
+        let parts = take_standings(&bytes, count)
+            .filter(|(_, keys)| keys.len() == 8 * count * self.key_width);
+        let (table, keys) = parts.ok_or_else(|| {
+            self.container.damaged(&format!("block {block} has the wrong length"))
+        })?;
+        let (read, mut cache) = (Arc::new(SolvedBlock { table, keys: words_in(keys) }), cache());
+        if cache.len() >= MOST_CACHED {
+            cache.clear();
+        }
+        cache.insert(block, read.clone());
+        Ok(read)
+    }
+
+    pub fn for_each(&self, indices: Range<u64>, mut visit: impl FnMut(TableEntry)) -> Result<()> {
+        for block in indices.start / BLOCK..indices.end.div_ceil(BLOCK) {
+            let (read, first) = (self.block(block)?, block * BLOCK);
+            let wanted = read.table.iter().take((indices.end - first).min(BLOCK) as usize);
+            wanted.skip(indices.start.saturating_sub(first) as usize).copied().for_each(&mut visit);
+        }
+        Ok(())
+    }
+
+    pub fn by_key(&self, key: &[u64]) -> Result<TableEntry> {
+        let (mut low, mut high) = (0, self.len.div_ceil(KEYED_BLOCK));
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            if self.block(middle)?.keys[..self.key_width] <= *key {
+                low = middle
+            } else {
+                high = middle
+            }
+        }
+        let block = self.block(low)?;
+        Ok(block
+            .keys
+            .chunks(self.key_width)
+            .position(|own| own == key)
+            .map_or(TableEntry::ABSENT, |at| block.table[at]))
+    }
+}

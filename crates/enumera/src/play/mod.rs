@@ -1,0 +1,23 @@
+//! The public face of play: a [`Game`], what it can [`Reach`], and its [`Solution`].
+//!
+//! The move generators and solvers are in `enumera-play`, which knows no space. This folder gives
+//! them a space's starts and index, and says in a file's header which game it is for.
+
+mod fit;
+mod game;
+mod header;
+mod moves;
+mod perft;
+mod reach;
+mod shard;
+mod solution;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+pub use game::Game;
+pub use moves::Move;
+pub use reach::Reach;
+pub use shard::{Shard, ShardTask};
+pub use solution::Solution;
+pub use solve::SolveOptions;

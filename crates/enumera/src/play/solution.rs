@@ -1,0 +1,203 @@
+//! A solved game, in memory or in its file.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::game::Game;
+use super::header::model_in;
+use super::moves::Move;
+use crate::{Error, ErrorKind, Format, Indexer, Limits, Position, Result, Space};
+use enumera_play::numbering::{ABSENT, Numbering};
+use enumera_play::retrograde::summary::Summary;
+use enumera_play::retrograde::table::{TableEntry, ValueTable};
+use enumera_play::score::{Score, Verdict};
+use enumera_play::store::container::Container;
+use enumera_play::store::values::{SOLUTION, StoredValues};
+
+/// A drawn line that neither ends nor repeats is cut off here.
+const LONGEST_DRAWN_LINE: usize = 200;
+
+/// The value and distance of each position of a game. Cheap to clone, `Send + Sync`.
+#[derive(Clone)]
+pub struct Solution(Arc<SolutionParts>);
+
+struct SolutionParts {
+    game: Game,
+    summary: Summary,
+    warnings: Vec<String>,
+    scores: Scores,
+}
+
+pub(super) enum Scores {
+    Held(Box<dyn Numbering>, ValueTable),
+    /// By index, or with no indexer by key.
+    Stored(Option<Indexer>, StoredValues),
+}
+
+impl Solution {
+    pub(super) fn new(
+        game: Game,
+        summary: Summary,
+        warnings: Vec<String>,
+        scores: Scores,
+    ) -> Solution {
+        Solution(Arc::new(SolutionParts { game, summary, warnings, scores }))
+    }
+
+    /// Opens a file that a solve has written. It needs nothing else, and each block is read and
+    /// checked when a question needs it. `limits` bound the compiling of its index.
+    pub fn open(path: impl AsRef<Path>, limits: Limits) -> Result<Solution> {
+        let file = Container::open(path.as_ref(), SOLUTION)?;
+        let (header, incomplete) = (&file.header, || file.damaged("its header is incomplete"));
+        let (summary, len) = Summary::from_json(&header["summary"])
+            .zip(header["numbers"].as_u64())
+            .ok_or_else(incomplete)?;
+        let space =
+            model_in(header, path.as_ref()).ok_or_else(incomplete)?.limits(limits).space()?;
+        let mut game =
+            if header["moves"] == "model" { space.game()? } else { Game::without_moves(&space) };
+        if let Some(from) = header["from"].as_str() {
+            game = game.starting_at(&space.parse(from, Format::Text)?)?;
+        }
+        let whole = &game.parts.whole;
+        let (indexer, key_width) = match header["fingerprint"].as_str() {
+            None => (None, game.key_format()?.width),
+            Some(expected) => {
+                let indexer = whole.indexer()?;
+                if whole.fingerprint()? != expected || indexer.count() != len {
+                    return Err(
+                        file.damaged("its model gives another index than the one that was solved")
+                    );
+                }
+                (Some(indexer), 0)
+            }
+        };
+        Ok(Solution::new(
+            game,
+            summary,
+            Vec::new(),
+            Scores::Stored(indexer, StoredValues::new(file, len, key_width)),
+        ))
+    }
+
+    /// The space that was solved, for reading and writing its positions.
+    pub fn space(&self) -> &Space {
+        self.0.game.space()
+    }
+
+    /// The game, unless its moves came from a [`MoveGenerator`](crate::MoveGenerator).
+    pub fn game(&self) -> Option<&Game> {
+        Some(&self.0.game).filter(|game| game.interpreter().definition.game.is_some())
+    }
+
+    /// The wins, draws and losses.
+    pub fn summary(&self) -> &Summary {
+        &self.0.summary
+    }
+
+    /// The entries of `[moves]` that a rule always stopped. A file keeps none.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// How a position stands for the player to move. It is an error if the solve did not cover it.
+    pub fn probe(&self, position: &Position) -> Result<Score> {
+        let game = &self.0.game;
+        let words = game.interpreter().layout.words(game.row_in_play(position)?);
+        let mut standing = TableEntry::ABSENT;
+        match &self.0.scores {
+            Scores::Held(numbering, table) => {
+                let mut numbers = Vec::new();
+                numbering.find(&words, words.len(), &mut numbers)?;
+                standing = if numbers[0] == ABSENT { standing } else { table.get(numbers[0]) };
+            }
+            Scores::Stored(Some(indexer), stored) => {
+                let index = indexer.rank_bitboards(&words)?;
+                stored.for_each(index..index + 1, |own| standing = own)?;
+            }
+            Scores::Stored(None, stored) => {
+                standing = game
+                    .key_format()?
+                    .of_class(&words)
+                    .map_or(Ok(standing), |key| stored.by_key(&key))?;
+            }
+        }
+        let message = "the solution lacks this position, since play does not reach it; solve from it, or solve all positions";
+        standing.score().ok_or_else(|| Error::new(ErrorKind::Position, message))
+    }
+
+    /// The legal moves, best first. Each is scored for the player who makes it and counts in its
+    /// own distance, so the first has the position's score. A generator's moves are not known.
+    pub fn moves(&self, position: &Position) -> Result<Vec<(Move, Score)>> {
+        self.probe(position)?;
+        let moves = self.game().map_or(Ok(Vec::new()), |game| game.all_moves(position))?;
+        let scored = moves
+            .into_iter()
+            .map(|made| self.probe(&made.position).map(|after| (after.before(made.again), made)));
+        let mut scored: Vec<_> =
+            scored.map(|pair| pair.map(|(score, made)| (made, score))).collect::<Result<_>>()?;
+        scored.sort_by_key(|(_, score)| std::cmp::Reverse(score.merit()));
+        Ok(scored)
+    }
+
+    /// Best play to the end of the game. A drawn line also stops when a position comes again, or
+    /// after 200 moves.
+    pub fn line(&self, position: &Position) -> Result<Vec<(Move, Score)>> {
+        let (mut line, mut met) = (Vec::<(Move, Score)>::new(), FxHashSet::default());
+        let most = match self.probe(position)? {
+            Score { value: Verdict::Draw, .. } => LONGEST_DRAWN_LINE,
+            decided => decided.distance.unwrap_or(0) as usize,
+        };
+        while line.len() < most {
+            let now = line.last().map_or(position, |(made, _)| &made.position);
+            match self.moves(now)?.into_iter().next() {
+                Some(best) if met.insert(now.row().to_vec()) => line.push(best),
+                _ => break,
+            }
+        }
+        Ok(line)
+    }
+
+    /// How many indices [`for_each_score`](Self::for_each_score) has. `None` if the space was too
+    /// large for a table by index.
+    pub fn indices(&self) -> Option<u64> {
+        match &self.0.scores {
+            Scores::Held(numbering, _) if numbering.keys().is_none() => Some(numbering.len()),
+            Scores::Stored(Some(indexer), _) => Some(indexer.count()),
+            _ => None,
+        }
+    }
+
+    /// Visits the score at each of these indices, or `None` where the solve did not cover it. For a
+    /// game they are the indices of its space without added conditions.
+    pub fn for_each_score(
+        &self,
+        indices: Range<u64>,
+        mut visit: impl FnMut(Option<Score>),
+    ) -> Result<()> {
+        let message = "this solution holds positions by key, since its space is too large for a table by index";
+        let count = self.indices().ok_or_else(|| Error::new(ErrorKind::Limit, message))?;
+        if indices.end > count {
+            return Err(Error::new(
+                ErrorKind::Index,
+                format!("the range ends at {}, past the count, {count}", indices.end),
+            ));
+        }
+        match &self.0.scores {
+            Scores::Held(_, table) => indices.for_each(|index| visit(table.get(index).score())),
+            Scores::Stored(_, stored) => {
+                stored.for_each(indices, |standing| visit(standing.score()))?
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Solution {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solution").field("summary", &self.0.summary).finish_non_exhaustive()
+    }
+}

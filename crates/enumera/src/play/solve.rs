@@ -1,0 +1,157 @@
+//! A solve from its start to its file.
+
+use std::path::{Path, PathBuf};
+
+use super::fit::{ByIndex, Fit, advice, no_table};
+use super::game::Game;
+use super::header;
+use super::solution::{Scores, Solution};
+use crate::base::budget::Budget;
+use crate::{Error, ErrorKind, Position, Result, Space};
+use enumera_play::moves::expansion::Mover;
+use enumera_play::moves::generator::{Generated, MoveGenerator};
+use enumera_play::numbering::{KeyNumbering, Numbering};
+use enumera_play::retrograde::discovered::Discovered;
+use enumera_play::retrograde::summary::Summary;
+use enumera_play::retrograde::{Context, Pass, Retrograde};
+use enumera_play::store::checkpoint::Checkpoints;
+use enumera_play::store::container;
+use enumera_play::store::values::{SOLUTION, solved_blocks};
+
+/// What [`Game::solve`] covers, and where it writes. By default: what play reaches, and nowhere.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SolveOptions {
+    pub(super) all: bool,
+    pub(super) out: Option<PathBuf>,
+}
+
+impl SolveOptions {
+    /// Covers every position in play, as for a game without a start.
+    pub fn all(self) -> Self {
+        Self { all: true, ..self }
+    }
+
+    /// Writes the solution to this file. Meanwhile it keeps a checkpoint beside that, from which
+    /// the same solve goes on after an interruption, a timeout or a crash.
+    pub fn out(self, path: impl AsRef<Path>) -> Self {
+        Self { out: Some(path.as_ref().into()), ..self }
+    }
+}
+
+impl Game {
+    /// The value and distance of every position, for one or two players. It works on the current
+    /// rayon pool, and its result does not depend on that.
+    pub fn solve(&self, options: &SolveOptions) -> Result<Solution> {
+        self.check_players()?;
+        self.solve_by(&*self.compiled()?.mover, options)
+    }
+
+    pub(super) fn solve_by(&self, mover: &dyn Mover, options: &SolveOptions) -> Result<Solution> {
+        options.out.iter().try_for_each(|out| container::check_writable(out))?;
+        let (starts, budget) = (self.optional_start_words()?, self.budget());
+        let all = options.all || starts.is_empty();
+        let numbering = self.number_for_solving(all, &budget)?;
+        let rank_cache = self.rank_cache(&*numbering, true, &budget)?;
+        let context = Context {
+            compiled: self.compiled()?,
+            mover,
+            numbering: &*numbering,
+            rank_cache: rank_cache.as_ref(),
+            width: self.width(),
+        };
+        let discovers = !all && numbering.keys().is_none();
+        let mut search =
+            Retrograde::new(context, 0..numbering.len(), discovers.then_some(&starts[..]), true)?;
+
+        let task = options
+            .out
+            .as_ref()
+            .map(|out| header::describe(self, &*numbering, all).map(|task| (out, task)))
+            .transpose()?;
+        let mut checkpoints =
+            task.as_ref().map(|(out, task)| Checkpoints::new(out, task.clone(), numbering.len()));
+        checkpoints.iter().try_for_each(|checkpoints| checkpoints.resume(&mut search))?;
+        let mut between = |search: &Retrograde, checked| match &mut checkpoints {
+            Some(checkpoints) => checkpoints.between_rounds(search, checked),
+            None => checked,
+        };
+        if matches!(search.pass, Pass::Discover | Pass::Survey) {
+            search.finish_pass(context, &budget, &mut between)?;
+            search.turn_back(context);
+        }
+        search.finish_pass(context, &budget, &mut between)?;
+
+        let found = Discovered {
+            compiled: self.compiled()?,
+            numbering: &*numbering,
+            marks: Some(&search.seen),
+            first: 0,
+        };
+        let summary = Summary::of(found, &search, context, &starts, &budget)
+            .or_else(|error| between(&search, Err(error)).map(|()| Summary::default()))?;
+        let warnings = self.compiled()?.warnings_after(&search.progress.made, || found.some())?;
+        if let Some((out, mut header)) = task {
+            header["summary"] = summary.to_json();
+            container::write(
+                out,
+                SOLUTION,
+                &header,
+                solved_blocks(&search, &*numbering, 0..numbering.len()).map(Some),
+            )?;
+        }
+        checkpoints.iter().for_each(Checkpoints::remove);
+        let table = search.table.expect("a search that solves has table");
+        Ok(Solution::new(self.clone(), summary, warnings, Scores::Held(numbering, table)))
+    }
+
+    fn number_for_solving(&self, all: bool, budget: &Budget) -> Result<Box<dyn Numbering>> {
+        match self.fit(true, 1)? {
+            Fit::Table(indexer) => Ok(Box::new(ByIndex(indexer))),
+            Fit::Keys(table_bytes) if all => Err(no_table("solving every position", &table_bytes)),
+            Fit::Keys(table_bytes) if self.interpreter().definition.game.is_none() => {
+                Err(no_table("a move generator", &table_bytes))
+            }
+            Fit::Keys(table_bytes) => {
+                let mut keyed = self.keyed_reach(budget)?;
+                let fits = |(keys, _): (enumera_play::numbering::keys::KeySet, _)| {
+                    budget
+                        .check(
+                            keys.bytes_for(keys.len())
+                                + Retrograde::bytes_for(keys.len() as u64, true) as usize,
+                        )
+                        .map(|()| keys)
+                };
+                let mut keys = keyed
+                    .search(None)
+                    .and_then(fits)
+                    .map_err(|error| error.continued_if_out_of_memory(&advice(&table_bytes)))?;
+                keys.sort();
+                Ok(Box::new(KeyNumbering { format: keyed.format, keys }))
+            }
+        }
+    }
+}
+
+impl Space {
+    /// Solves this space with a generator's moves, with the solver and the file of
+    /// [`Game::solve`]. It covers what `start` reaches, or with none, every position. The
+    /// generator must respect the space's symmetries, which is not checked.
+    pub fn solve_with(
+        &self,
+        generator: &impl MoveGenerator,
+        start: Option<&Position>,
+        options: &SolveOptions,
+    ) -> Result<Solution> {
+        let game = Game::without_moves(self);
+        let game = start.map_or(Ok(game.clone()), |start| game.starting_at(start))?;
+        if self.count()? == crate::BigUint::ZERO {
+            return Err(Error::new(
+                ErrorKind::Index,
+                "there is nothing to solve: the space is empty",
+            ));
+        }
+        let any = game.interpreter().layout.words(self.unrank(0u32)?.row());
+        game.solve_by(&Generated::new(generator, &any), options)
+    }
+}
