@@ -1,5 +1,5 @@
-# A tag such as v0.2.0 makes a release with the command and the wheels, and publishes the page.
-# Started by hand, it only builds and checks them.
+# A tag such as v0.2.0 makes a release with the command, the wheels and the source package, and
+# publishes the page. Started by hand, it only builds and checks them.
 name: Release
 
 on:
@@ -18,7 +18,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - uses: dtolnay/rust-toolchain@stable
@@ -32,23 +32,34 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, system: linux-aarch64 }
+          - { runner: ubuntu-24.04, system: linux-x86_64 }
+          - { runner: ubuntu-24.04-arm, system: linux-aarch64 }
           - { runner: macos-latest, system: macos-aarch64 }
           - { runner: macos-15-intel, system: macos-x86_64 }
           - { runner: windows-latest, system: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
+    env:
+      NAME: enumera-${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: dtolnay/rust-toolchain@stable
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.10"
-      - name: Build and try the command
-        env:
-          NAME: enumera-${{ matrix.system }}
+          python-version: "3.13"
+      - name: Build the command for glibc 2.28, as the wheel is, whichever the runner has
+        if: runner.os == 'Linux'
         run: |
-          cargo install --locked --no-track --path crates/enumera-cli --root "$NAME"
+          python -m pip install cargo-zigbuild ziglang
+          target=$(rustc --print host-tuple)
+          cargo zigbuild --release --locked --package enumera-cli --target "$target.2.28"
+          install -D "target/$target/release/enumera" "$NAME/bin/enumera"
+          newest=$(objdump -T "$NAME/bin/enumera" | grep -o 'GLIBC_2\.[0-9]*' | cut -d . -f 2 | sort -n | tail -n 1)
+          test "$newest" -le 28
+      - name: Build the command
+        if: runner.os != 'Linux'
+        run: cargo install --locked --no-track --path crates/enumera-cli --root "$NAME"
+      - name: Try the command, and pack it
+        run: |
           test "$("$NAME/bin/enumera" count tic-tac-toe --up-to all)" = 765
           cp README.md LICENSE-* "$NAME"
           mkdir dist
@@ -66,35 +77,57 @@ jobs:
         run: |
           python -m pip install dist/*.whl
           python -c 'import enumera; assert enumera.load("tic-tac-toe", up_to="all").count == 765'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: files-${{ matrix.system }}
+          path: dist
+
+  # For the Pythons that no wheel serves, such as the free-threaded ones.
+  source:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14t"
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - name: Try the source package
+        run: |
+          python -m pip install dist/*.tar.gz
+          python -c 'import enumera; assert enumera.load("tic-tac-toe", up_to="all").count == 765'
+      - uses: actions/upload-artifact@v7
+        with:
+          name: files-source
           path: dist
 
   page:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: dtolnay/rust-toolchain@stable
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: cargo build --locked --package enumera-cli
       - run: web/build
       - run: npx playwright test
         working-directory: web
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: web/dist
 
   release:
     if: github.event_name == 'push'
-    needs: [check, build, page]
+    needs: [check, build, source, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: files-*
           merge-multiple: true
@@ -114,4 +147,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
