@@ -12,13 +12,17 @@ pub struct GameOptions {
     /// Start from this position, in --format, instead of the model's start
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Option<String>,
+    /// Give or replace `score`: the points that `me` has at the end. The most points then win
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    score: Option<String>,
     #[command(flatten)]
     pub format: FormatOptions,
 }
 
 impl GameOptions {
     pub fn open(&self, space: &Space) -> Outcome<Game> {
-        open(space, self.from.as_deref(), &self.format)
+        let scored = self.score.as_ref().map(|score| space.model().clone().score(score).space());
+        open(scored.transpose()?.as_ref().unwrap_or(space), self.from.as_deref(), &self.format)
     }
 }
 

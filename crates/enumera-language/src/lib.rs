@@ -31,6 +31,11 @@ pub struct Changes {
     pub dropped_rules: Vec<String>,
     /// Also expands `[moves]` and `[play]`.
     pub with_play: bool,
+    /// Gives or replaces `score` in `[play]`.
+    pub score: Option<String>,
+    /// The model comes from a saved index or a solution. It must keep the meaning that it was
+    /// stored with, so what is refused only as a likely mistake is let through.
+    pub is_stored: bool,
     /// Each query is a set of pieces, and is read as the count of them.
     pub queries_are_pieces: bool,
 }
@@ -43,8 +48,8 @@ pub fn read(
     limits: &Limits,
 ) -> Result<Definition> {
     source.check_size()?;
-    for expression in changes.added_rules.iter().map(String::as_str).chain(queries.iter().copied())
-    {
+    let added = changes.added_rules.iter().chain(&changes.score);
+    for expression in added.map(String::as_str).chain(queries.iter().copied()) {
         text::source::check_expression_size(expression)?;
     }
     with_stack(|| {

@@ -14,4 +14,4 @@ pub mod score;
 pub mod store;
 mod zeroed;
 
-use enumera_core::{Error, ErrorKind, Position, Result, Schema, Setting, base, model};
+use enumera_core::{Error, ErrorKind, Limits, Position, Result, Schema, Setting, base, model};

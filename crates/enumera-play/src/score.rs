@@ -24,6 +24,16 @@ pub struct Score {
 }
 
 impl Verdict {
+    /// The result of one player of a game of points. Several with the most have drawn.
+    #[doc(hidden)]
+    pub fn by_points<T: Ord>(points: &[T], player: usize) -> Verdict {
+        match points.iter().filter(|&other| *other >= points[player]).count() {
+            1 => Verdict::Win,
+            _ if points.iter().all(|other| *other <= points[player]) => Verdict::Draw,
+            _ => Verdict::Loss,
+        }
+    }
+
     /// The same result, for whoever made the move that led here.
     #[inline]
     pub fn before(self, again: bool) -> Verdict {

@@ -52,7 +52,7 @@ pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
-pub use play::{Game, Move, Reach, Solution, SolveOptions};
+pub use play::{Game, Move, MoveOutcome, Reach, Solution, SolveOptions};
 #[doc(hidden)]
 pub use play::{Shard, ShardTask};
 pub use space::{Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry};

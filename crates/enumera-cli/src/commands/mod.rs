@@ -27,6 +27,9 @@ use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
 use crate::output;
 
+const WHERE_IN_PLAY: &str =
+    "Choose which positions are counted or listed; repeats. It forbids no move, as --rule does";
+
 /// Count, index and sample the positions of any game, also up to symmetry
 #[derive(Parser)]
 #[command(name = "enumera", bin_name = "enumera", version, max_term_width = 100)]
@@ -90,18 +93,22 @@ Examples:
     Sample(OnSpace<sample::SampleCommand>),
     /// Print the legal moves of a position
     #[command(after_help = "Example:\n  enumera moves dobutsu")]
+    #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Moves(OnSpace<play::moves::MovesCommand>),
     /// Count the lines of play of each length
     #[command(after_help = "Example:\n  enumera perft chess-game --depth 3")]
+    #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Perft(OnSpace<play::reach::PerftCommand>),
     /// Count what play can reach, by the least number of moves
     #[command(after_help = "Example:\n  enumera reach tic-tac-toe --up-to all")]
+    #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Reach(OnSpace<play::reach::ReachCommand>),
     /// Find who wins each position, and how fast
     #[command(after_help = "\
 Examples:
   enumera solve quixo --up-to all
   enumera solve mating --up-to all --out KRvK.solution")]
+    #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Solve(OnSpace<play::solve::SolveCommand>),
     /// Print a position's value and its best moves, from a solution
     #[command(after_help = "\

@@ -1,4 +1,4 @@
-//! Parts of a schema that are no part of what its positions are.
+//! Parts of a value that equality passes over.
 
 /// What only helps to spell or draw positions, so that models which differ in it still share theirs.
 #[derive(Clone, Debug, Default)]
@@ -18,4 +18,8 @@ impl<T> std::ops::Deref for Aside<T> {
     fn deref(&self) -> &T {
         &self.0
     }
+}
+
+impl<T> std::hash::Hash for Aside<T> {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }

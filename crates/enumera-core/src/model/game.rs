@@ -18,6 +18,21 @@ pub struct GameRules {
     /// The var that passes to the next player after a move, unless the moves see to the turn.
     pub turn_var: Option<usize>,
     pub start: Start,
+    pub objective: Objective,
+    /// Whether some move has `chance`, `roll` or `deal`.
+    pub has_chance: bool,
+    /// Whether some move has `gain`.
+    pub has_gains: bool,
+}
+
+/// What the players strive for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    Win,
+    /// The game has `gain` or `score`.
+    Points,
+    /// A puzzle with `cost`: to win as cheaply as can be.
+    Cost,
 }
 
 /// An entry of `[moves]`.
@@ -33,8 +48,11 @@ pub struct MoveEntry {
 pub struct Side {
     /// One for each entry.
     pub moves: Vec<StepId>,
-    /// `win`, `loss` and `draw`, which are tried in that order.
+    /// `win`, `loss` and `draw`, which are tried in that order. `over` is part of `draw`, and in a
+    /// game of points so are the other two.
     pub endings: [TermId; 3],
+    /// The points that this player has at the end, whoever is then to move.
+    pub score: Option<TermId>,
     /// `where`.
     pub in_play: TermId,
 }
@@ -84,6 +102,25 @@ pub enum MoveStep {
         then: StepId,
         otherwise: StepId,
     },
+    /// All terms within the step read the position before it.
+    AtOnce(StepId),
+    /// Branches with their weights. One whose weight is 0 or missing, or whose step fails, is left out.
+    Chance(Vec<(TermId, StepId)>),
+    /// Puts dice in a pile, which each of the pieces `faces` may enter.
+    Roll {
+        pile: usize,
+        faces: Vec<usize>,
+        dice: TermId,
+    },
+    /// From one pile to another.
+    Deal {
+        from: usize,
+        to: usize,
+        amount: TermId,
+    },
+    Gain(TermId),
+    /// A loss of so many points, and an error if the number is negative.
+    Cost(TermId),
 }
 
 /// Steps with equal ones shared. A step's parts come before it.
@@ -107,6 +144,8 @@ impl Steps {
                 step if wanted(step) => return true,
                 MoveStep::Sequence(parts) | MoveStep::Either(parts) => pending.extend(parts),
                 MoveStep::If { then, otherwise, .. } => pending.extend([then, otherwise]),
+                MoveStep::AtOnce(inner) => pending.push(*inner),
+                MoveStep::Chance(branches) => pending.extend(branches.iter().map(|it| it.1)),
                 _ => {}
             }
         }
@@ -122,7 +161,29 @@ impl Index<StepId> for Steps {
     }
 }
 
+impl MoveStep {
+    pub fn is_chance(&self) -> bool {
+        matches!(self, MoveStep::Chance(_) | MoveStep::Roll { .. } | MoveStep::Deal { .. })
+    }
+}
+
 impl GameRules {
+    /// Whether positions are won, drawn or lost, and have no expected value instead.
+    pub fn has_verdicts(&self) -> bool {
+        self.objective == Objective::Win && !self.has_chance
+    }
+
+    /// Whether a move is more than the position after it: it may have chances, points or a cost.
+    pub fn has_outcomes(&self) -> bool {
+        self.has_chance || self.has_gains || self.objective == Objective::Cost
+    }
+
+    /// Whether a move can come to a step that is `wanted`.
+    pub fn has_step(&self, wanted: impl Fn(&MoveStep) -> bool) -> bool {
+        let mut moves = self.sides.iter().flat_map(|side| &side.moves);
+        moves.any(|&entry| self.steps.reaches(entry, &wanted))
+    }
+
     /// Who moves after `player`, where a var passes the turn.
     pub fn next_player(&self, player: usize, again: bool) -> usize {
         (player + usize::from(!again)) % self.sides.len()

@@ -88,6 +88,7 @@ fn sections<'a>(
     };
     let (name, about, order) = (text(name)?, text(about)?, read_order(order)?);
 
+    scope.play.is_stored = changes.is_stored;
     declare_params(scope, section(params, "a table of params")?, changes)?;
     let player_colors = pieces::declare_players(scope, players)?;
     let kinds = pieces::declare(scope, section(pieces, "a table of pieces")?)?;
@@ -121,7 +122,7 @@ fn sections<'a>(
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
     scope.play.is_wanted = changes.with_play;
-    let game = play::read(scope, moves, play, source)?;
+    let game = play::read(scope, moves, play, source, changes)?;
     scope.check_unused()?;
 
     Ok(Definition {

@@ -117,6 +117,9 @@ impl Stock {
         };
         let moves = kind.moves.map(|moves| read_moves(scope, moves)).transpose()?;
         scope.movers.set_range(kind.pieces.clone(), moves.is_some());
+        if moves.as_ref().is_some_and(|moves| moves.has_first_move) {
+            scope.play.with_first_move.extend(kind.pieces.clone());
+        }
         let key = format!("pieces.{}", kind.name.text);
         for (player, (on, said)) in zones.into_iter().enumerate() {
             let captures =

@@ -43,7 +43,7 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("put", 2, 3, "`put(piece, places)` or `put(piece, piles, n)`", |s, a| s.place(false, a)),
     ("take", 2, 3, "`take(pieces, places)` or `take(piece, piles, n)`", |s, a| s.place(true, a)),
     ("move", 2, 2, "`move(from, to)`", |s, a| s.move_piece(&a[0], &a[1])),
-    ("cycle", 1, 1, "`cycle([a, b, c])`", |s, a| s.cycle_cells(&a[0])),
+    ("cycle", 1, 1, "`cycle([a, b, c])`", |s, a| s.cycle_step(&a[0])),
     ("set", 2, 2, "`set(var, value)`", |s, a| s.set_var(&a[0], &a[1])),
     ("either", 1, usize::MAX, "`either(steps)` or `either(s, t, ...)`", |s, a| s.either(a)),
     ("can", 1, 1, "`can(step)`", |s, a| s.can(&a[0])),
@@ -54,6 +54,14 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("joins", 3, 4, "`joins(pieces, cells, cells)`, perhaps with `around`", |s, a| s.joins(a)),
     ("enclosed", 2, 3, "`enclosed(pieces, others)`, perhaps with `around`", |s, a| s.enclosed(a)),
     ("base", 1, 1, "`base(pieces)`", |s, a| s.base(&a[0])),
+    ("prefer", 1, usize::MAX, "`prefer(steps)` or `prefer(s, t, ...)`", |s, a| s.prefer(a)),
+    ("at_once", 1, usize::MAX, "`at_once(steps)`, with a list or a loop", |s, a| s.at_once(a)),
+    ("chance", 1, usize::MAX, "`chance(steps)` or `chance(s, t, ...)`", |s, a| s.chance(a)),
+    ("weight", 2, 2, "`weight(n, step)`, within `chance`", |s, a| s.weight(&a[0], &a[1])),
+    ("roll", 2, 3, "`roll(pieces, pile, n)`", |s, a| s.roll(a)),
+    ("deal", 2, 3, "`deal(from_pile, to_pile, n)`", |s, a| s.deal(a)),
+    ("gain", 1, 1, "`gain(points)`", |s, a| s.gain(&a[0])),
+    ("cost", 1, 1, "`cost(amount)`", |s, a| s.cost(&a[0])),
 ];
 
 type Maker = fn(&mut Scope<'_>) -> Outcome<Object>;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Scope;
-use super::object::{Closure, Locals, Object, Operand, Sort};
+use super::object::{Closure, Locals, Object, Operand};
 use crate::base::fault::{Fault, Locate, Outcome, Span};
 use crate::syntax::tree::{Clause, Expr, Form, Operator, Suffix};
 use crate::terms::Number;
@@ -62,8 +62,12 @@ impl Scope<'_> {
                         _ => fault,
                     }
                 })?;
-                for &(ref suffix, span) in suffixes {
-                    let value = self.suffix(&operand, suffix, span, locals).at(span)?;
+                let are_indices = |a: &(Suffix, Span), b: &(Suffix, Span)| {
+                    matches!((&a.0, &b.0), (Suffix::Index(_), Suffix::Index(_)))
+                };
+                for run in suffixes.chunk_by(are_indices) {
+                    let span = run[run.len() - 1].1;
+                    let value = self.suffix(&operand, run, span, locals).at(span)?;
                     operand = Operand { value, span };
                 }
                 Ok(operand.value)
@@ -166,32 +170,33 @@ impl Scope<'_> {
         Ok(if logical { Object::Condition(chosen) } else { Object::Number(chosen) })
     }
 
+    /// `run` is one suffix, or several indices in a row.
     fn suffix(
         &mut self,
         base: &Operand,
-        suffix: &Suffix,
+        run: &[(Suffix, Span)],
         span: Span,
         locals: &Locals,
     ) -> Outcome<Object> {
-        match suffix {
+        match &run[0].0 {
             Suffix::Member(name) => {
                 let member = self.operand(name, locals)?;
                 self.combine(Operator::Intersection, base, &member)
             }
-            Suffix::Index(index) => {
-                let index = self.operand(index, locals)?;
-                let mut members = self.members(base)?;
-                if let Object::Set(Sort::Places, _) = index.value {
-                    let help = "`has(king, a1)` asks what is on a cell";
-                    return Err(index.value.expected("a number").at(index.span).help(help));
+            Suffix::Index(_) => {
+                let mut indices = SmallVec::<[Operand; 2]>::new();
+                for (suffix, _) in run {
+                    if let Suffix::Index(index) = suffix {
+                        indices.push(self.operand(index, locals)?);
+                    }
                 }
-                let (len, wanted) = (members.len(), index.constant()?);
-                let from_start = if wanted < 0 { wanted + len as i64 } else { wanted };
-                usize::try_from(from_start).ok().and_then(|n| members.nth(n)).ok_or_else(|| {
-                    Fault::new(format!("index {wanted} is out of range for a length of {len}"))
-                        .at(index.span)
-                        .help("indices start at 0")
-                })
+                self.subscript(base, &indices)
+            }
+            Suffix::Slice(bounds) => {
+                let [start, stop] = bounds.each_ref().map(|bound| {
+                    bound.as_ref().map(|bound| self.operand(bound, locals)).transpose()
+                });
+                self.slice(base, [start?, stop?])
             }
             Suffix::Call(exprs) => {
                 let mut arguments = SmallVec::<[Operand; 3]>::new();

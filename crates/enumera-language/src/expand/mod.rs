@@ -3,6 +3,7 @@
 
 mod advice;
 pub(super) mod builtin;
+mod chance;
 mod compare;
 mod evaluation;
 mod geometry;
@@ -12,11 +13,13 @@ mod labels;
 pub(super) mod names;
 pub(super) mod object;
 mod operators;
+mod ordered_steps;
 mod play;
 mod recursion;
 mod sets;
 mod shapes;
 mod steps;
+mod subscripts;
 mod tally;
 
 use fixedbitset::FixedBitSet;

@@ -31,6 +31,8 @@ pub(crate) enum Object {
     Closure(Rc<Closure>),
     Function(Function),
     Step(StepId),
+    /// `weight(n, step)`, on its way to a `chance`.
+    Weighted(Number, StepId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -173,6 +175,7 @@ impl Object {
             Object::Nothing => "an empty set",
             Object::List(_) => "a list",
             Object::Step(_) => "a step of a move",
+            Object::Weighted(..) => "a `weight`",
             Object::Closure(_) => "a lambda that is not called",
             Object::Function(_) => "a function that is not called",
         }
@@ -185,6 +188,9 @@ impl Object {
             Object::Closure(_) | Object::Function(_) => {
                 fault.help("give it its arguments in `( )`")
             }
+            Object::Weighted(..) => fault.help(
+                "a `weight` is a whole branch of `chance`, as in `chance(weight(3, [s, t]), u)`",
+            ),
             Object::Named(_) | Object::Label(_) => {
                 fault.help("compare it with one of its values, using `==`")
             }

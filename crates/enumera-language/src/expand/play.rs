@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::object::{Object, Operand, Sort};
 use super::{Phase, Scope};
-use crate::base::fault::{Fault, Outcome};
+use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::model::captures::lines;
 use crate::model::definition::Capture;
 use crate::model::game::Steps;
-use crate::model::term::{Comparison, Term};
+use crate::model::term::{Comparison, PieceSet, Term};
 use crate::terms::Number;
 
 /// What a scope knows of play.
@@ -19,6 +19,10 @@ pub(crate) struct PlayScope {
     pub steps: Steps,
     /// For each piece, how it moves without and with capturing.
     pub gaits: Vec<[Vec<Capture>; 2]>,
+    /// The pieces whose `moves` have a first move, which `can_move` cannot judge.
+    pub with_first_move: Vec<usize>,
+    /// See [`Changes::is_stored`](crate::Changes::is_stored).
+    pub is_stored: bool,
     /// The player for whom play is being expanded.
     pub(super) mover: Option<usize>,
     may_be_stuck: bool,
@@ -58,7 +62,7 @@ impl Scope<'_> {
     pub(super) fn stuck(&mut self) -> Outcome<Object> {
         if !self.play.may_be_stuck {
             return Err(Fault::new(
-                "`stuck` can be used only in `win`, `loss` and `draw` of [play]",
+                "`stuck` can be used only in `win`, `loss`, `draw`, `over` and `score` of [play]",
             )
             .help("in a move, `not can(step)` asks whether a step fails"));
         }
@@ -82,6 +86,9 @@ impl Scope<'_> {
         if !pieces.is_clear() && pieces.is_disjoint(&self.movers) {
             let fault = Fault::new("none of these pieces has `moves`").at(arguments[0].span);
             return Err(fault.help("give a piece Betza moves, as in `moves = \"K\"`"));
+        }
+        if !captures {
+            self.refuse_first_move(&pieces).at(arguments[0].span)?;
         }
         let (Some(from), Some(to)) =
             (self.cell_argument(&arguments[1])?, self.cell_argument(&arguments[2])?)
@@ -120,6 +127,23 @@ impl Scope<'_> {
             cases.push(self.builder.all(&demands)?);
         }
         self.builder.any(&cases).map(Object::Condition)
+    }
+
+    fn refuse_first_move(&self, pieces: &PieceSet) -> Outcome<()> {
+        // Until a game is asked for, lets with a mover are expanded only to check them.
+        let is_idle = self.play.mover.is_some() && !self.play.is_wanted;
+        let found = self.play.with_first_move.iter().find(|&&piece| pieces[piece]);
+        let Some(&piece) = found.filter(|_| !is_idle && !self.play.is_stored) else {
+            return Ok(());
+        };
+        let kind = quote(&self.schema.pieces[piece].kind);
+        Err(Fault::new(format!(
+            "`can_move` cannot judge the first move (`i`) of {kind}: a position does not say which pieces have moved"
+        ))
+        .help(
+            "take that part out of the piece's `moves`, and write it as an entry of [moves], such as \
+             `either([has(me.pawn, a & rank(2)), has(empty, shift(a, 0, 1)), move(a, shift(a, 0, 2))] for a in board)`",
+        ))
     }
 
     fn count_on(

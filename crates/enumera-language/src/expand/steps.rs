@@ -15,6 +15,8 @@ impl Scope<'_> {
         let parts = match &step {
             MoveStep::Sequence(parts) | MoveStep::Either(parts) => parts.len(),
             MoveStep::Cycle(cells) => cells.len(),
+            MoveStep::Chance(branches) => branches.len(),
+            MoveStep::Roll { faces, .. } => faces.len(),
             _ => 0,
         };
         self.builder.allowance.steps(1 + parts)?;
@@ -31,7 +33,7 @@ impl Scope<'_> {
         self.add_step(MoveStep::Fail(reason.into()))
     }
 
-    fn fails(&self, step: StepId) -> bool {
+    pub(super) fn fails(&self, step: StepId) -> bool {
         matches!(self.play.steps[step], MoveStep::Fail(_))
     }
 
@@ -48,7 +50,7 @@ impl Scope<'_> {
                 self.sequence(parts)
             }
             other => Err(other.expected("a step").or_help(
-                "a step is `put`, `take`, `move`, `cycle`, `set`, `again`, `either`, a condition, or a list of steps",
+                "a step is `put`, `take`, `move`, `cycle`, `set`, `again`, `either`, `chance`, `gain`, a condition, or a list of steps",
             )),
         }
     }
@@ -66,16 +68,22 @@ impl Scope<'_> {
         if let [only] = flat[..] { Ok(only) } else { self.add_step(MoveStep::Sequence(flat)) }
     }
 
-    pub(super) fn either(&mut self, arguments: &[Operand]) -> Outcome<Object> {
-        let parts: Vec<StepId> = match arguments {
+    /// The members of a single list, or else the arguments themselves, each converted.
+    pub(super) fn alternatives<T>(
+        &mut self,
+        arguments: &[Operand],
+        convert: fn(&mut Self, &Object) -> Outcome<T>,
+    ) -> Outcome<Vec<T>> {
+        match arguments {
             [Operand { value: Object::List(list), span }] => {
-                list.items.iter().map(|item| self.step(item).at(*span)).collect::<Outcome<_>>()?
+                list.items.iter().map(|item| convert(self, item).at(*span)).collect()
             }
-            _ => arguments
-                .iter()
-                .map(|part| self.step(&part.value).at(part.span))
-                .collect::<Outcome<_>>()?,
-        };
+            _ => arguments.iter().map(|part| convert(self, &part.value).at(part.span)).collect(),
+        }
+    }
+
+    pub(super) fn either(&mut self, arguments: &[Operand]) -> Outcome<Object> {
+        let parts = self.alternatives(arguments, Self::step)?;
         let mut open = indexmap::IndexSet::<StepId, rustc_hash::FxBuildHasher>::default();
         for &part in parts.iter().filter(|&&part| !self.fails(part)) {
             match &self.play.steps[part] {
@@ -99,7 +107,7 @@ impl Scope<'_> {
                     .items
                     .iter()
                     .all(|item| matches!(item, Object::Condition(_)) || is_step(item)),
-                other => matches!(other, Object::Step(_)),
+                other => matches!(other, Object::Step(_) | Object::Weighted(..)),
             }
         }
         self.play.mover.is_some() && values.iter().any(|operand| is_step(&operand.value))
@@ -111,12 +119,16 @@ impl Scope<'_> {
         conditions: &[Number],
         values: &[Operand],
     ) -> Outcome<Object> {
-        let steps = values.iter().map(|part| self.step(&part.value).at(part.span));
-        let steps = steps.collect::<Outcome<Vec<_>>>()?;
+        let steps = values.iter().map(|part| self.weighted(&part.value).at(part.span));
+        let (weights, steps): (Vec<_>, Vec<_>) = steps.collect::<Outcome<_>>()?;
         let mut otherwise = steps[conditions.len()];
         for (&condition, &then) in conditions.iter().zip(&steps).rev() {
             let condition = self.builder.id(condition)?;
             otherwise = self.add_step(MoveStep::If { condition, then, otherwise })?;
+        }
+        if values.iter().any(|part| matches!(part.value, Object::Weighted(..))) {
+            let weight = self.builder.first_that_holds(conditions, &weights, false)?;
+            return Ok(Object::Weighted(weight, otherwise));
         }
         Ok(Object::Step(otherwise))
     }
@@ -210,13 +222,14 @@ impl Scope<'_> {
         }))
     }
 
-    pub(super) fn cycle_cells(&mut self, list: &Operand) -> Outcome<Object> {
+    pub(super) fn cycle_step(&mut self, list: &Operand) -> Outcome<Object> {
         self.mover("a step")?;
-        if !matches!(list.value, Object::List(_)) {
-            return Err(list
-                .value
-                .expected("a list of cells, in the order of the cycle")
-                .at(list.span));
+        let Object::List(members) = &list.value else {
+            let wanted = "a list of cells or of vars, in the order of the cycle";
+            return Err(list.value.expected(wanted).at(list.span));
+        };
+        if matches!(members.items.first(), Some(Object::Number(_) | Object::Named(_))) {
+            return self.cycle_vars(list);
         }
         let cells = self
             .members(list)?
@@ -236,26 +249,58 @@ impl Scope<'_> {
         self.add_step(MoveStep::Cycle(cells)).map(Object::Step)
     }
 
+    pub(super) fn var_argument(&self, operand: &Operand) -> Outcome<usize> {
+        match operand.value {
+            Object::Named(var) => Ok(var),
+            Object::Number(Number::Term(term)) => match self.builder.terms[term] {
+                Term::Var(var) => Ok(var),
+                _ => Err(operand.value.expected("a var").at(operand.span)),
+            },
+            _ => Err(operand.value.expected("a var").at(operand.span)),
+        }
+    }
+
     pub(super) fn set_var(&mut self, target: &Operand, value: &Operand) -> Outcome<Object> {
         self.mover("a step")?;
-        let not_a_var = || target.value.expected("a var").at(target.span);
-        let (var, value) = match (&target.value, &value.value) {
-            (&Object::Named(var), &Object::Named(other))
+        if let Object::Number(Number::Term(term)) = target.value
+            && let Term::If { condition, then, otherwise } = self.builder.terms[term]
+        {
+            return self.set_chosen_var(condition, [then, otherwise], target, value);
+        }
+        let var = self.var_argument(target)?;
+        let value = match (&target.value, &value.value) {
+            (Object::Named(_), &Object::Named(other))
                 if self.schema.var_values(var) == self.schema.var_values(other) =>
             {
-                (var, self.var_term(other)?)
+                self.var_term(other)?
             }
-            (&Object::Named(var), named) => {
-                (var, Number::Constant(self.value_number(var, named).at(value.span)?))
+            (Object::Named(_), named) => {
+                Number::Constant(self.value_number(var, named).at(value.span)?)
             }
-            (&Object::Number(Number::Term(term)), _) => match self.builder.terms[term] {
-                Term::Var(var) => (var, value.number()?),
-                _ => return Err(not_a_var()),
-            },
-            _ => return Err(not_a_var()),
+            _ => value.number()?,
         };
         let value = self.builder.id(value)?;
         self.add_step(MoveStep::Set { var, value }).map(Object::Step)
+    }
+
+    /// `set(list[i], value)`, or `set(a if condition else b, value)`. Outside the list it fails.
+    fn set_chosen_var(
+        &mut self,
+        condition: TermId,
+        targets: [TermId; 2],
+        target: &Operand,
+        value: &Operand,
+    ) -> Outcome<Object> {
+        let [then, otherwise] = targets.map(|term| {
+            if matches!(&self.builder.terms[term], Term::Pos { pieces, .. } if pieces.is_clear()) {
+                return self.fail("it sets a var outside its list");
+            }
+            let target = Operand { value: Object::Number(Number::Term(term)), span: target.span };
+            let step = self.deeper(|scope| scope.set_var(&target, value))?;
+            self.step(&step)
+        });
+        let (then, otherwise) = (then?, otherwise?);
+        self.add_step(MoveStep::If { condition, then, otherwise }).map(Object::Step)
     }
 
     pub(super) fn can(&mut self, step: &Operand) -> Outcome<Object> {

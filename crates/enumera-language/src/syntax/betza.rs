@@ -18,6 +18,8 @@ pub(crate) struct Moves {
     captures: Vec<Capture>,
     quiet: Vec<Capture>,
     pub has_directions: bool,
+    /// Whether a move with `i` has been left out of the quiet ones.
+    pub has_first_move: bool,
 }
 
 impl Moves {
@@ -70,7 +72,12 @@ struct Modifiers {
 
 pub(crate) fn parse(text: &str, script: u32, is_hex: bool) -> Outcome<Moves> {
     let span = |start: usize, end: usize| Span { script, start: start as u32, end: end as u32 };
-    let mut moves = Moves { captures: Vec::new(), quiet: Vec::new(), has_directions: false };
+    let mut moves = Moves {
+        captures: Vec::new(),
+        quiet: Vec::new(),
+        has_directions: false,
+        has_first_move: false,
+    };
     let mut letters = text.char_indices().peekable();
     if text.is_empty() {
         let help = "leave `moves` out for a piece that attacks nothing";
@@ -174,6 +181,7 @@ fn add_move(
             Fault::new("a position does not say which pieces have moved, so `i` cannot capture");
         return Err(fault.help("write `im` for a first move that captures nothing"));
     }
+    moves.has_first_move |= modifiers.is_initial;
     moves.has_directions |= !modifiers.directions.is_empty();
     for &(long, short) in leaps {
         let mut chosen = Vec::new();

@@ -66,7 +66,7 @@ impl Parser<'_> {
             "," if self.splits_a_number() => fault.help("digits are grouped with `_`: `1_000`"),
             "," => fault.help("there are no tuples; a list goes in `[ ]`, and `|` joins sets"),
             ":" | "." => fault.help(
-                "there are no slices; write `range(1, 9)` for numbers, \
+                "a slice is `list[a:b]`, with no step; write `range(1, 9)` for numbers, \
                  `file(1, 3) & rank(1, 2)` for a block of cells, and [0, 8] for an amount",
             ),
             _ if self.next > 0
@@ -212,7 +212,7 @@ impl Parser<'_> {
         loop {
             let suffix = match self.peek() {
                 Token::Mark('(') => Suffix::Call(self.nested(Self::arguments)?),
-                Token::Mark('[') => Suffix::Index(self.nested(Self::index)?),
+                Token::Mark('[') => self.nested(Self::subscript)?,
                 Token::Mark('.') => {
                     self.next += 1;
                     let span = self.here();
@@ -270,11 +270,18 @@ impl Parser<'_> {
         Ok(inner)
     }
 
-    fn index(&mut self) -> Outcome<Expr> {
+    fn subscript(&mut self) -> Outcome<Suffix> {
         let opening = self.open();
-        let index = self.expression()?;
+        let start = (self.peek() != Token::Mark(':')).then(|| self.expression()).transpose()?;
+        let suffix = match (start, self.take(Token::Mark(':'))) {
+            (Some(index), false) => Suffix::Index(index),
+            (start, _) => {
+                let has_stop = !matches!(self.peek(), Token::Mark(']' | ':'));
+                Suffix::Slice(Box::new([start, has_stop.then(|| self.expression()).transpose()?]))
+            }
+        };
         self.close(']', opening)?;
-        Ok(index)
+        Ok(suffix)
     }
 
     fn list(&mut self) -> Outcome<Expr> {

@@ -71,6 +71,8 @@ pub(crate) enum Clause {
 pub(crate) enum Suffix {
     Call(Vec<Expr>),
     Index(Expr),
+    /// `[start:stop]`
+    Slice(Box<[Option<Expr>; 2]>),
     /// `.name`
     Member(Expr),
 }
@@ -184,6 +186,9 @@ impl FreeNames {
                     match suffix {
                         Suffix::Call(arguments) => arguments.iter().for_each(|a| self.visit(a)),
                         Suffix::Index(part) | Suffix::Member(part) => self.visit(part),
+                        Suffix::Slice(bounds) => {
+                            bounds.iter().flatten().for_each(|it| self.visit(it))
+                        }
                     }
                 }
             }

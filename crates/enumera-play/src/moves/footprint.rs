@@ -66,6 +66,7 @@ impl Footprint {
                 self.reads.extend(slots.map(|(column, _)| column));
             }
             Term::Var(var) => self.reads.insert(schema.var_column(*var)),
+            Term::Pos { pieces, .. } if pieces.is_clear() => {}
             Term::Pos { .. } | Term::Attacks { .. } | Term::Groups(_) | Term::Whole(_) => {
                 self.reads.insert_range(..cells);
                 self.size += WHOLE_BOARD;
@@ -86,7 +87,27 @@ impl Footprint {
     ) {
         match *step {
             MoveStep::Fail(_) | MoveStep::Again => {}
-            MoveStep::Require(condition) => pending.push(TermOrStep::Term(condition)),
+            MoveStep::Require(term) | MoveStep::Gain(term) | MoveStep::Cost(term) => {
+                pending.push(TermOrStep::Term(term))
+            }
+            MoveStep::AtOnce(inner) => pending.push(TermOrStep::Step(inner)),
+            MoveStep::Chance(ref branches) => {
+                for &(weight, step) in branches {
+                    pending.extend([TermOrStep::Term(weight), TermOrStep::Step(step)]);
+                }
+            }
+            MoveStep::Roll { pile, ref faces, dice } => {
+                let columns =
+                    faces.iter().filter_map(|&it| definition.schema.slot_column(pile, it));
+                self.writes.extend(columns);
+                pending.push(TermOrStep::Term(dice));
+            }
+            MoveStep::Deal { from, to, amount } => {
+                let slots = (definition.schema.cells.len()..).zip(&definition.schema.slots);
+                let touched = slots.filter(|(_, slot)| slot.pile == from || slot.pile == to);
+                self.writes.extend(touched.map(|(column, _)| column));
+                pending.push(TermOrStep::Term(amount));
+            }
             MoveStep::Put { cell, .. } | MoveStep::Take { cell, .. } => self.writes.insert(cell),
             MoveStep::Move { from, to } => self.writes.extend([from, to]),
             MoveStep::Cycle(ref cells) => self.writes.extend(cells.iter().copied()),

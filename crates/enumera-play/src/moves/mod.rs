@@ -13,6 +13,7 @@ pub mod generator;
 pub mod interpreter;
 pub mod legal;
 pub mod perft;
+pub mod row_moves;
 pub mod symmetry;
 mod warnings;
 

@@ -16,6 +16,7 @@ pub fn perft(
     budget: &Budget,
 ) -> Result<Vec<u64>> {
     let width = compiled.width();
+    let has_outcomes = compiled.interpreter.game().has_outcomes();
     let mut counts = vec![0; depth];
     // The positions still to be expanded at each depth. The deepest go first, so they stay few.
     let mut waiting = vec![starts];
@@ -30,7 +31,10 @@ pub fn perft(
         let first = waiting[ply].len().saturating_sub(scratch.len() * BATCH * width);
         let positions = waiting[ply].split_off(first);
         let found = positions.par_chunks(BATCH * width).zip(&mut scratch).map(|(batch, legal)| {
-            legal.find(&*compiled.mover, batch, width)?;
+            match has_outcomes {
+                true => find_outcomes(compiled, batch, &mut legal.moves.words)?,
+                false => legal.find(&*compiled.mover, batch, width)?,
+            }
             Ok((compiled.count_shown(&legal.moves.words, width), &legal.moves.words[..]))
         });
         let (shown, next): (Vec<u64>, Vec<&[u64]>) = found.collect::<Result<_>>()?;
@@ -38,4 +42,15 @@ pub fn perft(
         waiting.extend((ply + 1 < counts.len()).then(|| next.concat()));
     }
     Ok(counts)
+}
+
+/// Replaces `words` with each outcome of each move. Two moves that share an outcome are two lines.
+fn find_outcomes(compiled: &CompiledGame, batch: &[u64], words: &mut Vec<u64>) -> Result<()> {
+    let layout = &compiled.interpreter.layout;
+    words.clear();
+    for position in batch.chunks(layout.width()) {
+        let (_, moves) = compiled.interpreter.distinct_moves(&layout.row(position))?;
+        moves.iter().flat_map(|made| &made.outcomes).for_each(|it| layout.push(&it.row, words));
+    }
+    Ok(())
 }

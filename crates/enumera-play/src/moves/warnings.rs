@@ -26,7 +26,15 @@ impl CompiledGame {
     }
 
     fn dead_entries(&self) -> Vec<(usize, Option<Objection>)> {
-        self.circuit.iter().flat_map(|circuit| circuit.dead_entries()).collect()
+        match (&self.circuit, &self.interpreter.definition.game) {
+            (Some(circuit), _) => circuit.dead_entries().collect(),
+            (None, Some(game)) => {
+                let fails = |step| matches!(game.steps[step], MoveStep::Fail(_));
+                let is_dead = |&entry: &usize| game.sides.iter().all(|it| fails(it.moves[entry]));
+                (0..game.entries.len()).filter(is_dead).map(|entry| (entry, None)).collect()
+            }
+            (None, None) => Vec::new(),
+        }
     }
 
     /// After a whole search, the entries that were not `made` though their steps can be carried out

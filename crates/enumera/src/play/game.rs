@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::budget::Budget;
 use crate::language::Changes;
 use crate::model::game::Start;
@@ -42,8 +44,10 @@ impl Space {
     /// ```
     pub fn game(&self) -> Result<Game> {
         let model = self.model();
-        let definition =
-            self.read_changed(&Changes { with_play: true, ..model.changes.clone() }, &[])?;
+        // A saved index stores no play, so its moves get every check.
+        let is_stored = model.changes.is_stored && !model.has_saved_source();
+        let changes = Changes { with_play: true, is_stored, ..model.changes.clone() };
+        let definition = self.read_changed(&changes, &[])?;
         if definition.game.is_none() {
             let message = format!("{} has no [moves], so it is not a game", model.source.origin);
             return Err(Error::new(ErrorKind::Model, message));
@@ -53,7 +57,7 @@ impl Space {
             let message = "the added conditions preserve other symmetries than the game does; name the symmetries";
             return Err(Error::new(ErrorKind::Symmetry, message).about(Setting::UpTo));
         }
-        Ok(Game::new(self, whole, MoveInterpreter::new(definition)))
+        Ok(Game::new(self, whole, MoveInterpreter::new(definition, &model.limits)))
     }
 }
 
@@ -75,7 +79,11 @@ impl Game {
 
     /// For a move generator of the caller's.
     pub(super) fn without_moves(space: &Space) -> Game {
-        Game::new(space, space.clone(), MoveInterpreter::new(space.definition().clone()))
+        Game::new(
+            space,
+            space.clone(),
+            MoveInterpreter::new(space.definition().clone(), &space.model().limits),
+        )
     }
 
     /// The space that this game came from.
@@ -108,12 +116,13 @@ impl Game {
                         .parse(text, Format::Text)
                         .and_then(|position| interpreter.check(position.row()).map(|()| position))
                 };
-                texts
-                    .iter()
-                    .map(|(text, location)| {
-                        read(text).map_err(|error| blame("`start`", location, error))
-                    })
-                    .collect()
+                let starts = texts.iter().map(|(text, location)| {
+                    read(text).map_err(|error| blame("`start`", location, error))
+                });
+                let mut seen = FxHashSet::default();
+                let mut starts = starts.collect::<Result<Vec<_>>>()?;
+                starts.retain(|start| seen.insert(start.row().to_vec()));
+                Ok(starts)
             }
             (None, Some(Start::Where(condition, location))) => {
                 let mut model = whole.model().clone().require(condition);
@@ -167,6 +176,18 @@ impl Game {
 
     pub(super) fn check_players(&self) -> Result<()> {
         match self.space().schema().players().len() {
+            _ if self
+                .interpreter()
+                .definition
+                .game
+                .as_ref()
+                .is_some_and(|it| !it.has_verdicts()) =>
+            {
+                Err(Error::new(
+                    ErrorKind::Model,
+                    "a game of chance, points or costs has no wins and losses to solve for",
+                ))
+            }
             0..=2 => Ok(()),
             players => Err(Error::new(
                 ErrorKind::Model,

@@ -40,6 +40,7 @@ pub(super) fn model_in(header: &Json, path: &Path) -> Option<Model> {
         if header["syntax"] == "json" { Model::from_json(text) } else { Model::from_toml(text) };
     let texts = |key: &str| serde_json::from_value::<Vec<String>>(header[key].clone()).ok();
     model.source.origin = format!("the model in {}", path.display());
+    model.changes.is_stored = true;
     model.changes.params = serde_json::from_value(header["set"].clone()).ok()?;
     (model.changes.dropped_rules, model.changes.added_rules, model.up_to) =
         (texts("without")?, texts("where")?, texts("up_to")?);

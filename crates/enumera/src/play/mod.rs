@@ -16,7 +16,7 @@ mod solve;
 mod tests;
 
 pub use game::Game;
-pub use moves::Move;
+pub use moves::{Move, MoveOutcome};
 pub use reach::Reach;
 pub use shard::{Shard, ShardTask};
 pub use solution::Solution;

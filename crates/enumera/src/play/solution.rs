@@ -151,7 +151,9 @@ impl Solution {
             Score { value: Verdict::Draw, .. } => LONGEST_DRAWN_LINE,
             decided => decided.distance.unwrap_or(0) as usize,
         };
+        let budget = self.0.game.budget();
         while line.len() < most {
+            budget.check(0)?;
             let now = line.last().map_or(position, |(made, _)| &made.position);
             match self.moves(now)?.into_iter().next() {
                 Some(best) if met.insert(now.row().to_vec()) => line.push(best),

@@ -68,7 +68,10 @@ fn forward_and_backward_moves_agree() {
             {
                 let target = interpreter.layout.row(own(source));
                 assert!(
-                    moves.iter().any(|made| made.row == target && made.again == again),
+                    moves
+                        .iter()
+                        .flat_map(|made| &made.outcomes)
+                        .any(|it| it.row == target && it.again == again),
                     "{name} has a false backward move"
                 );
                 checked += 1;

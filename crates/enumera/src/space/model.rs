@@ -123,6 +123,13 @@ impl Model {
         Model { best_plan: true, ..self }
     }
 
+    /// Gives or replaces `score` in `[play]`, as `--score` does: the points that `me` has at the
+    /// end. That makes it a game of points.
+    pub fn score(mut self, expression: &str) -> Model {
+        self.changes.score = Some(expression.into());
+        self
+    }
+
     /// Bounds the memory and time of compiling, and watches its progress.
     pub fn limits(self, limits: Limits) -> Model {
         Model { limits, ..self }
@@ -150,6 +157,10 @@ impl Model {
     #[doc(hidden)]
     pub fn is_saved(&self) -> bool {
         self.saved_index().is_some()
+    }
+
+    pub(crate) fn has_saved_source(&self) -> bool {
+        self.saved.is_some()
     }
 
     pub(super) fn saved_index(&self) -> Option<&SavedIndex> {

@@ -38,7 +38,13 @@ pub(crate) struct SavedIndex {
 impl ChosenOptions {
     pub(super) fn changes(&self) -> Changes {
         let Self { params, conditions, without, .. } = self.clone();
-        Changes { params, added_rules: conditions, dropped_rules: without, ..Changes::default() }
+        Changes {
+            params,
+            added_rules: conditions,
+            dropped_rules: without,
+            is_stored: true,
+            ..Changes::default()
+        }
     }
 }
 

@@ -1,17 +1,18 @@
 //! The commands of play, and how they show moves.
 
 pub mod moves;
+mod outcomes;
 pub mod probe;
 pub mod reach;
 pub mod solve;
 
-use enumera::{Format, Move, Notation, Score, Space};
+use enumera::{Format, Game, Move, Notation, Score, Space};
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use crate::failure::Outcome;
 use crate::options::FormatOptions;
-use crate::{json, output};
+use crate::output;
+use outcomes::{Extras, JsonEffect};
 
 #[derive(Serialize)]
 struct JsonScore {
@@ -23,16 +24,16 @@ struct JsonScore {
 struct JsonMove {
     #[serde(rename = "move")]
     name: String,
-    position: Box<RawValue>,
+    #[serde(flatten)]
+    effect: JsonEffect,
 }
 
 #[derive(Serialize)]
 struct JsonScoredMove {
-    #[serde(rename = "move")]
-    name: String,
-    position: Box<RawValue>,
-    value: String,
-    distance: Option<u32>,
+    #[serde(flatten)]
+    made: JsonMove,
+    #[serde(flatten)]
+    score: JsonScore,
 }
 
 impl From<Score> for JsonScore {
@@ -42,29 +43,27 @@ impl From<Score> for JsonScore {
 }
 
 /// Spells moves. Inside JSON a position is always an object, and --format is only for input.
-struct MoveWriter(Notation);
+struct MoveWriter {
+    notation: Notation,
+    extras: Extras,
+}
 
 impl MoveWriter {
-    fn new(space: &Space, options: &FormatOptions) -> Outcome<Self> {
-        Ok(Self(space.notation(if options.json {
-            Format::Json
-        } else {
-            options.format.unwrap_or_default()
-        })?))
+    fn new(space: &Space, game: Option<&Game>, options: &FormatOptions) -> Outcome<Self> {
+        let format = if options.json { Format::Json } else { options.format.unwrap_or_default() };
+        Ok(Self {
+            notation: space.notation(format)?,
+            extras: game.map(Extras::of).unwrap_or_default(),
+        })
     }
 
     fn json(&self, made: &Move) -> enumera::Result<JsonMove> {
-        Ok(JsonMove {
-            name: made.name.clone(),
-            position: json::embed(output::spell(&self.0, &made.position)?),
-        })
+        Ok(JsonMove { name: made.name.clone(), effect: self.json_effect(made)? })
     }
 
     fn scored_json(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<JsonScoredMove>> {
         let scored = |(made, score): &(Move, Score)| {
-            let (JsonMove { name, position }, JsonScore { value, distance }) =
-                (self.json(made)?, (*score).into());
-            Ok(JsonScoredMove { name, position, value, distance })
+            Ok(JsonScoredMove { made: self.json(made)?, score: (*score).into() })
         };
         moves.iter().map(scored).collect()
     }
@@ -73,7 +72,7 @@ impl MoveWriter {
         Ok(vec![
             made.name.clone(),
             output::field(&made.change),
-            output::spell(&self.0, &made.position)?,
+            output::spell(&self.notation, &made.position)?,
         ])
     }
 

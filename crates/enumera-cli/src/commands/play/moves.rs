@@ -32,12 +32,15 @@ pub fn only_start(game: &Game) -> Outcome<Position> {
 
 impl SpaceCommand for MovesCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let (game, writer) = (self.game.open(space)?, MoveWriter::new(space, &self.game.format)?);
+        let game = self.game.open(space)?;
+        let writer = MoveWriter::new(space, Some(&game), &self.game.format)?;
         let position = match &self.position {
             Some(text) => PositionReader::new(space, &self.game.format)?.read(text)?,
             None => only_start(&game)?,
         };
-        if let Some(result) = game.result(&position)? {
+        if game.has_points() && game.is_over(&position)? {
+            failure::note("note: the game is over");
+        } else if let Some(result) = game.result(&position)? {
             failure::note(format_args!(
                 "note: the game is over, as a {result} for the player to move"
             ));
@@ -46,8 +49,7 @@ impl SpaceCommand for MovesCommand {
         if self.game.format.json {
             return moves.iter().try_for_each(|made| json::line(&writer.json(made)?));
         }
-        output::text(&lines_of(
-            &moves.iter().map(|made| writer.fields(made)).collect::<enumera::Result<Vec<_>>>()?,
-        ))
+        let rows = moves.iter().map(|made| writer.outcome_rows(made));
+        output::text(&lines_of(&rows.collect::<enumera::Result<Vec<_>>>()?.concat()))
     }
 }

@@ -53,8 +53,10 @@ impl ProbeCommand {
         output::protect(&self.file);
         let solution = Solution::open(&self.file, self.limits.start()?)?;
         let space = solution.space();
-        let (reader, writer) =
-            (PositionReader::new(space, &self.format)?, MoveWriter::new(space, &self.format)?);
+        let (reader, writer) = (
+            PositionReader::new(space, &self.format)?,
+            MoveWriter::new(space, solution.game(), &self.format)?,
+        );
         let position = match (self.position.as_ref().or(self.from.as_ref()), solution.game()) {
             (Some(dash), _) if dash == "-" => return self.stream(&solution, &reader, &writer),
             (Some(text), _) => reader.read(text)?,

@@ -5,7 +5,9 @@
 
 mod attacks;
 mod board;
+pub mod dice;
 mod occupancy;
+pub mod prospect;
 pub mod steps;
 
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use smallvec::{SmallVec, smallvec};
 use super::definition::Definition;
 use super::term::{PieceSet, PlaceSet, Term, TermId};
 use occupancy::Occupancy;
+use steps::{StepFault, StepMeter};
 
 use rustc_hash::FxHashMap;
 
@@ -93,8 +96,9 @@ pub struct Trial<'a> {
     /// Serves a game instead, which has many shared terms and needs few on any one position.
     sparse_memo: FxHashMap<u32, Option<i64>>,
     is_stuck: bool,
-    /// A step has had too many results, so every answer since is void.
-    pub has_run_away: bool,
+    pub meter: Option<&'a StepMeter<'a>>,
+    /// The step of a `can` could not be followed, so every answer since is void.
+    pub fault: Option<StepFault>,
 }
 
 impl<'a> Trial<'a> {
@@ -102,7 +106,16 @@ impl<'a> Trial<'a> {
         let schema = &model.definition.schema;
         let occupancy = Occupancy::new(&row[..schema.cells.len()], schema.pieces.len());
         let (memo, sparse_memo) = (smallvec![None; model.memo_len], FxHashMap::default());
-        Trial { model, row, occupancy, memo, sparse_memo, is_stuck: false, has_run_away: false }
+        Trial {
+            model,
+            row,
+            occupancy,
+            memo,
+            sparse_memo,
+            is_stuck: false,
+            meter: None,
+            fault: None,
+        }
     }
 
     pub fn assume_stuck(&mut self, is_stuck: bool) {
@@ -174,7 +187,7 @@ impl<'a> Trial<'a> {
             Term::Not(part) => (!self.holds(*part)).into(),
             Term::All(parts) => parts.iter().all(|&part| self.holds(part)).into(),
             Term::Any(parts) => parts.iter().any(|&part| self.holds(part)).into(),
-            Term::Can(step) => (!self.results(*step).is_empty()).into(),
+            Term::Can(step) => self.can(*step).into(),
             Term::Stuck => self.is_stuck.into(),
         })
     }

@@ -1,121 +1,215 @@
 //! Carries out the steps of a move on one position, just as the manual words them.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use num_rational::BigRational;
 
 use super::Trial;
+use super::prospect::{Action, Lottery, Options, Prospect, Runaway, Sequel, StepResult, continued};
 use crate::base::allowance::with_stack;
+use crate::base::budget::Budget;
+use crate::base::error::Error;
 use crate::model::game::MoveStep;
-use crate::model::term::StepId;
+use crate::model::term::{StepId, TermId};
 
-/// More results of one step than this are taken as a runaway.
-pub const MOST_RESULTS: usize = 100_000;
+const STEPS_PER_CHECK: u32 = 1 << 12;
 
-/// Where some steps have led. The position may be outside the space.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct StepResult {
-    /// `None` if nothing has changed.
-    pub row: Option<Vec<i64>>,
-    pub again: bool,
+/// Why steps could not be followed to their end.
+#[derive(Clone, Debug)]
+pub enum StepFault {
+    TooManyResults,
+    TooManyDice(i64),
+    NegativeWeight(i64),
+    NegativeCost(i64),
+    PointsOverflow,
+    /// The budget has objected.
+    Stopped(Error),
+}
+
+impl From<Runaway> for StepFault {
+    fn from(_: Runaway) -> Self {
+        StepFault::TooManyResults
+    }
+}
+
+pub(super) type Followed = Result<Vec<Prospect>, StepFault>;
+
+/// Checks a budget now and then while steps are carried out, since one position can take minutes.
+pub struct StepMeter<'a> {
+    budget: &'a Budget,
+    steps: Cell<u32>,
+}
+
+impl<'a> StepMeter<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, steps: Cell::new(0) }
+    }
+
+    pub fn count(&self) -> Result<(), StepFault> {
+        self.steps.set((self.steps.get() + 1) % STEPS_PER_CHECK);
+        if self.steps.get() == 0 {
+            self.budget.check(0).map_err(StepFault::Stopped)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Which position conditions and numbers read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Latest,
+    /// Within `at_once`: that of the trial, whatever the steps have done since.
+    Frozen,
 }
 
 impl Trial<'_> {
-    /// The different results of a step, in the order in which it is written.
-    pub fn results(&mut self, id: StepId) -> Vec<StepResult> {
-        let Some(game) = &self.model.definition.game else { return Vec::new() };
-        with_stack(|| match &game.steps[id] {
-            MoveStep::Require(condition) => {
-                Vec::from_iter(self.holds(*condition).then(StepResult::default))
-            }
-            MoveStep::Again => vec![StepResult { row: None, again: true }],
+    /// The different options that a step gives the player, in the order in which it is written.
+    pub fn results(&mut self, id: StepId) -> Result<Vec<Prospect>, StepFault> {
+        let (row, actions) = (self.row.into(), Default::default());
+        let start = StepResult { row, again: false, points: 0, actions };
+        let results = self.follow(id, &start, Reading::Latest)?;
+        self.fault.clone().map_or(Ok(results), Err)
+    }
+
+    pub(super) fn can(&mut self, id: StepId) -> bool {
+        if self.fault.is_some() {
+            return false;
+        }
+        let results = self.results(id).map_err(|fault| self.fault = Some(fault));
+        results.is_ok_and(|results| !results.is_empty())
+    }
+
+    pub(super) fn count_step(&self) -> Result<(), StepFault> {
+        self.meter.map_or(Ok(()), StepMeter::count)
+    }
+
+    fn follow(&mut self, id: StepId, from: &StepResult, reading: Reading) -> Followed {
+        let Some(game) = &self.model.definition.game else { return Ok(Vec::new()) };
+        self.count_step()?;
+        let sure = |result: Option<StepResult>| Ok(Vec::from_iter(result.map(Prospect::Sure)));
+        with_stack(|| match game.steps[id] {
+            MoveStep::Require(condition) => sure(self.holds(condition).then(|| from.clone())),
+            MoveStep::Again => sure(Some(StepResult { again: true, ..from.clone() })),
             MoveStep::If { condition, then, otherwise } => {
-                let taken = if self.holds(*condition) { then } else { otherwise };
-                self.results(*taken)
+                let taken = if self.holds(condition) { then } else { otherwise };
+                self.follow(taken, from, reading)
             }
-            MoveStep::Either(parts) => self.gather(parts, |trial, &part| trial.results(part)),
-            MoveStep::Sequence(parts) => {
-                let mut so_far = vec![StepResult::default()];
+            MoveStep::Either(ref parts) => {
+                let mut options = Options::default();
                 for &part in parts {
-                    so_far =
-                        self.gather(&so_far, |trial, before| trial.results_after(before, part));
-                    if so_far.is_empty() {
-                        break;
-                    }
+                    options.add(self.follow(part, from, reading)?)?;
                 }
-                so_far
+                Ok(options.finish())
             }
-            change => Vec::from_iter(
-                self.changed(change).map(|row| StepResult { row: Some(row), again: false }),
-            ),
+            MoveStep::Sequence(ref parts) => self.follow_in_turn(parts, from, reading),
+            MoveStep::AtOnce(inner) => self.follow(inner, from, Reading::Frozen),
+            MoveStep::Chance(ref branches) => self.draw_lots(branches, from, reading),
+            MoveStep::Roll { pile, ref faces, dice } => self.roll(pile, faces, dice, from),
+            MoveStep::Deal { from: source, to, amount } => self.deal([source, to], amount, from),
+            MoveStep::Gain(amount) => sure(gained(from, self.value(amount))?),
+            MoveStep::Cost(amount) => match self.value(amount) {
+                Some(negative @ ..0) => Err(StepFault::NegativeCost(negative)),
+                cost => sure(gained(from, cost.map(|cost| -cost))?),
+            },
+            ref change => sure(self.changed(change, from)),
         })
     }
 
-    fn gather<T>(
+    fn follow_in_turn(
         &mut self,
-        items: &[T],
-        results: impl Fn(&mut Self, &T) -> Vec<StepResult>,
-    ) -> Vec<StepResult> {
-        if let [only] = items {
-            return results(self, only);
-        }
-        let mut all = IndexSet::<StepResult, FxBuildHasher>::default();
-        for item in items {
-            all.extend(results(self, item));
-            self.has_run_away |= all.len() > MOST_RESULTS;
-            if self.has_run_away {
-                return Vec::new();
-            }
-        }
-        all.into_iter().collect()
-    }
-
-    fn results_after(&mut self, before: &StepResult, step: StepId) -> Vec<StepResult> {
-        let mut results = match &before.row {
-            None => self.results(step),
-            Some(row) => {
-                let mut later = Trial::new(self.model, row);
-                let results = later.results(step);
-                self.has_run_away |= later.has_run_away;
-                results
-            }
+        parts: &[StepId],
+        from: &StepResult,
+        reading: Reading,
+    ) -> Followed {
+        let Some((&first, rest)) = parts.split_first() else {
+            return Ok(vec![Prospect::Sure(from.clone())]);
         };
-        for result in &mut results {
-            result.row = result.row.take().or_else(|| before.row.clone());
-            result.again |= before.again;
+        let mut so_far = self.follow(first, from, reading)?;
+        for &part in rest {
+            if so_far.is_empty() {
+                break;
+            }
+            so_far = continued(&so_far, Sequel::Failed, &mut |before| {
+                if reading == Reading::Frozen || Rc::ptr_eq(&before.row, &from.row) {
+                    return self.follow(part, before, reading);
+                }
+                let mut later = Trial::new(self.model, &before.row);
+                later.meter = self.meter;
+                let results = later.follow(part, before, reading)?;
+                later.fault.map_or(Ok(results), Err)
+            })?;
         }
-        results
+        Ok(so_far)
     }
 
-    fn changed(&mut self, step: &MoveStep) -> Option<Vec<i64>> {
-        let row = self.row;
-        let with = |changes: &[(usize, i64)]| {
-            let mut changed = row.to_vec();
-            changes.iter().for_each(|&(column, number)| changed[column] = number);
-            changed
+    fn draw_lots(
+        &mut self,
+        branches: &[(TermId, StepId)],
+        from: &StepResult,
+        reading: Reading,
+    ) -> Followed {
+        let mut lottery = Lottery::default();
+        for &(weight, step) in branches {
+            let weight = match self.value(weight) {
+                None | Some(0) => continue,
+                Some(negative @ ..0) => return Err(StepFault::NegativeWeight(negative)),
+                Some(weight) => BigRational::from_integer(weight.into()),
+            };
+            let options = self.follow(step, from, reading)?;
+            if !options.is_empty() {
+                lottery.add(weight, Sequel::Options(options))?;
+            }
+        }
+        Ok(lottery.finish())
+    }
+
+    fn changed(&mut self, step: &MoveStep, from: &StepResult) -> Option<StepResult> {
+        let (row, schema) = (&*from.row, &*self.model.definition.schema);
+        let piece_on = |cell: usize| (row[cell] as usize).checked_sub(1);
+        let with = |changes: &[(usize, i64)], action: Action| {
+            let mut result = from.clone();
+            let row = Rc::make_mut(&mut result.row);
+            changes.iter().for_each(|&(column, number)| row[column] = number);
+            result.actions.0.push(action);
+            result
         };
         match *step {
-            MoveStep::Put { piece, cell } => {
-                (row[cell] == 0).then(|| with(&[(cell, piece as i64 + 1)]))
-            }
+            MoveStep::Put { piece, cell } => (row[cell] == 0)
+                .then(|| with(&[(cell, piece as i64 + 1)], Action::Put { piece, cell })),
             MoveStep::Take { ref pieces, cell } => {
-                (row[cell] != 0 && pieces[row[cell] as usize - 1]).then(|| with(&[(cell, 0)]))
+                let piece = piece_on(cell).filter(|&piece| pieces[piece])?;
+                Some(with(&[(cell, 0)], Action::Take { piece, cell }))
             }
             MoveStep::Stock { column, amount, takes } => {
                 let amount = self.value(amount).filter(|&amount| amount >= 0)?;
-                let count = row[column].checked_add(if takes { -amount } else { amount })?;
-                (count >= 0).then(|| with(&[(column, count)]))
+                let change = if takes { -amount } else { amount };
+                let count = row[column].checked_add(change).filter(|&count| count >= 0)?;
+                let slot = schema.slots[column - schema.cells.len()];
+                let action = Action::Stock { pile: slot.pile, piece: slot.piece, change };
+                Some(if change == 0 { from.clone() } else { with(&[(column, count)], action) })
             }
             MoveStep::Move { from, to } => {
-                (row[from] != 0 && row[to] == 0).then(|| with(&[(from, 0), (to, row[from])]))
+                let piece = piece_on(from).filter(|_| row[to] == 0)?;
+                Some(with(&[(from, 0), (to, row[from])], Action::Move { piece, from, to }))
             }
             MoveStep::Cycle(ref cells) => {
                 let arrivals = cells.iter().zip(cells.iter().cycle().skip(1));
-                Some(with(&Vec::from_iter(arrivals.map(|(&from, &to)| (to, row[from])))))
+                let changes = Vec::from_iter(arrivals.map(|(&from, &to)| (to, row[from])));
+                Some(with(&changes, Action::Cycle(cells.clone())))
             }
             MoveStep::Set { var, value } => {
-                Some(with(&[(self.model.definition.schema.var_column(var), self.value(value)?)]))
+                let value = self.value(value)?;
+                Some(with(&[(schema.var_column(var), value)], Action::Set { var, value }))
             }
             _ => None,
         }
     }
+}
+
+fn gained(from: &StepResult, gain: Option<i64>) -> Result<Option<StepResult>, StepFault> {
+    let Some(gain) = gain else { return Ok(None) };
+    let points = from.points.checked_add(gain).ok_or(StepFault::PointsOverflow)?;
+    Ok(Some(StepResult { points, ..from.clone() }))
 }

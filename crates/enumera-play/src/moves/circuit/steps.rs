@@ -84,12 +84,40 @@ impl Tracer<'_> {
                 Vec::from_iter(self.stock(way, column, amount, takes != is_back))
             }
             (&MoveStep::Set { var, value }, false) => {
-                let (number, present) = self.value(&way, value);
+                let (number, present) = self.read(&way, |tracer, seen| tracer.value(seen, value));
                 way.numbers.insert(self.interpreter.definition.schema.var_column(var), number);
                 Vec::from_iter(self.assume(way, present))
             }
             (&MoveStep::Set { var, value }, true) => self.unset(way, var, value),
+            (&MoveStep::Gain(amount), _) => {
+                let (_, present) = self.read(&way, |tracer, seen| tracer.value(seen, amount));
+                Vec::from_iter(self.assume(way, present))
+            }
+            (&MoveStep::AtOnce(inner), false) => {
+                let outer = self.frozen.clone();
+                self.frozen.get_or_insert_with(|| Rc::new(way.clone()));
+                let ways = self.trace(inner, way, false);
+                self.frozen = outer;
+                ways
+            }
+            // Going back, the position that `at_once` reads is not known yet. The others can make
+            // a move an error, for which a circuit has no output.
+            (MoveStep::AtOnce(_), true)
+            | (MoveStep::Cost(_), _)
+            | (MoveStep::Chance(_) | MoveStep::Roll { .. } | MoveStep::Deal { .. }, _) => {
+                self.gates.is_void = true;
+                Vec::new()
+            }
         }
+    }
+
+    /// Works out a term on the position that a step on this way sees.
+    fn read<T>(&mut self, way: &GuardedMove, work: impl FnOnce(&mut Self, &GuardedMove) -> T) -> T {
+        // The steps of a `can` within the term start afresh.
+        let frozen = self.frozen.take();
+        let result = work(self, frozen.as_deref().unwrap_or(way));
+        self.frozen = frozen;
+        result
     }
 
     pub fn trace_in_turn(
@@ -151,7 +179,7 @@ impl Tracer<'_> {
     }
 
     fn require(&mut self, way: GuardedMove, condition: TermId, holds: bool) -> Option<GuardedMove> {
-        let signal = self.holds(&way, condition).is(holds);
+        let signal = self.read(&way, |tracer, seen| tracer.holds(seen, condition)).is(holds);
         self.assume(way, signal)
     }
 
@@ -200,7 +228,8 @@ impl Tracer<'_> {
         amount: TermId,
         takes: bool,
     ) -> Option<GuardedMove> {
-        let ((amount, present), before) = (self.value(&way, amount), self.number(&way, column));
+        let (amount, present) = self.read(&way, |tracer, seen| tracer.value(seen, amount));
+        let before = self.number(&way, column);
         let after = if takes {
             self.gates.difference(&before, &amount)
         } else {

@@ -67,6 +67,9 @@ impl Tracer<'_> {
             Term::Var(var) => {
                 return (self.number(way, definition.schema.var_column(*var)), Signal::ON);
             }
+            Term::Pos { pieces, .. } if pieces.is_clear() => {
+                return (Sliced::constant(0), Signal::OFF);
+            }
             Term::Pos { pieces, nth } => return self.position(way, pieces, *nth),
             Term::If { condition, then, otherwise } => {
                 let condition = self.condition(way, *condition, memo);

@@ -44,6 +44,8 @@ pub(super) struct Tracer<'a> {
     /// For each step in a `can`, what it reads, and whether that position can take it.
     pub cans: FxHashMap<StepId, (Footprint, Option<Signal>)>,
     pub is_stuck: bool,
+    /// Within `at_once`: the position that terms read.
+    pub frozen: Option<Rc<GuardedMove>>,
     work: usize,
 }
 
@@ -90,6 +92,7 @@ impl<'a> Tracer<'a> {
             counts: FxHashMap::default(),
             cans: FxHashMap::default(),
             is_stuck: false,
+            frozen: None,
             work: 0,
         }
     }

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
 use crate::moves::circuit::BatchFilter;
 use crate::moves::expansion::{Expansion, Mover};
 use crate::moves::interpreter::MoveInterpreter;
 use crate::moves::legal::LegalMoves;
+use crate::moves::row_moves::RowMove;
 use crate::numbering::keys::{KeyFormat, PackedRow};
 use crate::{Error, ErrorKind, Result, Setting};
 
@@ -23,6 +26,11 @@ pub struct SymmetryCheck {
 impl Mover for SymmetryCheck {
     fn forward(&self, positions: &[u64], judges_rules: bool, out: &mut Expansion) -> Result<()> {
         self.check_where(positions)?;
+        if !self.interpreter.game().has_verdicts() {
+            // Links have neither chances nor points.
+            self.first_difference(positions)?.map_or(Ok(()), Err)?;
+            return self.mover.forward(positions, judges_rules, out);
+        }
         let (width, mut own, mut theirs) =
             (self.interpreter.layout.width(), LegalMoves::default(), LegalMoves::default());
         own.find(&*self.mover, positions, width)?;
@@ -71,8 +79,17 @@ impl SymmetryCheck {
         sorted
     }
 
-    /// If a member fails on a position, then a generator fails somewhere in its class.
     fn explain(&self, positions: &[u64]) -> Error {
+        match self.first_difference(positions) {
+            Ok(Some(error)) | Err(error) => error,
+            Ok(None) => {
+                Error::internal("the circuit and the evaluator disagree on a symmetry of the moves")
+            }
+        }
+    }
+
+    /// If a member fails on a position, then a generator fails somewhere in its class.
+    pub fn first_difference(&self, positions: &[u64]) -> Result<Option<Error>> {
         let MoveInterpreter { definition, layout, .. } = &*self.interpreter;
         let declared = |generator: &Renaming| {
             definition.symmetries.iter().find(|symmetry| symmetry.generators.contains(generator))
@@ -81,10 +98,8 @@ impl SymmetryCheck {
             self.group.generators.iter().map(move |generator| (member, generator))
         }) {
             for words in self.images(positions, member).chunks(layout.width()) {
-                let example = match self.difference(&layout.row(words), generator) {
-                    Ok(None) => continue,
-                    Ok(Some(example)) => example,
-                    Err(error) => return error,
+                let Some(example) = self.difference(&layout.row(words), generator)? else {
+                    continue;
                 };
                 let culprit = declared(generator).map_or(
                     "a product of the symmetries does not keep play".to_owned(),
@@ -95,11 +110,17 @@ impl SymmetryCheck {
                         )
                     },
                 );
-                return Error::new(ErrorKind::Symmetry, format!("{culprit}\n{example}"))
-                    .about(Setting::UpTo);
+                let error = Error::new(ErrorKind::Symmetry, format!("{culprit}\n{example}"));
+                return Ok(Some(error.about(Setting::UpTo)));
             }
         }
-        Error::internal("the circuit and the evaluator disagree on a symmetry of the moves")
+        Ok(None)
+    }
+
+    fn scores_in_turn(&self, row: &[i64]) -> Result<Vec<i64>> {
+        let mut scores = self.interpreter.scores(row)?;
+        scores.rotate_left(self.interpreter.turn(row)?);
+        Ok(scores)
     }
 
     fn difference(&self, row: &[i64], renaming: &Renaming) -> Result<Option<String>> {
@@ -121,17 +142,28 @@ impl SymmetryCheck {
             }
             let ((verdict, moves), (their_verdict, their_moves)) =
                 (interpreter.moves(from)?, interpreter.moves(other)?);
-            for made in &moves {
-                let (end, name) =
-                    (map(&made.row, renaming), &interpreter.game().entries[made.entry].name);
-                if their_verdict.is_none()
-                    && !their_moves
-                        .iter()
-                        .any(|theirs| theirs.row == end && theirs.again == made.again)
-                {
-                    let (next, end) = (show(&made.row), show(&end));
+            let theirs = FxHashSet::from_iter(their_moves.iter().map(RowMove::identity));
+            for made in moves.iter().filter(|_| their_verdict.is_none()) {
+                let mut image = made.clone();
+                image.outcomes.iter_mut().for_each(|it| it.row = map(&it.row, renaming));
+                if !theirs.contains(&image.identity()) {
+                    let name = &interpreter.game().entries[made.entry].name;
+                    let [next, end] = [made, &image].map(|it| show(&it.outcomes[0].row));
+                    let alike = if interpreter.game().has_verdicts() {
+                        ""
+                    } else {
+                        ", with the same chances and points"
+                    };
                     return Ok(Some(format!(
-                        "The move `{name}` leads from {own} to {next}, but no such move leads from its image {twin} to {end}."
+                        "The move `{name}` leads from {own} to {next}, but no such move leads from its image {twin} to {end}{alike}."
+                    )));
+                }
+            }
+            if verdict.is_some() && their_verdict.is_some() {
+                let [first, second] = [self.scores_in_turn(from)?, self.scores_in_turn(other)?];
+                if first != second {
+                    return Ok(Some(format!(
+                        "From the player to move on, the scores of {own} are {first:?}, but those of its image {twin} are {second:?}."
                     )));
                 }
             }

@@ -80,7 +80,7 @@ impl FormWriter<'_> {
         };
         let moves = self.steps_in(&side.moves)?;
         parts.push(self.set("either", moves));
-        parts.extend(self.terms_in(side.endings.iter().chain([&side.in_play]))?);
+        parts.extend(self.terms_in(side.endings.iter().chain([&side.in_play]).chain(&side.score))?);
         Some(self.list("side", parts))
     }
 
@@ -154,7 +154,7 @@ impl FormWriter<'_> {
             Term::Count(pieces, places) => {
                 ("count", vec![self.pieces(pieces), self.places(places)])
             }
-            Term::Pos { pieces, nth } if self.renaming.cells.is_sorted() => {
+            Term::Pos { pieces, nth } if self.renaming.cells.is_sorted() || pieces.is_clear() => {
                 ("pos", vec![self.pieces(pieces), *nth as i64])
             }
             Term::Attacks { attackers, target } => {
@@ -283,6 +283,28 @@ impl FormWriter<'_> {
                 return self.steps_in(parts).map(|parts| self.set("either", parts));
             }
             MoveStep::Sequence(ref parts) => ("sequence", self.in_layers(parts)?),
+            MoveStep::AtOnce(inner) => ("at once", vec![self.step(inner)?]),
+            MoveStep::Gain(amount) => ("gain", vec![self.term(amount)?]),
+            MoveStep::Cost(amount) => ("cost", vec![self.term(amount)?]),
+            MoveStep::Chance(ref branches) => {
+                let branch = |&(weight, step): &(TermId, StepId)| {
+                    let parts = [self.term(weight)?, self.step(step)?];
+                    Some(self.list("weight", parts))
+                };
+                let branches = branches.iter().map(branch).collect::<Option<_>>()?;
+                return Some(self.set("chance", branches));
+            }
+            MoveStep::Roll { pile, ref faces, dice } => {
+                let faces = faces.iter().map(|&face| renaming.pieces[face] as i64).collect();
+                (
+                    "roll",
+                    vec![renaming.piles[pile] as i64, self.set("pieces", faces), self.term(dice)?],
+                )
+            }
+            MoveStep::Deal { from, to, amount } => {
+                let [from, to] = [from, to].map(|pile| renaming.piles[pile] as i64);
+                ("deal", vec![from, to, self.term(amount)?])
+            }
         };
         Some(self.list(head, parts))
     }

@@ -1,5 +1,6 @@
 //! Moves, reachable positions and solutions.
 
+mod chance_steps;
 mod chess;
 mod files;
 mod naive;

@@ -70,7 +70,7 @@ fn mistakes_are_named_and_pointed_at() {
     let cases = [
         ("rules.r = 'has(me)'", "`me` belongs to [moves]"),
         ("let.mine = 'has(me)'\nrules.r = 'mine'", "`me` belongs to [moves]"),
-        ("moves.m = 'stuck'", "only in `win`, `loss` and `draw`"),
+        ("moves.m = 'stuck'", "only in `win`, `loss`, `draw`"),
         ("moves.m = 'put(man, a1)'", "expected a single piece"),
         ("moves.m = 'put(me.man, a1, 2)'", "only piles take a number"),
         ("moves.m = 'move(board, a1)'", "expected one cell"),

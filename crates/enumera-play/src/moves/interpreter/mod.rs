@@ -1,28 +1,23 @@
 //! The rules of play on one position at a time, by the direct evaluator. It answers single
 //! questions, runs games too large for a circuit, and is the circuit's slow twin.
 
+mod flaws;
+mod moves;
+
 use std::sync::Arc;
 
 use crate::model::definition::{Definition, RuleOrigin};
-use crate::model::evaluate::steps::MOST_RESULTS;
 use crate::model::evaluate::{Evaluator, Trial};
 use crate::model::game::GameRules;
 use crate::model::position::PositionParts;
 use crate::model::words::WordLayout;
-use crate::moves::expansion::{Ending, Expansion, Link, Mover};
-use crate::score::Verdict;
-use crate::{Error, ErrorKind, Position, Result};
+use crate::{Error, ErrorKind, Limits, Position, Result};
 
 pub struct MoveInterpreter {
     pub definition: Arc<Definition>,
     pub evaluator: Evaluator,
     pub layout: WordLayout,
-}
-
-pub struct RowMove {
-    pub entry: usize,
-    pub row: Vec<i64>,
-    pub again: bool,
+    limits: Limits,
 }
 
 /// What keeps a position out of play.
@@ -34,12 +29,13 @@ pub enum Objection {
 }
 
 impl MoveInterpreter {
-    pub fn new(definition: Definition) -> Self {
+    pub fn new(definition: Definition, limits: &Limits) -> Self {
         let definition = Arc::new(definition);
         Self {
             evaluator: Evaluator::new(definition.clone()),
             layout: WordLayout::new(&definition),
             definition,
+            limits: limits.clone(),
         }
     }
 
@@ -113,75 +109,5 @@ impl MoveInterpreter {
             Objection::Rule(rule) => error.blaming(&self.definition.rules[rule].name),
             _ => error,
         })
-    }
-
-    /// Where the steps of an entry lead, legal or not.
-    pub fn attempts(&self, row: &[i64], player: usize, entry: usize) -> Result<Vec<Vec<i64>>> {
-        let (game, mut trial) = (self.game(), self.evaluator.trial(row));
-        let results = trial.results(game.sides[player].moves[entry]);
-        self.check_runaway(&trial, row)?;
-        let rows = results.into_iter().map(|result| {
-            let mut next = result.row.unwrap_or_else(|| row.to_vec());
-            if let Some(var) = game.turn_var {
-                next[self.definition.schema.var_column(var)] =
-                    game.next_player(player, result.again) as i64;
-            }
-            next
-        });
-        Ok(rows.collect())
-    }
-
-    fn check_runaway(&self, trial: &Trial, row: &[i64]) -> Result<()> {
-        if !trial.has_run_away {
-            return Ok(());
-        }
-        let position = self.position(row.to_vec());
-        Err(Error::new(
-            ErrorKind::Limit,
-            format!("a step has more results than the limit of {MOST_RESULTS} on {position}"),
-        ))
-    }
-
-    /// The result if the game is over, and otherwise the legal moves of every entry, which may
-    /// repeat one another.
-    pub fn moves(&self, row: &[i64]) -> Result<(Option<Verdict>, Vec<RowMove>)> {
-        let (player, mut trial) = (self.turn(row)?, self.evaluator.trial(row));
-        let [with_moves, when_stuck] = [false, true].map(|is_stuck| {
-            trial.assume_stuck(is_stuck);
-            let first =
-                self.game().sides[player].endings.iter().position(|&ending| trial.holds(ending));
-            first.map(|first| [Verdict::Win, Verdict::Loss, Verdict::Draw][first])
-        });
-        self.check_runaway(&trial, row)?;
-        let ending = Ending { with_moves, when_stuck: when_stuck.unwrap_or(Verdict::Draw) };
-        let mut moves = Vec::new();
-        for entry in
-            (0..self.game().entries.len()).filter(|_| with_moves != Some(ending.when_stuck))
-        {
-            for row in self.attempts(row, player, entry)? {
-                if self.objection(&row).is_none() {
-                    moves.push(RowMove { entry, again: self.turn(&row)? == player, row });
-                }
-            }
-        }
-        let verdict = ending.verdict(!moves.is_empty());
-        moves.retain(|_| verdict.is_none());
-        Ok((verdict, moves))
-    }
-}
-
-impl Mover for MoveInterpreter {
-    fn forward(&self, positions: &[u64], _: bool, out: &mut Expansion) -> Result<()> {
-        out.clear();
-        for (source, words) in (0..).zip(positions.chunks(self.layout.width())) {
-            let (verdict, moves) = self.moves(&self.layout.row(words))?;
-            out.endings
-                .push(Ending { with_moves: verdict, when_stuck: verdict.unwrap_or(Verdict::Draw) });
-            for RowMove { entry, row, again } in moves {
-                self.layout.push(&row, &mut out.words);
-                out.links.push(Link { source, again, entry: entry as u32 });
-            }
-        }
-        Ok(())
     }
 }
