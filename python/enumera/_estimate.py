@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ._arguments import digits
 from ._base import BaseSpace
 from ._errors import LimitError
-from ._native import Estimator, Position, interval
+from ._native import Classmates, Estimator, Position, interval
 from ._progress import Bar
 from ._tasks import spread
 
@@ -52,6 +52,7 @@ class Judge:
         self.space = space
         self.stream = stream
         self._given = test
+        self._classmates = Classmates(space._engine)
         self._test = space._engine.estimator(test, stream) if isinstance(test, str) else test
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -60,17 +61,21 @@ class Judge:
     def __call__(self, numbers: range) -> int:
         if isinstance(self._test, Estimator):
             return self._test.accepted(numbers.start, numbers.stop)
-        accepted = 0
+        test, engine, accepted = self._test, self.space._engine, 0
+
+        def checked(position: Position) -> bool:
+            verdict = test(position)
+            # A forgotten `return` must not pass for a count of 0.
+            if verdict not in (False, True):
+                raise TypeError(
+                    f"the test must return True or False, but gave {verdict!r} for {position}"
+                )
+            return bool(verdict)
+
         for start in numbers[::_SAMPLES_AT_ONCE]:
             stop = min(start + _SAMPLES_AT_ONCE, numbers.stop)
-            for position in self.space._engine.sample(self.stream, start, stop):
-                verdict = self._test(position)
-                # A forgotten `return` must not pass for a count of 0.
-                if verdict not in (False, True):
-                    raise TypeError(
-                        f"the test must return True or False, but gave {verdict!r} for {position}"
-                    )
-                accepted += bool(verdict)
+            for number, sample in enumerate(engine.sample(self.stream, start, stop), start):
+                accepted += self._classmates.verdict(engine, checked, number, sample)
         return accepted
 
 

@@ -9,6 +9,7 @@ from ._recipe import Recipe
 
 __all__ = [
     "VERSION",
+    "Classmates",
     "Engine",
     "Estimator",
     "Game",
@@ -24,6 +25,7 @@ __all__ = [
     "check_writable",
     "classify",
     "cores",
+    "deals_fairly",
     "find",
     "heatmap",
     "import_deck",
@@ -77,6 +79,13 @@ class Positions:
 class Reader:
     def next_position(self) -> Position | None: ...
     def take_warnings(self) -> Sequence[str]: ...
+
+@final
+class Classmates:
+    def __new__(cls, engine: Engine) -> Classmates: ...
+    def verdict(
+        self, engine: Engine, test: Callable[[Position], bool], number: int, sample: Position
+    ) -> bool: ...
 
 @final
 class Estimator:
@@ -219,6 +228,7 @@ def pbn_file(deals: Iterable[Position]) -> str:
     """The text of a whole PBN file with these deals, as boards numbered from 1."""
 
 def run_command(words: Sequence[str]) -> int: ...
+def deals_fairly(engine: Engine) -> bool: ...
 def weighted_count(engine: Engine) -> int: ...
 def odds(engine: Engine, event: str, given: Sequence[str]) -> tuple[int, int]: ...
 def odds_by(

@@ -151,23 +151,28 @@ class Space(Indexing):
         seed: int | None = None,
         *,
         distinct: bool = False,
-        weighted: bool = False,
+        weighted: bool | None = None,
+        uniform: bool = False,
         test: str | None = None,
     ) -> list[Position]:
-        """The first `n` exactly uniform samples of a seed or, if `weighted`, of fair deals.
+        """The first `n` samples of a seed.
+
+        A model with no board and no players is dealt fairly, and others are exactly uniform, unless
+        `weighted` or `uniform` says which.
 
         `distinct` skips the repeats, and `test` those for which that condition fails.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
+        stream = seed, self._is_weighted(weighted, uniform)
         size = n * (_POSITION_BYTES + 8 * len(self._columns))
         if size > (
             self._engine.max_memory() if size > _TRIFLE else self._recipe.max_memory or size
         ):
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
         if test is None and not distinct:
-            return self._engine.sample((seed, bool(weighted)), 0, n)
+            return self._engine.sample(stream, 0, n)
         warn(self._engine.warnings_for(check.strings("test", test)) if test else ())
-        return self._engine.select((seed, bool(weighted)), n, test, bool(distinct))
+        return self._engine.select(stream, n, test, bool(distinct))
 
     def game(self, start: PositionLike | None = None) -> Game[Space]:
         """The game of a model with `[moves]`. `start` takes the place of the model's."""
@@ -215,20 +220,24 @@ class Space(Indexing):
         n: int = 100_000,
         seed: int | None = None,
         *,
-        weighted: bool = False,
+        weighted: bool | None = None,
+        uniform: bool = False,
         confidence: float = 0.95,
         client: Client | None = None,
         threads: int | None = None,
         progress: bool | None = None,
     ) -> Estimate:
-        """About how many positions pass a test, or their `weighted` count, from `n` samples.
+        """About how many positions pass a test, from `n` samples as `sample` draws them.
+
+        From fair deals, it is their share of `weighted_count`.
 
         The test is an expression, or a function from a position to True or False. It runs on
         `threads` threads (default: all cores), or on the cluster of a Dask `client`.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
         warn(self._engine.warnings_for([test]) if isinstance(test, str) else ())
-        return estimate(self, test, n, seed, bool(weighted), confidence, client, threads, progress)
+        weighted = self._is_weighted(weighted, uniform)
+        return estimate(self, test, n, seed, weighted, confidence, client, threads, progress)
 
     def sweep(
         self,
@@ -256,6 +265,13 @@ class Space(Indexing):
             threads=threads,
             progress=progress,
         )
+
+    def _is_weighted(self, weighted: bool | None, uniform: bool) -> bool:
+        if weighted and uniform:
+            raise ModelError("samples are either `weighted` or `uniform`, so give only one")
+        if weighted is None and not uniform:
+            return _native.deals_fairly(self._engine)
+        return bool(weighted)
 
     def __len__(self) -> int:
         return len(self[:])

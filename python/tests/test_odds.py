@@ -73,3 +73,21 @@ def test_a_deck_list_is_a_path_or_text(tmp_path: Path) -> None:
     )
     with pytest.raises(enumera.ModelError, match="line 2"):
         enumera.import_deck("4 Bolt\nfour Shock\n")
+
+
+def test_decks_are_dealt_fairly_unless_uniform_is_asked_for() -> None:
+    magic = enumera.load("magic")
+    assert magic.sample(50, 1) == magic.sample(50, 1, weighted=True)
+    assert str(magic.sample(2, 1, uniform=True)[1]) == "2*mountain 5*other"
+    assert magic.estimate("count(pieces) == 7", 10, 1).estimate == comb(60, 7)
+    assert magic.estimate("count(pieces) == 7", 10, 1, uniform=True).estimate == magic.count
+    with pytest.raises(enumera.ModelError, match="only one"):
+        magic.sample(1, weighted=True, uniform=True)
+
+
+def test_a_function_must_judge_a_class_alike() -> None:
+    classes = enumera.load("tic-tac-toe", up_to="all")
+    with pytest.raises(enumera.SymmetryError, match="differs within a class"):
+        classes.estimate(lambda position: position.row[0] > 0, 200, 1)
+    centre = classes.estimate(lambda position: position.row[4] > 0, 200, 1)
+    assert centre == classes.estimate("has(pieces, b2)", 200, 1)

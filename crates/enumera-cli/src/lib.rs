@@ -4,6 +4,7 @@
 
 mod chances;
 mod commands;
+mod dealing;
 mod failure;
 mod game;
 mod guard;

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use enumera::{Limits, Space};
+use enumera::{Limits, Sampler, Space};
 
 use crate::options::SpaceOptions;
 
@@ -17,7 +17,13 @@ const TIME_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The command that tests `rule` on samples instead of compiling it, along with a `test` that was
 /// asked for already. `None` where that would not count the same things, or would find none.
-pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) -> Option<String> {
+/// `weighted` says how to draw, unless that is left to the kind of model.
+pub fn estimate_command(
+    options: &SpaceOptions,
+    rule: &str,
+    test: Option<&str>,
+    weighted: Option<bool>,
+) -> Option<String> {
     let deadline = options.limits.timeout.map(|_| Instant::now() + TIME_AFTER_TIMEOUT);
     let limits = Limits::default()
         .max_memory((options.limits.limits().bytes() / 2).clamp(14 << 20, 256 << 20));
@@ -31,9 +37,19 @@ pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) 
             _ => format!("({})", tests.join(") and (")),
         };
         let space = wider.model(limits.clone()).and_then(|model| model.space());
-        match space.and_then(|space| finds_enough(&space, &test, deadline)) {
+        let is_fair = space.as_ref().is_ok_and(Space::deals_fairly);
+        let is_weighted = weighted.unwrap_or(is_fair);
+        let open = if is_weighted { Space::weighted_sampler } else { Space::uniform_sampler };
+        match space.and_then(|space| finds_enough(&open(&space, 0)?, &test, deadline)) {
             Ok(is_useful) => {
-                return is_useful.then(|| wider.command("estimate", ["--test", &test]))?;
+                let dealing = match (is_weighted, is_fair) {
+                    (true, false) => " --weighted",
+                    (false, true) => " --uniform",
+                    _ => "",
+                };
+                return Some(
+                    wider.command("estimate", ["--test", &test]).filter(|_| is_useful)? + dealing,
+                );
             }
             Err(error) => {
                 let next = error.rule().filter(|_| {
@@ -46,9 +62,9 @@ pub fn estimate_command(options: &SpaceOptions, rule: &str, test: Option<&str>) 
     }
 }
 
-fn finds_enough(space: &Space, test: &str, deadline: Option<Instant>) -> enumera::Result<bool> {
+fn finds_enough(sampler: &Sampler, test: &str, deadline: Option<Instant>) -> enumera::Result<bool> {
     const ROUND: u64 = 128;
-    let (estimator, mut passed) = (space.estimator(test, 0)?, 0);
+    let (estimator, mut passed) = (sampler.estimator(test)?, 0);
     for start in (0..TRIAL_SAMPLES).step_by(ROUND as usize) {
         passed += estimator.accepted(start..start + ROUND)?;
         if passed >= ENOUGH_PASSED || deadline.is_some_and(|end| Instant::now() > end) {

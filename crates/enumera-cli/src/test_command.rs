@@ -5,12 +5,13 @@
 //! position, all positions read, and no failure of the program.
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::ops::Range;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use enumera::{Notation, Sampler};
+use enumera::{Classmates, Notation, Sampler};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::output;
@@ -23,6 +24,14 @@ const GRACE: Duration = Duration::from_secs(3);
 const LONG_SILENCE: Duration = Duration::from_secs(15);
 /// A line is nonsense long before this many bytes.
 const LONGEST_ANSWER: u64 = 256;
+
+/// What the program is asked: each sample and then, under a symmetry, some others of its class.
+#[derive(Clone)]
+pub struct Questions {
+    pub sampler: Sampler,
+    pub classmates: Classmates,
+    pub notation: Notation,
+}
 
 /// How the first `samples` of the stream fared.
 #[derive(Clone, Copy, Default)]
@@ -60,8 +69,7 @@ impl Shared {
 /// run early with the answers so far.
 pub fn judge(
     command: &str,
-    sampler: Sampler,
-    notation: Notation,
+    questions: Questions,
     samples: u64,
     batch_size: usize,
     mut go_on: impl FnMut(Tally) -> Outcome<bool>,
@@ -70,11 +78,12 @@ pub fn judge(
         .map_err(|error| Failure::wrong_call(format!("cannot start the test command: {error}")))?;
     let shared = Shared::default();
     let (feeder, listener) = (shared.clone(), shared.clone());
+    let asked = questions.clone();
     // The input stays open until a failure is on record, or the program's early end would be blamed.
     thread::spawn(move || {
-        feeder.record(feed(&input, &sampler, &notation, samples, batch_size, &feeder));
+        feeder.record(feed(&input, &asked, samples, batch_size, &feeder));
     });
-    thread::spawn(move || listener.record(read_answers(output, &listener)));
+    thread::spawn(move || listener.record(read_answers(output, &questions, &listener)));
 
     let (mut heard, mut last_heard, mut warned) = ((0, false), Instant::now(), false);
     let (state, status) = loop {
@@ -111,15 +120,20 @@ pub fn judge(
 
 fn feed(
     mut input: &PipeWriter,
-    sampler: &Sampler,
-    notation: &Notation,
+    Questions { sampler, classmates, notation }: &Questions,
     samples: u64,
     batch_size: usize,
     shared: &Shared,
 ) -> Outcome {
-    let work = |numbers, Scratch { positions, out, .. }: &mut Scratch| {
-        sampler.fill(numbers, positions)?;
-        output::push_positions(notation, positions, out)
+    let work = |numbers: Range<u64>, Scratch { positions, out, .. }: &mut Scratch| {
+        sampler.fill(numbers.clone(), positions)?;
+        for (number, sample) in numbers.zip(&*positions) {
+            output::push_position(notation, sample, out)?;
+            for classmate in classmates.of(number, sample) {
+                output::push_position(notation, &classmate?, out)?;
+            }
+        }
+        Ok(())
     };
     pipeline::run(pipeline::ranges(samples, batch_size), work, |text| {
         shared.lock().sent += text.lines().count() as u64;
@@ -127,9 +141,11 @@ fn feed(
     })
 }
 
-fn read_answers(output: ChildStdout, shared: &Shared) -> Outcome {
+fn read_answers(output: ChildStdout, questions: &Questions, shared: &Shared) -> Outcome {
     let mut output = BufReader::new(output);
-    let mut line = Vec::new();
+    let (mut line, mut number) = (Vec::new(), 0);
+    // The answers so far for the sample at hand and its classmates.
+    let mut verdicts = Vec::new();
     loop {
         line.clear();
         let length =
@@ -137,7 +153,7 @@ fn read_answers(output: ChildStdout, shared: &Shared) -> Outcome {
                 Failure::wrong_call(format!("cannot read from the test command: {error}"))
             })?;
         let mut state = shared.lock();
-        let number = state.answers.samples + 1;
+        number += 1;
         let accepted = match line.trim_ascii() {
             _ if length == 0 => {
                 state.output_ended = true;
@@ -157,7 +173,24 @@ fn read_answers(output: ChildStdout, shared: &Shared) -> Outcome {
                 "the test command gave more answers than it was given positions",
             ));
         }
-        state.answers = Tally { accepted: state.answers.accepted + accepted, samples: number };
+        verdicts.push(accepted);
+        let Tally { accepted: so_far, samples } = state.answers;
+        if accepted != verdicts[0] {
+            let sample = questions.sampler.get(samples)?;
+            let classmate = questions.classmates.of(samples, &sample).nth(verdicts.len() - 2);
+            let classmate = classmate.expect("a classmate was answered")?;
+            return Err(Classmates::disagreement(
+                "the test command",
+                accepted == 0,
+                &sample,
+                &classmate,
+            )
+            .into());
+        }
+        if verdicts.len() > questions.classmates.count(samples) {
+            state.answers = Tally { accepted: so_far + accepted, samples: samples + 1 };
+            verdicts.clear();
+        }
     }
 }
 

@@ -38,6 +38,11 @@ pub struct Changes {
     pub is_stored: bool,
     /// Each query is a set of pieces, and is read as the count of them.
     pub queries_are_pieces: bool,
+    /// Where the model comes from a saved file, how many of the added rules came with it. That text
+    /// is read as it is, even where a new model would be refused as misleading.
+    pub stored_rules: Option<usize>,
+    /// Where a chance is asked for, the first added rule that is part of the question.
+    pub first_given: Option<usize>,
 }
 
 /// Reads a model, and `queries` in its scope.

@@ -39,7 +39,7 @@ mod _native {
     #[pymodule_export]
     use crate::reading::Reader;
     #[pymodule_export]
-    use crate::sampling::{Estimator, interval};
+    use crate::sampling::{Classmates, Estimator, deals_fairly, interval};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

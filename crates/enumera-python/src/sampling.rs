@@ -5,6 +5,7 @@ use std::ops::Range;
 use enumera::{BigUint, Estimate, Position, Sampler, Space};
 use pyo3::prelude::*;
 
+use crate::engine::Engine;
 use crate::failure::{LimitError, Listener, OrRaise};
 
 /// Samples drawn between two looks at the clock.
@@ -17,7 +18,7 @@ pub struct Stream(u64, bool);
 impl Stream {
     pub fn open(self, space: &Space) -> PyResult<Sampler> {
         let Stream(seed, weighted) = self;
-        if weighted { space.weighted_sampler(seed) } else { space.sampler(seed) }.or_raise()
+        if weighted { space.weighted_sampler(seed) } else { space.uniform_sampler(seed) }.or_raise()
     }
 }
 
@@ -52,6 +53,47 @@ pub fn select(
         positions.extend(batch.or_raise()?);
     }
     Ok(positions)
+}
+
+/// Whether samples are fair deals unless the caller says otherwise.
+#[pyfunction]
+pub fn deals_fairly(engine: &Engine) -> bool {
+    engine.space.deals_fairly()
+}
+
+/// Holds a Python function to one verdict for each class.
+#[pyclass(frozen, module = "enumera._native")]
+pub struct Classmates(enumera::Classmates);
+
+#[pymethods]
+impl Classmates {
+    #[new]
+    fn new(engine: &Engine) -> Self {
+        Self(enumera::Classmates::new(&engine.space))
+    }
+
+    /// The verdict of `test` on sample number `number`, if others of its class get the same.
+    fn verdict(
+        &self,
+        engine: &Engine,
+        test: &Bound<'_, PyAny>,
+        number: u64,
+        sample: &Bound<'_, crate::position::Position>,
+    ) -> PyResult<bool> {
+        let verdict: bool = test.call1((sample,))?.extract()?;
+        let sample = &sample.get().inner;
+        for classmate in self.0.of(number, sample) {
+            let classmate = classmate.or_raise()?;
+            if test.call1((engine.wrap(test.py(), classmate.clone()),))?.extract::<bool>()?
+                != verdict
+            {
+                let error =
+                    enumera::Classmates::disagreement("the test", verdict, sample, &classmate);
+                return Err(error).or_raise();
+            }
+        }
+        Ok(verdict)
+    }
 }
 
 #[pyclass(frozen, module = "enumera._native")]

@@ -66,6 +66,7 @@ pub fn facts(space: &Space) -> Value {
     let formats = formats.into_iter().filter(|&format| space.notation(format).is_ok());
     json!({
         "warnings": space.warnings(), "deals_copies": space.deals_copies(),
+        "deals_fairly": space.deals_fairly(),
         "players": Vec::from_iter(schema.players()), "pieces": Vec::from_iter(schema.pieces()),
         "places": Vec::from_iter(schema.piles().chain(schema.cells())),
         "formats": Vec::from_iter(formats.map(|format| format.to_string())),

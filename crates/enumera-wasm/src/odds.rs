@@ -42,7 +42,8 @@ pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Repl
     });
     Ok(json!({
         "by": by, "rows": Vec::from_iter(rows), "total": total.to_string(),
-        "is_numeric": is_numeric, "mean": mean.as_ref().map(fraction),
+        "is_numeric": is_numeric, "are_chances": weighted || space.shares_are_chances(),
+        "mean": mean.as_ref().map(fraction),
         "warnings": space.warnings_for(&[by, given].concat()),
     }))
 }

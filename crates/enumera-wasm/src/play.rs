@@ -78,7 +78,7 @@ fn opening(game: &Game) -> Result<Position, Failure> {
     if let Some(start) = game.starts()?.into_iter().next() {
         return Ok(start);
     }
-    let sampler = game.space().sampler(1)?;
+    let sampler = game.space().uniform_sampler(1)?;
     let mut samples = (0..TRIES).filter_map(|number| sampler.get(number).ok());
     let open = samples.find(|position| game.result(position) == Ok(None));
     open.ok_or_else(|| Failure::mistake("the game has no start: give a position to start from"))

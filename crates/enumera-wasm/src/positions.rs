@@ -23,10 +23,14 @@ pub fn draw(space: &Space, text: &str) -> Reply {
     Ok(small(&read(space, text, Format::Text)?))
 }
 
-pub fn sample(space: &Space, seed: &str, n: u8, weighted: bool) -> Reply {
+pub fn sample(space: &Space, seed: &str, n: u8, weighted: Option<bool>) -> Reply {
     let seed = parse_index(seed).ok().and_then(|seed| u64::try_from(seed).ok());
     let seed = seed.ok_or_else(|| Failure::mistake("a seed is a whole number below 2^64"))?;
-    let sampler = if weighted { space.weighted_sampler(seed) } else { space.sampler(seed) }?;
+    let sampler = match weighted {
+        Some(true) => space.weighted_sampler(seed),
+        Some(false) => space.uniform_sampler(seed),
+        None => space.sampler(seed),
+    }?;
     let mut positions = Vec::new();
     sampler.fill(0..n.into(), &mut positions)?;
     Ok(json!({

@@ -19,7 +19,7 @@ pub enum Request {
     Conflict { space: Choice },
     Fingerprint { space: Choice },
     Draw { space: Choice, position: String },
-    Sample { space: Choice, seed: String, n: u8, weighted: bool },
+    Sample { space: Choice, seed: String, n: u8, weighted: Option<bool> },
     Unrank { space: Choice, index: String },
     Rank { space: Choice, position: String, format: String },
     Odds { space: Choice, event: String, given: Vec<String> },

@@ -39,6 +39,8 @@ pub use enumera_play::score::{Score, Verdict};
 pub use index::finding::ClassRank;
 pub use jobs::audit::Audit;
 pub use jobs::duplicates::Duplicates;
+#[doc(hidden)]
+pub use jobs::estimate::Classmates;
 pub use jobs::estimate::{Estimate, Estimator, Selection};
 pub use jobs::explain::{Conflict, Rule, Step};
 pub use jobs::odds::{Distribution, Odds};

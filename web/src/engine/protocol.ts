@@ -52,6 +52,7 @@ export interface Vocabulary {
 export interface Facts {
   warnings: string[];
   deals_copies: boolean;
+  deals_fairly: boolean;
   players: string[];
   pieces: string[];
   places: string[];
@@ -70,6 +71,8 @@ export interface Table {
   rows: { values: string[]; ways: string }[];
   total: string;
   is_numeric: boolean;
+  /** Whether a row's share of the total is its chance. */
+  are_chances: boolean;
   mean: Fraction | null;
   warnings: string[];
 }
@@ -121,7 +124,7 @@ interface Jobs {
   fingerprint: [{ space: Space }, string];
   draw: [{ space: Space; position: string }, Drawn];
   sample: [
-    { space: Space; seed: string; n: number; weighted: boolean },
+    { space: Space; seed: string; n: number; weighted: boolean | null },
     { positions: Drawn[]; sheet: string },
   ];
   unrank: [{ space: Space; index: string }, { index: string; position: Drawn }];

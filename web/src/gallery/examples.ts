@@ -2,7 +2,7 @@
 // from the engine, and one that has no entry here is shown all the same.
 
 import type { BuiltIn } from "../engine/protocol.ts";
-import { readWork, type Work } from "../work/work.ts";
+import { newWork, type Work } from "../work/work.ts";
 
 export interface Example extends BuiltIn {
   kind: string;
@@ -24,7 +24,6 @@ const chance = (event: string, given = ""): Partial<Work> => ({
   view: "odds",
   event,
   given: [given],
-  weighted: true,
 });
 const table = (by: string): Partial<Work> => ({ ...chance(""), ask: "table", by: [by] });
 const heatmap = (pieces: string): Partial<Work> => ({ view: "odds", ask: "heatmap", pieces });
@@ -123,7 +122,7 @@ const KINDS: Record<string, Record<string, Preset>> = {
 /** In the order of the table above. */
 export function examplesOf(models: BuiltIn[]): Example[] {
   const example = (model: BuiltIn, kind: string, [question, work, picture]: Preset) => {
-    return { ...model, kind, question, picture, work: readWork({ ...work, text: model.text }) };
+    return { ...model, kind, question, picture, work: newWork({ ...work, text: model.text }) };
   };
   const known = Object.entries(KINDS).flatMap(([kind, presets]) =>
     Object.entries(presets).flatMap(([name, preset]) =>
@@ -136,7 +135,7 @@ export function examplesOf(models: BuiltIn[]): Example[] {
 }
 
 /** A small game with every part, to make one's own from. */
-export const STARTER = readWork({
+export const STARTER = newWork({
   text: `name = "My game"
 players = ["white", "black"]
 

@@ -23,12 +23,19 @@ function shownRows({ rows, total }: Table) {
 
 /** A table with a bar in each row, so that it reads the same to the eye and to a screen reader. */
 export function Chart({ table, showsCounts }: { table: Table; showsCounts: boolean }) {
-  const { by, rows, total, mean, is_numeric } = table;
+  const { by, rows, total, mean, are_chances } = table;
+  const isCumulative = table.is_numeric && are_chances;
   const shown = useMemo(() => shownRows(table), [table]);
+  const share = showsCounts ? "share" : "chance";
   const contents = () =>
     csv([
-      [...by, ...(showsCounts ? ["count", "total", "share"] : ["ways", "total", "chance"])],
-      ...rows.map(({ values, ways }) => [...values, ways, total, approximately([ways, total])]),
+      [...by, showsCounts ? "count" : "ways", "total", ...(are_chances ? [share] : [])],
+      ...rows.map(({ values, ways }) => [
+        ...values,
+        ways,
+        total,
+        ...(are_chances ? [approximately([ways, total])] : []),
+      ]),
     ]);
   return (
     <>
@@ -42,17 +49,17 @@ export function Chart({ table, showsCounts }: { table: Table; showsCounts: boole
                   <code>{text}</code>
                 </th>
               ))}
-              <td />
-              <th scope="col">{showsCounts ? "share" : "chance"}</th>
+              {are_chances && <td />}
+              {are_chances && <th scope="col">{share}</th>}
               <th scope="col" class={showsCounts ? "" : "spare"}>
                 {showsCounts ? "count" : "odds"}
               </th>
-              {is_numeric && (
+              {isCumulative && (
                 <th scope="col" class="spare">
                   or less
                 </th>
               )}
-              {is_numeric && <th scope="col">or more</th>}
+              {isCumulative && <th scope="col">or more</th>}
             </tr>
           </thead>
           <tbody>
@@ -63,15 +70,17 @@ export function Chart({ table, showsCounts }: { table: Table; showsCounts: boole
                     {value}
                   </th>
                 ))}
-                <td class="bar">
-                  <span style={{ width: `${100 * length}%` }} />
-                </td>
-                <td title={`${ways}/${total}`}>{percentage([ways, total])}</td>
+                {are_chances && (
+                  <td class="bar">
+                    <span style={{ width: `${100 * length}%` }} />
+                  </td>
+                )}
+                {are_chances && <td title={`${ways}/${total}`}>{percentage([ways, total])}</td>}
                 <td class={showsCounts ? "" : "faint spare"}>
                   {showsCounts ? grouped(ways) : oneIn([ways, total])}
                 </td>
-                {is_numeric && <td class="faint spare">{percentage([orLess, total])}</td>}
-                {is_numeric && <td class="faint">{percentage([orMore, total])}</td>}
+                {isCumulative && <td class="faint spare">{percentage([orLess, total])}</td>}
+                {isCumulative && <td class="faint">{percentage([orMore, total])}</td>}
               </tr>
             ))}
           </tbody>

@@ -3,7 +3,7 @@ import type { App } from "../app.ts";
 import { Gallery } from "../gallery/Gallery.tsx";
 import { STARTER } from "../gallery/examples.ts";
 import { readText } from "../text/files.ts";
-import { readWork, type Work } from "../work/work.ts";
+import { newWork, type Work } from "../work/work.ts";
 import { DeckDialog, ShareDialog } from "./dialogs.tsx";
 import { Workbench } from "./Workbench.tsx";
 
@@ -28,7 +28,7 @@ export function Page({ app }: { app: App }) {
   };
   const openFile = async (file: File) => {
     if (file.size > MOST_FILE_BYTES) throw new Error(`${file.name} is over a model's 1 MiB.`);
-    open(readWork({ text: await readText(file) }));
+    open(newWork({ text: await readText(file) }));
   };
   const chooseFile = () => {
     const input = Object.assign(document.createElement("input"), { type: "file" });

@@ -32,11 +32,15 @@ export function Positions() {
 function AtRandom() {
   const { lanes, work, change, space, chosen, facts, model, stem } = useBench();
   const { seed, n } = work;
-  const weighted = work.weighted && facts?.deals_copies === true;
+  const isFair = facts?.deals_fairly === true;
+  const choice = facts?.deals_copies ? work.weighted : null;
+  const weighted = choice ?? isFair;
   // Classes have no weights.
-  const dealt = (space: Space) => (weighted ? { ...space, up_to: [] } : space);
-  const task = useJob(lanes.view, "sample", space && { space: dealt(space), seed, n, weighted });
-  const options = ["-n", String(n), "--seed", seed, ...(weighted ? ["--weighted"] : [])];
+  const dealt = (space: Space) => (choice ? { ...space, up_to: [] } : space);
+  const input = space && { space: dealt(space), seed, n, weighted: choice };
+  const task = useJob(lanes.view, "sample", input);
+  const dealing = weighted === isFair ? [] : [weighted ? "--weighted" : "--uniform"];
+  const options = ["-n", String(n), "--seed", seed, ...dealing];
   return (
     <>
       <div class="flow">

@@ -4,7 +4,7 @@ import type { Failure } from "../engine/protocol.ts";
 import { Dialog } from "../parts/Dialog.tsx";
 import { CopyButton } from "../parts/inputs.tsx";
 import { Mistake } from "../parts/messages.tsx";
-import { readWork, type Work } from "../work/work.ts";
+import { newWork, type Work } from "../work/work.ts";
 
 export function ShareDialog({ link, onClose }: { link: string; onClose: () => void }) {
   return (
@@ -38,7 +38,7 @@ export function DeckDialog({ lane, onOpen, onClose }: DeckProps) {
     const outline = await lane.ask("outline", { text: made.answer });
     const card = ("answer" in outline ? outline.answer?.pieces[0]?.name : null) ?? "pieces";
     const questions = { event: `has(${card})`, by: [`count(${card})`], pieces: card };
-    onOpen(readWork({ text: made.answer, view: "odds", weighted: true, ...questions }));
+    onOpen(newWork({ text: made.answer, view: "odds", ...questions }));
   };
   return (
     <Dialog title="Paste a deck list" onClose={onClose}>

@@ -31,7 +31,8 @@ const Work = v.object({
   pick: oneOf("random", "index", "paste"),
   seed: text("1"),
   n: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MOST_SAMPLES)), 6),
-  weighted: flag(false),
+  /** With null, samples are drawn as the kind of model has it. */
+  weighted: v.optional(v.nullable(v.boolean()), false),
   index: text("0"),
   position: text(),
   format: text("text"),
@@ -55,6 +56,9 @@ export type Step = v.InferOutput<typeof Step>;
 
 /** Throws unless the value has the shape of work. */
 export const readWork = (value: unknown): Work => v.parse(Work, value);
+
+/** Work that starts now, and comes from no link. */
+export const newWork = (choices: Partial<Work>): Work => readWork({ weighted: null, ...choices });
 
 export const filled = (texts: string[]) => texts.filter((text) => text.trim() !== "");
 

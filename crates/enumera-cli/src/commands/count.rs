@@ -43,7 +43,7 @@ struct JsonCount<'a> {
 }
 
 impl SpaceCommand for CountCommand {
-    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
+    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let members =
             self.reachable.members(space, &FormatOptions { format: None, json: false })?;
         if self.by.is_empty() {
@@ -58,13 +58,6 @@ impl SpaceCommand for CountCommand {
         space.warnings_for(&by).into_iter().for_each(failure::warn);
         let rows =
             if self.weighted { space.weighted_count_by(&by)? } else { members.count_by(&by)? };
-        if !self.weighted && !self.reachable.is_set() && space.deals_copies() {
-            let without = if options.has_symmetry() { ", without --up-to" } else { "" };
-            failure::warn(format!(
-                "pieces have copies, so some positions are dealt more often than others and these \
-                 shares are not chances; for those, use `enumera odds` with the same --by{without}"
-            ));
-        }
         let total: BigUint = rows.iter().map(|(_, count)| count).sum();
         if self.json {
             let rows = Each(|| {
@@ -73,7 +66,9 @@ impl SpaceCommand for CountCommand {
             });
             json::line(&JsonCounts { count: total.to_string(), by: &by, rows })
         } else if output::is_terminal() {
-            table::print_chart(|| chart(&by, &rows, &total))
+            let are_chances =
+                self.weighted || !self.reachable.is_set() && space.shares_are_chances();
+            table::print_chart(|| chart(&by, &rows, &total, are_chances))
         } else {
             table::print_plain(rows.iter().map(|(values, count)| {
                 table::fields(values).into_iter().chain([count.to_string()]).collect()
@@ -82,23 +77,31 @@ impl SpaceCommand for CountCommand {
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        Some(
-            crate::suggestion::estimate_command(options, rule, None)?
-                + if self.weighted { " --weighted" } else { "" },
-        )
+        crate::suggestion::estimate_command(options, rule, None, Some(self.weighted))
     }
 }
 
+/// It has shares and bars only where those `are_chances`, since that is how people read them.
 fn chart<'a>(
     by: &[&str],
     rows: &'a [Row],
     total: &'a BigUint,
+    are_chances: bool,
 ) -> impl Iterator<Item = (Vec<String>, String)> + use<'a> {
     let largest = rows.iter().map(|(_, count)| count).max().unwrap_or(total);
-    let heading = by.iter().chain(&["count", "share"]).map(|text| output::field(text)).collect();
+    let heading = by
+        .iter()
+        .chain(&["count"])
+        .chain(are_chances.then_some(&"share"))
+        .map(|text| output::field(text))
+        .collect();
     let lines = rows.iter().map(move |(values, count)| {
         let mut cells = table::fields(values);
-        cells.extend([output::grouped(count), output::percentage(count, total)]);
+        cells.push(output::grouped(count));
+        if !are_chances {
+            return (cells, String::new());
+        }
+        cells.push(output::percentage(count, total));
         (cells, table::bar(count, largest))
     });
     let mut last = vec![String::new(); by.len() - 1];
@@ -113,7 +116,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_chart_has_shares_bars_and_a_total() {
+    fn a_chart_has_a_total_and_only_shares_that_are_chances() {
         let rows = [
             (vec![Value::Missing], BigUint::from(1000u32)),
             (vec![Value::Number(12)], BigUint::from(15000u32)),
@@ -126,8 +129,10 @@ mod tests {
         ];
         let total = 16000u32.into();
         assert_eq!(
-            Vec::from_iter(table::aligned(|| chart(&["pos(king)"], &rows, &total))),
+            Vec::from_iter(table::aligned(|| chart(&["pos(king)"], &rows, &total, true))),
             expected
         );
+        let bare = Vec::from_iter(table::aligned(|| chart(&["pos(king)"], &rows, &total, false)));
+        assert_eq!(bare[..2], ["pos(king)   count", "        -   1,000"]);
     }
 }

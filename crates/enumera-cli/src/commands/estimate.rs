@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args, ValueHint};
-use enumera::{BigUint, Estimator, Space};
+use enumera::{BigUint, Classmates, Estimator, Space};
 use serde_json::json;
 
 use super::SpaceCommand;
+use crate::dealing::DealingOptions;
 use crate::failure::{self, Failure, INTERRUPTED, LIMIT, Outcome};
 use crate::json;
 use crate::options::{self, FormatOptions, SpaceOptions};
-use crate::test_command::{self, Tally};
+use crate::test_command::{self, Questions, Tally};
 use crate::{output, pipeline, progress, quantities};
 
 /// Rounds of samples grow until they take about this long, which is how soon Ctrl-C is heard.
@@ -39,9 +40,8 @@ pub struct EstimateCommand {
     /// The least chance that the interval covers the true count
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = quantities::confidence)]
     confidence: f64,
-    /// Estimate the sum of their weights, from samples as a fair shuffle deals them
-    #[arg(long)]
-    weighted: bool,
+    #[command(flatten)]
+    dealing: DealingOptions,
     #[command(flatten)]
     format: FormatOptions,
 }
@@ -50,20 +50,16 @@ impl SpaceCommand for EstimateCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let notation = space.notation(self.format.format.unwrap_or_default())?;
         let seed = options::seed_or_fresh(self.seed);
-        let count = || if self.weighted { space.weighted_count() } else { space.count() };
-        let (count, tally) = if let Some(test) = &self.test {
-            space.warnings_for(&[test]).into_iter().for_each(failure::warn);
-            let estimator = match self.weighted {
-                true => space.weighted_sampler(seed)?.estimator(test)?,
-                false => space.estimator(test, seed)?,
-            };
-            (count()?, self.judge_in_rounds(&estimator, self.overseer(options))?)
+        self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
+        let sampler = self.dealing.sampler(space, seed)?;
+        let count = sampler.total()?;
+        let tally = if let Some(test) = &self.test {
+            self.judge_in_rounds(&sampler.estimator(test)?, self.overseer(options))?
         } else {
             let command = self.test_cmd.as_deref().unwrap_or_default();
-            let (sampler, count) = (super::sampler(space, seed, self.weighted)?, count()?);
+            let questions = Questions { sampler, classmates: Classmates::new(space), notation };
             let batch = pipeline::batch_size(space.schema());
-            let go_on = self.overseer(options);
-            (count, test_command::judge(command, sampler, notation, self.samples, batch, go_on)?)
+            test_command::judge(command, questions, self.samples, batch, self.overseer(options))?
         };
         if tally.samples > 0 {
             let Tally { accepted, samples } = tally;
@@ -81,9 +77,12 @@ impl SpaceCommand for EstimateCommand {
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        let command =
-            crate::suggestion::estimate_command(options, rule, Some(self.test.as_deref()?))?;
-        Some(command + if self.weighted { " --weighted" } else { "" })
+        crate::suggestion::estimate_command(
+            options,
+            rule,
+            Some(self.test.as_deref()?),
+            self.dealing.choice(),
+        )
     }
 }
 

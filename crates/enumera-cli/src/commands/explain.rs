@@ -51,7 +51,7 @@ impl ExplainCommand {
 /// Prints each row as soon as it is known. A count beyond the limits is `?`, and fails the command
 /// only at the end.
 fn explain_as_rows(space: &Space, with_classes: bool) -> Outcome {
-    let mut table = Table::default();
+    let mut table = Table { shows_shares: space.shares_are_chances(), ..Table::default() };
     let (mut conflict, mut outcome) = (None, Ok(()));
     for step in space.explain() {
         let name = step.rule.as_ref().map_or(BEFORE_ANY_RULE, |rule| &rule.name);
@@ -75,6 +75,8 @@ fn explain_as_rows(space: &Space, with_classes: bool) -> Outcome {
 struct Table {
     width: usize,
     previous: Option<BigUint>,
+    /// The share of the last count that a rule keeps is shown only where it is the chance of that rule.
+    shows_shares: bool,
 }
 
 impl Table {
@@ -84,7 +86,9 @@ impl Table {
             return output::line(format_args!("{name}\t{shown}"));
         }
         let kept = match (count, &self.previous) {
-            (Some(count), Some(previous)) => output::percentage(count, previous),
+            (Some(count), Some(previous)) if self.shows_shares => {
+                output::percentage(count, previous)
+            }
             _ => String::new(),
         };
         self.previous = count.cloned();

@@ -21,7 +21,7 @@ mod startpos;
 mod unrank;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use enumera::{Sampler, Space};
+use enumera::Space;
 
 use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
@@ -83,13 +83,14 @@ Examples:
   enumera list chess960 --from 440 --to 450
   enumera list tic-tac-toe --up-to all --shard 1/4")]
     List(OnSpace<list::ListCommand>),
-    /// Print exactly uniform positions, or classes
+    /// Print random positions: fair deals of cards or dice, and otherwise exactly uniform ones
     #[command(after_help = "\
 Examples:
   enumera sample bridge -n 5 --seed 1 --format pbn
-  enumera sample magic -n 5 --weighted --test 'has(bolt)'
+  enumera sample magic -n 5 --test 'has(bolt)'
   enumera sample tinyhouse -n 12 --distinct --svg sheet.svg")]
     #[command(mut_arg("start", |start| start.alias("from")))]
+    #[command(mut_arg("weighted", |weighted| weighted.conflicts_with("reachable")))]
     Sample(OnSpace<sample::SampleCommand>),
     /// Print the legal moves of a position
     #[command(after_help = "Example:\n  enumera moves dobutsu")]
@@ -214,7 +215,7 @@ trait SpaceCommand: Args {
 
     /// The `estimate` command to offer when compiling `rule` passed a limit.
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        crate::suggestion::estimate_command(options, rule, None)
+        crate::suggestion::estimate_command(options, rule, None, Some(false))
     }
 }
 
@@ -244,8 +245,4 @@ impl<C: SpaceCommand> OnSpace<C> {
         }
         Err(Failure::quiet(LIMIT))
     }
-}
-
-fn sampler(space: &Space, seed: u64, weighted: bool) -> Outcome<Sampler> {
-    Ok(if weighted { space.weighted_sampler(seed)? } else { space.sampler(seed)? })
 }

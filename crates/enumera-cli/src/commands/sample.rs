@@ -1,4 +1,4 @@
-//! `sample`: the start of a seed's stream of uniform positions.
+//! `sample`: the start of a seed's stream of positions.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use clap::Args;
 use enumera::{Notation, Position, Sampler, Space};
 
 use super::SpaceCommand;
+use crate::dealing::DealingOptions;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
 use crate::game::{Members, ReachableOption};
 use crate::options::{FormatOptions, SpaceOptions};
@@ -27,9 +28,8 @@ pub struct SampleCommand {
     /// Skip the repeats in the stream
     #[arg(long)]
     distinct: bool,
-    /// Draw them as a fair shuffle deals them, so that copies of a piece make it likelier
-    #[arg(long, conflicts_with = "reachable")]
-    weighted: bool,
+    #[command(flatten)]
+    dealing: DealingOptions,
     /// Skip those for which this condition fails. Unlike `--where`, it is never compiled
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "reachable")]
     test: Option<String>,
@@ -53,13 +53,13 @@ impl SpaceCommand for SampleCommand {
         if let Members::Reached(reach) = self.reachable.members(space, &self.format)? {
             return self.draw_reached(&reach, &notation, options);
         }
-        let sampler = super::sampler(space, options::seed_or_fresh(self.seed), self.weighted)?;
+        let sampler = self.dealing.sampler(space, options::seed_or_fresh(self.seed))?;
         self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
         let size = pipeline::batch_size(space.schema());
         if let Some(path) = &self.svg {
-            return self.draw_sheet(&sampler, &notation, path, options);
+            return self.draw_sheet(space, &sampler, &notation, path, options);
         }
-        if self.is_selective() {
+        if self.is_selective(space) {
             return self.select(&sampler, |positions| {
                 let mut lines = String::new();
                 output::push_positions(&notation, &positions, &mut lines)?;
@@ -90,8 +90,8 @@ impl SpaceCommand for SampleCommand {
 
 impl SampleCommand {
     /// Whether it may take any number of samples to find the next.
-    fn is_selective(&self) -> bool {
-        self.test.is_some() || self.distinct && self.weighted
+    fn is_selective(&self, space: &Space) -> bool {
+        self.test.is_some() || self.distinct && self.dealing.is_weighted(space)
     }
 
     fn select(&self, sampler: &Sampler, mut take: impl FnMut(Vec<Position>) -> Outcome) -> Outcome {
@@ -110,13 +110,14 @@ impl SampleCommand {
 
     fn draw_sheet(
         &self,
+        space: &Space,
         sampler: &Sampler,
         notation: &Notation,
         path: &Path,
         options: &SpaceOptions,
     ) -> Outcome {
         let mut positions = Vec::new();
-        if self.is_selective() {
+        if self.is_selective(space) {
             self.select(sampler, |batch| {
                 positions.extend(batch);
                 Ok(())

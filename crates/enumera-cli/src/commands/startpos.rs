@@ -17,7 +17,7 @@ const BATCH: usize = 1024;
 
 #[derive(Args)]
 pub struct StartposCommand {
-    /// The position with this number: the standard one for Chess960, or else its index
+    /// The position with this number: the standard one if all arrays are Fischer's, or else its index
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["all", "samples", "seed"])]
     id: Option<String>,
@@ -64,7 +64,7 @@ impl SpaceCommand for StartposCommand {
         if self.all {
             let work = |mut ids: Range<BigUint>, scratch: &mut Scratch| {
                 while ids.start < ids.end {
-                    scratch.out += &line(&ids.start)?;
+                    scratch.out += &line(&positions.nth_id(&ids.start)?)?;
                     ids.start += 1u32;
                 }
                 Ok(())

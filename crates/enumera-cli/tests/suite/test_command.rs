@@ -86,3 +86,12 @@ fn a_program_that_can_no_longer_answer_is_not_awaited() {
 fn the_timeout_ends_a_program_that_never_reads() {
     judged_by("sleep 1000 | sleep 1000", MANY, "--timeout 1").refused(3, &["--timeout"]);
 }
+
+#[test]
+fn under_a_symmetry_the_command_must_judge_a_class_alike() {
+    let estimate = "enumera estimate tic-tac-toe --up-to all -n 500 --seed 1 --json";
+    let by_command =
+        |pattern: &str| sh(&format!("{estimate} --test-cmd 'awk \"{{ print /{pattern}/ }}\"'"));
+    by_command("^X").refused(2, &["differs within a class"]);
+    assert_eq!(by_command("X").json(), sh(&format!("{estimate} --test 'has(pieces)'")).json());
+}

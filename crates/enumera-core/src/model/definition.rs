@@ -1,5 +1,6 @@
 //! A model after parsing: what the evaluator, the planner and the compiler read.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::game::GameRules;
@@ -23,6 +24,8 @@ pub struct Definition {
     pub rules: Vec<ModelRule>,
     /// The supplies and pile sizes among the rules.
     pub amounts: Vec<DeclaredAmount>,
+    /// Those of the vars that list some value more than once.
+    pub faces: Faces,
     /// The expressions that were asked for beside the model, in that order, with lists taken apart.
     pub queries: Vec<Query>,
     /// For each of those expressions, how to put its value together again.
@@ -33,6 +36,9 @@ pub struct Definition {
     /// What is allowed but probably not meant, written out for people.
     pub warnings: Vec<String>,
 }
+
+/// By var, the number that a row holds for each face of a die, in rising order.
+pub type Faces = BTreeMap<usize, Arc<[i64]>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -107,7 +113,7 @@ pub struct ModelRule {
 pub enum RuleOrigin {
     /// A piece's `on`.
     Placement,
-    /// `each`, `total` or a pile's `size`.
+    /// `each`, `total`, a pile's `size`, or the numbers that a var lists.
     Amount,
     Declared,
     Added,

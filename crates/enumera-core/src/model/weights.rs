@@ -1,9 +1,10 @@
 //! The weight of a position: the number of ways to lay it out with every copy told apart.
 //!
 //! A lot of n copies, with k1, k2, ... in each place with each owner and form and r left out, gives
-//! the factor n! / (k1! k2! ... r!). A pile of dice gives (k1 + k2 + ...)! / (k1! k2! ...).
+//! the factor n! / (k1! k2! ... r!). A pile of dice gives (k1 + k2 + ...)! / (k1! k2! ...). A var
+//! gives the number of its faces that show its value.
 
-use super::definition::{DeclaredAmount, Definition};
+use super::definition::{DeclaredAmount, Definition, Faces};
 use super::schema::Slot;
 use crate::base::names::quoted;
 use crate::{Error, ErrorKind, Result};
@@ -12,6 +13,7 @@ pub struct Weights {
     pub lots: Vec<Lot>,
     /// For each pile, the least and the most that it holds, if it has a size.
     pub pile_sizes: Vec<Option<(i64, i64)>>,
+    pub faces: Faces,
 }
 
 /// Copies that are alike until they are told apart, or the dice of one pile.
@@ -95,12 +97,12 @@ impl Weights {
                 }),
             }
         }
-        Ok(Self { lots, pile_sizes })
+        Ok(Self { lots, pile_sizes, faces: definition.faces.clone() })
     }
 
     /// Whether the amounts alone show that all positions weigh the same.
     pub fn is_even(&self, definition: &Definition) -> bool {
-        self.lots.iter().all(|lot| is_even(lot, definition))
+        self.lots.iter().all(|lot| is_even(lot, definition)) && self.has_fair_dice()
     }
 
     /// Whether some hands are likelier than others. A pile of any size that takes pieces from the
@@ -113,7 +115,20 @@ impl Weights {
                 || !definition.supplies[piece].on.contains_any_in_range(..schema.cells.len())
                     && schema.parts_of(piece).is_empty()
         };
-        self.lots.iter().any(|lot| lot.slots.iter().any(is_dealt) && !is_even(lot, definition))
+        !self.has_fair_dice()
+            || self
+                .lots
+                .iter()
+                .any(|lot| lot.slots.iter().any(is_dealt) && !is_even(lot, definition))
+    }
+
+    /// Whether each var has all its values on equally many faces.
+    fn has_fair_dice(&self) -> bool {
+        self.faces.values().all(|faces| {
+            let mut repeats = faces.chunk_by(|a, b| a == b).map(<[_]>::len);
+            let first = repeats.next();
+            repeats.all(|own| Some(own) == first)
+        })
     }
 }
 

@@ -11,12 +11,6 @@ use crate::{BigUint, Result};
 
 const BYTES: usize = 8;
 
-pub struct Fingerprint {
-    pub current: String,
-    /// Without the hints. Tables were stored under it, so it stays accepted.
-    pub earlier: String,
-}
-
 /// `classes` is the layout that `outline` was planned from, under a symmetry.
 pub fn fingerprint(
     input: &Input,
@@ -25,7 +19,7 @@ pub fn fingerprint(
     outline: &Outline,
     count: &BigUint,
     budget: &Budget,
-) -> Result<Fingerprint> {
+) -> Result<String> {
     let mut hash = Sha256::new();
     hash.update(input.digest());
     let sizes = [input.layout.into(), group.order() as u64, outline.words.len() as u64];
@@ -33,7 +27,6 @@ pub fn fingerprint(
     let points = (0..group.order()).flat_map(|member| group.points(member));
     points.for_each(|point| hash.update(point.to_le_bytes()));
     hash.update(count.to_bytes_le());
-    let earlier = spell(hash.clone());
 
     // A whole outline shows all that the hints did.
     if let Some(classes) = classes.filter(|_| !outline.is_whole())
@@ -46,7 +39,7 @@ pub fn fingerprint(
             .chain(slot_limits.iter().copied())
             .for_each(|number| hash.update(number.to_le_bytes()));
     }
-    Ok(Fingerprint { current: spell(hash), earlier })
+    Ok(spell(hash))
 }
 
 /// Whether the planner gets another problem than the digest alone would give it.

@@ -3,6 +3,7 @@
 mod board;
 mod colors;
 mod copies;
+mod faces;
 mod fen;
 mod pieces;
 mod piles;
@@ -89,6 +90,7 @@ fn sections<'a>(
     let (name, about, order) = (text(name)?, text(about)?, read_order(order)?);
 
     scope.play.is_stored = changes.is_stored;
+    scope.is_lenient = changes.stored_rules.is_some();
     declare_params(scope, section(params, "a table of params")?, changes)?;
     let player_colors = pieces::declare_players(scope, players)?;
     let kinds = pieces::declare(scope, section(pieces, "a table of pieces")?)?;
@@ -110,7 +112,7 @@ fn sections<'a>(
         return Err(fault.help("a position is made of those; the built-in models show how"));
     }
     let layout = read_layout(scope, layout)?;
-    vars::read(scope, vars)?;
+    let mut faces = vars::read(scope, vars)?;
     let (supplies, amounts, mut rules) = supplies::read(scope, &kinds, deck.as_ref(), &piles)?;
     if let Some(fen) = fen {
         scope.schema.fen = fen::read(&scope.schema, &supplies, fen)?;
@@ -118,8 +120,11 @@ fn sections<'a>(
 
     scope.zones = supplies.iter().map(|supply| supply.on.clone()).collect();
     scope.advance(Phase::Position);
+    faces::demand(scope, &faces, &mut rules)?;
+    faces.retain(|_, listed| listed.windows(2).any(|pair| pair[0] == pair[1]));
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
+    scope.is_lenient = changes.stored_rules.is_some();
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
     scope.play.is_wanted = changes.with_play;
     let game = play::read(scope, moves, play, source, changes)?;
@@ -136,6 +141,7 @@ fn sections<'a>(
         terms: std::mem::take(&mut scope.builder.terms),
         rules,
         amounts,
+        faces,
         queries,
         query_shapes,
         symmetries,

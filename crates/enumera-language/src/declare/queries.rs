@@ -14,12 +14,16 @@ pub(super) fn read<'a>(
     changes: &Changes,
 ) -> Outcome<(Vec<Query>, Vec<QueryShape>)> {
     let (mut queries, mut shapes) = (Vec::new(), Vec::new());
+    scope.is_lenient = false;
     for text in texts {
         let (mut value, span) = scope.expand_argument(text)?;
         if changes.queries_are_pieces {
             value = Object::Number(Number::Term(scope.count_everywhere(&value).at(span)?));
         }
         shapes.push(add(scope, text, &value, &mut queries).at(span)?);
+        if changes.first_given.is_some() || matches!(value, Object::Condition(_)) {
+            scope.check_reads_position(&value, span, changes.first_given.is_some())?;
+        }
     }
     Ok((queries, shapes))
 }

@@ -52,10 +52,14 @@ pub(super) fn expand<'a>(
             term,
         });
     }
-    for text in &changes.added_rules {
-        let term = scope
-            .expand_argument(text)
-            .and_then(|(value, span)| scope.builder.id(value.condition().at(span)?));
+    for (number, text) in changes.added_rules.iter().enumerate() {
+        scope.is_lenient = changes.stored_rules.is_some_and(|stored| number < stored);
+        let is_chance = changes.first_given.is_some_and(|first| number >= first);
+        let term = scope.expand_argument(text).and_then(|(value, span)| {
+            let condition = value.condition().at(span)?;
+            scope.check_reads_position(&value, span, is_chance)?;
+            scope.builder.id(condition)
+        });
         let term = term.map_err(|fault| fault.in_rule(text))?;
         rules.push(ModelRule {
             name: text.clone(),

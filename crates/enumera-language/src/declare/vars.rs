@@ -1,18 +1,21 @@
 //! The `[vars]` section.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use unicode_ident::is_xid_continue;
 
+use super::faces;
 use super::pieces::WHERE_PLAYERS_GO;
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::expand::Scope;
 use crate::expand::names::Meaning;
+use crate::model::definition::Faces;
 use crate::model::schema::{Var, VarValues};
 use crate::text::document::{Content, Entry, Name, Node};
 
-const SHAPES: &str = "\"players\", a list of value names, or { min = A, max = B }";
+pub(super) const SHAPES: &str =
+    "\"players\", a list of names or of numbers, or { min = A, max = B }";
 
 /// The most vars that one entry makes.
 const LARGEST_FAMILY: i64 = 1024;
@@ -22,9 +25,17 @@ pub(super) fn declare(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<(
     entries.iter().try_for_each(|entry| scope.declare(&entry.key, Meaning::Var(0)).map(drop))
 }
 
-pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> {
+/// Gives the faces of the vars that are declared by a list.
+pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<Faces> {
+    let mut all_faces = Faces::new();
     for Entry { key, value } in entries {
-        let mut number = None;
+        let (mut number, first) = (None, scope.schema.vars.len());
+        let mut listed = None;
+        let mut read_faces = |scope: &mut Scope<'_>, list| {
+            let (values, faces) = faces::read(scope, list)?;
+            listed = Some(Arc::<[i64]>::from(faces));
+            Outcome::Ok(values)
+        };
         let values = match &value.content {
             Content::Text(text) if text != "players" => {
                 let fault = Fault::new(format!("a var is {SHAPES}, not {}", quote(text)));
@@ -36,16 +47,20 @@ pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> 
                     .help(WHERE_PLAYERS_GO));
             }
             Content::Text(_) => VarValues::Players,
-            Content::List(_) => VarValues::Names(value_names(value)?),
+            Content::List(_) => read_faces(scope, value)?,
             Content::Table(_) => {
-                let [Some(min), Some(max), family] =
-                    value.fields("an integer var", ["min", "max", "number"])?
-                else {
-                    let fault = Fault::new("an integer var needs both `min` and `max`");
-                    return Err(fault.at(value.span));
-                };
+                let [min, max, faces, family] =
+                    value.fields("a var", ["min", "max", "faces", "number"])?;
                 number = family;
-                range(scope, min, max).at(value.span)?
+                match (min, max, faces) {
+                    (Some(min), Some(max), None) => range(scope, min, max).at(value.span)?,
+                    (None, None, Some(faces)) => read_faces(scope, faces)?,
+                    _ => {
+                        let fault =
+                            Fault::new("a var needs both `min` and `max`, or else `faces` alone");
+                        return Err(fault.at(value.span));
+                    }
+                }
             }
             _ => return Err(value.expected(SHAPES)),
         };
@@ -59,8 +74,11 @@ pub(super) fn read(scope: &mut Scope<'_>, entries: &[Entry<'_>]) -> Outcome<()> 
         if let Some(claimed) = scope.meaning_mut(&key.text) {
             *claimed = meaning;
         }
+        if let Some(listed) = listed {
+            all_faces.extend((first..scope.schema.vars.len()).map(|var| (var, listed.clone())));
+        }
     }
-    Ok(())
+    Ok(all_faces)
 }
 
 /// Declares the vars `key1`, `key2` and so on, and gives their numbers.
@@ -84,24 +102,6 @@ fn family(
     Ok(first..scope.schema.vars.len())
 }
 
-fn value_names(list: &Node<'_>) -> Outcome<Vec<String>> {
-    let names =
-        list.names(SHAPES).map_err(|fault| fault.help("an integer var is { min = A, max = B }"))?;
-    if names.is_empty() {
-        return Err(Fault::new("a var needs at least one value").at(list.span));
-    }
-    let mut seen = FxHashSet::default();
-    for name in &names {
-        check_label(name, "value")?;
-        if !seen.insert(&name.text) {
-            return Err(
-                Fault::new(format!("the value {} is given twice", quote(&name.text))).at(name.span)
-            );
-        }
-    }
-    Ok(names.into_iter().map(|name| name.text.into_owned()).collect())
-}
-
 /// Var values and symmetry names are never bare in an expression, so they may hold `-` or start
 /// with a digit. They must still be one word in a position or an option.
 pub(super) fn check_label(name: &Name<'_>, noun: &str) -> Outcome<()> {
@@ -116,7 +116,10 @@ pub(super) fn check_label(name: &Name<'_>, noun: &str) -> Outcome<()> {
 }
 
 fn range(scope: &mut Scope<'_>, min: &Node<'_>, max: &Node<'_>) -> Outcome<VarValues> {
-    let (min, max) = (scope.integer(min)?, scope.integer(max)?);
+    span(scope.integer(min)?, scope.integer(max)?)
+}
+
+pub(super) fn span(min: i64, max: i64) -> Outcome<VarValues> {
     if min > max {
         return Err(Fault::new(format!("the min, {min}, is above the max, {max}")));
     }

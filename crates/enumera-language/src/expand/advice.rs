@@ -2,7 +2,7 @@
 
 use super::object::{Locals, Object, Operand, Sort};
 use super::{Scope, builtin};
-use crate::base::fault::{Fault, Span, quote};
+use crate::base::fault::{Fault, Outcome, Span, quote};
 use crate::model::term::{GroupMeasure, Term, TermId};
 use crate::syntax::tree::{Interned, Operator};
 use crate::terms::Number;
@@ -57,7 +57,18 @@ impl Scope<'_> {
                 },
             })
         });
+        let has_condition =
+            [left, right].iter().any(|it| matches!(it.value, Object::Condition(Number::Term(_))));
+        if warning.is_some() && has_condition && !self.is_lenient && self.is_in_a_question(span) {
+            self.miscounts.push(span);
+        }
         self.comparisons.insert(span, warning);
+    }
+
+    /// A question such as `has(bolt) >= 2` means a count, so there the warning is a refusal.
+    pub(super) fn refuse_miscounts(&mut self) -> Outcome<()> {
+        let mut spans = std::mem::take(&mut self.miscounts).into_iter();
+        spans.find_map(|span| self.comparisons.get_mut(&span)?.take()).map_or(Ok(()), Err)
     }
 
     fn forced_outcome(&self, operator: Operator, left: &Operand, right: &Operand) -> Option<bool> {

@@ -34,10 +34,11 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("min", 1, usize::MAX, "`min(numbers)` or `min(a, b, ...)`", |s, a| s.extreme(false, a)),
     ("max", 1, usize::MAX, "`max(numbers)` or `max(a, b, ...)`", |s, a| s.extreme(true, a)),
     ("abs", 1, 1, "`abs(number)`", |s, a| s.builder.abs(a[0].number()?).map(Object::Number)),
-    ("len", 1, 1, "`len(list or set)`", |s, a| Ok(Object::integer(s.members(&a[0])?.len() as i64))),
+    ("len", 1, 1, "`len(list or set)`", |s, a| s.length(&a[0])),
     ("range", 1, 3, "`range(stop)` or `range(start, stop, step)`", |s, a| s.range(a)),
     ("union", 1, 1, "`union(sets)`, with a list or a loop", |s, a| s.union(&a[0])),
     ("sorted", 1, 1, "`sorted(numbers)`, with a list or a loop", |s, a| s.sorted(&a[0])),
+    ("runs", 2, 2, "`runs(pieces, cells) == [2, 1]`", |s, a| s.runs(&a[0], &a[1])),
     ("cards", 1, 1, "`cards('As Kd')`", |s, a| s.cards(&a[0])),
     ("has_all", 1, 2, "`has_all(pieces)` or `has_all(pieces, places)`", |s, a| s.has_all(a)),
     ("put", 2, 3, "`put(piece, places)` or `put(piece, piles, n)`", |s, a| s.place(false, a)),
@@ -156,6 +157,13 @@ impl Scope<'_> {
         let members = self.members(whole)?;
         self.builder.allowance.steps(members.len())?;
         members.map(|member| convert(&member)).collect::<Outcome<_>>().at(whole.span)
+    }
+
+    fn length(&mut self, whole: &Operand) -> Outcome<Object> {
+        if matches!(whole.value, Object::Set(Sort::Pieces, _) | Object::Player(_)) {
+            self.measured_pieces = Some(whole.span);
+        }
+        Ok(Object::integer(self.members(whole)?.len() as i64))
     }
 
     fn join(&mut self, all: bool, conditions: &Operand) -> Outcome<Object> {

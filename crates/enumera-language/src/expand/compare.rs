@@ -55,6 +55,10 @@ impl Scope<'_> {
                 Object::Number(a) | Object::Condition(a),
                 Object::Number(b) | Object::Condition(b),
             ) => self.builder.compare(comparison, *a, *b),
+            (Object::Runs(filled), lengths) | (lengths, Object::Runs(filled)) => {
+                let fits = self.has_runs(filled, lengths)?;
+                if same { Ok(fits) } else { self.builder.not(fits) }
+            }
             (Object::Label(label), other) | (other, Object::Label(label)) => {
                 self.equal_label(same, label, other)
             }
@@ -65,10 +69,11 @@ impl Scope<'_> {
             }
             (Object::Text(a), Object::Text(b)) => Ok(((a == b) == same).into()),
             (Object::Player(a), Object::Player(b)) => Ok(((a == b) == same).into()),
-            (Object::List(a), Object::List(b)) if a.items.len() != b.items.len() => {
-                Ok((!same).into())
-            }
             (Object::List(a), Object::List(b)) => {
+                self.check_lists(a, b)?;
+                if a.items.len() != b.items.len() {
+                    return Ok((!same).into());
+                }
                 let pairs = a.items.iter().zip(&b.items);
                 let parts = pairs.map(|(a, b)| self.deeper(|scope| scope.equal(same, a, b)));
                 let parts = parts.collect::<Outcome<Vec<_>>>()?;

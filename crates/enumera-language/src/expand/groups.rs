@@ -65,7 +65,7 @@ impl Scope<'_> {
             let span = function.map_or(span, |function| function.span);
             let operand = Operand { value, span };
             let value = match function {
-                None => self.neighbours(&operand, false)?,
+                None => self.beside(&operand)?,
                 Some(it @ Operand { value: Object::Closure(_) | Object::Function(_), .. }) => {
                     self.call(it, &[operand], span).at(span)?
                 }

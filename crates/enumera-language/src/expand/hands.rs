@@ -1,7 +1,9 @@
 //! The functions that card players ask for: `cards`, `has_all` and `sorted`.
 
-use super::Scope;
+use std::rc::Rc;
+
 use super::object::{Object, Operand, Sort};
+use super::{Scope, shorthand};
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::model::schema::Deck;
 use crate::model::term::Comparison;
@@ -30,6 +32,10 @@ impl Scope<'_> {
             } else {
                 read_cards(deck, word, &mut cards)
             }
+            .map_err(|fault| match shorthand::help_with(deck, word, self.place_after(text)) {
+                Some(help) => fault.help(help),
+                None => fault,
+            })
             .at(text.span)?;
         }
         let first = self.schema.declared_pieces() - deck.ranks.len() * deck.suits.len();
@@ -43,7 +49,19 @@ impl Scope<'_> {
                 .at(text.span)
                 .help("a set holds a card once; ask for copies with `count(card) >= 2`"));
         }
-        Ok(self.set(Sort::Pieces, pieces))
+        let cards = Rc::new(self.bits(Sort::Pieces, pieces));
+        self.written_cards.push(Rc::clone(&cards));
+        Ok(Object::Set(Sort::Pieces, cards))
+    }
+
+    /// The pile in `has_all(cards('...'), pile)`, or else the first one, as an example.
+    fn place_after(&self, text: &Operand) -> &str {
+        let rest =
+            self.texts.get(&text.span.script).and_then(|it| it.get(text.span.end as usize..));
+        let next =
+            rest.and_then(|rest| rest.split([',', ')']).map(str::trim).find(|it| !it.is_empty()));
+        let named = self.schema.piles().find(|&pile| Some(pile) == next);
+        named.or(self.schema.piles().next()).unwrap_or("board")
     }
 
     pub(super) fn has_all(&mut self, arguments: &[Operand]) -> Outcome<Object> {
@@ -88,7 +106,7 @@ impl Scope<'_> {
         } else {
             self.sort_by_exchanges(&mut numbers)?;
         }
-        Object::list(numbers.into_iter().map(Object::Number).collect())
+        Object::sorted_list(numbers)
     }
 
     /// The k-th largest is `low`, plus the higher values that at least k of the numbers reach. What
@@ -190,7 +208,7 @@ fn read_hand(deck: &Deck, word: &str, cards: &mut Vec<(usize, usize)>) -> Outcom
 
 /// The rank or suit that `text` starts with, and the rest. The longest spelling wins, and among
 /// those the one in the declared case.
-fn take<'t>(faces: &[(String, String)], text: &'t str) -> Option<(usize, &'t str)> {
+pub(super) fn take<'t>(faces: &[(String, String)], text: &'t str) -> Option<(usize, &'t str)> {
     let spelled = faces.iter().enumerate().filter_map(|(number, (name, symbol))| {
         let signs = SUIT_SIGNS.iter().find(|it| it.0 == name).map_or("", |it| it.1);
         let length = match text.chars().next()? {

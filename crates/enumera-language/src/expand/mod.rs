@@ -5,6 +5,7 @@ mod advice;
 pub(super) mod builtin;
 mod chance;
 mod compare;
+mod doubts;
 mod evaluation;
 mod geometry;
 mod groups;
@@ -16,11 +17,15 @@ mod operators;
 mod ordered_steps;
 mod play;
 mod recursion;
+mod runs;
 mod sets;
 mod shapes;
+mod shorthand;
 mod steps;
 mod subscripts;
 mod tally;
+
+use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
@@ -64,6 +69,12 @@ pub(super) struct Scope<'a> {
     pub zones: Vec<PlaceSet>,
     pub play: PlayScope,
     pub builder: TermBuilder,
+    /// What is being expanded was stored earlier, or is used by nothing, so doubts are no refusal.
+    pub is_lenient: bool,
+    /// The sets that `cards` has made.
+    written_cards: Vec<Rc<FixedBitSet>>,
+    /// The last set of pieces whose `len` was taken.
+    measured_pieces: Option<Span>,
     pub words: Interner,
     /// Indexed by [`Span::script`].
     pub scripts: Vec<Script<'a>>,
@@ -79,6 +90,8 @@ pub(super) struct Scope<'a> {
     texts: FxHashMap<u32, String>,
     /// For each comparison so far, the warning that it still deserves.
     comparisons: IndexMap<Span, Option<Fault>, FxBuildHasher>,
+    /// Those of the question at hand that hold a condition against a number.
+    miscounts: Vec<Span>,
     stage: Phase,
     depth: usize,
 }
@@ -92,6 +105,9 @@ impl<'a> Scope<'a> {
             zones: Vec::new(),
             play: PlayScope::default(),
             builder: TermBuilder::new(),
+            is_lenient: false,
+            written_cards: Vec::new(),
+            measured_pieces: None,
             words: Interner::default(),
             scripts: Vec::new(),
             declared: FxHashMap::default(),
@@ -102,6 +118,7 @@ impl<'a> Scope<'a> {
             warnings: Vec::new(),
             texts: FxHashMap::default(),
             comparisons: IndexMap::default(),
+            miscounts: Vec::new(),
             stage: Phase::Pieces,
             depth: 0,
         }
@@ -176,7 +193,9 @@ impl<'a> Scope<'a> {
 
     /// The value of an added rule or a query.
     pub fn expand_argument(&mut self, text: &'a str) -> Outcome<(Object, Span)> {
-        self.expand_script(text, Script::Argument(text))
+        let expanded = self.expand_script(text, Script::Argument(text))?;
+        self.refuse_miscounts()?;
+        Ok(expanded)
     }
 
     /// An integer, or a string that holds a constant expression.

@@ -50,7 +50,7 @@ pub(super) struct NamedExpr {
     name: Interned,
     role: Role,
     expr: Rc<Expr>,
-    uses: Vec<(Interned, Span)>,
+    pub uses: Vec<(Interned, Span)>,
     /// It has been expanded at some stage.
     checked: bool,
     is_under_way: bool,
@@ -305,6 +305,7 @@ impl Scope<'_> {
             }
         }
         let terms = self.builder.terms.len();
+        self.is_lenient = true;
         self.play_as(Some(0), true);
         self.builder.allowance = Allowance::for_checks();
         for formula in self.in_order_of_use(0..self.formulas.len())? {

@@ -28,6 +28,8 @@ pub(crate) enum Object {
     /// The union of no sets, which is of either sort.
     Nothing,
     List(Rc<List>),
+    /// Whether each cell of a line is filled, which stands for the lengths of its runs.
+    Runs(Rc<[Number]>),
     Closure(Rc<Closure>),
     Function(Function),
     Step(StepId),
@@ -43,6 +45,10 @@ pub(crate) enum Sort {
 
 pub(crate) struct List {
     pub items: Vec<Object>,
+    /// It was made by `sorted`.
+    pub is_sorted: bool,
+    /// Some item depends on the position.
+    pub is_open: bool,
     height: usize,
 }
 
@@ -119,8 +125,17 @@ impl Object {
     }
 
     pub fn list(items: Vec<Object>) -> Outcome<Object> {
+        Object::new_list(items, false)
+    }
+
+    pub fn sorted_list(numbers: Vec<Number>) -> Outcome<Object> {
+        Object::new_list(numbers.into_iter().map(Object::Number).collect(), true)
+    }
+
+    fn new_list(items: Vec<Object>, is_sorted: bool) -> Outcome<Object> {
+        let is_open = items.iter().any(Object::depends_on_position);
         let height = one_above(items.iter().map(Object::height).max().unwrap_or(0))?;
-        Ok(Object::List(Rc::new(List { items, height })))
+        Ok(Object::List(Rc::new(List { items, is_sorted, is_open, height })))
     }
 
     pub fn label(
@@ -130,6 +145,15 @@ impl Object {
     ) -> Outcome<Object> {
         let height = one_above(values.iter().map(Object::height).max().unwrap_or(0))?;
         Ok(Object::Label(Rc::new(Label { conditions, values, names, height })))
+    }
+
+    pub fn depends_on_position(&self) -> bool {
+        match self {
+            Object::Number(number) | Object::Condition(number) => matches!(number, Number::Term(_)),
+            Object::List(list) => list.is_open,
+            Object::Label(_) | Object::Named(_) | Object::Runs(_) => true,
+            _ => false,
+        }
     }
 
     pub fn is_set(&self) -> bool {
@@ -152,6 +176,7 @@ impl Object {
             + match self {
                 Object::Set(_, set) if Rc::strong_count(set) == 1 => HEAP_OVERHEAD + set.len() / 8,
                 Object::List(list) if Rc::strong_count(list) == 1 => HEAP_OVERHEAD,
+                Object::Runs(filled) => HEAP_OVERHEAD + size_of_val(&**filled),
                 Object::Closure(closure) => {
                     let held = closure.locals.bindings().map(|binding| match &binding.value {
                         Object::Set(_, set) => 2 * HEAP_OVERHEAD + set.len() / 8,
@@ -174,6 +199,7 @@ impl Object {
             Object::Set(sort, _) => sort.describe(),
             Object::Nothing => "an empty set",
             Object::List(_) => "a list",
+            Object::Runs(_) => "the runs of a line",
             Object::Step(_) => "a step of a move",
             Object::Weighted(..) => "a `weight`",
             Object::Closure(_) => "a lambda that is not called",
@@ -191,6 +217,9 @@ impl Object {
             Object::Weighted(..) => fault.help(
                 "a `weight` is a whole branch of `chance`, as in `chance(weight(3, [s, t]), u)`",
             ),
+            Object::Runs(_) => {
+                fault.help("compare them with a constant list, as in `runs(...) == [2, 1]`")
+            }
             Object::Named(_) | Object::Label(_) => {
                 fault.help("compare it with one of its values, using `==`")
             }

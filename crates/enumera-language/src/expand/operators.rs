@@ -131,6 +131,7 @@ impl Scope<'_> {
                 return Err(Fault::new("sets have no `+`").help("join sets with `|`"));
             }
             let right = self.operand(next, locals)?;
+            self.check_named_sets(*operator, [&left, &right], locals)?;
             left = Operand {
                 value: self.combine(*operator, &left, &right)?,
                 span: left.span.to(right.span),

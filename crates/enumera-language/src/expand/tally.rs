@@ -84,8 +84,14 @@ impl Scope<'_> {
     }
 
     pub(super) fn has(&mut self, arguments: &[Operand]) -> Outcome<Object> {
+        let is_present = self.is_present(arguments)?;
+        self.check_has(arguments)?;
+        Ok(Object::Condition(is_present))
+    }
+
+    pub(super) fn is_present(&mut self, arguments: &[Operand]) -> Outcome<Number> {
         let count = self.tally(true, arguments)?;
-        self.builder.is_positive(count).map(Object::Condition)
+        self.builder.is_positive(count)
     }
 
     pub(super) fn pos(&mut self, arguments: &[Operand]) -> Outcome<Object> {

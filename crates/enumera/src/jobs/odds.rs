@@ -112,6 +112,7 @@ impl Space {
 
     fn changes_given(&self, given: &[&str]) -> Changes {
         let mut changes = self.model().changes.clone();
+        changes.first_given = Some(changes.added_rules.len());
         changes.added_rules.extend(given.iter().map(|&condition| condition.to_owned()));
         changes
     }

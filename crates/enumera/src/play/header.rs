@@ -44,5 +44,5 @@ pub(super) fn model_in(header: &Json, path: &Path) -> Option<Model> {
     model.changes.params = serde_json::from_value(header["set"].clone()).ok()?;
     (model.changes.dropped_rules, model.changes.added_rules, model.up_to) =
         (texts("without")?, texts("where")?, texts("up_to")?);
-    Some(model)
+    Some(model.stored())
 }

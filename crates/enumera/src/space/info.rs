@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use crate::edition1::class_layout::plain_layout;
-use crate::edition1::fingerprint::{Fingerprint, fingerprint};
+use crate::edition1::fingerprint::fingerprint;
 use crate::edition1::planning::Outline;
 use crate::{BigUint, Error, ErrorKind, Result, Space};
 
@@ -53,7 +53,7 @@ impl Space {
             plan,
             nodes: index.map(|index| index.tables.nodes as u64),
             memory: index.map(|index| index.bytes() as u64),
-            fingerprint: fingerprint.current,
+            fingerprint,
             count,
         })
     }
@@ -65,7 +65,7 @@ impl Space {
     pub fn fingerprint(&self) -> Result<String> {
         match self.0.model.saved_index() {
             Some(saved) => Ok(saved.fingerprint.clone()),
-            None => Ok(self.outline_and_fingerprint()?.1.current),
+            None => Ok(self.outline_and_fingerprint()?.1),
         }
     }
 
@@ -74,8 +74,8 @@ impl Space {
         if self.0.model.saved_index().is_some_and(|saved| saved.fingerprint == *expected) {
             return Ok(());
         }
-        let Fingerprint { current: actual, earlier } = self.outline_and_fingerprint()?.1;
-        if [&actual, &earlier].iter().any(|own| own.eq_ignore_ascii_case(expected.trim())) {
+        let actual = self.outline_and_fingerprint()?.1;
+        if actual.eq_ignore_ascii_case(expected.trim()) {
             return Ok(());
         }
         let message = format!(
@@ -86,11 +86,10 @@ impl Space {
         Err(Error::new(ErrorKind::Fingerprint, message))
     }
 
-    pub(super) fn outline_and_fingerprint(&self) -> Result<(String, Fingerprint)> {
+    pub(super) fn outline_and_fingerprint(&self) -> Result<(String, String)> {
         if self.has_free_order() {
-            let current = self.free_fingerprint()?;
             let plan = "the best that was found, which may change with the release".to_owned();
-            return Ok((plan, Fingerprint { earlier: current.clone(), current }));
+            return Ok((plan, self.free_fingerprint()?));
         }
         let count = self.count()?;
         self.compile(|compiler| {

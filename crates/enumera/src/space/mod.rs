@@ -76,6 +76,9 @@ impl Space {
         let definition =
             Arc::new(crate::language::read(&model.source, &model.changes, &[], &model.limits)?);
         let evaluator = Evaluator::new(definition.clone());
+        if !model.up_to.is_empty() && !model.has_stored_symmetries {
+            choose::require_symmetries(&definition)?;
+        }
         let budget = Budget::new(&model.limits);
         let group = Compiler::with(&definition, &budget, model.tuning, |compiler| {
             choose::group(compiler, &evaluator, &model.up_to)

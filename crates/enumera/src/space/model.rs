@@ -23,6 +23,8 @@ pub struct Model {
     pub(crate) source: Source,
     pub(crate) changes: Changes,
     pub(crate) up_to: Vec<String>,
+    /// The symmetries come from a saved file, where they may name none at all.
+    pub(crate) has_stored_symmetries: bool,
     pub(crate) best_plan: bool,
     pub(crate) limits: Limits,
     pub(crate) expected: Option<String>,
@@ -32,8 +34,19 @@ pub struct Model {
 
 impl Model {
     fn new(source: Source) -> Model {
-        let (changes, up_to, limits, expected, tuning, saved) = Default::default();
-        Model { source, changes, up_to, best_plan: false, limits, expected, tuning, saved }
+        let (changes, up_to, has_stored_symmetries, limits, expected, tuning, saved) =
+            Default::default();
+        Model {
+            source,
+            changes,
+            up_to,
+            has_stored_symmetries,
+            best_plan: false,
+            limits,
+            expected,
+            tuning,
+            saved,
+        }
     }
 
     /// A TOML or JSON file, a [saved index](Space::save) with its options or, if there is no such
@@ -45,7 +58,7 @@ impl Model {
         let (changes, up_to) = (saved.options.changes(), saved.options.up_to.clone());
         let model = Model::new(saved.source.clone());
         let best_plan = saved.options.best_plan;
-        Ok(Model { changes, up_to, best_plan, saved: Some(Arc::new(saved)), ..model })
+        Ok(Model { changes, up_to, best_plan, saved: Some(Arc::new(saved)), ..model }.stored())
     }
 
     /// A built-in model, whatever files exist.
@@ -107,6 +120,7 @@ impl Model {
     /// with commas between, or under `all` or `preserved`. Repeated calls add up.
     pub fn up_to(mut self, symmetries: &str) -> Model {
         self.up_to.push(symmetries.into());
+        self.has_stored_symmetries = false;
         self
     }
 
@@ -128,6 +142,14 @@ impl Model {
     pub fn score(mut self, expression: &str) -> Model {
         self.changes.score = Some(expression.into());
         self
+    }
+
+    /// Says that the text and the options so far were stored beside some numbers. They then keep
+    /// their plain meaning, even where a new model or call would be refused as misleading.
+    #[doc(hidden)]
+    pub fn stored(mut self) -> Model {
+        self.changes.stored_rules = Some(self.changes.added_rules.len());
+        Model { has_stored_symmetries: true, ..self }
     }
 
     /// Bounds the memory and time of compiling, and watches its progress.
@@ -175,6 +197,7 @@ impl Model {
     /// Reads the model, and checks that the symmetries hold and the fingerprint is as expected.
     /// The count and the tables are compiled when they are first needed.
     pub fn space(&self) -> Result<Space> {
-        Space::new(self.clone())
+        // A fingerprint vouches for the text that it was taken from.
+        Space::new(if self.expected.is_some() { self.clone().stored() } else { self.clone() })
     }
 }

@@ -1,6 +1,6 @@
-//! Exactly uniform samples.
+//! Samples: exactly uniform ones, and fair deals.
 //!
-//! A sample of positions is the position at a uniform index. A sample of classes needs no index of
+//! A uniform sample of positions is the position at a uniform index. A sample of classes needs no index of
 //! classes: every class owns equally many pairs of a member and a position that it fixes (that is
 //! Burnside's lemma), so it is the class of a uniform pair, the method of Dixon and Wilf.
 
@@ -33,13 +33,21 @@ pub struct Sampler {
     dice: Dice,
     /// Unless every position is as likely as any other.
     dealer: Option<Arc<Dealer>>,
+    is_weighted: bool,
 }
 
 impl Space {
-    /// The stream of exactly uniform, independent samples for a seed. Sample number `i` depends on
-    /// the seed and `i` alone. Under a symmetry the classes are equally likely, and each comes as
-    /// its representative. An empty space is an error.
+    /// The stream of independent samples for a seed. Sample number `i` depends on the seed and `i`
+    /// alone. [A deck, a bag or dice](Space::deals_fairly) get a
+    /// [`weighted_sampler`](Space::weighted_sampler), and other spaces a
+    /// [`uniform_sampler`](Space::uniform_sampler). An empty space is an error.
     pub fn sampler(&self, seed: u64) -> Result<Sampler> {
+        if self.deals_fairly() { self.weighted_sampler(seed) } else { self.uniform_sampler(seed) }
+    }
+
+    /// A stream in which all positions are exactly equally likely. Under a symmetry the classes
+    /// are, and each comes as its representative.
+    pub fn uniform_sampler(&self, seed: u64) -> Result<Sampler> {
         let bound = if self.has_classes() {
             self.compile(|compiler| self.count_with(compiler))? * self.0.group.order()
         } else {
@@ -52,7 +60,7 @@ impl Space {
         Ok(sampler)
     }
 
-    /// As [`sampler`](Space::sampler), but a position comes as often as a fair shuffle deals it: in
+    /// A stream in which a position comes as often as a fair shuffle deals it: in
     /// proportion to its [weight](Space::weighted_count).
     ///
     /// ```
@@ -61,12 +69,13 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn weighted_sampler(&self, seed: u64) -> Result<Sampler> {
-        match self.dealer()? {
+        let sampler = match self.dealer()? {
             Some(dealer) => {
                 self.sampler_below(dealer.tables.count.clone(), seed, Some(dealer.clone()))
             }
-            None => self.sampler(seed),
-        }
+            None => self.uniform_sampler(seed),
+        };
+        Ok(Sampler { is_weighted: true, ..sampler? })
     }
 
     fn sampler_below(
@@ -79,7 +88,12 @@ impl Space {
             let message = "there is nothing to sample: the space is empty";
             return Err(Error::new(ErrorKind::Index, message));
         }
-        Ok(Sampler { space: self.clone(), dice: Dice::new(seed, bound), dealer })
+        Ok(Sampler {
+            space: self.clone(),
+            dice: Dice::new(seed, bound),
+            dealer,
+            is_weighted: false,
+        })
     }
 
     /// The first `n` samples for a seed.
@@ -149,6 +163,12 @@ impl Space {
 }
 
 impl Sampler {
+    /// What the samples are drawn from, and an estimate is a share of: the space's count or, for fair
+    /// deals, its weighted count.
+    pub fn total(&self) -> Result<BigUint> {
+        if self.is_weighted { self.space.weighted_count() } else { self.space.count() }
+    }
+
     /// Sample number `number`, from 0.
     pub fn get(&self, number: u64) -> Result<Position> {
         let mut position = self.space.blank();

@@ -52,7 +52,7 @@ impl Space {
             );
             return Err(Error::new(ErrorKind::Model, message));
         }
-        let actual = self.outline_and_fingerprint()?.1.current;
+        let actual = self.outline_and_fingerprint()?.1;
         if actual == saved.fingerprint {
             return Ok(());
         }

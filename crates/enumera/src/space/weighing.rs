@@ -32,7 +32,22 @@ impl Space {
         self.weigh_by(&self.read_with(expressions)?)
     }
 
-    /// Whether piles hold pieces with copies, so that a share of the count is not a chance.
+    /// Whether this is a deck, a bag or dice, whose [samples](Space::sampler) are fair deals: it has
+    /// no board, no players and no symmetry, and its positions have weights.
+    pub fn deals_fairly(&self) -> bool {
+        let definition = &self.0.definition;
+        let schema = &definition.schema;
+        schema.cells.is_empty() && schema.players.is_empty() && self.weights(definition).is_ok()
+    }
+
+    /// Whether a share of the count is also the chance, as it is where all positions weigh the same.
+    #[doc(hidden)]
+    pub fn shares_are_chances(&self) -> bool {
+        let definition = &self.0.definition;
+        self.weights(definition).is_ok_and(|weights| weights.is_even(definition))
+    }
+
+    /// Whether some hands or rolls are likelier than others.
     #[doc(hidden)]
     pub fn deals_copies(&self) -> bool {
         let definition = &self.0.definition;

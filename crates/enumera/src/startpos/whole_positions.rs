@@ -1,11 +1,12 @@
 //! Whole shuffle-chess start positions, from a model of one back rank.
 //!
-//! The ids are the space's indices, unless the space is exactly the 960 Fischer arrays. Those have
-//! standard numbers.
+//! The ids are the space's indices, unless all its back ranks are Fischer's. Those keep their standard
+//! numbers, however few of them the space has.
 
 use std::sync::LazyLock;
 
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::chess::{Chess960Problem, Piece, with_standard_number};
@@ -40,13 +41,14 @@ pub struct StartPositions {
     double: bool,
     /// The capital letter for each value of a cell.
     letters: Vec<u8>,
-    /// The back ranks by standard number, if they are Fischer's.
-    fischer: Option<&'static [Vec<u8>]>,
+    /// The standard numbers of the back ranks in rising order, if all are Fischer's.
+    fischer: Option<Vec<usize>>,
 }
 
 impl Space {
     /// Start positions from this model of one rank. With `double` the two sides' back ranks are
-    /// independent, and an id is white's plus black's times the number of back ranks.
+    /// independent, and an id is white's plus black's times the number of back ranks, or
+    /// times 960 where they are Fischer's.
     pub fn start_positions(&self, double: bool) -> Result<StartPositions> {
         let letters = letters(&self.definition().schema).map_err(|reason| {
             let message = format!("start positions need a model of one back rank, but {reason}");
@@ -55,7 +57,7 @@ impl Space {
         let arrays = self.count()?;
         let mut starts =
             StartPositions { space: self.clone(), arrays, double, letters, fischer: None };
-        starts.fischer = starts.is_fischer()?.then(|| &FISCHER_ARRAYS[..]);
+        starts.fischer = starts.standard_numbers()?;
         Ok(starts)
     }
 }
@@ -89,20 +91,41 @@ fn letters(schema: &Schema) -> Result<Vec<u8>, String> {
 }
 
 impl StartPositions {
-    /// How many start positions there are. Ids run from 0.
+    /// How many start positions there are.
     pub fn count(&self) -> BigUint {
         if self.double { &self.arrays * &self.arrays } else { self.arrays.clone() }
+    }
+
+    /// The ids in rising order are numbered from 0. This gives the id of one, which is that number
+    /// itself unless some of Fischer's back ranks are left out.
+    pub fn nth_id(&self, number: &BigUint) -> Result<BigUint> {
+        if *number >= self.count() {
+            return Err(self.out_of_range(number));
+        }
+        let Some(standard) = &self.fischer else { return Ok(number.clone()) };
+        let (black, white) = number.to_usize().unwrap_or_default().div_rem(&standard.len());
+        let black = if self.double { standard[black] } else { 0 };
+        Ok((standard[white] + black * FISCHER_ARRAYS.len()).into())
+    }
+
+    /// The id of one side's back rank is below this.
+    fn base(&self) -> BigUint {
+        if self.fischer.is_some() { FISCHER_ARRAYS.len().into() } else { self.arrays.clone() }
+    }
+
+    fn out_of_range(&self, id: &BigUint) -> Error {
+        let message =
+            format!("id {id} is out of range: there are {} start positions", self.count());
+        Error::new(ErrorKind::Index, message)
     }
 
     /// The start position with an id, as X-FEN, or with `shredder` as Shredder-FEN, whose castling
     /// rights name the rooks' files. A side may castle if its one king `K` is between rooks `R`.
     pub fn fen(&self, id: &BigUint, shredder: bool) -> Result<String> {
-        if *id >= self.count() {
-            let count = self.count();
-            let message = format!("id {id} is out of range: there are {count} start positions");
-            return Err(Error::new(ErrorKind::Index, message));
+        if *id >= self.base().pow(1 + u32::from(self.double)) {
+            return Err(self.out_of_range(id));
         }
-        let (black, white) = id.div_rem(&self.arrays);
+        let (black, white) = id.div_rem(&self.base());
         let white = self.array(&white)?;
         let black = if self.double { self.array(&black)? } else { white.clone() };
 
@@ -136,7 +159,7 @@ impl StartPositions {
             BackRanks::of(schema, text)?.unwrap_or(BackRanks { white: rank, black: rank, fields });
         let white = id(start.white, start.fields)?;
         match self.double {
-            true => Ok(white + id(start.black, "")? * &self.arrays),
+            true => Ok(white + id(start.black, "")? * self.base()),
             false => start.are_alike().map(|()| white),
         }
     }
@@ -152,14 +175,23 @@ impl StartPositions {
         let first = number.checked_mul(2).ok_or_else(|| {
             Error::new(ErrorKind::Limit, "a seed gives at most 2^63 pairs of back ranks")
         })?;
-        Ok(draw(first)? + draw(first + 1)? * &self.arrays)
+        Ok(draw(first)? + draw(first + 1)? * self.base())
     }
 
     fn array(&self, id: &BigUint) -> Result<Vec<u8>> {
-        match (&self.fischer, usize::try_from(id)) {
-            (Some(arrays), Ok(number)) => Ok(arrays[number].clone()),
-            _ => Ok(self.spell(&self.space.unrank(id.clone())?)),
-        }
+        let Some(number) = self.fischer.as_ref().and(id.to_usize()) else {
+            return Ok(self.spell(&self.space.unrank(id.clone())?));
+        };
+        let array = &FISCHER_ARRAYS[number];
+        let value =
+            |letter| self.letters.iter().position(|own| own == letter).map_or(0, |it| it as i64);
+        let position = self.space.position(&Vec::from_iter(array.iter().map(value)))?;
+        self.space.check(&position).map_err(|error| {
+            let message =
+                format!("number {number} is {}, but {error}", String::from_utf8_lossy(array));
+            Error::new(ErrorKind::Position, message)
+        })?;
+        Ok(array.clone())
     }
 
     fn id_of(&self, position: &Position) -> Result<BigUint> {
@@ -169,10 +201,17 @@ impl StartPositions {
         }
     }
 
-    /// If there are 960 back ranks and each has a standard number, they are all of Fischer's.
-    fn is_fischer(&self) -> Result<bool> {
-        let is_numbered = |position| STANDARD_NUMBERS.contains_key(&self.spell(&position)[..]);
-        Ok(self.arrays == Chess960Problem::COUNT.into() && self.space.list(..)?.all(is_numbered))
+    /// Those of the back ranks in rising order, if there are some and each has one.
+    fn standard_numbers(&self) -> Result<Option<Vec<usize>>> {
+        if !(1..=FISCHER_ARRAYS.len()).contains(&self.arrays.to_usize().unwrap_or(0)) {
+            return Ok(None);
+        }
+        let number = |position| STANDARD_NUMBERS.get(&self.spell(&position)[..]).copied();
+        let mut numbers = self.space.list(..)?.map(number).collect::<Option<Vec<_>>>();
+        if let Some(numbers) = &mut numbers {
+            numbers.sort_unstable();
+        }
+        Ok(numbers)
     }
 
     fn spell(&self, position: &Position) -> Vec<u8> {

@@ -39,18 +39,18 @@ fn orders_among(spaces: impl Iterator<Item = Space>) -> usize {
 }
 
 #[test]
-fn edges_that_move_an_index_change_the_fingerprint_and_the_earlier_one_is_accepted() {
-    const EARLIER: &str = "3b8c2df3c4fcb242";
+fn edges_that_move_an_index_change_the_fingerprint_and_one_without_them_is_refused() {
+    const NO_EDGES: &str = "3b8c2df3c4fcb242";
     let [with, without] = [WITH_EDGES, WITHOUT_EDGES].map(|text| classes(text).unwrap());
     let [first, second] = [&with, &without].map(|space| space.unrank(13_462_519u32).unwrap());
     assert_ne!(first.row(), second.row());
-    assert_eq!(without.fingerprint().unwrap(), EARLIER);
+    assert_eq!(without.fingerprint().unwrap(), NO_EDGES);
     let current = with.fingerprint().unwrap();
-    assert_ne!(current, EARLIER);
+    assert_ne!(current, NO_EDGES);
 
     let opens =
         |space: &Space, print| space.model().clone().expect_fingerprint(print).space().is_ok();
-    assert!(opens(&with, EARLIER) && opens(&with, &current) && !opens(&without, &current));
+    assert!(!opens(&with, NO_EDGES) && opens(&with, &current) && !opens(&without, &current));
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn hash(space: &Space, has_index: bool) -> String {
         if has_index {
             space.unrank_many(&indices(&count), &mut positions).unwrap();
         }
-        positions.extend(space.sample(70, 2026).unwrap());
+        let sampler = space.uniform_sampler(2026).unwrap();
+        positions.extend((0..70).map(|number| sampler.get(number).unwrap()));
     }
     let numbers = positions.iter().flat_map(|position| position.row());
     let digest = Sha256::digest(numbers.flat_map(|n| n.to_le_bytes()).collect::<Vec<_>>());
@@ -62,7 +63,7 @@ fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> S
         let has_index = !line.contains(NO_INDEX);
         let model = if up_to == PLAIN { model.clone() } else { model.clone().up_to(up_to) };
         tunings.iter().filter_map(move |&tuning| {
-            let space = model.clone().tuning(tuning).space().unwrap();
+            let space = model.clone().stored().tuning(tuning).space().unwrap();
             let mark = if has_index { String::new() } else { format!(" {NO_INDEX}") };
             let found = format!(
                 "{up_to}{mark} {} {}",
@@ -118,15 +119,17 @@ fn rare_plans_keep_their_order() {
 #[test]
 fn symmetric_graphs_keep_their_order() {
     let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
-    // Some of these fingerprints have gained the edges. The pinned ones must still be accepted.
-    let accepted = |space: &Space, pinned: &str| match space
-        .model()
-        .clone()
-        .expect_fingerprint(pinned)
-        .space()
-    {
-        Ok(_) => pinned.to_owned(),
-        Err(_) => space.fingerprint().unwrap(),
+    // A pin that leaves out the edges fits other orders too. It is refused, and its order holds.
+    let accepted = |space: &Space, pinned: &str| {
+        let current = space.fingerprint().unwrap();
+        if !include_str!("../data/golden/graphs-with-edges.txt")
+            .contains(&format!("{pinned} {current}"))
+        {
+            return current;
+        }
+        let refusal = space.model().clone().expect_fingerprint(pinned).space().unwrap_err();
+        assert!(refusal.to_string().contains(&current), "{refusal}");
+        pinned.to_owned()
     };
     assert!(check_with(include_str!("../data/golden/graphs.txt"), &tunings, accepted) > 60);
 }

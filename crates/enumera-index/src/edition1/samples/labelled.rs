@@ -17,7 +17,7 @@ use crate::edition1::lowering::lower;
 use crate::model::schema::Slot;
 use crate::model::weights::{Lot, Weights};
 use crate::problem::anchors::Anchors;
-use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
+use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder, NumberSites};
 use crate::problem::formula::{INFINITY, Int};
 use crate::problem::tally::TallyParts;
 use crate::problem::{Origin, Requirement, Site, SiteKind, SiteProblem};
@@ -43,7 +43,7 @@ pub enum SiteRole {
     Number { column: usize, unit: i64 },
     /// One, in the column that is listed for the value.
     Copy(Arc<[Option<u32>]>),
-    /// Nothing. The value is how much of a lot is in play.
+    /// Nothing. The value is how much of a lot is in play, or which face a var shows.
     InPlay,
 }
 
@@ -87,12 +87,18 @@ impl Labelled {
             in_play.extend(labeller.add_counts(lot)?.map(|site| (lot, site)));
         }
         let vars = plain.spots(SiteKind::Var);
-        let first_var = labeller.made.roles.len();
+        let (mut var_sites, mut dice) = (Vec::new(), Vec::new());
         for site in vars.clone() {
             let number = encoding.number_at(site);
+            let faces = weights.faces.get(&(number.column - input.schema.var_column(0)));
+            if let Some(faces) = faces.filter(|_| site == number.sites.start) {
+                let (size, values) = (faces.len(), (0..faces.len() as u32).collect());
+                let face = Site { size, values, ..plain.sites[site].clone() };
+                dice.push((labeller.add_site(face, SiteRole::InPlay), number, faces));
+            }
             let unit = 1 << (DIGIT_BITS * (number.sites.end - 1 - site));
             let role = SiteRole::Number { column: number.column, unit };
-            labeller.add_site(plain.sites[site].clone(), role);
+            var_sites.push(labeller.add_site(plain.sites[site].clone(), role));
         }
 
         // Tallies that differ still do, so each keeps its number and the formulas stay as they are.
@@ -109,7 +115,7 @@ impl Labelled {
                 if site < encoding.cells {
                     labeller.push(&mut parts, site, weights);
                 } else if vars.contains(&site) {
-                    labeller.push(&mut parts, site - vars.start + first_var, weights);
+                    labeller.push(&mut parts, var_sites[site - vars.start], weights);
                 }
             }
             parts.sort_unstable_by_key(|part| part.0);
@@ -119,6 +125,9 @@ impl Labelled {
             budget.check(plain.bytes() + labeller.made.problem.bytes())?;
         }
         in_play.into_iter().for_each(|(lot, site)| labeller.tie(lot, site));
+        for (site, number, faces) in dice {
+            labeller.show_face(site, number, faces);
+        }
         labeller.demand_room(&weights.pile_sizes);
         Ok(labeller.made)
     }
@@ -313,6 +322,20 @@ impl Labeller<'_> {
             self.push(&mut parts, cell, &weights);
         }
         self.push(&mut parts, site, &self.multiples(site, -1));
+        self.require(parts, (0, 0), Origin::Engine);
+    }
+
+    /// Demands that a var has the value on the face that `site` chooses. Its digits follow that site.
+    fn show_face(&mut self, site: usize, number: &NumberSites, faces: &[i64]) {
+        let mut parts = Vec::new();
+        let offsets =
+            Vec::from_iter(faces.iter().map(|&face| Int::from(number.min) - Int::from(face)));
+        self.push(&mut parts, site, &offsets);
+        for digit in site + 1..=site + number.sites.len() {
+            if let SiteRole::Number { unit, .. } = self.made.roles[digit] {
+                self.push(&mut parts, digit, &self.multiples(digit, unit.into()));
+            }
+        }
         self.require(parts, (0, 0), Origin::Engine);
     }
 

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Classmates;
 use crate::model::definition::Definition;
 use crate::model::evaluate::Evaluator;
-use crate::{Error, ErrorKind, Position, Result, Sampler, Setting, Symmetry};
+use crate::{BigUint, Position, Result, Sampler};
 
-/// The most members of a group that samples are held against.
-const MOST_MEMBERS: usize = 1024;
 /// The most samples that a thread takes at once.
 const BATCH: u64 = 512;
 
@@ -21,8 +20,7 @@ pub struct Estimator {
     test: Arc<str>,
     /// Its only query is the test.
     evaluator: Arc<Evaluator>,
-    /// Members of the group other than the identity.
-    members: Arc<[Symmetry]>,
+    classmates: Classmates,
 }
 
 impl Sampler {
@@ -36,14 +34,17 @@ impl Sampler {
 impl Estimator {
     /// The only query of `definition` is the test.
     pub(super) fn new(sampler: Sampler, definition: Definition) -> Self {
-        let members = sampler.space().symmetries().skip(1);
-        let stride = members.len().div_ceil(MOST_MEMBERS).max(1);
         Estimator {
-            members: members.step_by(stride).collect(),
+            classmates: Classmates::new(sampler.space()),
             sampler,
             test: definition.queries[0].text.as_str().into(),
             evaluator: Arc::new(Evaluator::new(Arc::new(definition))),
         }
+    }
+
+    /// What the share that passes is a share of: the [total](Sampler::total) of its stream.
+    pub fn total(&self) -> Result<BigUint> {
+        self.sampler.total()
     }
 
     /// How many of the samples with these numbers pass. It works on the current rayon pool.
@@ -98,35 +99,16 @@ impl Estimator {
         let mut passed = Vec::new();
         for (number, position) in numbers.zip(positions.iter()) {
             let verdict = passes(position);
-            for member in self.members_for(number) {
-                let image = member.apply(position)?;
-                if passes(&image) != verdict {
-                    let (yes, no) = if verdict { (position, &image) } else { (&image, position) };
-                    return Err(self.differs_within_a_class(yes, no));
+            for classmate in self.classmates.of(number, position) {
+                let classmate = classmate?;
+                if passes(&classmate) != verdict {
+                    let test = format!("`{}`", self.test);
+                    return Err(Classmates::disagreement(&test, verdict, position, &classmate));
                 }
             }
             passed.extend(verdict.then(|| keep(position)));
         }
         Ok(passed)
-    }
-
-    /// The proof that the test is the same across a class gives up on hard tests, so samples also
-    /// take turns with the members. The first try many, which finds most faults at once.
-    fn members_for(&self, number: u64) -> impl Iterator<Item = &Symmetry> {
-        let members = self.members.len();
-        let tries = members.min(if number < 1024 { 32 } else { 1 });
-        let first = (number % members.max(1) as u64) as usize * tries;
-        (first..first + tries).map(move |member| &self.members[member % members])
-    }
-
-    fn differs_within_a_class(&self, yes: &Position, no: &Position) -> Error {
-        let test = &self.test;
-        let message = format!(
-            "`{test}` differs within a class, so it cannot judge classes\n  \
-             it holds for: {yes}\n  but not for:  {no}\n\
-             Use a test that the symmetries keep, or work with positions instead of classes."
-        );
-        Error::new(ErrorKind::Symmetry, message).about(Setting::UpTo)
     }
 }
 

@@ -3,11 +3,13 @@
 //! Sample number i depends on the seed and i alone. So the numbers can be split among threads or
 //! machines in any way, and any prefix of them is a fair sample too.
 
+mod classmates;
 mod estimator;
 mod interval;
 mod selection;
 
 use crate::{BigUint, Error, ErrorKind, Result, Space};
+pub use classmates::Classmates;
 pub use estimator::Estimator;
 pub use selection::Selection;
 
@@ -69,7 +71,8 @@ fn check_request(samples: u64, confidence: f64) -> Result<()> {
 
 impl Space {
     /// Estimates how many positions, or classes, meet the condition `test`, from the first
-    /// `samples` samples of `seed`. It works on the current rayon pool.
+    /// `samples` samples of `seed`. For [a deck, a bag or dice](Space::deals_fairly) it is their
+    /// weighted count. It works on the current rayon pool.
     ///
     /// ```
     /// let space = enumera::Model::built_in("chess960")?.space()?;
@@ -85,12 +88,12 @@ impl Space {
         confidence: f64,
     ) -> Result<Estimate> {
         check_request(samples, confidence)?;
-        let accepted = self.estimator(test, seed)?.accepted(0..samples)?;
-        Estimate::new(&self.count()?, accepted, samples, confidence)
+        let estimator = self.estimator(test, seed)?;
+        Estimate::new(&estimator.total()?, estimator.accepted(0..samples)?, samples, confidence)
     }
 
     /// For an estimate in parts, to show progress or to share out the work. Add up the parts and
-    /// give them to [`Estimate::new`].
+    /// give them to [`Estimate::new`], with the [total](Estimator::total).
     pub fn estimator(&self, test: &str, seed: u64) -> Result<Estimator> {
         let definition = self.with_test(test)?;
         Ok(Estimator::new(self.sampler(seed)?, definition))

@@ -44,6 +44,27 @@ pub(crate) fn group(compiler: Compiler, evaluator: &Evaluator, up_to: &[String])
     Ok(group)
 }
 
+/// With no symmetry to choose, the classes would be the positions, and pass for fewer.
+pub fn require_symmetries(definition: &Definition) -> Result<()> {
+    if !definition.symmetries.is_empty() {
+        return Ok(());
+    }
+    let schema = &definition.schema;
+    let example = match (&schema.grid, &schema.deck) {
+        (Some(_), _) => ", such as mirror = { board = \"mirror\" }".to_owned(),
+        (_, Some(deck)) => {
+            let suits = Vec::from_iter(deck.suits.iter().map(|suit| &suit.0));
+            format!(", such as suits = {{ interchange = {suits:?} }}")
+        }
+        _ => String::new(),
+    };
+    let message = format!(
+        "the model declares no symmetry, so it has no classes.\n\
+         Work with its positions, or add a [symmetry] section with an entry{example}."
+    );
+    Err(Error::new(ErrorKind::Model, message).about(Setting::UpTo))
+}
+
 /// In declared order, whatever the order of the names.
 fn named<'a>(definition: &'a Definition, names: &[&str]) -> Result<Vec<&'a DeclaredSymmetry>> {
     let declared = definition.symmetries.iter().map(|symmetry| symmetry.name.as_str());

@@ -93,7 +93,7 @@ fn select(sampler: &Sampler, n: u64, test: &str, distinct: bool) -> enumera::Res
 #[test]
 fn a_test_leaves_the_stream_less_what_fails() {
     let space = built_in("magic");
-    for sampler in [space.sampler(5).unwrap(), space.weighted_sampler(5).unwrap()] {
+    for sampler in [space.uniform_sampler(5).unwrap(), space.weighted_sampler(5).unwrap()] {
         let mut passing = first(&sampler, 3000);
         passing.retain(|hand| hand.row()[0] == 1);
         assert_eq!(select(&sampler, 300, "count(bolt) == 1", false).unwrap(), passing[..300]);
@@ -101,7 +101,7 @@ fn a_test_leaves_the_stream_less_what_fails() {
         passing.retain(|hand| seen.insert(hand.clone()));
         assert_eq!(select(&sampler, 12, "count(bolt) == 1", true).unwrap(), passing[..12]);
     }
-    let error = select(&space.sampler(5).unwrap(), 1, "[has(bolt)]", false).unwrap_err();
+    let error = select(&space.uniform_sampler(5).unwrap(), 1, "[has(bolt)]", false).unwrap_err();
     assert!(error.to_string().contains("not a condition"), "{error}");
 }
 
