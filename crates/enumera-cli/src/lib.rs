@@ -12,6 +12,8 @@ mod input;
 mod json;
 mod options;
 mod output;
+mod param_table;
+mod params;
 mod pbn;
 mod pipeline;
 mod progress;

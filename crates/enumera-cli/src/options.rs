@@ -9,7 +9,8 @@ use clap::{Args, ValueHint};
 use enumera::{Format, Limits, Model, Notation, Space};
 
 use crate::failure::{self, Failure, Outcome};
-use crate::{guard, progress, quantities, threads};
+use crate::params::{self, Param};
+use crate::{guard, output, progress, quantities, threads};
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
@@ -20,9 +21,9 @@ pub struct SpaceOptions {
     /// A TOML or JSON file, a saved index, or the name of a built-in model (see `enumera models`)
     #[arg(value_hint = ValueHint::FilePath)]
     model: PathBuf,
-    /// Override a param; repeats
-    #[arg(long, value_name = "NAME=N", value_parser = quantities::param, help_heading = HEADING)]
-    set: Vec<(String, i64)>,
+    /// Override a param; repeats. Several values (n=4..10 or n=4,6,8) make a table
+    #[arg(long, value_name = "NAME=N", value_parser = params::parse, help_heading = HEADING)]
+    set: Vec<Param>,
     /// Add a rule; repeats
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, help_heading = HEADING)]
     conditions: Vec<String>,
@@ -80,7 +81,33 @@ impl LimitOptions {
 
 impl SpaceOptions {
     pub fn open(&self) -> Outcome<Space> {
-        let mut model = self.model(self.limits.start()?)?;
+        self.open_model(self.model(self.limits.start()?)?)
+    }
+
+    /// The params that have several values, and so make a table.
+    pub fn varying_params(&self) -> Outcome<Vec<(String, Vec<i64>)>> {
+        let name = |(Param::One(name, _) | Param::Several(name, _)): &Param| name.clone();
+        let mut varying = Vec::new();
+        for param in &self.set {
+            let Param::Several(own, values) = param else { continue };
+            if self.set.iter().filter(|other| name(other) == *own).count() > 1 {
+                let message = format!("`{own}` is set twice; give all its values in one --set");
+                return Err(Failure::wrong_call(output::field(&message)));
+            }
+            varying.push((own.clone(), values.clone()));
+        }
+        Ok(varying)
+    }
+
+    fn fixed_params(&self) -> impl Iterator<Item = (&str, i64)> {
+        self.set.iter().filter_map(|param| match param {
+            Param::One(name, value) => Some((name.as_str(), *value)),
+            Param::Several(..) => None,
+        })
+    }
+
+    /// The space of `model`, which comes from these options.
+    pub fn open_model(&self, mut model: Model) -> Outcome<Space> {
         if let Some(fingerprint) = &self.expect {
             model = model.expect_fingerprint(fingerprint);
         }
@@ -107,7 +134,7 @@ impl SpaceOptions {
             .iter()
             .fold(Model::load(&self.model)?.limits(limits), |model, names| model.up_to(names));
         let model = if self.best_plan { model.best_plan() } else { model };
-        let model = self.set.iter().fold(model, |model, (name, value)| model.set(name, *value));
+        let model = self.fixed_params().fold(model, |model, (name, value)| model.set(name, value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         Ok(self.without.iter().fold(model, |model, rule| model.without(rule)))
     }
@@ -133,7 +160,7 @@ impl SpaceOptions {
     pub fn command(&self, command: &str, [flag, value]: [&str; 2]) -> Option<String> {
         let mut words = vec!["enumera".into(), command.into(), self.model.to_str()?.to_owned()];
         let mut add = |flag: &str, value: &str| words.extend([flag, value].map(str::to_owned));
-        self.set.iter().for_each(|(name, value)| add("--set", &format!("{name}={value}")));
+        self.fixed_params().for_each(|(name, value)| add("--set", &format!("{name}={value}")));
         self.conditions.iter().for_each(|condition| add("--where", condition));
         self.without.iter().for_each(|rule| add("--without", rule));
         self.up_to.iter().for_each(|names| add("--up-to", names));

@@ -1,5 +1,6 @@
 //! Standard output: plain and tab-separated for programs, aligned and grouped on a terminal.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -9,12 +10,26 @@ use enumera::{BigUint, Notation, Position};
 use crate::failure::{Failure, Outcome};
 use crate::progress;
 
+thread_local! {
+    /// What the command has printed, while that is kept for the row of a table.
+    static CAPTURED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, and keeps back what it prints, in the form that it has in a pipe.
+pub fn captured<T>(work: impl FnOnce() -> T) -> (T, String) {
+    CAPTURED.set(Some(String::new()));
+    (work(), CAPTURED.take().unwrap_or_default())
+}
+
 pub fn is_terminal() -> bool {
-    io::stdout().is_terminal()
+    CAPTURED.with_borrow(Option::is_none) && io::stdout().is_terminal()
 }
 
 /// Writes `text` through to the reader. Bulk commands call this once a batch.
 pub fn text(text: &str) -> Outcome {
+    if CAPTURED.with_borrow_mut(|kept| kept.as_mut().map(|kept| kept.push_str(text))).is_some() {
+        return Ok(());
+    }
     progress::clear();
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::writing)

@@ -21,22 +21,6 @@ pub fn positive(text: &str) -> Parsed<u64> {
     Some(whole(text)?).filter(|&number| number > 0).ok_or_else(|| "the least is 1".to_owned())
 }
 
-/// `NAME=N`.
-pub fn param(text: &str) -> Parsed<(String, i64)> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=N, such as n=8")?;
-    let value = value.trim();
-    let (negative, digits) = match value.strip_prefix('-') {
-        Some(digits) => (true, digits),
-        None => (false, value.strip_prefix('+').unwrap_or(value)),
-    };
-    let size = enumera::parse_index(digits).map_err(|_| format!("`{value}` is not an integer"))?;
-    let number = i128::try_from(size)
-        .ok()
-        .and_then(|size| i64::try_from(if negative { -size } else { size }).ok())
-        .ok_or_else(|| format!("`{value}` does not fit in 64 bits"))?;
-    Ok((name.trim().to_owned(), number))
-}
-
 pub fn size(text: &str) -> Parsed<u64> {
     enumera::parse_size(text).map_err(|error| error.to_string())
 }
@@ -88,15 +72,6 @@ mod tests {
         assert!(std::time::Instant::now().checked_add(seconds("1e300").unwrap()).is_some());
         for text in ["", "0", "-1", "nan", "inf", "5s"] {
             assert!(seconds(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn params_cover_64_bits_and_no_more() {
-        assert_eq!(param("n = 1_000"), Ok(("n".into(), 1000)));
-        assert_eq!(param("n=-9223372036854775808"), Ok(("n".into(), i64::MIN)));
-        for text in ["n", "n=", "n=x", "n=1.5", "n=--1", "n=9223372036854775808"] {
-            assert!(param(text).is_err(), "{text}");
         }
     }
 }

@@ -43,6 +43,16 @@ pub struct Changes {
     pub stored_rules: Option<usize>,
     /// Where a chance is asked for, the first added rule that is part of the question.
     pub first_given: Option<usize>,
+    /// Nothing is refused as misleading, not even a question. Tests need that for random expressions.
+    pub is_verbatim: bool,
+}
+
+impl Changes {
+    /// Whether the model's own text, or else this added rule, is read as it is.
+    fn is_lenient(&self, added_rule: Option<usize>) -> bool {
+        let is_stored = |stored| added_rule.is_none_or(|rule| rule < stored);
+        self.is_verbatim || self.stored_rules.is_some_and(is_stored)
+    }
 }
 
 /// Reads a model, and `queries` in its scope.

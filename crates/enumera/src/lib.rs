@@ -57,7 +57,9 @@ pub use picture::{Heatmap, svg_sheet};
 pub use play::{Game, Move, MoveOutcome, Reach, Solution, SolveOptions};
 #[doc(hidden)]
 pub use play::{Shard, ShardTask};
-pub use space::{Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry};
+pub use space::{
+    Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,
+};
 #[doc(hidden)]
 pub use space::{ChosenOptions, Tuning};
 pub use startpos::whole_positions::StartPositions;

@@ -11,6 +11,7 @@ use super::SpaceCommand;
 use crate::failure::Outcome;
 use crate::game::ReachableOption;
 use crate::options::{FormatOptions, SpaceOptions};
+use crate::param_table::RowLayout;
 use crate::table::{Each, JsonValues, Row};
 use crate::{chances, failure, json, output, table};
 
@@ -74,6 +75,10 @@ impl SpaceCommand for CountCommand {
                 table::fields(values).into_iter().chain([count.to_string()]).collect()
             }))
         }
+    }
+
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        Ok(RowLayout::Lines([&self.by[..], &["count".into()]].concat()))
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {

@@ -14,6 +14,7 @@ use crate::dealing::DealingOptions;
 use crate::failure::{self, Failure, INTERRUPTED, LIMIT, Outcome};
 use crate::json;
 use crate::options::{self, FormatOptions, SpaceOptions};
+use crate::param_table::RowLayout;
 use crate::test_command::{self, Questions, Tally};
 use crate::{output, pipeline, progress, quantities};
 
@@ -74,6 +75,10 @@ impl SpaceCommand for EstimateCommand {
             return Err(Failure::quiet(INTERRUPTED));
         }
         Ok(())
+    }
+
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        Ok(RowLayout::Facts)
     }
 
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {

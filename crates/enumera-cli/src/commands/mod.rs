@@ -26,6 +26,7 @@ use enumera::Space;
 use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
 use crate::output;
+use crate::param_table::{self, RowLayout};
 
 const WHERE_IN_PLAY: &str =
     "Choose which positions are counted or listed; repeats. It forbids no move, as --rule does";
@@ -51,6 +52,7 @@ enum Command {
     #[command(after_help = "\
 Examples:
   enumera count onitama-deals --up-to all
+  enumera count queens --set n=4..10
   enumera count tinyhouse --where 'turn == white' --by 'count(pieces, board)'")]
     #[command(mut_arg("start", |start| start.alias("from")))]
     Count(OnSpace<count::CountCommand>),
@@ -213,6 +215,14 @@ impl CommandLine {
 trait SpaceCommand: Args {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome;
 
+    /// How the answer becomes a row of a table over params, or why it cannot.
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        Err(Failure::wrong_call(
+            "this command takes one value for each param; \
+             `count`, `odds`, `estimate`, `solve`, `best` and `playtest` make tables over several",
+        ))
+    }
+
     /// The `estimate` command to offer when compiling `rule` passed a limit.
     fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
         crate::suggestion::estimate_command(options, rule, None, Some(false))
@@ -230,6 +240,14 @@ struct OnSpace<C: SpaceCommand> {
 impl<C: SpaceCommand> OnSpace<C> {
     fn run(self) -> Outcome {
         let Self { options, command } = self;
+        let varying = options.varying_params()?;
+        if !varying.is_empty() {
+            let layout = command.row_layout()?;
+            let rows = options.model(options.limits.start()?)?.table(varying);
+            return param_table::print(rows, &options, &layout, |row| {
+                command.run(&options.open_model(row.model.clone())?, &options)
+            });
+        }
         let Err(failure) = options.open().and_then(|space| command.run(&space, &options)) else {
             return Ok(());
         };

@@ -11,6 +11,7 @@ use super::SpaceCommand;
 use crate::chances::{decimal, fraction, one_in, percentage};
 use crate::failure::{self, Outcome};
 use crate::options::SpaceOptions;
+use crate::param_table::RowLayout;
 use crate::table::{self, Each, JsonValues};
 use crate::{json, output};
 
@@ -95,6 +96,17 @@ impl SpaceCommand for OddsCommand {
                 .collect()
         });
         table::print_plain(lines.chain(mean))
+    }
+
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        let columns = if self.by.is_empty() {
+            &["chance", "", ""][..]
+        } else {
+            &["chance", "", "or above", "or below"]
+        };
+        Ok(RowLayout::Lines(
+            self.by.iter().cloned().chain(columns.iter().map(|&it| it.into())).collect(),
+        ))
     }
 
     fn way_round(&self, _: &SpaceOptions, _: &str) -> Option<String> {

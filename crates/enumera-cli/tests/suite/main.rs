@@ -13,6 +13,7 @@ mod indexing;
 mod inputs;
 mod odds;
 mod options;
+mod param_tables;
 mod pictures;
 mod play;
 mod safety;

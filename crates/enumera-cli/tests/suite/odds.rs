@@ -47,16 +47,14 @@ fn wrong_questions_are_refused() {
     sh("enumera odds magic 'has(bolt)' --given 'has(swamp)' --given 'count(other) == 7'")
         .refused(2, &["`count(other) == 7` empties"]);
     sh("enumera heatmap minesweeper a1").refused(2, &["a set of pieces"]);
-    for command in ["count --weighted", "sample --weighted --seed 1", "odds --by 1"] {
+    for command in ["count --weighted", "sample --weighted --seed 1", "odds --by 'count(ace)'"] {
         sh(&format!("enumera {command} holdem --up-to all")).refused(2, &["--up-to"]);
     }
 }
 
 #[test]
-fn shares_that_are_no_chances_come_with_a_warning() {
-    let run = sh("enumera count magic --by 'has(bolt)'");
-    assert_eq!((run.code, run.out.as_str()), (Some(0), "0\t36\n1\t74\n"));
-    assert!(run.err.starts_with("warning: ") && run.err.contains("enumera odds"), "{run:?}");
+fn a_count_takes_copies_as_one_unless_it_is_weighted() {
+    assert_eq!(sh("enumera count magic --by 'has(bolt)'").ok(), "0\t36\n1\t74\n");
     assert_eq!(
         sh("enumera count magic --by 'has(bolt)' --weighted").ok(),
         "0\t231917400\n1\t154289520\n"

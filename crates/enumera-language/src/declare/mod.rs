@@ -90,7 +90,7 @@ fn sections<'a>(
     let (name, about, order) = (text(name)?, text(about)?, read_order(order)?);
 
     scope.play.is_stored = changes.is_stored;
-    scope.is_lenient = changes.stored_rules.is_some();
+    scope.is_lenient = changes.is_lenient(None);
     declare_params(scope, section(params, "a table of params")?, changes)?;
     let player_colors = pieces::declare_players(scope, players)?;
     let kinds = pieces::declare(scope, section(pieces, "a table of pieces")?)?;
@@ -124,7 +124,7 @@ fn sections<'a>(
     faces.retain(|_, listed| listed.windows(2).any(|pair| pair[0] == pair[1]));
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
-    scope.is_lenient = changes.stored_rules.is_some();
+    scope.is_lenient = changes.is_lenient(None);
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
     scope.play.is_wanted = changes.with_play;
     let game = play::read(scope, moves, play, source, changes)?;

@@ -14,7 +14,7 @@ pub(super) fn read<'a>(
     changes: &Changes,
 ) -> Outcome<(Vec<Query>, Vec<QueryShape>)> {
     let (mut queries, mut shapes) = (Vec::new(), Vec::new());
-    scope.is_lenient = false;
+    scope.is_lenient = changes.is_verbatim;
     for text in texts {
         let (mut value, span) = scope.expand_argument(text)?;
         if changes.queries_are_pieces {

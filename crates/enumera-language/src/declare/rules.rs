@@ -53,7 +53,7 @@ pub(super) fn expand<'a>(
         });
     }
     for (number, text) in changes.added_rules.iter().enumerate() {
-        scope.is_lenient = changes.stored_rules.is_some_and(|stored| number < stored);
+        scope.is_lenient = changes.is_lenient(Some(number));
         let is_chance = changes.first_given.is_some_and(|first| number >= first);
         let term = scope.expand_argument(text).and_then(|(value, span)| {
             let condition = value.condition().at(span)?;

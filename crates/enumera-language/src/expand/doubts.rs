@@ -108,14 +108,18 @@ impl Scope<'_> {
         locals: &Locals,
     ) -> Outcome<()> {
         let span = left.span.to(right.span);
-        let is_doubtful = operator == Operator::Minus
-            || operator == Operator::Intersection && self.is_in_a_question(span);
+        let is_doubtful = matches!(operator, Operator::Minus | Operator::Intersection);
         if !is_doubtful || !self.is_named(left, locals) || !self.is_named(right, locals) {
             return Ok(());
         }
         let (sort, first, second) = self.alike(&left.value, &right.value)?;
         let (Some(from), Some(to)) = (first.minimum(), second.minimum()) else { return Ok(()) };
         if !first.is_disjoint(&second) {
+            return Ok(());
+        }
+        let are_cells = sort == Some(Sort::Places) && from.max(to) < self.schema.cells.len();
+        // Model files must go on opening, so only the likeliest of these slips stops one.
+        if !(self.is_in_a_question(span) || are_cells && operator == Operator::Minus) {
             return Ok(());
         }
         let (a, b) = (self.text_at(left.span), self.text_at(right.span));
@@ -128,7 +132,6 @@ impl Scope<'_> {
             let help = format!("for either of them write `{a} | {b}`, and for both `{both}`");
             return self.doubt(fault.at(span).help(help));
         }
-        let are_cells = sort == Some(Sort::Places) && from.max(to) < self.schema.cells.len();
         let range = match self.schema.grid.as_ref().filter(|_| are_cells) {
             Some(grid) => {
                 let [(x1, y1), (x2, y2)] = [from, to].map(|cell| grid.coordinates[cell]);

@@ -20,6 +20,7 @@ mod sampler;
 mod saved;
 mod saving;
 mod symmetry;
+mod table;
 mod weighing;
 
 use std::fmt;
@@ -49,6 +50,7 @@ pub(crate) use sampler::sample_key;
 pub use saved::ChosenOptions;
 use symmetry::burnside::Burnside;
 use symmetry::choose;
+pub use table::TableRow;
 
 /// The positions of a model or, under [`Model::up_to`], their classes.
 ///
@@ -76,7 +78,7 @@ impl Space {
         let definition =
             Arc::new(crate::language::read(&model.source, &model.changes, &[], &model.limits)?);
         let evaluator = Evaluator::new(definition.clone());
-        if !model.up_to.is_empty() && !model.has_stored_symmetries {
+        if !model.up_to.is_empty() && !model.has_stored_symmetries && !model.changes.is_verbatim {
             choose::require_symmetries(&definition)?;
         }
         let budget = Budget::new(&model.limits);

@@ -152,6 +152,13 @@ impl Model {
         Model { has_stored_symmetries: true, ..self }
     }
 
+    /// Refuses nothing as misleading, so that tests may make up any expression.
+    #[doc(hidden)]
+    pub fn verbatim(mut self) -> Model {
+        self.changes.is_verbatim = true;
+        self
+    }
+
     /// Bounds the memory and time of compiling, and watches its progress.
     pub fn limits(self, limits: Limits) -> Model {
         Model { limits, ..self }

@@ -63,7 +63,7 @@ fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> S
         let has_index = !line.contains(NO_INDEX);
         let model = if up_to == PLAIN { model.clone() } else { model.clone().up_to(up_to) };
         tunings.iter().filter_map(move |&tuning| {
-            let space = model.clone().stored().tuning(tuning).space().unwrap();
+            let space = model.clone().verbatim().tuning(tuning).space().unwrap();
             let mark = if has_index { String::new() } else { format!(" {NO_INDEX}") };
             let found = format!(
                 "{up_to}{mark} {} {}",

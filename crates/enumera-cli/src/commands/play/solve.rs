@@ -11,6 +11,7 @@ use crate::commands::SpaceCommand;
 use crate::failure::{self, Outcome};
 use crate::game::GameOptions;
 use crate::options::SpaceOptions;
+use crate::param_table::RowLayout;
 use crate::{json, output, progress};
 
 #[derive(Args)]
@@ -26,6 +27,15 @@ pub struct SolveCommand {
 }
 
 impl SpaceCommand for SolveCommand {
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        if self.out.is_some() {
+            return Err(failure::Failure::wrong_call(
+                "`--out` holds one solution, so give each param one value",
+            ));
+        }
+        Ok(RowLayout::Facts)
+    }
+
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let game = self.game.open(space)?;
         let mut options =

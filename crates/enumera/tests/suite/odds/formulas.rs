@@ -110,7 +110,7 @@ fn the_condition_that_empties_the_space_is_named() {
     ];
     assert!(errors.iter().all(|error| error.rule() == Some(given[1])), "{errors:?}");
     let overdrawn = Model::built_in("magic").unwrap().set("hand_size", 61).space().unwrap();
-    assert!(overdrawn.odds("True", &given).unwrap_err().to_string().contains("own rules"));
+    assert!(overdrawn.odds("has(bolt)", &given).unwrap_err().to_string().contains("own rules"));
 }
 
 #[test]

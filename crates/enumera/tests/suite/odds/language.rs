@@ -60,7 +60,7 @@ fn sorted_agrees_with_sorting() {
     let space = open("board.files = 2\npieces.p.total = [0, 1]");
     assert_eq!(table(&space, "sorted([3, 1, 2])"), "[1, 2, 3] 3");
     assert_eq!(table(&space, "sorted([2, pos(p), 0])"), "[-, -, -] 1; [0, 0, 2] 1; [0, 1, 2] 1");
-    assert_eq!(table(&space, "sorted([1, count(p), 0]) in [[0, 0, 1], [5]]"), "0 2; 1 1");
+    assert_eq!(table(&space, "sorted([1, count(p), 0]) in [[0, 0, 1], [5, 5, 5]]"), "0 2; 1 1");
 }
 
 #[test]

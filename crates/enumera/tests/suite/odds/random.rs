@@ -31,7 +31,8 @@ fn values<'a>(model: &Model, count: &str, rows: impl Iterator<Item = &'a Row>) -
 fn check(seed: u64) {
     let rng = &mut Rng::new(seed);
     let game = LabelledGame::new(rng);
-    let (model, title) = (Model::from_toml(&game.toml), format!("seed {seed}:\n{}", game.toml));
+    let (model, title) =
+        (Model::from_toml(&game.toml).verbatim(), format!("seed {seed}:\n{}", game.toml));
     let total: u64 = game.deals.values().sum();
     let weighted = |count: &str| -> u64 {
         values(&model, count, game.deals.keys())

@@ -119,7 +119,7 @@ impl Puzzle {
     }
 
     pub fn model(&self) -> Model {
-        Model::from_toml(&self.toml)
+        Model::from_toml(&self.toml).verbatim()
     }
 
     pub fn number(&self, layout: &Layout) -> Option<usize> {

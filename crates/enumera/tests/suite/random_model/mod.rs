@@ -188,7 +188,7 @@ impl Recipe {
     }
 
     pub fn model(&self) -> Model {
-        let mut model = Model::from_toml(&self.toml());
+        let mut model = Model::from_toml(&self.toml()).verbatim();
         if self.overrides_k {
             model = model.set("k", K);
         }
