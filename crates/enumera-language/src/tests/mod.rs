@@ -23,7 +23,8 @@ use crate::model::evaluate::Evaluator;
 use crate::model::schema::Schema;
 
 fn try_read(toml: &str, queries: &[&str]) -> Result<Definition> {
-    read(&Source::from_text(toml, Syntax::Toml), &Changes::default(), queries, &Default::default())
+    let changes = Changes { is_verbatim: true, ..Changes::default() };
+    read(&Source::from_text(toml, Syntax::Toml), &changes, queries, &Default::default())
 }
 
 fn definition(toml: &str, queries: &[&str]) -> Definition {
