@@ -42,7 +42,6 @@ static STARTS: LazyLock<StartPositions> = LazyLock::new(|| {
 
 fn try_line(space: &Space, notation: &Notation, line: &str) {
     let Ok(position) = notation.read(line) else { return };
-    _ = notation.rights_passed_over(line);
     let in_space = space.check(&position).is_ok();
     let mut written = String::new();
     match notation.write(&position, &mut written) {

@@ -81,12 +81,16 @@ class Heatmap(dict[str, Fraction]):
         return self._svg
 
 
-def import_deck(deck: str | bytes | os.PathLike[str]) -> str:
+def import_deck(deck: str | bytes | os.PathLike[str], *, size: int | None = None) -> str:
     """The text of a model for a deck list, which `load` takes.
 
     The list is a file's path, or its bytes, or a string of several lines. The model has the pile
-    `hand` and the param `hand_size`, and calls Lightning Bolt `lightning_bolt`.
+    `hand` and the param `hand_size`, and calls Lightning Bolt `lightning_bolt`. Its `about` says
+    how many cards are in the deck and how many are set aside. With `size` the deck is the first so
+    many cards, which settles whether an empty line ends it.
     """
+    if size is not None and not 0 <= size < 1 << 64:
+        raise ModelError(f"size must be a number of cards, not {size}")
     if isinstance(deck, str) and "\n" in deck:
         deck = deck.encode(errors="surrogatepass")
     elif not isinstance(deck, bytes):
@@ -98,4 +102,4 @@ def import_deck(deck: str | bytes | os.PathLike[str]) -> str:
             raise ModelError(f"cannot read {path}: {error.strerror}") from None
     if len(deck) > _MOST_BYTES:
         raise LimitError("the deck list is larger than the limit of 1 MiB")
-    return _native.import_deck(deck)
+    return _native.import_deck(deck, size)

@@ -77,6 +77,7 @@ impl From<Error> for Failure {
             Some(Setting::Format) => "\nThe format is chosen with --format.",
             Some(Setting::Column) => "\nThe column of a table is chosen with --column.",
             Some(Setting::BestPlan) => "\nLeave out --best-plan.",
+            Some(Setting::DeckSize) => "\nThe size is given with --size N.",
             _ => "",
         };
         let option = match error.alternative() {

@@ -61,6 +61,7 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
         Some(Setting::Format) => "\nThe format is chosen with format=.",
         Some(Setting::Column) => "\nThe column of a table is chosen with read(..., column=).",
         Some(Setting::BestPlan) => "\nLeave out best_plan=.",
+        Some(Setting::DeckSize) => "\nThe size is given with size=.",
         _ => "",
     };
     let option = match error.alternative() {

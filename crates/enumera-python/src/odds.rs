@@ -1,6 +1,6 @@
 //! Weights and chances. A fraction crosses over as its two terms.
 
-use enumera::{BigRational, BigUint, Model, Value};
+use enumera::{BigRational, BigUint, DeckList, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -75,6 +75,6 @@ pub fn heatmap(
 }
 
 #[pyfunction]
-pub fn import_deck(list: &[u8]) -> PyResult<String> {
-    Model::from_deck_list(list).map(|model| model.source().to_owned()).or_raise()
+pub fn import_deck(list: &[u8], size: Option<u64>) -> PyResult<String> {
+    DeckList::read(list, size).map(|list| list.model.source().to_owned()).or_raise()
 }

@@ -15,6 +15,8 @@ pub struct Failure {
     too_large: bool,
     /// Whether the part of the group that keeps the space would do.
     wants_preserved: bool,
+    /// Whether the size of a deck would settle it.
+    wants_size: bool,
     /// The expression that has the mistake, unless the model has.
     argument: Option<String>,
     /// Bytes of that text.
@@ -37,6 +39,7 @@ impl From<Error> for Failure {
             too_large: error.kind() == ErrorKind::Limit
                 && error.setting() == Some(Setting::MaxMemory),
             wants_preserved: error.setting() == Some(Setting::UpToPreserved),
+            wants_size: error.setting() == Some(Setting::DeckSize),
             ..Failure::mistake(&error)
         };
         let Some(diagnosis) = error.diagnosis().cloned() else { return plain };

@@ -10,11 +10,11 @@ use crate::session::{Match, Session};
 /// How many samples are tried for a position in play, where a game has no start.
 const TRIES: u64 = 1000;
 
-fn open(Match { space, from }: &Match) -> Result<Game, Failure> {
+fn open(Match { space, from, typed }: &Match) -> Result<Game, Failure> {
     let space = space.open()?;
     let game = space.game()?;
     match from {
-        Some(text) => Ok(game.starting_at(&read(&space, text, Format::Text)?)?),
+        Some(text) => Ok(game.starting_at(&read(&space, text, Format::Text, *typed)?)?),
         None => Ok(game),
     }
 }
@@ -45,7 +45,7 @@ pub fn turn(session: &mut Session, chosen: &Match, text: Option<&str>, is_solved
     plain.space.up_to.clear();
     let game = session.game.get(&plain, open)?;
     let position = match text {
-        Some(text) => read(game.space(), text, Format::Text)?,
+        Some(text) => read(game.space(), text, Format::Text, Some(false))?,
         None => opening(game)?,
     };
     let (score, moves): (_, Vec<_>) = match solution {

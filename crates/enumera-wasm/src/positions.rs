@@ -14,13 +14,25 @@ fn small(position: &Position) -> Value {
 }
 
 /// As on the command line, the `text` format also reads JSON.
-pub fn read(space: &Space, text: &str, format: Format) -> enumera::Result<Position> {
+/// Text that was not `typed` is the page's own, which a link may have stored.
+pub fn read(
+    space: &Space,
+    text: &str,
+    format: Format,
+    typed: Option<bool>,
+) -> enumera::Result<Position> {
+    if format == Format::Text
+        && typed == Some(false)
+        && let Ok(position) = space.parse_stored(text)
+    {
+        return Ok(position);
+    }
     let notation = space.notation(format)?;
     if format == Format::Text { notation.or_json() } else { notation }.read(text)
 }
 
 pub fn draw(space: &Space, text: &str) -> Reply {
-    Ok(small(&read(space, text, Format::Text)?))
+    Ok(small(&read(space, text, Format::Text, Some(false))?))
 }
 
 pub fn sample(space: &Space, seed: &str, n: u8, weighted: Option<bool>) -> Reply {
@@ -44,8 +56,8 @@ pub fn unrank(space: &Space, index: &str) -> Reply {
 }
 
 /// The index of a position, or else all that it breaks.
-pub fn rank(space: &Space, text: &str, format: &str) -> Reply {
-    let position = read(space, text, format.parse()?)?;
+pub fn rank(space: &Space, text: &str, format: &str, typed: Option<bool>) -> Reply {
+    let position = read(space, text, format.parse()?, typed)?;
     let broken = space.broken_rules(&position)?;
     let index = broken.is_empty().then(|| space.rank(&position)).transpose()?;
     Ok(json!({

@@ -1,6 +1,6 @@
 //! Every job that the page can ask for.
 
-use enumera::Model;
+use enumera::DeckList;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use crate::{editing, odds, play, positions};
 pub enum Request {
     Vocabulary {},
     Outline { text: String },
-    Deck { list: String },
+    Deck { list: String, size: Option<u64> },
     Read { space: Choice },
     Count { space: Choice },
     Conflict { space: Choice },
@@ -21,7 +21,7 @@ pub enum Request {
     Draw { space: Choice, position: String },
     Sample { space: Choice, seed: String, n: u8, weighted: Option<bool> },
     Unrank { space: Choice, index: String },
-    Rank { space: Choice, position: String, format: String },
+    Rank { space: Choice, position: String, format: String, typed: Option<bool> },
     Odds { space: Choice, event: String, given: Vec<String> },
     Table { space: Choice, by: Vec<String>, given: Vec<String>, weighted: bool },
     Heatmap { space: Choice, pieces: String, given: Vec<String> },
@@ -34,8 +34,8 @@ impl Request {
         match self {
             Request::Vocabulary {} => Ok(editing::vocabulary()),
             Request::Outline { text } => Ok(editing::outline(&text)),
-            Request::Deck { list } => {
-                Ok(json!(Model::from_deck_text(list.trim_start_matches('\u{feff}'))?.source()))
+            Request::Deck { list, size } => {
+                Ok(json!(DeckList::read_text(&list, size)?.model.source()))
             }
             Request::Read { space } => Ok(editing::facts(session.space(&space)?)),
             Request::Count { space } => Ok(json!(session.space(&space)?.count()?.to_string())),
@@ -46,8 +46,8 @@ impl Request {
                 positions::sample(session.space(&space)?, &seed, n, weighted)
             }
             Request::Unrank { space, index } => positions::unrank(session.space(&space)?, &index),
-            Request::Rank { space, position, format } => {
-                positions::rank(session.space(&space)?, &position, &format)
+            Request::Rank { space, position, format, typed } => {
+                positions::rank(session.space(&space)?, &position, &format, typed)
             }
             Request::Odds { space, event, given } => {
                 odds::chance(session.space(&space)?, &event, &borrowed(&given))

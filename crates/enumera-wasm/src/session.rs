@@ -49,6 +49,7 @@ fn report(&Progress { done, total, memory, ply, is_backward, .. }: &Progress) ->
 pub struct Match {
     pub space: Choice,
     pub from: Option<String>,
+    pub typed: Option<bool>,
 }
 
 /// The value that was made for the latest key.

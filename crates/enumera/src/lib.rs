@@ -38,6 +38,7 @@ pub use enumera_play::retrograde::summary::Summary;
 pub use enumera_play::score::{Score, Verdict};
 pub use index::finding::ClassRank;
 pub use jobs::audit::Audit;
+pub use jobs::deck_list::DeckList;
 pub use jobs::duplicates::Duplicates;
 #[doc(hidden)]
 pub use jobs::estimate::Classmates;

@@ -12,6 +12,7 @@ export interface Space {
 export interface Match {
   space: Space;
   from: string | null;
+  typed?: boolean;
 }
 
 export interface Entry {
@@ -117,7 +118,7 @@ export interface Turn {
 interface Jobs {
   vocabulary: [object, Vocabulary];
   outline: [{ text: string }, Outline | null];
-  deck: [{ list: string }, string];
+  deck: [{ list: string; size?: number | null }, string];
   read: [{ space: Space }, Facts];
   count: [{ space: Space }, string];
   conflict: [{ space: Space }, Entry[]];
@@ -129,7 +130,7 @@ interface Jobs {
   ];
   unrank: [{ space: Space; index: string }, { index: string; position: Drawn }];
   rank: [
-    { space: Space; position: string; format: string },
+    { space: Space; position: string; format: string; typed?: boolean },
     { position: Drawn; broken: Entry[]; index: string | null },
   ];
   odds: [
@@ -154,6 +155,7 @@ export interface Failure {
   help?: string | null;
   too_large?: boolean;
   wants_preserved?: boolean;
+  wants_size?: boolean;
   /** The expression that has the mistake, unless the model has. */
   argument?: string | null;
   /** A stretch of that text, in bytes of UTF-8. */

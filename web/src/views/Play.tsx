@@ -56,7 +56,7 @@ function Game() {
   const { lanes, work, change, space, chosen, facts, model, stem } = useBench();
   const { line, opponent, showsValues } = work;
   const from = work.from.trim() === "" ? null : work.from;
-  const game = space && { space: unconditional(space), from };
+  const game = space && { space: unconditional(space), from, typed: work.typed };
   const solving = useJob(lanes.solver, "solve", game && work.solve ? { game } : null);
   const solved = solving.status === "done";
   const position = line.at(-1)?.position ?? null;
@@ -161,7 +161,7 @@ function Game() {
             label="Start from"
             hint="the model's own start"
             text={work.from}
-            onChange={(from) => change({ from })}
+            onChange={(from) => change({ from, typed: true })}
           />
           {position !== null && (
             <button class="small" onClick={() => change({ from: position })}>

@@ -151,10 +151,10 @@ function ByIndex() {
 
 function Pasted() {
   const { lanes, work, change, space, chosen, facts, model } = useBench();
-  const { position } = work;
+  const { position, typed } = work;
   const format = facts?.formats.includes(work.format) ? work.format : "text";
   const isGiven = position.trim() !== "";
-  const task = useJob(lanes.view, "rank", space && isGiven ? { space, position, format } : null);
+  const task = useJob(lanes.view, "rank", space && isGiven ? { space, position, format, typed } : null);
   const name = task.answer?.index === null ? "explain" : "rank";
   const options = format === "text" ? [] : ["--format", format];
   return (
@@ -164,7 +164,7 @@ function Pasted() {
           label="Position"
           hint="a position on one line"
           text={position}
-          onChange={(position) => change({ position })}
+          onChange={(position) => change({ position, typed: true })}
         />
         <select
           aria-label="Notation"

@@ -31,9 +31,10 @@ interface DeckProps {
 
 export function DeckDialog({ lane, onOpen, onClose }: DeckProps) {
   const [list, setList] = useState("");
+  const [size, setSize] = useState("");
   const [failure, setFailure] = useState<Failure>();
   const makeModel = async () => {
-    const made = await lane.ask("deck", { list });
+    const made = await lane.ask("deck", { list, size: /^\d{1,9}$/.test(size) ? +size : null });
     if ("failure" in made) return setFailure(made.failure);
     const outline = await lane.ask("outline", { text: made.answer });
     const card = ("answer" in outline ? outline.answer?.pieces[0]?.name : null) ?? "pieces";
@@ -42,7 +43,7 @@ export function DeckDialog({ lane, onOpen, onClose }: DeckProps) {
   };
   return (
     <Dialog title="Paste a deck list" onClose={onClose}>
-      <p>As your deck builder exports it: a number and a name on each line.</p>
+      <p>As your deck builder exports it: a number and a name on each line, or CSV or XML.</p>
       <textarea
         aria-label="Deck list"
         rows={10}
@@ -52,6 +53,17 @@ export function DeckDialog({ lane, onOpen, onClose }: DeckProps) {
         onInput={(it) => setList(it.currentTarget.value)}
       />
       {failure && <Mistake failure={failure} />}
+      {(failure?.wants_size === true || size !== "") && (
+        <label>
+          Cards in the deck{" "}
+          <input
+            type="number"
+            min={1}
+            value={size}
+            onInput={(it) => setSize(it.currentTarget.value)}
+          />
+        </label>
+      )}
       <button class="primary" onClick={() => void makeModel()}>
         Make the model
       </button>

@@ -36,6 +36,8 @@ const Work = v.object({
   index: text("0"),
   position: text(),
   format: text("text"),
+  /** A position was typed here, so its `b` or `w` may not contradict the names of the players. */
+  typed: flag(false),
 
   ask: oneOf("chance", "table", "heatmap"),
   event: text(),

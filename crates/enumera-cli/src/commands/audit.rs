@@ -1,7 +1,6 @@
 //! `audit`: a list of positions held against the space.
 
 use std::fs::File;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -74,35 +73,18 @@ fn read_list(
     seen: &mut Duplicates,
     report: &mut Report,
 ) -> Outcome {
-    // For first lines that have any, a hash of the rights that the model passes over.
-    let (mut first_rights, hasher) =
-        (Vec::<(u64, u64)>::new(), BuildHasherDefault::<DefaultHasher>::new());
-    let mut has_warned = false;
     loop {
         lines.take_warnings().iter().for_each(failure::warn);
-        let (line, read, rights) = match lines.next_line() {
+        let (line, read) = match lines.next_line() {
             Ok(None) => break,
             Ok(Some((_, ""))) => continue,
-            Ok(Some((line, text))) => {
-                (line, reader.read(text), reader.notation.rights_passed_over(text))
-            }
-            Err(error) => (lines.line_number(), Err(error), None),
+            Ok(Some((line, text))) => (line, reader.read(text)),
+            Err(error) => (lines.line_number(), Err(error)),
         };
-        let (readable, rights) = (read.is_ok(), rights.map(|it| hasher.hash_one(it)));
+        let readable = read.is_ok();
         match read.and_then(|position| seen.add(&position, line)) {
-            Ok(None) => first_rights.extend(rights.map(|rights| (line, rights))),
-            Ok(Some(first)) => {
-                let place = first_rights.binary_search_by_key(&first, |&(line, _)| line).ok();
-                let rights_differ =
-                    first != line && place.map(|place| first_rights[place].1) != rights;
-                if rights_differ && !std::mem::replace(&mut has_warned, true) {
-                    failure::warn(format_args!(
-                        "lines {first} and {line} differ in castling or en passant, which this model \
-                         passes over; a [fen] section ties them to vars"
-                    ));
-                }
-                report.add(Finding::Duplicate { line, first, rights_differ })?;
-            }
+            Ok(None) => {}
+            Ok(Some(first)) => report.add(Finding::Duplicate { line, first })?,
             Err(error) if error.kind() != ErrorKind::Position => {
                 return Err(Failure::from(error).at(format_args!("line {line}")));
             }

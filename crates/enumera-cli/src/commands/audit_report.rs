@@ -7,7 +7,7 @@ use crate::failure::Outcome;
 use crate::{json, output};
 
 pub enum Finding {
-    Duplicate { line: u64, first: u64, rights_differ: bool },
+    Duplicate { line: u64, first: u64 },
     Outside { line: u64, error: enumera::Error },
     Unreadable { line: u64, error: enumera::Error },
     Missing { index: BigUint, position: Position },
@@ -54,10 +54,9 @@ impl Report {
 
     fn as_line(&self, finding: Finding) -> Outcome<String> {
         Ok(match finding {
-            Finding::Duplicate { line, first, rights_differ } => {
+            Finding::Duplicate { line, first } => {
                 let class = if self.classes { "the class of " } else { "" };
-                let apart = if rights_differ { ", apart from castling or en passant" } else { "" };
-                format!("line {line}: duplicate of {class}line {first}{apart}")
+                format!("line {line}: duplicate of {class}line {first}")
             }
             Finding::Outside { line, error } => format!("line {line}: {error}"),
             Finding::Unreadable { line, error } => format!("line {line}: unreadable: {error}"),
@@ -69,7 +68,7 @@ impl Report {
 
     fn as_json(&self, finding: Finding) -> Outcome<serde_json::Value> {
         Ok(match finding {
-            Finding::Duplicate { line, first, .. } => {
+            Finding::Duplicate { line, first } => {
                 json!({"kind": "duplicate", "line": line, "of": first})
             }
             Finding::Outside { line, error } => {

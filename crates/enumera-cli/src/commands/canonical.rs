@@ -27,6 +27,8 @@ pub struct CanonicalCommand {
 #[derive(Serialize)]
 struct Class {
     position: Box<RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unheld_rights: Option<String>,
     class_size: String,
     symmetry: Box<RawValue>,
 }
@@ -35,14 +37,21 @@ impl SpaceCommand for CanonicalCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let reader = PositionReader::new(space, &self.format)?;
         let json = self.format.json.then(|| space.notation(Format::Json)).transpose()?;
+        let epd = space.notation(Format::Epd).ok();
         let input = Input::open(&self.positions, space, Some(&reader.notation), &self.list)?;
         let answer = |position: &Position, out: &mut String| {
             let class = space.canonical(position)?;
+            // Only FEN has fields for rights that the model lacks, and `text` reads FEN too.
+            let notation = match (reader.notation.format(), position.unheld_rights()) {
+                (Format::Text, Some(_)) => epd.as_ref().unwrap_or(&reader.notation),
+                _ => &reader.notation,
+            };
             let Some(json) = &json else {
-                return output::push_position(&reader.notation, &class.position, out);
+                return output::push_position(notation, &class.position, out);
             };
             *out += &json::text(&Class {
                 position: json::embed(output::spell(json, &class.position)?),
+                unheld_rights: class.position.unheld_rights(),
                 class_size: class.class_size.to_string(),
                 symmetry: json::embed(class.symmetry.to_json()),
             });

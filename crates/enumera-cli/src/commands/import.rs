@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueHint};
-use enumera::Model;
+use enumera::DeckList;
 
-use crate::failure::{Failure, LIMIT, Outcome};
-use crate::output;
+use crate::failure::{self, Failure, LIMIT, Outcome};
+use crate::{output, quantities};
 
 /// A longer list would not fit a model file, and the input may be endless.
 const MOST_BYTES: u64 = 1 << 20;
@@ -17,9 +17,9 @@ const MOST_BYTES: u64 = 1 << 20;
 pub enum ImportCommand {
     /// Print a model of a hand drawn from a deck list, with the pile `hand` and the param `hand_size`
     #[command(after_help = "\
-The list has a line such as `4 Lightning Bolt` or `4x Lightning Bolt (M10) 146` for each card. A
-sideboard or a commander is left out. In the model a card's name is in lower case, with `_` between
-its words: `lightning_bolt`.
+The list is text with a line such as `4 Lightning Bolt` for each card, or CSV, .dek, .cod, .dck or
+.ydk. Sideboards, commanders and tokens are left out. In the model a card's name is in lower case,
+with `_` between its words: `lightning_bolt`. It may also be written card(\"Lightning Bolt\").
 
 Examples:
   enumera import deck list.txt > deck.toml
@@ -29,12 +29,15 @@ Examples:
         /// The list as a deck builder exports it, or `-` for standard input
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
+        /// The deck is the first N cards: for a list in which an empty line may or may not end it
+        #[arg(long, value_name = "N", value_parser = quantities::whole)]
+        size: Option<u64>,
     },
 }
 
 impl ImportCommand {
     pub fn run(self) -> Outcome {
-        let Self::Deck { file } = self;
+        let Self::Deck { file, size } = self;
         let is_stdin = file == Path::new("-");
         let name = if is_stdin { "standard input".into() } else { file.to_string_lossy() };
         let mut list = Vec::new();
@@ -47,7 +50,8 @@ impl ImportCommand {
         if list.len() as u64 > MOST_BYTES {
             return Err(Failure::new(LIMIT, format!("{name} is larger than the limit of 1 MiB")));
         }
-        let model = Model::from_deck_list(list).map_err(|error| Failure::from(error).at(name))?;
-        output::text(model.source())
+        let list = DeckList::read(list, size).map_err(|error| Failure::from(error).at(name))?;
+        failure::note(&list.summary);
+        output::text(list.model.source())
     }
 }

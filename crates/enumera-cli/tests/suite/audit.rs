@@ -96,10 +96,11 @@ fn a_space_that_is_slow_to_count_is_counted_only_for_a_list_that_may_be_whole() 
 }
 
 #[test]
-fn duplicates_that_differ_in_rights_are_marked() {
-    let list =
-        ["KQ -", "KQ - 3 9", "Q -"].map(|rights| format!("4k3/8/8/8/8/8/8/R3K2R w {rights}\n"));
-    let run = Folder::new().write("list", list.concat()).sh("enumera audit chess list");
-    let marked = "line 2: duplicate of line 1\nline 3: duplicate of line 1, apart from castling";
-    assert!(run.out.starts_with(marked) && run.err.contains("[fen]"), "{run:?}");
+fn positions_that_differ_in_rights_are_no_duplicates() {
+    let rights = ["KQ -", "QK - 3 9", "Q -", "- -", "-"];
+    let list = rights.map(|rights| format!("4k3/8/8/8/8/8/8/R3K2R w {rights}\n"));
+    let out = Folder::new().write("list", list.concat()).sh("enumera audit chess list").ends(1);
+    let found =
+        "line 2: duplicate of line 1\nline 5: duplicate of line 4\n3 distinct, 2 duplicates";
+    assert!(out.starts_with(found), "{out}");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::sh;
+use crate::harness::{Folder, sh};
 
 fn has_all(output: &Value, wanted: &Value) -> bool {
     match wanted.as_object() {
@@ -48,4 +48,32 @@ fn the_quick_cases_of_boards_hold() {
 #[test]
 fn the_quick_cases_of_hard_counts_hold() {
     hold(include_str!("../data/hard.toml"));
+}
+
+/// Runs each `run` of a folder's `cases.toml` in a copy of the folder, as the top of that file says.
+fn hold_commands(name: &str) {
+    let file: toml::Table = Folder::copy_of(name).read("cases.toml").unwrap().parse().unwrap();
+    let cases = file["case"].as_array().unwrap();
+    let mut faults = Vec::new();
+    for case in cases.iter().filter(|case| case.get("seconds").is_none()) {
+        let text = |key: &str| case.get(key).map(|value| value.as_str().unwrap());
+        let script = shlex::try_quote(text("run").unwrap()).unwrap();
+        let run = Folder::copy_of(name).sh(&format!("bash -c {script}"));
+        let has_json = |wanted: &str| {
+            let wanted = serde_json::from_str(wanted).unwrap();
+            serde_json::from_str(&run.out).is_ok_and(|output| has_all(&output, &wanted))
+        };
+        let answers = [text("want").map(has_json), text("prints").map(|it| run.out.contains(it))];
+        let is_right = match run.code {
+            Some(0) => answers.contains(&Some(true)) && !answers.contains(&Some(false)),
+            _ => text("refused").is_some_and(|words| run.err.contains(words)),
+        };
+        faults.extend((!is_right).then(|| format!("{case}: {run:?}")));
+    }
+    assert!(faults.is_empty() && !cases.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn the_defaults_are_right() {
+    hold_commands("defaults");
 }

@@ -28,6 +28,19 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).ok()
     }
 
+    /// A scratch copy of a folder of `tests/data`.
+    pub fn copy_of(name: &str) -> Self {
+        let (folder, data) =
+            (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
+        folder
+            .sh(&format!(
+                "cp -R {}/. .",
+                shlex::try_quote(data.join(name).to_str().unwrap()).unwrap()
+            ))
+            .ok();
+        folder
+    }
+
     /// All three streams are pipes.
     pub fn start(&self, script: &str) -> Child {
         use std::os::unix::process::CommandExt;

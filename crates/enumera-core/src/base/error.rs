@@ -42,6 +42,8 @@ pub enum Setting {
     Column,
     /// [`Model::best_plan`](crate::Model::best_plan).
     BestPlan,
+    /// The size that is given to `DeckList::read`.
+    DeckSize,
 }
 
 /// A failure, with a message that names the cause.

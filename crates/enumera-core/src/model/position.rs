@@ -15,6 +15,8 @@ use crate::{Error, ErrorKind, Result, Schema, Value};
 pub struct Position {
     pub(crate) schema: Arc<Schema>,
     pub(crate) row: Vec<i64>,
+    /// FEN's castling and en passant fields as they were read, with `-` for what the row has.
+    pub(crate) unheld_rights: Option<Arc<[String; 2]>>,
 }
 
 impl Position {
@@ -47,6 +49,13 @@ impl Position {
     pub fn var(&self, name: &str) -> Result<Value> {
         Ok(self.var_value(self.schema.var_number(name)?))
     }
+
+    /// The castling and en passant fields of the FEN that this was read from, if they give a right
+    /// that the model has no var for: `KQkq -`. They are no part of the row, of the index or of
+    /// equality. FEN writes them back, and play refuses such a position.
+    pub fn unheld_rights(&self) -> Option<String> {
+        self.unheld_rights.as_ref().map(|fields| fields.join(" "))
+    }
 }
 
 /// What the engine needs of a position. It is a trait so that users, who cannot name it, do not see it.
@@ -65,12 +74,14 @@ pub trait PositionParts: Sized {
     /// The number of the piece on a cell.
     fn occupant(&self, cell: usize) -> Option<usize>;
     fn var_value(&self, var: usize) -> Value;
+    /// Refuses a position with rights that the model cannot hold. `task` says what would lose them.
+    fn check_rights_held(&self, task: &str) -> Result<()>;
 }
 
 impl PositionParts for Position {
     #[inline]
     fn new(schema: &Arc<Schema>, row: Vec<i64>) -> Position {
-        Position { schema: Arc::clone(schema), row }
+        Position { schema: Arc::clone(schema), row, unheld_rights: None }
     }
 
     #[inline]
@@ -80,6 +91,7 @@ impl PositionParts for Position {
 
     #[inline]
     fn parts_mut(&mut self) -> (&mut Arc<Schema>, &mut Vec<i64>) {
+        self.unheld_rights = None;
         (&mut self.schema, &mut self.row)
     }
 
@@ -91,7 +103,7 @@ impl PositionParts for Position {
     fn blank(schema: &Arc<Schema>) -> Position {
         let mut row = vec![0; schema.var_column(0)];
         row.extend((0..schema.vars.len()).map(|var| *schema.var_range(var).start()));
-        Position { schema: Arc::clone(schema), row }
+        Position::new(schema, row)
     }
 
     fn from_row(schema: &Arc<Schema>, row: &[i64]) -> Result<Position> {
@@ -119,7 +131,7 @@ impl PositionParts for Position {
         for (var, &value) in vars.iter().enumerate() {
             schema.check_var(var, value)?;
         }
-        Ok(Position { schema: Arc::clone(schema), row: row.to_vec() })
+        Ok(Position::new(schema, row.to_vec()))
     }
 
     #[inline]
@@ -142,6 +154,20 @@ impl PositionParts for Position {
             None => Value::Number(value),
         }
     }
+
+    fn check_rights_held(&self, task: &str) -> Result<()> {
+        let Some([castling, square]) = self.unheld_rights.as_deref() else { return Ok(()) };
+        let (right, field) = if castling == "-" {
+            ("en passant square", square)
+        } else {
+            ("castling rights", castling)
+        };
+        let message = format!(
+            "the model has no var for the {right} `{field}`, so {task}; write `-` there for the \
+             position without that right, or use a model whose [fen] section has it"
+        );
+        Err(Error::new(ErrorKind::Position, message))
+    }
 }
 
 impl Rows for &mut [Position] {
@@ -149,7 +175,7 @@ impl Rows for &mut [Position] {
 
     #[inline(always)]
     fn row(&mut self, item: usize) -> &mut [i64] {
-        &mut self[item].row
+        self[item].parts_mut().1
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Schema {
     pub slots: Vec<Slot>,
     pub vars: Vec<Var>,
     pub fen: Aside<FenTies>,
+    /// The `name` of each kind that has one, as a deck list spells it, and the pieces of that kind.
+    pub spelled: Aside<Vec<(String, std::ops::Range<usize>)>>,
     /// For each pile, its size if that is fixed.
     pub pile_sizes: Aside<Vec<Option<i64>>>,
     pub colors: Aside<Colors>,

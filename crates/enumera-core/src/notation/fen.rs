@@ -4,13 +4,15 @@ use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::start_position::{BackRanks, as_in_model};
-use super::{Codec, MAX_LINE, Obstacle, rights, unreadable};
+use super::{Codec, MAX_LINE, Obstacle, castling, rights, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema, Setting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
     Text,
+    /// Text that was stored, in which a letter stands for the side to move in every model.
+    Stored,
     Fen,
     Epd,
 }
@@ -83,6 +85,8 @@ pub(super) struct Fen {
     has_ties: bool,
     /// The model has hands or `+` promotions, so its users may have SFEN.
     is_shogi_like: bool,
+    /// `w` or `b` would contradict the name of its player, so the line has `turn=NAME`.
+    names_side: bool,
 }
 
 impl Fen {
@@ -92,7 +96,13 @@ impl Fen {
         let has_plus = parts.spelling.tokens().iter().any(|token| token.starts_with('+'));
         let is_shogi_like =
             parts.turn.is_some() && !has_ties && (has_plus || !parts.pocket.entries.is_empty());
-        Ok(Fen { parts, style, has_ties, is_shogi_like })
+        let is_called =
+            |player: usize, name: &str| schema.players[player].eq_ignore_ascii_case(name);
+        let names_side = style == Style::Text
+            && parts.turn.is_some()
+            && (is_called(0, "black") || is_called(1, "white"));
+        let style = if style == Style::Stored { Style::Text } else { style };
+        Ok(Fen { parts, style, has_ties, is_shogi_like, names_side })
     }
 
     pub fn has_ties(&self) -> bool {
@@ -101,6 +111,35 @@ impl Fen {
 
     fn counts(&self) -> Counts {
         if self.style == Style::Text { Counts::Allowed } else { Counts::Refused }
+    }
+
+    /// `turn=NAME` for one player, if the model has a var for the turn.
+    fn side_by_name(&self, schema: &Schema, player: usize) -> Option<String> {
+        let var = &schema.vars[self.parts.turn? - schema.var_column(0)];
+        Some(format!("{}={}", var.name, schema.players[player]))
+    }
+
+    fn read_side(&self, schema: &Schema, field: &str, row: &mut [i64]) -> Result<usize> {
+        const LETTERS: [&str; 2] = ["w", "b"];
+        if !self.names_side && (self.style != Style::Text || !field.contains('=')) {
+            return self.parts.read_side(field, LETTERS, row);
+        }
+        let [Some(first), Some(second)] = [0, 1].map(|player| self.side_by_name(schema, player))
+        else {
+            return self.parts.read_side(field, LETTERS, row);
+        };
+        if field != first && field != second {
+            let cause = if LETTERS.contains(&field) {
+                "could mean either player"
+            } else {
+                "is no side to move"
+            };
+            return Err(unreadable(format!(
+                "{} {cause}; write `{first}` or `{second}`",
+                quoted(field)
+            )));
+        }
+        self.parts.read_side(field, [&first, &second], row)
     }
 
     /// SFEN's `b` is FEN's `w`, and its hand would pass for castling rights. `fields` follow a board.
@@ -164,14 +203,13 @@ impl Codec for Fen {
         }
         let end = rest.find(|it: char| it.is_whitespace() || it == ';');
         let (side, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        let mover = self.parts.read_side(side, ["w", "b"], row)?;
-        check_ignored_fields(rest)?;
-        if self.has_ties {
-            let mut fields = before_notes(rest).split_whitespace();
-            rights::read_castling(schema, fields.next().unwrap_or("-"), row)?;
-            rights::read_en_passant(schema, fields.next().unwrap_or("-"), mover, row)?;
+        let mover = self.read_side(schema, side, row)?;
+        // The usual ending needs no closer look.
+        if matches!(rest, "" | " - -" | " - - 0 1") {
+            return Ok(());
         }
-        Ok(())
+        check_ignored_fields(rest)?;
+        rights::read(schema, before_notes(rest), mover, row)
     }
 
     fn takes_for_fen(&self, _: &str) -> bool {
@@ -188,6 +226,10 @@ impl Codec for Fen {
         pocket.write(spelling, self.counts(), row, out);
         match (self.parts.mover(row), self.style) {
             (None, Style::Text) => {}
+            (Some(mover), _) if self.names_side => {
+                out.push(' ');
+                out.extend(self.side_by_name(schema, mover));
+            }
             (mover, _) => out.push_str([" w", " b"][mover.unwrap_or(0)]),
         }
         if self.style != Style::Text {
@@ -230,36 +272,35 @@ pub fn without_command<'a>(text: &'a str, keyword: &str) -> &'a str {
     text
 }
 
-/// The third and fourth fields, unless they are `-` or tied to vars.
-pub(super) fn rights_passed_over(schema: &Schema, text: &str) -> Option<String> {
-    let fields = before_notes(without_command(text, "fen")).split_whitespace();
-    let fields = fields.skip_while(|field| !matches!(*field, "w" | "b")).skip(1);
-    let is_lost = [schema.fen.castling.is_empty(), schema.fen.en_passant.is_none()];
-    let is_right = |field: &str| field.starts_with(|it: char| it.is_ascii_alphabetic());
-    let lost = fields.zip(is_lost).filter(|&(field, is_lost)| is_lost && is_right(field));
-    let lost: Vec<&str> = lost.map(|(field, _)| field).collect();
-    (!lost.is_empty()).then(|| lost.join(" "))
+/// The third and fourth fields of a line that was read, if one has a right that no var is tied to.
+pub(super) fn unheld_rights(schema: &Schema, text: &str) -> Option<[String; 2]> {
+    let (_, fields) = without_command(text, "fen").split_once(char::is_whitespace)?;
+    // The rights of a whole start position follow from its back rank.
+    if matches!(fields.get(1..)?, "" | " - -" | " - - 0 1") || schema.grid.as_ref()?.ranks == 1 {
+        return None;
+    }
+    let is_side = |word: &&str| matches!(*word, "w" | "b") || word.contains('=');
+    let fields = before_notes(fields);
+    let side = fields.split_whitespace().find(is_side)?;
+    let after_side = side.as_ptr().addr() - fields.as_ptr().addr() + side.len();
+    let [castling, square] = rights::fields(&fields[after_side..]);
+    let castling = if schema.fen.castling.is_empty() { castling } else { "-" };
+    let square = if schema.fen.en_passant.is_none() { square } else { "-" };
+    Some([castling::in_order(castling), square.to_lowercase()]).filter(|it| *it != ["-", "-"])
 }
 
 fn before_notes(text: &str) -> &str {
     &text[..text.find([';', '"', '#']).unwrap_or(text.len())]
 }
 
-/// Clocks, EPD operations, notes and rights that are tied to no var say nothing that a model
-/// holds. Refuses only what would mean another position than the one read.
+/// Clocks, EPD operations and notes say nothing that a model holds. Refuses only what would mean
+/// another position than the one read.
 fn check_ignored_fields(text: &str) -> Result<()> {
-    // The usual ending needs no closer look.
-    if matches!(text, "" | " - -" | " - - 0 1") {
-        return Ok(());
-    }
-    for (number, field) in before_notes(text).split_whitespace().enumerate() {
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || "-\u{2013}+,.".contains(it);
+    for field in before_notes(text).split_whitespace() {
         let fault = if field == "moves" && !text.trim_end().ends_with(" moves") {
-            "moves are not played; give the position that they lead to"
+            super::MOVES_NEED_PLAY
         } else if field.contains('/') && field.contains(char::is_alphabetic) {
             "a line holds one position"
-        } else if number < 2 && !rights::is_none(field) && !field.chars().all(is_plain) {
-            "expected castling rights and an en passant square, or `-`"
         } else {
             continue;
         };

@@ -59,8 +59,19 @@ impl JsonList {
             };
             let inside = after.trim_ascii_start();
             let is_broken = after[..after.len() - inside.len()].contains('\n');
-            match (opens, inside.bytes().next()) {
-                (JsonList::BeforeArray, Some(b'{' | b'"' | b']' | b'0'..=b'9')) => *self = opens,
+            // A pile in brackets may start with a digit too, as `[9s 8s]` does.
+            let after_number =
+                inside.trim_start_matches(|it: char| it.is_ascii_digit() || ".eE+-".contains(it));
+            let next = match inside.bytes().next() {
+                Some(b'0'..=b'9') => after_number
+                    .trim_ascii_start()
+                    .bytes()
+                    .next()
+                    .map(|it| if it == b',' { b']' } else { it }),
+                first => first,
+            };
+            match (opens, next) {
+                (JsonList::BeforeArray, Some(b'{' | b'"' | b']')) => *self = opens,
                 (JsonList::BeforeObject, Some(b'"')) if is_broken => *self = opens,
                 (_, None) if text.waiting().len() <= MAX_LINE && text.refill()? => {}
                 _ => return Ok(false),

@@ -95,7 +95,7 @@ impl<R: BufRead> LineReader<R> {
                 self.lines_taken += 1;
                 let (number, line) = (self.lines_taken, without_padding(self.text.get(range))?);
                 match &mut self.layout {
-                    FileLayout::Lines if trim(line).starts_with(self.comment_marks) => {}
+                    FileLayout::Lines if is_comment(trim(line), self.comment_marks) => {}
                     FileLayout::Lines => {
                         // Notes and EPD operations are ignored, and are often in Latin-1.
                         if !matches!(self.format, Format::Fen | Format::Epd) {
@@ -153,6 +153,13 @@ impl<R: BufRead> LineReader<R> {
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.found.warnings)
     }
+}
+
+/// What a spreadsheet writes for a cell that it could not work out is a lost row, and no comment.
+pub(super) fn is_comment(line: &str, marks: &[char]) -> bool {
+    const FAILED: [&str; 8] =
+        ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"];
+    line.starts_with(marks) && !FAILED.iter().any(|failed| line.starts_with(failed))
 }
 
 /// Drops what stands before a line but tabs, which may be empty cells. C programs end a file with

@@ -5,6 +5,7 @@
 //! spelled, the ranks of a board, and a pocket. docs/notations.md has the grammars.
 
 mod board;
+mod castling;
 mod decoding;
 mod fen;
 mod format;
@@ -46,6 +47,7 @@ pub use index::parse_index;
 pub use lines::LineReader;
 pub use pbn_export::{pbn_file, pbn_game};
 pub use pile_list::listing_order;
+pub use rights::carry_rights;
 pub use shapes::whole_pieces;
 pub use size::parse_size;
 pub use spelling::Spelling;
@@ -54,6 +56,8 @@ use tidying::Tidier;
 
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
+
+const MOVES_NEED_PLAY: &str = "moves are not played here; give the position that they lead to";
 
 /// One format for one schema.
 trait Codec: Send + Sync {
@@ -76,9 +80,13 @@ struct Found {
 
 impl Found {
     fn warn(&mut self, line: u64, place: &str) {
+        self.note(line, &format!("a deal is passed over, as it is in {place}"));
+    }
+
+    fn note(&mut self, line: u64, warning: &str) {
         // A caller need not take them.
         if self.warnings.len() < 1000 {
-            self.warnings.push(format!("line {line}: a deal is passed over, as it is in {place}"));
+            self.warnings.push(format!("line {line}: {warning}"));
         }
     }
 }
@@ -106,6 +114,7 @@ pub struct Notation {
     codec: Arc<dyn Codec>,
     /// Reads the lines that are JSON objects, if that was asked for.
     json: Option<Arc<dyn Codec>>,
+    drawn: Option<fn(&Position, &str) -> Option<String>>,
     tidier: Tidier,
     /// Only where the model has an en passant var, which the rules may have to clear.
     rules: Option<Evaluator>,
@@ -120,7 +129,7 @@ impl Notation {
             Error::new(ErrorKind::Model, message)
         })?;
         let (blank, tidier) = (Arc::new(Position::blank(schema)), Tidier::new(schema, format));
-        Ok(Notation { format, blank, codec, json: None, tidier, rules: None })
+        Ok(Notation { format, blank, codec, json: None, drawn: None, tidier, rules: None })
     }
 
     /// Lets reading consult the rules of a space.
@@ -136,19 +145,31 @@ impl Notation {
         Notation { json: Some(Arc::new(json::Json::new(self.schema()))), ..self }
     }
 
-    /// The castling and en passant fields of a line, if it has any that the model passes over.
+    /// Lets `text` fall back on another way to write a board, which gives the usual one.
     #[doc(hidden)]
-    pub fn rights_passed_over(&self, text: &str) -> Option<String> {
-        let is_fen = self.codec.takes_for_fen(text) && !json_list::is_object(text);
-        is_fen.then(|| fen::rights_passed_over(self.schema(), &self.tidier.tidy(text)))?
+    #[must_use]
+    pub fn or_drawn(self, as_text: fn(&Position, &str) -> Option<String>) -> Notation {
+        Notation { drawn: Some(as_text).filter(|_| self.format == Format::Text), ..self }
+    }
+
+    /// The `text` of a model's own `start` and of stored positions, where `w` is always the first
+    /// player and `b` the second, whatever their names.
+    #[doc(hidden)]
+    pub fn of_stored(schema: &Arc<Schema>) -> Result<Notation> {
+        let text = Notation::recent(schema, Format::Text)?;
+        Ok(Notation { codec: Self::text_codec(schema, fen::Style::Stored), ..text })
+    }
+
+    fn text_codec(schema: &Schema, style: fen::Style) -> Arc<dyn Codec> {
+        match fen::Fen::new(schema, style) {
+            Ok(fen) if !fen.has_ties() => Arc::new(fen),
+            fen => Arc::new(text::Text::new(schema, fen.ok())),
+        }
     }
 
     fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Obstacle> {
         Ok(match format {
-            Format::Text => match fen::Fen::new(schema, fen::Style::Text) {
-                Ok(fen) if !fen.has_ties() => Arc::new(fen),
-                fen => Arc::new(text::Text::new(schema, fen.ok())),
-            },
+            Format::Text => Self::text_codec(schema, fen::Style::Text),
             Format::Json => Arc::new(json::Json::new(schema)),
             Format::Fen => Arc::new(fen::Fen::new(schema, fen::Style::Fen)?),
             Format::Epd => Arc::new(fen::Fen::new(schema, fen::Style::Epd)?),
@@ -206,14 +227,27 @@ impl Notation {
         if !Arc::ptr_eq(&position.schema, self.schema()) {
             position.schema = Arc::clone(self.schema());
         }
-        position.row.clone_from(&self.blank.row);
+        position.parts_mut().1.clone_from(&self.blank.row);
         if let Some(json) = self.json.as_ref().filter(|_| json_list::is_object(text)) {
             return json.read(self.schema(), text, &mut position.row);
         }
-        (self.codec.read(self.schema(), text, &mut position.row))
-            .map_err(|error| tidying::with_likelier_cause(self.format, text, error))?;
-        if let Some(rules) = self.rules.as_ref().filter(|_| self.codec.takes_for_fen(text)) {
-            rights::drop_idle_en_passant(self.schema(), rules, &mut position.row);
+        let Err(error) = self.read_tidy(text, position) else { return Ok(()) };
+        match self.drawn.and_then(|as_text| as_text(&self.blank, text)) {
+            Some(text) => {
+                position.row.clone_from(&self.blank.row);
+                self.read_tidy(&text, position)
+            }
+            None => Err(tidying::with_likelier_cause(self.format, text, error)),
+        }
+    }
+
+    fn read_tidy(&self, text: &str, position: &mut Position) -> Result<()> {
+        self.codec.read(self.schema(), text, &mut position.row)?;
+        if self.codec.takes_for_fen(text) {
+            if let Some(rules) = &self.rules {
+                rights::drop_idle_en_passant(self.schema(), rules, &mut position.row);
+            }
+            position.unheld_rights = fen::unheld_rights(self.schema(), text).map(Arc::new);
         }
         Ok(())
     }
@@ -225,7 +259,16 @@ impl Notation {
             return Err(Error::new(ErrorKind::Model, "the position belongs to another model"));
         }
         let start = out.len();
-        self.codec.write(self.schema(), &position.row, out).inspect_err(|_| out.truncate(start))
+        self.codec.write(self.schema(), &position.row, out).inspect_err(|_| out.truncate(start))?;
+        if let (Some(unheld), Format::Fen | Format::Epd) = (&position.unheld_rights, self.format) {
+            let line = out.split_off(start);
+            let mut fields = Vec::from_iter(line.split(' '));
+            for (field, unheld) in fields[2..].iter_mut().zip(&**unheld).filter(|it| it.1 != "-") {
+                *field = unheld;
+            }
+            out.push_str(&fields.join(" "));
+        }
+        Ok(())
     }
 
     /// Whether a line of a list holds no position: it is empty or a comment or, in PBN, it is
@@ -233,7 +276,7 @@ impl Notation {
     pub fn is_blank(&self, line: &str) -> bool {
         let line = trim(line);
         line.is_empty()
-            || (self.format != Format::Pbn && line.starts_with(self.tidier.comment_marks))
+            || (self.format != Format::Pbn && lines::is_comment(line, self.tidier.comment_marks))
             || (self.format == Format::Pbn && pbn_file::holds_no_deal(line))
     }
 

@@ -5,6 +5,9 @@ use super::{Found, MAX_LINE, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Setting};
 
+/// The most deals in one commentary.
+const MOST_HELD: usize = 100;
+
 #[derive(Default)]
 pub(super) struct PbnFile {
     /// The line on which commentary that is still open began.
@@ -12,6 +15,10 @@ pub(super) struct PbnFile {
     /// The line and the text so far of a tag that is still open.
     tag: Option<(u64, String)>,
     section: Section,
+    /// The value of the last Deal tag, which `#` repeats.
+    last_deal: Option<String>,
+    /// The lines of the open commentary that have a deal.
+    in_commentary: Vec<(u64, String)>,
 }
 
 /// What loose text can be, by the tag before it.
@@ -33,7 +40,7 @@ impl PbnFile {
         } else if line.is_empty() && self.section == Section::Data {
             // An empty line ends a game.
             self.section = Section::Other;
-        } else if line.starts_with('#') {
+        } else if line.starts_with('#') || is_statistic(line) {
             return;
         } else if line.starts_with("{\"") && line.contains("\":") && has_deal(line) {
             return found.items.push_back((number, Err(in_a_row("JSON"))));
@@ -44,10 +51,11 @@ impl PbnFile {
             line = line.trim_start();
             line = match line.as_bytes().first() {
                 None => return,
-                Some(b';' | b'%') => return warn_of_deal(number, line, "a comment", found),
+                Some(b';' | b'%') if has_deal(line) => return found.warn(number, "a comment"),
+                Some(b';' | b'%') => return,
                 Some(b'{') => {
                     self.commentary = Some(number);
-                    self.pass_commentary(number, line, found)
+                    self.pass_commentary(number, &line[1..], found)
                 }
                 Some(b'[') => {
                     self.tag = Some((number, String::new()));
@@ -70,8 +78,25 @@ impl PbnFile {
     fn pass_commentary<'a>(&mut self, number: u64, line: &'a str, found: &mut Found) -> &'a str {
         let closed = line.split_once('}');
         let (inside, rest) = closed.unwrap_or((line, ""));
-        if has_deal(inside) {
-            let first = self.commentary.unwrap_or(number);
+        let first = self.commentary.unwrap_or(number);
+        // Commentary does not nest, so another `{` shows that the first lacks its end.
+        if inside.contains('{') {
+            for (number, text) in std::mem::take(&mut self.in_commentary) {
+                found.note(
+                    number,
+                    &format!("the `{{` on line {first} lacks its `}}`, so this deal is read"),
+                );
+                found.items.push_back((number, only_deal(&text)));
+            }
+        }
+        self.in_commentary.extend(has_deal(inside).then(|| (number, inside.to_owned())));
+        if self.in_commentary.len() > MOST_HELD {
+            self.in_commentary.clear();
+            let message =
+                format!("the commentary has more than {MOST_HELD} deals; its `{{` may lack a `}}`");
+            found.items.push_back((first, Err(unreadable(message))));
+        }
+        for (number, _) in self.in_commentary.extract_if(.., |_| closed.is_some()) {
             found.warn(number, &format!("the commentary that `{{` opens on line {first}"));
         }
         self.commentary = self.commentary.filter(|_| closed.is_none());
@@ -118,11 +143,22 @@ impl PbnFile {
         let has_data = matches!(&*name, "auction" | "play" | "note") || name.ends_with("table");
         self.section = if has_data { Section::Data } else { Section::Other };
         if name != "deal" {
-            return warn_of_deal(number, &text, "a tag other than Deal", found);
+            if has_deal(&text) {
+                found.warn(number, "a tag other than Deal");
+            }
+            return;
         }
-        match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')).map(str::trim) {
+        let deal = value.strip_prefix('"').and_then(|value| value.strip_suffix('"')).map(str::trim);
+        if let Some(deal) = deal.filter(|&deal| deal != "#") {
+            self.last_deal = Some(deal.to_owned());
+        }
+        match deal.map(|deal| self.last_deal.as_deref().unwrap_or(deal)) {
             // The deal is not known.
             Some("" | "?") => {}
+            Some("#") => {
+                let error = unreadable("`#` repeats the last deal, but there has been none");
+                found.items.push_back((number, Err(error)));
+            }
             Some(deal) => found.items.push_back((number, Ok(deal.to_owned()))),
             None => {
                 let message = format!("the Deal tag needs a deal in quotes, not {}", quoted(value));
@@ -137,10 +173,13 @@ fn in_a_row(of: &str) -> crate::Error {
         .about(Setting::Column)
 }
 
-fn warn_of_deal(number: u64, text: &str, place: &str, found: &mut Found) {
-    if has_deal(text) {
-        found.warn(number, place);
-    }
+/// Whether a line is one of those with which a dealing program ends its output.
+fn is_statistic(line: &str) -> bool {
+    const STARTS: [&str; 6] =
+        ["generated ", "produced ", "initial random seed", "time needed", "frequency", "average"];
+    let starts_so =
+        |start: &&str| line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    STARTS.iter().any(starts_so) && !has_deal(line)
 }
 
 /// A tag's name, and what follows it.

@@ -1,41 +1,68 @@
-//! FEN's castling and en passant fields, for a model whose `[fen]` ties them to vars.
+//! FEN's castling and en passant fields, which a model's `[fen]` may tie to vars.
 
-use super::{push_number, unreadable};
+use std::sync::Arc;
+
+use super::fen::ChessLike;
+use super::{castling, push_number, unreadable};
 use crate::base::names::quoted;
 use crate::model::evaluate::Evaluator;
-use crate::{Result, Schema};
+use crate::model::position::PositionParts;
+use crate::{Position, Result, Schema};
 
 /// Word processors turn `-` into a dash.
 pub(super) fn is_none(field: &str) -> bool {
     matches!(field, "-" | "\\-" | "\u{2013}" | "\u{2014}")
 }
 
-pub(super) fn read_castling(schema: &Schema, field: &str, row: &mut [i64]) -> Result<()> {
-    let rights = &schema.fen.castling;
-    if rights.is_empty() || is_none(field) {
-        return Ok(());
-    }
-    for letter in field.chars() {
-        let Some(&(_, var)) = rights.iter().find(|right| right.0 == letter) else {
-            let known: String = rights.iter().map(|right| right.0).collect();
-            let field = quoted(field);
-            return Err(unreadable(format!(
-                "the castling rights must be `-` or letters of `{known}`, not {field}"
-            )));
-        };
-        if std::mem::replace(&mut row[schema.var_column(var)], 1) == 1 {
-            return Err(unreadable(format!("the castling right `{letter}` is given twice")));
-        }
-    }
-    Ok(())
+/// The words of EPD that may follow the side to move where a line lacks the fields between.
+const OPERATIONS: [&str; 12] =
+    ["acd", "am", "bm", "c0", "ce", "dm", "eco", "fmvn", "hmvc", "id", "pv", "sm"];
+
+/// The castling and the en passant field among those after the side to move. Either may be missing.
+pub(super) fn fields(text: &str) -> [&str; 2] {
+    let is_field = |field: &&str| {
+        !field.starts_with(|it: char| it.is_ascii_digit() || it == '+')
+            && !OPERATIONS.contains(field)
+    };
+    let mut fields = text.split_whitespace().take_while(is_field);
+    [(); 2].map(|()| fields.next().filter(|field| !is_none(field)).unwrap_or("-"))
 }
 
-pub(super) fn read_en_passant(
-    schema: &Schema,
-    field: &str,
-    mover: usize,
-    row: &mut [i64],
-) -> Result<()> {
+/// Reads the fields that the model has vars for, and checks the others.
+pub(super) fn read(schema: &Schema, text: &str, mover: usize, row: &mut [i64]) -> Result<()> {
+    let [castling, square] = fields(text);
+    if schema.fen.castling.is_empty() {
+        castling::check(schema, castling)?;
+    } else {
+        castling::read(schema, castling, row)?;
+    }
+    if schema.fen.en_passant.is_some() {
+        read_en_passant(schema, square, mover, row)
+    } else {
+        check_en_passant(schema, square, mover)
+    }
+}
+
+/// Without a var the rules of the double step are unknown, but the square is on no back rank,
+/// and on a chessboard it is on the other side's third.
+fn check_en_passant(schema: &Schema, field: &str, mover: usize) -> Result<()> {
+    let Some(grid) = schema.grid.as_ref().filter(|_| field != "-") else { return Ok(()) };
+    let cell = schema.cells.iter().position(|cell| cell.eq_ignore_ascii_case(field));
+    let rank = cell.map(|cell| grid.coordinates[cell].1 + 1);
+    let from_home = rank.map(|rank| if mover == 0 { grid.ranks + 1 - rank } else { rank });
+    let passed = if grid.ranks == 8 { 3..=3 } else { 2..=grid.ranks - 1 };
+    if from_home.is_some_and(|rank| passed.contains(&rank)) {
+        return Ok(());
+    }
+    Err(unreadable(format!(
+        "with `{}` to move, the en passant square must be `-` or one that a pawn of the other side \
+         has passed over, not {}",
+        ["w", "b"][mover],
+        quoted(field)
+    )))
+}
+
+fn read_en_passant(schema: &Schema, field: &str, mover: usize, row: &mut [i64]) -> Result<()> {
     let Some(var) = schema.fen.en_passant.filter(|_| !is_none(field)) else { return Ok(()) };
     let (range, rank) = (schema.var_range(var), skipped_rank(schema, mover));
     let file = match field.as_bytes()[0].to_ascii_lowercase() {
@@ -59,8 +86,7 @@ pub(super) fn read_en_passant(
 /// Writes both fields, each after a space.
 pub(super) fn write(schema: &Schema, mover: usize, row: &[i64], out: &mut String) {
     out.push(' ');
-    let held = schema.fen.castling.iter().filter(|right| row[schema.var_column(right.1)] != 0);
-    out.extend(held.map(|right| right.0));
+    castling::write(schema, row, out);
     out.push_str(if out.ends_with(' ') { "- " } else { " " });
     let file = |var| row[schema.var_column(var)] - schema.var_range(var).start();
     match schema.fen.en_passant.map_or(0, file) {
@@ -90,5 +116,30 @@ pub(super) fn drop_idle_en_passant(schema: &Schema, rules: &Evaluator, row: &mut
         if rules.first_broken(row).is_some() {
             row[column] = given;
         }
+    }
+}
+
+/// Gives `image` the rights of `position` that its model cannot hold. A symmetry has taken each
+/// cell of the one to `cells` of the other.
+pub fn carry_rights(position: &Position, image: &mut Position, cells: &[usize]) -> Result<()> {
+    let Some([castling, square]) = position.unheld_rights.as_deref() else { return Ok(()) };
+    let schema = &*position.schema;
+    let carried = || {
+        if position.row == image.row {
+            return Some([castling.clone(), square.clone()]);
+        }
+        let castling = castling::image(schema, castling, [&position.row, &image.row], cells)?;
+        let Some(cell) = schema.cells.iter().position(|cell| cell == square) else {
+            return Some([castling::in_order(&castling), square.clone()]);
+        };
+        let square = &schema.cells[cells[cell]];
+        let mover = ChessLike::new(schema).ok()?.mover(&image.row)?;
+        check_en_passant(schema, square, mover).ok()?;
+        Some([castling::in_order(&castling), square.clone()])
+    };
+    image.unheld_rights = carried().map(Arc::new);
+    match image.unheld_rights {
+        Some(_) => Ok(()),
+        None => position.check_rights_held("its image under the symmetry cannot have that"),
     }
 }

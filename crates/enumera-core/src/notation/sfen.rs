@@ -60,9 +60,9 @@ impl Codec for Sfen {
         match fields.next() {
             None => Ok(()),
             Some(comment) if comment.starts_with('#') => Ok(()),
-            Some("moves") => Err(unreadable(
-                "unexpected `moves`: moves are not played; give the position that they lead to",
-            )),
+            Some("moves") => {
+                Err(unreadable(format!("unexpected `moves`: {}", super::MOVES_NEED_PLAY)))
+            }
             Some(field) => Err(unreadable(format!(
                 "unexpected {}: only a move number may follow the hand",
                 quoted(field)

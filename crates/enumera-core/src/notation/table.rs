@@ -85,9 +85,11 @@ impl ColumnReader {
         if self.header.is_none() && is_object(trim(line)) {
             return found.items.push_back((number, self.field_of_record(line)));
         }
-        // A title may be the column's name, so a later header counts until data has come.
-        if !is_in_row && !self.has_data {
+        // A title may be just the column's name, and then the real header is wider.
+        let may_be_title = |header: &Header| header.width == 1 && !is_in_row && !self.has_data;
+        if self.header.as_ref().is_none_or(may_be_title) {
             match self.header_in(line) {
+                Ok(Some(header)) if header.width == 1 && self.header.is_some() => {}
                 Ok(None) => {}
                 Ok(header) => return self.header = header,
                 Err(error) => return found.items.push_back((number, Err(error))),
@@ -171,8 +173,9 @@ impl ColumnReader {
 impl Header {
     /// `None` for a row that is empty or a comment.
     fn cell_of(&self, mut cells: Vec<String>, name: &str) -> Result<Option<String>> {
+        // A row such as `#N/A,2` or `#7,...` is data.
         let is_comment =
-            cells[0].starts_with('#') && (cells.len() < self.width || self.column == 0);
+            (cells[0] == "#" || cells[0].starts_with("# ")) && cells.len() < self.width.max(2);
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if used == 0 || is_comment {
             return Ok(None);

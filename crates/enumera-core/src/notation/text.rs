@@ -1,6 +1,8 @@
 //! The `text` of a model that is not chess-like: the board, the piles, then `name=value` for each
 //! var. People store these lines, so what is written here never changes.
 
+use std::borrow::Cow;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::board::Board;
@@ -111,6 +113,11 @@ impl Codec for Text {
             shapes.cut(schema, row, &tags, "where two touch, write `_` after each cell of one")?;
         }
 
+        let text = match &self.piles {
+            Piles::List(_) if text.contains('[') => Cow::from(without_brackets(text)?),
+            _ => Cow::from(text),
+        };
+        let mut text = &*text;
         let mut given: SmallVec<[bool; 64]> = smallvec![false; schema.vars.len()];
         let mut filling = Filling::default();
         while let Some((word, rest)) = take_word(text) {
@@ -166,6 +173,25 @@ impl Codec for Text {
         }
         Ok(())
     }
+}
+
+/// `[As Ks] [Qh 7c 2d]` as `As Ks | Qh 7c 2d`.
+fn without_brackets(text: &str) -> Result<String> {
+    let mut plain = String::new();
+    for (number, part) in text.split(['[', ']']).enumerate() {
+        let (is_inside, part) = (number % 2 == 1, part.trim_matches([' ', '\t', ',']));
+        let is_named = take_word(part).is_some_and(|(word, _)| word.ends_with([':', '=', '|']));
+        let is_open = plain.is_empty() || plain.trim_end().ends_with([':', '|']);
+        if is_inside || !part.is_empty() {
+            plain += if is_open || is_named { "" } else { "| " };
+            plain.extend([if part.is_empty() { "." } else { part }, " "]);
+        }
+    }
+    let brackets = String::from_iter(text.matches(['[', ']']));
+    if !brackets.replace("[]", "").is_empty() {
+        return Err(unreadable("each `[` needs its `]`, with one pile between them"));
+    }
+    Ok(plain)
 }
 
 /// The next word and what follows. A `|` is a word of its own, and `:` and `=` end their words.

@@ -14,6 +14,7 @@ use crate::{Error, Schema, Setting};
 pub(super) struct Tidier {
     composes: bool,
     unescapes: bool,
+    drops_apostrophe: bool,
     pub comment_marks: &'static [char],
 }
 
@@ -33,6 +34,7 @@ impl Tidier {
             composes: format != Format::Text || !has(&joins_a_neighbour),
             unescapes: !matches!(format, Format::Json | Format::Pbn)
                 && !has(&|word| word.contains('\\')),
+            drops_apostrophe: !has(&|word| word.starts_with('\'')),
             comment_marks: if has(&|word| word.starts_with('%')) { &['#'] } else { &['#', '%'] },
         }
     }
@@ -41,7 +43,10 @@ impl Tidier {
         let text = trim(trim(text).trim_end_matches('\0'));
         // A table of one column has quotes around a cell with a comma or a space.
         let inside = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-        let mut text = Cow::from(inside.filter(|inside| !inside.contains('"')).map_or(text, trim));
+        let text = inside.filter(|inside| !inside.contains('"')).map_or(text, trim);
+        // An apostrophe keeps a spreadsheet from taking `+P...` for a formula.
+        let guarded = text.strip_prefix('\'').filter(|it| it.starts_with(['+', '=', '@']));
+        let mut text = Cow::from(guarded.filter(|_| self.drops_apostrophe).unwrap_or(text));
         // A model's names have their accents composed, but some systems save them apart.
         if self.composes && !text.is_ascii() {
             text = text.nfc().collect();

@@ -13,6 +13,7 @@ mod layout;
 mod outline;
 mod palette;
 mod panel;
+mod reading;
 mod sheet;
 mod targets;
 mod terminal;
@@ -21,6 +22,7 @@ mod tokens;
 
 use crate::Position;
 pub use heatmap::Heatmap;
+pub use reading::drawn_board_as_text;
 
 impl Position {
     /// A diagram in plain text, for a terminal. Every line ends in a newline.

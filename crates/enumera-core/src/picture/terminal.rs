@@ -48,7 +48,7 @@ fn boxes(position: &Position, faces: &Faces) -> Option<Vec<Option<usize>>> {
     Some(boxes)
 }
 
-fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
+pub(super) fn mark(position: &Position, faces: &Faces, piece: usize) -> String {
     match &faces.faces[piece] {
         Face::Chessman { hollow, solid, is_promoted } => {
             let is_dark = position.schema.pieces[piece].owner == Some(faces.dark_player);

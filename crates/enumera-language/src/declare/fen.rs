@@ -26,9 +26,15 @@ pub(super) fn read(
             return Err(Fault::new(message).at(key.span));
         };
         let var = untied_var(schema, &ties, value)?;
-        if schema.vars[var].values != (VarValues::Range { min: 0, max: 1 }) {
+        let reaches =
+            |max: usize| schema.vars[var].values == VarValues::Range { min: 0, max: max as i64 };
+        let holds_file = b"KQkq".contains(&letter) && grid.files <= 10 && reaches(grid.files);
+        if !reaches(1) && !holds_file {
             let fault = Fault::new("a castling right needs a var from 0 to 1").at(value.span);
-            return Err(fault.help("declare it as { min = 0, max = 1 }"));
+            return Err(fault.help(
+                "declare it as { min = 0, max = 1 }; or for K, Q, k or q, with the number of files \
+                 as its max, to hold the file of the rook",
+            ));
         }
         ties.castling.push((char::from(letter), var));
     }

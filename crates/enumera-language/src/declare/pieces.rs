@@ -136,22 +136,34 @@ fn declare_entry<'d>(
         "symbol",
         "moves",
         "number",
+        "name",
     ];
-    let [shared @ .., symbol, moves, number] = value.fields("a piece", keys)?;
-    let Some(number) = number else {
-        let symbol = symbol.map(read_symbol).transpose()?;
-        let name = Name { text: key.text.clone(), span: key.span };
-        return declare_kind(scope, name, symbol, shared, moves).map(|kind| kinds.push(kind));
-    };
-    if let Some(symbol) = symbol {
-        return Err(Fault::new("the symbols of numbered pieces are their numbers").at(symbol.span));
-    }
+    let [shared @ .., symbol, moves, number, spelled] = value.fields("a piece", keys)?;
     let first = scope.schema.pieces.len();
-    for ordinal in 1..=scope.at_least(1, number, "`number`")? {
-        let name = Name { text: format!("{}{ordinal}", key.text).into(), span: key.span };
-        kinds.push(declare_kind(scope, name, Some(ordinal.to_string()), shared, moves)?);
+    match (number, symbol) {
+        (None, _) => {
+            let symbol = symbol.map(read_symbol).transpose()?;
+            let name = Name { text: key.text.clone(), span: key.span };
+            kinds.push(declare_kind(scope, name, symbol, shared, moves)?);
+        }
+        (Some(_), Some(symbol)) => {
+            let fault = Fault::new("the symbols of numbered pieces are their numbers");
+            return Err(fault.at(symbol.span));
+        }
+        (Some(number), None) => {
+            for ordinal in 1..=scope.at_least(1, number, "`number`")? {
+                let name = Name { text: format!("{}{ordinal}", key.text).into(), span: key.span };
+                kinds.push(declare_kind(scope, name, Some(ordinal.to_string()), shared, moves)?);
+            }
+            scope.declare(key, Meaning::Family(first..scope.schema.pieces.len()))?;
+        }
     }
-    scope.declare(key, Meaning::Family(first..scope.schema.pieces.len())).map(drop)
+    if let Some(node) = spelled {
+        let (name, pieces) =
+            (node.text("a card's name in quotes")?, first..scope.schema.pieces.len());
+        scope.schema.spelled.0.push((name.to_owned(), pieces));
+    }
+    Ok(())
 }
 
 fn declare_kind<'d>(

@@ -40,6 +40,7 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("sorted", 1, 1, "`sorted(numbers)`, with a list or a loop", |s, a| s.sorted(&a[0])),
     ("runs", 2, 2, "`runs(pieces, cells) == [2, 1]`", |s, a| s.runs(&a[0], &a[1])),
     ("cards", 1, 1, "`cards('As Kd')`", |s, a| s.cards(&a[0])),
+    ("card", 1, 1, "`card(\"Lightning Bolt\")`", |s, a| s.card(&a[0])),
     ("has_all", 1, 2, "`has_all(pieces)` or `has_all(pieces, places)`", |s, a| s.has_all(a)),
     ("put", 2, 3, "`put(piece, places)` or `put(piece, piles, n)`", |s, a| s.place(false, a)),
     ("take", 2, 3, "`take(pieces, places)` or `take(piece, piles, n)`", |s, a| s.place(true, a)),

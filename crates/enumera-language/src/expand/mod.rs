@@ -21,6 +21,7 @@ mod runs;
 mod sets;
 mod shapes;
 mod shorthand;
+mod spelled;
 mod steps;
 mod subscripts;
 mod tally;

@@ -49,14 +49,14 @@ impl Audit {
         self.seen.add(position, line)
     }
 
-    /// How many different positions or classes of the space the list has had.
+    /// How many different positions or classes the list has had.
     pub fn distinct(&self) -> u64 {
         self.seen.distinct()
     }
 
     /// How many it has not had.
     pub fn missing_count(&self) -> BigUint {
-        &self.count - self.distinct()
+        &self.count - self.seen.first_lines.len()
     }
 
     /// Those that it has not had, with their indices, in order. Each is found when it is asked for.

@@ -48,6 +48,10 @@ pub struct Duplicates {
     pub(super) indexed: Option<Space>,
     pub(super) count: Option<BigUint>,
     pub(super) first_lines: FxHashMap<Key, u64>,
+    /// Positions with rights that the model cannot hold. No symmetry is known to keep those.
+    with_rights: FxHashMap<Key, u64>,
+    /// The keys in `first_lines` that only such positions have had.
+    only_with_rights: FxHashSet<Key>,
     key_bytes: usize,
     /// The memory that is known to be within the limits.
     allowed_bytes: usize,
@@ -85,12 +89,15 @@ fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
 
 impl Duplicates {
     pub(super) fn new(space: &Space, indexed: Option<Space>, count: Option<BigUint>) -> Duplicates {
-        let (first_lines, key_bytes, allowed_bytes, starts) = Default::default();
+        let (first_lines, with_rights, only_with_rights, key_bytes, allowed_bytes, starts) =
+            Default::default();
         Duplicates {
             space: space.clone(),
             indexed,
             count,
             first_lines,
+            with_rights,
+            only_with_rights,
             key_bytes,
             allowed_bytes,
             starts,
@@ -100,7 +107,11 @@ impl Duplicates {
     fn key(&self, position: &Position) -> Result<Key> {
         Ok(match &self.indexed {
             Some(space) => Key::of_index(&space.rank(position)?),
-            None => Key::of_row(self.space.canonical(position)?.position.row()),
+            None => {
+                let without_rights =
+                    Position::new(position.shared_schema(), position.row().to_vec());
+                Key::of_row(self.space.canonical(&without_rights)?.position.row())
+            }
         })
     }
 
@@ -108,12 +119,24 @@ impl Duplicates {
     /// which it first did. A position outside the space is an [`ErrorKind::Position`] error that
     /// names the rule, after which the list can go on.
     pub fn add(&mut self, position: &Position, line: u64) -> Result<Option<u64>> {
-        let (key, distinct) = (self.key(position)?, self.first_lines.len());
-        if let Some(&first) = self.first_lines.get(&key) {
+        let key = self.key(position)?;
+        let exact = position.unheld_rights().map(|rights| {
+            Key::of_row(&Vec::from_iter(
+                position.row().iter().copied().chain(rights.bytes().map(i64::from)),
+            ))
+        });
+        let first = match &exact {
+            Some(exact) => self.with_rights.get(exact),
+            None => self.first_lines.get(&key).filter(|_| !self.only_with_rights.contains(&key)),
+        };
+        if let Some(&first) = first {
             return Ok(Some(first));
         }
+        let distinct =
+            self.first_lines.len() + self.with_rights.len() + self.only_with_rights.len();
+        let size = |key: &Key| if let Key::Bytes(bytes) = key { 16 + bytes.len() } else { 0 };
         let key_bytes =
-            self.key_bytes + if let Key::Bytes(bytes) = &key { 16 + bytes.len() } else { 0 };
+            self.key_bytes + size(&key) + exact.as_ref().map_or(0, |it| size(it) + size(&key));
         // While a table grows, it has room for three and a half times its entries.
         let bytes = key_bytes + (distinct + 1) * (size_of::<(Key, u64)>() + 1) * 7 / 2;
         if bytes > self.allowed_bytes {
@@ -124,8 +147,15 @@ impl Duplicates {
             })?;
             self.allowed_bytes = more;
         }
-        if let Entry::Vacant(entry) = self.first_lines.entry(key) {
-            entry.insert(line);
+        if let Some(exact) = exact {
+            self.with_rights.insert(exact, line);
+            if let Entry::Vacant(entry) = self.first_lines.entry(key) {
+                self.only_with_rights.insert(entry.key().clone());
+                entry.insert(line);
+            }
+        } else {
+            self.only_with_rights.remove(&key);
+            self.first_lines.insert(key, line);
         }
         self.key_bytes = key_bytes;
         if self.starts.len() < MOST_STARTS {
@@ -134,9 +164,10 @@ impl Duplicates {
         Ok(None)
     }
 
-    /// How many different positions or classes of the space the list has had.
+    /// How many different positions or classes the list has had. Positions that differ in
+    /// [rights that the model cannot hold](Position::unheld_rights) are different.
     pub fn distinct(&self) -> u64 {
-        self.first_lines.len() as u64
+        (self.first_lines.len() + self.with_rights.len() - self.only_with_rights.len()) as u64
     }
 
     /// Whether the space was quick to count.

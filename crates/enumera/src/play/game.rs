@@ -9,7 +9,7 @@ use crate::language::Changes;
 use crate::model::game::Start;
 use crate::model::position::PositionParts;
 use crate::space::lazy::Lazy;
-use crate::{Error, ErrorKind, Format, Position, Result, Setting, Space, Tuning};
+use crate::{Error, ErrorKind, Position, Result, Setting, Space, Tuning};
 use enumera_play::moves::interpreter::MoveInterpreter;
 use enumera_play::moves::{CompiledGame, Switches};
 use enumera_play::numbering::keys::KeyFormat;
@@ -113,7 +113,7 @@ impl Game {
             (None, Some(Start::Positions(texts))) => {
                 let read = |text: &str| {
                     whole
-                        .parse(text, Format::Text)
+                        .parse_stored(text)
                         .and_then(|position| interpreter.check(position.row()).map(|()| position))
                 };
                 let starts = texts.iter().map(|(text, location)| {
@@ -227,6 +227,7 @@ impl Game {
 
     pub(super) fn row_in_play<'a>(&self, position: &'a Position) -> Result<&'a [i64]> {
         let row = position.row_in(&self.parts.whole.definition().schema)?;
+        position.check_rights_held("play would go on without that")?;
         match self.interpreter().definition.game {
             Some(_) => self.interpreter().check(row)?,
             None => self.parts.whole.check(position)?,

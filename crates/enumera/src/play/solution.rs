@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::game::Game;
 use super::header::model_in;
 use super::moves::Move;
-use crate::{Error, ErrorKind, Format, Indexer, Limits, Position, Result, Space};
+use crate::{Error, ErrorKind, Indexer, Limits, Position, Result, Space};
 use enumera_play::numbering::{ABSENT, Numbering};
 use enumera_play::retrograde::summary::Summary;
 use enumera_play::retrograde::table::{TableEntry, ValueTable};
@@ -60,7 +60,7 @@ impl Solution {
         let mut game =
             if header["moves"] == "model" { space.game()? } else { Game::without_moves(&space) };
         if let Some(from) = header["from"].as_str() {
-            game = game.starting_at(&space.parse(from, Format::Text)?)?;
+            game = game.starting_at(&space.parse_stored(from)?)?;
         }
         let whole = &game.parts.whole;
         let (indexer, key_width) = match header["fingerprint"].as_str() {

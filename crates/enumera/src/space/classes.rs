@@ -118,7 +118,9 @@ impl Symmetry {
                     format!("the image would have {piece} in {pile}, where it may not be"),
                 )
             })?;
-        Ok(Position::new(schema, row))
+        let mut image = Position::new(schema, row);
+        crate::notation::carry_rights(position, &mut image, &self.renaming.cells)?;
+        Ok(image)
     }
 
     /// What moves, by name, with empty sections left out:

@@ -34,3 +34,4 @@ mod saved;
 mod shape_notations;
 mod shapes;
 mod startpos;
+mod written_positions;

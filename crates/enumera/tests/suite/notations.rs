@@ -132,7 +132,7 @@ fn untidy_fen_reads_alike() {
     let empty = ["k3/4/4/K3", "k3/4/4/K3[] w", "k3/4/4/K3[-] w - -", "k3/4/4/K3/ w - - 5 9"];
     let full = [
         "k3/4/4/K3/wW b",
-        "\u{feff}  k3/4/4/K3 [Ww]\tb   KQkq  a3 0 1 \r\n",
+        "\u{feff}  k3/4/4/K3 [Ww]\tb   -  - 0 1 \r\n",
         "k3/4/4/K3[Ww] b - - bm W@b2; id \"moves a/b\";",
         "k3/4/4/K3[Ww] b;D1 6",
         "k3/4/4/K3[Ww] b - - 0 1 [0.5] 1/2-1/2",

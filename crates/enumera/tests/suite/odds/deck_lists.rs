@@ -1,36 +1,75 @@
 //! Deck lists as deck builders export them.
 
-use enumera::Model;
+use enumera::{DeckList, Model, Setting};
 
 /// Each piece of the model, and its copies.
-fn deck(list: impl AsRef<[u8]>) -> String {
-    let model = Model::from_deck_list(list).unwrap_or_else(|error| panic!("{error}"));
+fn pieces(model: Model) -> String {
     let space = model.set("hand_size", 1).space().unwrap();
     let copies =
         |piece| format!("{piece} {}", space.odds(&format!("has({piece})"), &[]).unwrap().ways);
     Vec::from_iter(space.schema().pieces().map(copies)).join(", ")
 }
 
+fn deck(list: impl AsRef<[u8]>) -> String {
+    pieces(Model::from_deck_list(list).unwrap_or_else(|error| panic!("{error}")))
+}
+
 #[test]
-fn every_export_gives_the_same_deck() {
-    let lists = [
-        "Deck\n4 Jötun Grunt (CSP) 8\n2 Fire // Ice\n2x fire/ice\n52 Gaea's Cradle\n\nSideboard\n3 Jötun Grunt",
-        "4 Jo\u{308}tun Grunt\r\n4 Fire /// Ice\r\n52 Gaea’s Cradle\r\n\r\n15 Duress\r\n",
-        "About\rName Mine\r\rCommander\r1 Atraxa\r\r4 x Jötun Grunt\rFire // Ice x4\r52\tGaea's Cradle",
-        "// Mine\n4 [CSP] Jötun Grunt\n4 Fire // Ice\nSB: 2 Duress\n52 Gaea's Cradle\n//Sideboard\n1 Opt",
-        "4x Jötun Grunt (csp) 8 *F* [Creature] ^Have,#37d67a^\n1x Opt (xln) 65 [Maybeboard{noDeck}]\n\
-         4x Fire // Ice (plst) APC-128\n52x Gaea's Cradle [USG]",
-        "\u{feff}Creatures (4)\n4 Jötun Grunt\n\nSpells:\n4 Fire // Ice\n\nLANDS (52)\n52 Gaea's Cradle\nSIDEBOARD:\nLands\n1 Wastes",
-        "### Mine\n# Class: Mage\n# 4x (2) Jötun Grunt\n# 4x (2) Fire // Ice\n# 52x (0) Gaea's Cradle\nAAECAf0EAA+7ApUDqwS0BOYEAA==",
-    ];
-    for list in lists {
-        assert_eq!(deck(list), "jotun_grunt 4, fire_ice 4, gaeas_cradle 52", "{list}");
+fn every_list_gives_its_deck_or_is_refused() {
+    let file: toml::Table = include_str!("../../data/deck-lists.toml").parse().unwrap();
+    let mut faults = Vec::new();
+    for case in file["case"].as_array().unwrap() {
+        let text = |key: &str| case.get(key).map(|value| value.as_str().unwrap());
+        let size = case.get("size").map(|size| size.as_integer().unwrap() as u64);
+        let list = text("list").unwrap();
+        let saved = format!("\u{feff}{}", list.replace('\n', " \r\n"));
+        for list in [list, &saved] {
+            let found = match DeckList::read(list, size) {
+                Ok(DeckList { model, summary, .. }) => format!("{}. {summary}.", pieces(model)),
+                Err(error) => format!("refused: {error}"),
+            };
+            let is_right = match (text("deck"), text("refused")) {
+                (Some(deck), _) => found.starts_with(&format!("{deck}. ")),
+                (None, Some(words)) => found.starts_with("refused") && found.contains(words),
+                (None, None) => found.starts_with("jotun_grunt 4, fire_ice 4, gaeas_cradle 52. "),
+            };
+            if !is_right || text("summary").is_some_and(|it| !found.ends_with(&format!("{it}."))) {
+                faults.push(format!("{list}\n=> {found}"));
+                break;
+            }
+        }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
     let wide = Vec::from_iter("\u{feff}7 Jötun".encode_utf16().flat_map(u16::to_be_bytes));
     assert_eq!(deck(wide), "jotun 7");
-    assert_eq!(deck("45 Bolt\n\n15 Mountain"), "bolt 45, mountain 15");
-    let tagged = Model::from_deck_list(lists[5]).unwrap().space().unwrap();
-    assert_eq!(tagged.heatmap("lands", &[]).unwrap().get("hand").unwrap().to_string(), "91/15");
+}
+
+#[test]
+fn types_and_categories_are_tags() {
+    let list = "Lands (20)\n20 Mountain\n// Burn\n4 Bolt #Cheap Burn #!Red\n6x Maker [Tokens,Land]\n30 Red";
+    let space = Model::from_deck_list(list).unwrap().set("hand_size", 1).space().unwrap();
+    let ways = |tag| space.odds(&format!("has({tag})"), &[]).unwrap().ways.to_string();
+    let tags = ["lands", "land", "tokens", "cheap_burn", "red_2", "red"];
+    assert_eq!(tags.map(ways), ["26", "6", "6", "4", "4", "30"]);
+}
+
+#[test]
+fn a_card_is_asked_for_as_the_list_spells_it() {
+    let list =
+        "1 Lim-Dûl's Vault (ALL) 1\n2 Nidoran ♀\n3 Nidoran ♂\n4 Count\n5 Day // Night\n6 ?\n7 !";
+    let space = Model::from_deck_list(list).unwrap().set("hand_size", 1).space().unwrap();
+    let odds = |name: &str| space.odds(&format!("has(card(\"{name}\"))"), &[]);
+    let names = ["lim-dul’s vault", "Nidoran ♀", "Nidoran ♂", "Count", "Day", "?", "!"];
+    for (copies, name) in (1u32..).zip(names) {
+        assert_eq!(odds(name).unwrap().ways, copies.into(), "{name}");
+    }
+    assert_eq!(odds("Lim-Dûl's Vault (ALL) 1").unwrap().ways, 1u32.into());
+    for name in ["Lim-Dul's Valut", "Vault"] {
+        let error = odds(name).unwrap_err().to_string();
+        assert!(error.contains("did you mean `Lim-Dûl's Vault`?"), "{error}");
+    }
+    let by_hand = Model::built_in("magic").unwrap().space().unwrap();
+    assert_eq!(by_hand.odds("has(card('Bolt'))", &[]), by_hand.odds("has(bolt)", &[]));
 }
 
 #[test]
@@ -43,9 +82,11 @@ fn any_name_stays_text() {
         ("Count", "count_card"),
         ("Not", "not_card"),
         ("Hand", "hand_2"),
-        ("???", "card"),
-        ("!!!", "card_2"),
+        ("???", "unnamed_card"),
+        ("!!!", "unnamed_card_2"),
         ("Æther Vial", "aether_vial"),
+        ("Jinzo #7", "jinzo_7"),
+        ("Pip-Boy 3000", "pip_boy_3000"),
         ("ドラゴン", "ドラゴン"),
     ];
     let list: String = names.iter().map(|(name, _)| format!("2 {name}\n")).collect();
@@ -56,18 +97,10 @@ fn any_name_stays_text() {
 }
 
 #[test]
-fn a_line_that_cannot_be_read_is_named() {
-    let lists: [(&[u8], &str); 7] = [
-        (b"4 Bolt\r\nShock\r\n", "line 2: cannot read `Shock`"),
-        (b"4 Bolt\n\nShock (4)", "line 3"),
-        (b"4 Bolt\nName Sticker Goblin", "line 2"),
-        (b"-4 Bolt", "line 1"),
-        (b"99999999999 Bolt", "line 1"),
-        (b"4 Bolt\n4 J\xf6tun", "line 2"),
-        (b"Sideboard\n4 Bolt", "no cards"),
-    ];
-    for (list, words) in lists {
-        let error = Model::from_deck_list(list).unwrap_err();
-        assert!(error.to_string().contains(words), "{error}");
-    }
+fn what_is_no_list_is_refused() {
+    let error = |list: &[u8]| Model::from_deck_list(list).unwrap_err();
+    assert!(error(b"4 Bolt\n4 J\xf6tun").to_string().starts_with("line 2"));
+    assert!(error(b"Pok\xe9mon: 4\n4 Bolt").to_string().contains("UTF-8"));
+    assert!(error("<a>".repeat(100_000).as_bytes()).to_string().contains("nested"));
+    assert_eq!(error(b"4 Bolt\n\n4 Shock").setting(), Some(Setting::DeckSize));
 }
