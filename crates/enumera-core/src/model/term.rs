@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
+use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
 /// No term is nested deeper than this, so later stages may recurse.
@@ -114,6 +115,66 @@ impl TermId {
 }
 
 impl Term {
+    /// What the term makes of the values of its parts. `None` is missing, and so is here any term
+    /// that reads the position itself.
+    #[inline(always)]
+    pub fn arithmetic(&self, mut value: impl FnMut(TermId) -> Option<i64>) -> Option<i64> {
+        Some(match self {
+            Term::Constant(value) => *value,
+            Term::Sum(constant, parts) => {
+                parts.iter().try_fold(*constant, |sum, &(weight, part)| {
+                    Some(sum.saturating_add(weight.saturating_mul(value(part)?)))
+                })?
+            }
+            Term::Product(left, right) => value(*left)?.saturating_mul(value(*right)?),
+            Term::Quotient(part, -1) => value(*part)?.saturating_neg(),
+            Term::Quotient(part, divisor) => Integer::div_floor(&value(*part)?, divisor),
+            Term::Remainder(part, -1) => value(*part).and(Some(0))?,
+            Term::Remainder(part, divisor) => value(*part)?.mod_floor(divisor),
+            Term::Min(parts) => {
+                parts.iter().try_fold(i64::MAX, |min, &part| Some(min.min(value(part)?)))?
+            }
+            Term::Max(parts) => {
+                parts.iter().try_fold(i64::MIN, |max, &part| Some(max.max(value(part)?)))?
+            }
+            Term::Abs(part) => value(*part)?.saturating_abs(),
+            Term::If { condition, then, otherwise } => {
+                let taken = if value(*condition) == Some(1) { then } else { otherwise };
+                value(*taken)?
+            }
+            Term::Compare(comparison, left, right) => {
+                let sides = value(*left).zip(value(*right));
+                sides.is_some_and(|(left, right)| comparison.holds(left, right)).into()
+            }
+            Term::Not(part) => (value(*part) != Some(1)).into(),
+            Term::All(parts) => parts.iter().all(|&part| value(part) == Some(1)).into(),
+            Term::Any(parts) => parts.iter().any(|&part| value(part) == Some(1)).into(),
+            _ => return None,
+        })
+    }
+
+    /// The same term with each of its parts replaced, in order.
+    pub fn with_parts(&self, mut image: impl FnMut(TermId) -> TermId) -> Term {
+        let mut term = self.clone();
+        let mut replace = |part: &mut TermId| *part = image(*part);
+        match &mut term {
+            Term::Sum(_, parts) => parts.iter_mut().for_each(|(_, part)| replace(part)),
+            Term::Quotient(part, _)
+            | Term::Remainder(part, _)
+            | Term::Abs(part)
+            | Term::Not(part) => replace(part),
+            Term::Product(a, b) | Term::Compare(_, a, b) => [a, b].into_iter().for_each(replace),
+            Term::If { condition, then, otherwise } => {
+                [condition, then, otherwise].into_iter().for_each(replace)
+            }
+            Term::Min(parts) | Term::Max(parts) | Term::All(parts) | Term::Any(parts) => {
+                parts.iter_mut().for_each(replace)
+            }
+            _ => {}
+        }
+        term
+    }
+
     /// Visits the terms that this one is made of, in order.
     pub fn for_each_part(&self, mut visit: impl FnMut(TermId)) {
         match self {

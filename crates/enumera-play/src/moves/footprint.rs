@@ -15,6 +15,7 @@ pub struct Footprint {
     /// All that it looks at or changes.
     pub reads: FixedBitSet,
     pub writes: FixedBitSet,
+    pub reads_stuck: bool,
     /// About how many terms it has.
     pub size: usize,
 }
@@ -36,7 +37,8 @@ impl Footprint {
 
     fn of(definition: &Definition, root: TermOrStep) -> Self {
         let columns = FixedBitSet::with_capacity(definition.schema.width());
-        let mut footprint = Self { reads: columns.clone(), writes: columns, size: 0 };
+        let mut footprint =
+            Self { reads: columns.clone(), writes: columns, reads_stuck: false, size: 0 };
         let (mut pending, mut seen) = (vec![root], FxHashSet::default());
         while let Some(part) = pending.pop() {
             match (part, &definition.game) {
@@ -65,6 +67,7 @@ impl Footprint {
                     .filter(|(_, slot)| places[cells + slot.pile] && pieces[slot.piece]);
                 self.reads.extend(slots.map(|(column, _)| column));
             }
+            Term::Stuck => self.reads_stuck = true,
             Term::Var(var) => self.reads.insert(schema.var_column(*var)),
             Term::Pos { pieces, .. } if pieces.is_clear() => {}
             Term::Pos { .. } | Term::Attacks { .. } | Term::Groups(_) | Term::Whole(_) => {

@@ -164,7 +164,8 @@ impl KeySet {
             .map(|&number| number.into())
     }
 
-    pub fn insert(&mut self, key: &[u64]) {
+    /// Gives its number, whether it is new or not.
+    pub fn insert(&mut self, key: &[u64]) -> u32 {
         let (number, width, keys) = (self.len() as u32, self.width, &self.keys);
         let key_of = |number: &u32| &keys[*number as usize * width..][..width];
         let entry = self.numbers.entry(
@@ -172,9 +173,11 @@ impl KeySet {
             |old| key_of(old) == key,
             |old| FxBuildHasher.hash_one(key_of(old)),
         );
-        if *entry.or_insert(number).get() == number {
+        let own = *entry.or_insert(number).get();
+        if own == number {
             self.keys.extend_from_slice(key);
         }
+        own
     }
 
     /// Numbers the keys in rising order.

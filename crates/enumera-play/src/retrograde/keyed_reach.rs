@@ -46,7 +46,7 @@ impl<'a> KeyedReach<'a> {
         self.starts
             .chunks(self.compiled.width())
             .filter_map(|words| self.format.of_class(words))
-            .for_each(|key| keys.insert(&key));
+            .for_each(|key| _ = keys.insert(&key));
         keys
     }
 
@@ -104,7 +104,7 @@ impl<'a> KeyedReach<'a> {
                 ))
             });
             for (keys, entries) in found.collect::<Result<Vec<_>>>()? {
-                keys.chunks(self.format.width).for_each(|key| into.insert(key));
+                keys.chunks(self.format.width).for_each(|key| _ = into.insert(key));
                 entries.into_iter().for_each(|entry| self.made[entry as usize] = true);
             }
             self.budget.set_steps(last - numbers.start, numbers.len());

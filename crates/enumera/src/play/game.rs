@@ -11,6 +11,7 @@ use crate::model::position::PositionParts;
 use crate::space::lazy::Lazy;
 use crate::{Error, ErrorKind, Position, Result, Setting, Space, Tuning};
 use enumera_play::moves::interpreter::MoveInterpreter;
+use enumera_play::moves::packed::PackedGame;
 use enumera_play::moves::{CompiledGame, Switches};
 use enumera_play::numbering::keys::KeyFormat;
 use enumera_play::retrograde::keyed_reach::KeyedReach;
@@ -30,6 +31,7 @@ pub(super) struct GameParts {
     pub interpreter: Arc<MoveInterpreter>,
     engine: Lazy<CompiledGame>,
     format: Lazy<Arc<KeyFormat>>,
+    packed: Lazy<Arc<PackedGame>>,
 }
 
 impl Space {
@@ -72,6 +74,7 @@ impl Game {
                 interpreter: Arc::new(interpreter),
                 engine,
                 format,
+                packed: Lazy::new(limits),
             }),
             from: None,
         }
@@ -250,6 +253,12 @@ impl Game {
         self.parts.engine.get(|| {
             CompiledGame::new(self.interpreter(), group, self.switches(), || self.key_format())
         })
+    }
+
+    pub(super) fn packed(&self) -> Result<&Arc<PackedGame>> {
+        let compile =
+            || PackedGame::new(self.interpreter(), self.switches().compiles, &self.budget());
+        self.parts.packed.get(|| compile().map(Arc::new))
     }
 
     pub(super) fn switches(&self) -> Switches {

@@ -7,6 +7,8 @@ mod fit;
 mod game;
 mod header;
 mod moves;
+#[cfg(test)]
+mod packed_tests;
 mod perft;
 mod reach;
 mod shard;

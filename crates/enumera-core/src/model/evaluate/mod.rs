@@ -12,7 +12,6 @@ pub mod steps;
 
 use std::sync::Arc;
 
-use num_integer::Integer;
 use smallvec::{SmallVec, smallvec};
 
 use super::definition::Definition;
@@ -143,7 +142,6 @@ impl<'a> Trial<'a> {
 
     fn compute(&mut self, term: &Term) -> Option<i64> {
         Some(match term {
-            Term::Constant(value) => *value,
             Term::Count(pieces, places) => self.count(pieces, places),
             Term::Pos { pieces, nth } => self.occupancy.cells(pieces).nth(*nth)? as i64,
             Term::Attacks { attackers, target } => {
@@ -159,36 +157,9 @@ impl<'a> Trial<'a> {
                 board::is_whole(schema, &self.row[..schema.cells.len()], *piece).into()
             }
             Term::Var(var) => self.row[self.model.definition.schema.var_column(*var)],
-            Term::Sum(constant, parts) => {
-                parts.iter().try_fold(*constant, |sum, &(weight, part)| {
-                    Some(sum.saturating_add(weight.saturating_mul(self.value(part)?)))
-                })?
-            }
-            Term::Product(left, right) => self.value(*left)?.saturating_mul(self.value(*right)?),
-            Term::Quotient(part, -1) => self.value(*part)?.saturating_neg(),
-            Term::Quotient(part, divisor) => Integer::div_floor(&self.value(*part)?, divisor),
-            Term::Remainder(part, -1) => self.value(*part).and(Some(0))?,
-            Term::Remainder(part, divisor) => self.value(*part)?.mod_floor(divisor),
-            Term::Min(parts) => {
-                parts.iter().try_fold(i64::MAX, |min, &part| Some(min.min(self.value(part)?)))?
-            }
-            Term::Max(parts) => {
-                parts.iter().try_fold(i64::MIN, |max, &part| Some(max.max(self.value(part)?)))?
-            }
-            Term::Abs(part) => self.value(*part)?.saturating_abs(),
-            Term::If { condition, then, otherwise } => {
-                let taken = if self.holds(*condition) { then } else { otherwise };
-                self.value(*taken)?
-            }
-            Term::Compare(comparison, left, right) => {
-                let sides = self.value(*left).zip(self.value(*right));
-                sides.is_some_and(|(left, right)| comparison.holds(left, right)).into()
-            }
-            Term::Not(part) => (!self.holds(*part)).into(),
-            Term::All(parts) => parts.iter().all(|&part| self.holds(part)).into(),
-            Term::Any(parts) => parts.iter().any(|&part| self.holds(part)).into(),
             Term::Can(step) => self.can(*step).into(),
             Term::Stuck => self.is_stuck.into(),
+            _ => term.arithmetic(|part| self.value(part))?,
         })
     }
 

@@ -1,0 +1,91 @@
+//! Tests a position against many cubes at once, as routers classify packets by bit vectors.
+//!
+//! A *literal* says that one column has one of some values, and a *cube* is a conjunction of
+//! literals. For each chunk of columns a table gives the cubes that the chunk's bits allow, a bit
+//! for each. The cubes that hold are the AND of one entry from each table.
+
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
+
+use super::layout::{Field, PackedLayout};
+use crate::model::words::ones;
+
+/// For each column, the offsets that it may have.
+pub(super) type Cube = BTreeMap<usize, FixedBitSet>;
+
+/// A branch that the processor may guess wrong is worth this many lookups.
+const LOOKUPS_FOR_A_BRANCH: usize = 6;
+
+pub(super) struct Classifier {
+    pub blocks: Box<[Block]>,
+}
+
+/// Up to 64 cubes, and only the chunks that those read.
+pub(super) struct Block {
+    all: u64,
+    /// Tables that by themselves rule out all cubes where the board is vacant.
+    first: Box<[(Field, Box<[u64]>)]>,
+    rest: Box<[(Field, Box<[u64]>)]>,
+}
+
+impl Classifier {
+    pub fn new(layout: &PackedLayout, cubes: &[&Cube]) -> Self {
+        Self { blocks: cubes.chunks(64).map(|cubes| Block::new(layout, cubes)).collect() }
+    }
+
+    #[inline(always)]
+    pub fn any(&self, words: &[u64]) -> bool {
+        self.blocks.iter().any(|block| block.matches(words) != 0)
+    }
+
+    /// The numbers of the cubes that hold, in rising order.
+    #[inline(always)]
+    pub fn matches(&self, words: &[u64]) -> impl Iterator<Item = usize> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.flat_map(|(at, block)| ones(block.matches(words)).map(move |bit| 64 * at + bit))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let tables = self.blocks.iter().flat_map(|block| block.first.iter().chain(&block.rest));
+        tables.map(|(_, table)| size_of_val(&**table)).sum()
+    }
+}
+
+impl Block {
+    fn new(layout: &PackedLayout, cubes: &[&Cube]) -> Self {
+        let all = u64::MAX >> (64 - cubes.len());
+        let mut allowed = BTreeMap::<usize, Vec<u64>>::new();
+        for (bit, cube) in cubes.iter().enumerate() {
+            for (&column, offsets) in *cube {
+                let own = allowed.entry(column).or_insert_with(|| vec![all; offsets.len()]);
+                offsets.zeroes().for_each(|offset| own[offset] &= !(1 << bit));
+            }
+        }
+        let columns = Vec::from_iter(allowed.keys().copied());
+        let mut rest =
+            layout.tabulate(&columns, all, |column, offset| allowed[&column][offset], |a, b| a & b);
+        rest.sort_by_key(|(_, table)| table[0].count_ones());
+        let mut left = all;
+        let needed = rest.iter().position(|(_, table)| {
+            left &= table[0];
+            left == 0
+        });
+        let early = needed
+            .map(|last| last + 1)
+            .filter(|early| 2 * early + LOOKUPS_FOR_A_BRANCH <= rest.len());
+        let first = rest.drain(..early.unwrap_or(0)).collect();
+        Self { all, first, rest: rest.into() }
+    }
+
+    /// A bit for each cube that holds.
+    #[inline(always)]
+    pub fn matches(&self, words: &[u64]) -> u64 {
+        let narrow =
+            |left, (field, table): &(Field, Box<[u64]>)| left & field.look_up(table, words);
+        match self.first.iter().fold(self.all, narrow) {
+            0 => 0,
+            left => self.rest.iter().fold(left, narrow),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A position as bit fields in a few words. The words are also its exact key.
+
+use std::ops::Range;
+
+use crate::model::words::WordLayout;
+
+/// A column of at most so many bits is *narrow*: any function of it is a table.
+pub(super) const MOST_TABLE_BITS: u32 = 10;
+/// Neighbouring columns are looked up together while their table stays this small.
+const MOST_CHUNK_BITS: u32 = 9;
+
+/// Some bits of one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Field {
+    pub word: u32,
+    pub shift: u32,
+    /// The bits, from the lowest.
+    pub mask: u64,
+}
+
+/// A cell, a pile count or a var. Its field holds its value less `min`.
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    pub field: Field,
+    pub min: i64,
+    /// The largest value, less `min`.
+    pub span: u64,
+    /// Columns with the same number lie side by side, and can share a table. A wide one has none.
+    pub chunk: Option<usize>,
+}
+
+pub struct PackedLayout {
+    pub(super) columns: Vec<Column>,
+    width: usize,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn read(self, words: &[u64]) -> u64 {
+        words[self.word as usize] >> self.shift & self.mask
+    }
+
+    /// The entry for these bits, in a table with one for each of their values.
+    #[inline(always)]
+    pub fn look_up<T: Copy>(self, table: &[T], words: &[u64]) -> T {
+        table[self.read(words) as usize]
+    }
+
+    /// `value` as it stands in the word.
+    #[inline(always)]
+    pub fn placed(self, value: u64) -> u64 {
+        value << self.shift
+    }
+}
+
+impl Column {
+    pub fn max(&self) -> i64 {
+        self.min.wrapping_add_unsigned(self.span)
+    }
+
+    #[inline(always)]
+    pub fn value(&self, words: &[u64]) -> i64 {
+        self.min.wrapping_add_unsigned(self.field.read(words))
+    }
+
+    /// The values less `min`, if the column is narrow.
+    pub fn offsets(&self) -> Option<Range<usize>> {
+        self.chunk.map(|_| 0..self.span as usize + 1)
+    }
+}
+
+impl PackedLayout {
+    pub fn new(words: &WordLayout) -> Self {
+        let cells = std::iter::repeat_n((0, words.boards.len() as u64), words.cells);
+        let ranges = cells.chain(words.numbers.iter().map(|number| (number.min, number.span)));
+        let (mut word, mut used) = (0, 0);
+        let (mut chunk, mut chunk_bits) = (0, 0);
+        let place = |(min, span): (i64, u64)| {
+            let bits = (u64::BITS - span.leading_zeros()).max(1);
+            let starts_word = used + bits > u64::BITS;
+            if starts_word {
+                (word, used) = (word + 1, 0);
+            }
+            if starts_word || chunk_bits + bits > MOST_CHUNK_BITS {
+                (chunk, chunk_bits) = (chunk + 1, 0);
+            }
+            let field = Field { word, shift: used, mask: u64::MAX >> (u64::BITS - bits) };
+            used += bits;
+            chunk_bits += bits;
+            Column { field, min, span, chunk: (bits <= MOST_TABLE_BITS).then_some(chunk) }
+        };
+        let columns = ranges.map(place).collect();
+        Self { columns, width: word as usize + 1 }
+    }
+
+    /// How many words a position has.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The words of a row whose values are within their ranges.
+    pub fn pack(&self, row: &[i64]) -> Vec<u64> {
+        let mut words = vec![0; self.width];
+        for (Column { field, min, .. }, value) in self.columns.iter().zip(row) {
+            words[field.word as usize] |= field.placed(value.abs_diff(*min));
+        }
+        words
+    }
+
+    pub fn row(&self, words: &[u64]) -> Vec<i64> {
+        self.columns.iter().map(|column| column.value(words)).collect()
+    }
+
+    /// Joins a function of each of some narrow columns, given in rising order, into one table for
+    /// each chunk. `entry` takes a column and its offset, and `join` has the identity `neutral`.
+    pub(super) fn tabulate<T: Clone>(
+        &self,
+        columns: &[usize],
+        neutral: T,
+        entry: impl Fn(usize, usize) -> T,
+        join: impl Fn(&T, &T) -> T,
+    ) -> Vec<(Field, Box<[T]>)> {
+        let chunks = columns.chunk_by(|&a, &b| self.columns[a].chunk == self.columns[b].chunk);
+        let tabulate = |used: &[usize]| {
+            let mut table = vec![neutral.clone()];
+            for column in used[0]..=used[used.len() - 1] {
+                let Column { field, span, .. } = self.columns[column];
+                let is_used = used.contains(&column);
+                let own = (0..=field.mask).map(|offset| match is_used && offset <= span {
+                    true => entry(column, offset as usize),
+                    false => neutral.clone(),
+                });
+                let rows = own.map(|own| Vec::from_iter(table.iter().map(|low| join(low, &own))));
+                table = rows.flatten().collect();
+            }
+            let field = Field { mask: table.len() as u64 - 1, ..self.columns[used[0]].field };
+            (field, table.into())
+        };
+        chunks.map(tabulate).collect()
+    }
+}

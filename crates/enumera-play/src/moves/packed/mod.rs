@@ -1,0 +1,211 @@
+//! The moves of one position at a time, fast enough for a search.
+//!
+//! A position is packed into bit fields (`layout`), and the steps are executed symbolically once
+//! (`tracer`). That leaves *guarded moves*: a cube of demands on single cells and numbers, perhaps a
+//! further test, and a patch. A `classifier` finds all whose cubes hold with a table lookup for
+//! every byte of the position. Where choices in a row would multiply, a move has several `stage`s.
+//!
+//! Whatever is rare or an error is *declined*: the interpreter then answers for that position.
+
+mod assembly;
+mod board;
+mod chance;
+mod classifier;
+mod code;
+mod conditions;
+mod expressions;
+mod images;
+mod layout;
+mod legality;
+mod path;
+mod stage;
+mod steps;
+mod terms;
+mod tracer;
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::interpreter::MoveInterpreter;
+use crate::Result;
+use crate::base::budget::Budget;
+use crate::score::Verdict;
+use assembly::{Assembly, Side};
+pub use chance::{ListedMove, MoveList, Outcome};
+pub use images::Images;
+pub use layout::PackedLayout;
+pub use stage::Words;
+use stage::{Next, Run, Trail};
+
+pub struct PackedGame {
+    pub interpreter: Arc<MoveInterpreter>,
+    pub layout: PackedLayout,
+    /// `None` if the game is too large, so that every position is declined.
+    assembly: Option<Assembly>,
+}
+
+/// The interpreter must answer for this position.
+#[derive(Debug)]
+pub struct Declined;
+
+/// A move without chance.
+#[derive(Clone, Copy)]
+pub struct SureMove<'a> {
+    /// The position after it, and who moves there.
+    pub words: &'a [u64],
+    pub player: usize,
+    pub points: i64,
+    pub entry: u32,
+    /// Below [`PackedGame::names`], and the same for the like move in another position.
+    pub name: u32,
+}
+
+impl PackedGame {
+    /// Unless it `compiles`, it is its own slow twin.
+    pub fn new(
+        interpreter: &Arc<MoveInterpreter>,
+        compiles: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let layout = PackedLayout::new(&interpreter.layout);
+        let assembly = if compiles { Assembly::new(interpreter, &layout, budget)? } else { None };
+        Ok(Self { interpreter: interpreter.clone(), layout, assembly })
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.assembly.is_some()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.assembly.as_ref().map_or(0, |assembly| assembly.bytes)
+    }
+
+    pub fn names(&self) -> usize {
+        self.assembly.as_ref().map_or(1, |assembly| assembly.names)
+    }
+
+    /// Whether a move may leave the same player to move, and whether one may not.
+    pub fn may_keep_and_pass_turn(&self) -> [bool; 2] {
+        let game = self.interpreter.game();
+        let Some(Assembly { program, sides, .. }) =
+            self.assembly.as_ref().filter(|_| !game.has_chance)
+        else {
+            return [true; 2];
+        };
+        let mut found = [false; 2];
+        for (mover, side) in sides.iter().enumerate() {
+            let (mut pending, mut is_seen) = (vec![side.stage], vec![false; program.stages.len()]);
+            while let Some(stage) = pending.pop() {
+                for branch in &program.stages[stage].branches {
+                    match branch.next {
+                        Next::Done { player } => found[usize::from(player != mover)] = true,
+                        Next::Stage(next) if !std::mem::replace(&mut is_seen[next], true) => {
+                            pending.push(next)
+                        }
+                        Next::Stage(_) => {}
+                        _ => return [true; 2],
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn run<T>(&self, player: usize, work: impl FnOnce(Run, &Side) -> T) -> Result<T, Declined> {
+        let (assembly, has_declined) = (self.assembly.as_ref().ok_or(Declined)?, &Cell::new(false));
+        let answer = work(
+            Run { program: &assembly.program, frozen: &[], has_declined },
+            &assembly.sides[player],
+        );
+        if has_declined.get() { Err(Declined) } else { Ok(answer) }
+    }
+
+    /// Who is to move in a position that is in play.
+    #[inline]
+    pub fn player(&self, words: &[u64]) -> Result<usize> {
+        let turn = self
+            .assembly
+            .as_ref()
+            .and_then(|it| self.run(0, |run, _| run.value(it.turn, words)).ok()?);
+        match turn.and_then(|turn| usize::try_from(turn).ok()) {
+            Some(player) if player < self.interpreter.game().sides.len() => Ok(player),
+            _ => self.interpreter.turn(&self.layout.row(words)),
+        }
+    }
+
+    /// The first of `win`, `loss` and `draw` that holds if `stuck` is as given. Here and below, the
+    /// position is in play and `player` is to move in it.
+    #[inline(always)]
+    pub fn ending(
+        &self,
+        words: &[u64],
+        player: usize,
+        is_stuck: bool,
+    ) -> Result<Option<Verdict>, Declined> {
+        self.run(
+            player,
+            #[inline(always)]
+            |run, side| match run.value(side.endings[usize::from(is_stuck)], words) {
+                Some(0) => Some(Verdict::Win),
+                Some(1) => Some(Verdict::Loss),
+                Some(2) => Some(Verdict::Draw),
+                _ => None,
+            },
+        )
+    }
+
+    /// The `score` of `owner`, where the game is over.
+    pub fn score(
+        &self,
+        words: &[u64],
+        player: usize,
+        is_stuck: bool,
+        owner: usize,
+    ) -> Result<i64, Declined> {
+        self.run(player, |run, side| run.value(side.scores[usize::from(is_stuck)][owner], words))?
+            .ok_or(Declined)
+    }
+
+    /// Visits the legal moves of a game without chance, even if it is over, until `visit` breaks.
+    /// They may repeat. It may decline after it has visited some.
+    #[inline(always)]
+    pub fn for_each_move(
+        &self,
+        words: &[u64],
+        player: usize,
+        mut visit: impl FnMut(SureMove) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Declined> {
+        self.run(
+            player,
+            #[inline(always)]
+            |run, side| {
+                run.follow(
+                    side.stage,
+                    words,
+                    Trail::default(),
+                    &mut |words, trail, next| match next {
+                        // A `can` that has declined may have let a wrong move through.
+                        Next::Done { player } if !run.has_declined.get() => {
+                            let Trail { points, entry, name, .. } = trail;
+                            visit(SureMove { words, player, points, entry, name })
+                        }
+                        _ => run.decline(),
+                    },
+                )
+            },
+        )
+    }
+
+    /// Replaces `out` with the legal moves and their outcomes, even if the game is over.
+    pub fn list_moves(
+        &self,
+        words: &[u64],
+        player: usize,
+        out: &mut MoveList,
+    ) -> Result<(), Declined> {
+        out.clear();
+        self.run(player, |run, side| run.list_moves(side.stage, words, out))
+    }
+}

@@ -1,0 +1,162 @@
+//! A stage of a move as it runs: a classifier picks branches, and each patches the position.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::chance::Chance;
+use super::classifier::Classifier;
+use super::code::Code;
+use super::expressions::Expression;
+use super::layout::{Column, Field};
+use crate::model::evaluate::Evaluator;
+use crate::model::words::ones;
+
+/// A move of more stages is left to the interpreter, which takes care of its stack.
+const MOST_DEPTH: u32 = 200;
+
+/// Room for one position, off the heap for any usual game.
+pub type Words = SmallVec<[u64; 8]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Next {
+    /// The move is over, and this player is to move.
+    Done {
+        player: usize,
+    },
+    Stage(usize),
+    Chance(usize),
+    /// Only the interpreter can say what happens.
+    Decline,
+}
+
+pub(super) struct Stage {
+    /// A cube for each branch.
+    pub classifier: Classifier,
+    pub branches: Box<[Branch]>,
+    /// Whether `at_once` begins here.
+    pub freezes: bool,
+}
+
+pub(super) struct Branch {
+    /// What the cube leaves to be tested.
+    pub test: Option<Expression>,
+    /// For each word, the bits that stay and the number that is added to those.
+    pub patch: Box<[[u64; 2]]>,
+    /// Fields that then get the value of another, or of an expression.
+    pub copies: Box<[(Field, Field)]>,
+    pub assignments: Box<[(Column, Expression)]>,
+    pub gain: Option<Expression>,
+    /// A condition on the patched position.
+    pub check: Option<Expression>,
+    pub next: Next,
+    /// In the first stage of a move, its entry of `[moves]`.
+    pub entry: u32,
+    /// Tells this branch from the others that change a position, or is 0 if it changes nothing.
+    pub name: u32,
+}
+
+/// All that the moves of a game were compiled to.
+pub(super) struct Program {
+    pub stages: Vec<Stage>,
+    pub chances: Vec<Chance>,
+    /// By the number of the expression.
+    pub codes: Vec<Code>,
+    pub columns: Vec<Column>,
+    pub evaluator: Evaluator,
+}
+
+/// One use of a program.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub program: &'a Program,
+    /// The position in which `at_once` began.
+    pub frozen: &'a [u64],
+    /// Once this is set, no answer of the run may be used.
+    pub has_declined: &'a Cell<bool>,
+}
+
+/// What the stages of a move so far add up to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trail {
+    pub points: i64,
+    pub entry: u32,
+    pub name: u32,
+    pub depth: u32,
+}
+
+impl Run<'_> {
+    pub fn decline(self) -> ControlFlow<()> {
+        self.has_declined.set(true);
+        ControlFlow::Break(())
+    }
+
+    /// Visits the end of each path from a stage: a finished move or an act of chance.
+    pub fn follow<V>(
+        self,
+        stage: usize,
+        from: &[u64],
+        trail: Trail,
+        visit: &mut V,
+    ) -> ControlFlow<()>
+    where
+        V: FnMut(&[u64], Trail, Next) -> ControlFlow<()>,
+    {
+        let Stage { classifier, branches, freezes } = &self.program.stages[stage];
+        let run = if *freezes { Run { frozen: from, ..self } } else { self };
+        let mut room: Words = smallvec![0; from.len()];
+        let to = &mut room[..];
+        for (block, branches) in classifier.blocks.iter().zip(branches.chunks(64)) {
+            for branch in ones(block.matches(from)).map(|bit| &branches[bit]) {
+                if branch.test.is_some_and(|test| !run.holds(test, from)) {
+                    continue;
+                }
+                run.patch(branch, from, to);
+                if branch.check.is_some_and(|check| !run.holds(check, to)) {
+                    continue;
+                }
+                let gain = branch.gain.and_then(|gain| run.value(gain, from)).unwrap_or(0);
+                let Some(points) = trail.points.checked_add(gain) else { return run.decline() };
+                let name = if trail.name == 0 { branch.name } else { trail.name };
+                let trail = Trail {
+                    points,
+                    entry: trail.entry | branch.entry,
+                    name,
+                    depth: trail.depth + 1,
+                };
+                match branch.next {
+                    Next::Stage(next) if trail.depth < MOST_DEPTH => {
+                        run.follow(next, to, trail, visit)?
+                    }
+                    Next::Stage(_) | Next::Decline => return run.decline(),
+                    end => visit(to, trail, end)?,
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn patch(self, branch: &Branch, from: &[u64], to: &mut [u64]) {
+        for ((to, from), [stay, add]) in to.iter_mut().zip(from).zip(&branch.patch) {
+            *to = (from & stay).wrapping_add(*add);
+        }
+        for &(source, target) in &branch.copies {
+            to[target.word as usize] |= target.placed(source.read(from));
+        }
+        for &(Column { field, min, .. }, value) in &branch.assignments {
+            let offset = self.value(value, from).map_or(0, |value| value.abs_diff(min));
+            to[field.word as usize] |= field.placed(offset & field.mask);
+        }
+    }
+
+    /// Whether a stage that was traced for `can` leads anywhere.
+    pub fn can(self, stage: usize, from: &[u64]) -> bool {
+        let mut visit = |words: &[u64], _, next| match next {
+            Next::Chance(chance) if !self.can_pass(chance, words) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        };
+        self.follow(stage, from, Trail::default(), &mut visit).is_break()
+    }
+}
