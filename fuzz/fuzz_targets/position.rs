@@ -69,7 +69,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let (space, notation) = &NOTATIONS[usize::from(choice / 2) % NOTATIONS.len()];
     let text = String::from_utf8_lossy(bytes);
-    _ = (enumera::parse_index(&text), enumera::parse_size(&text), STARTS.find(&text));
+    _ = (enumera::parse_index(&text), enumera::front_end::parse_size(&text), STARTS.find(&text));
     _ = notation.is_blank(&text);
     try_line(space, notation, &text);
     let whole = items(notation, bytes, 1 << 16, choice % 2 == 1);

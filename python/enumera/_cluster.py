@@ -11,7 +11,7 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -164,22 +164,24 @@ def reach_on(
 def solve_on(
     client: Client,
     space: SpaceT,
+    game: _native.Game,
     start: _native.Position | None,
     solve_all: bool,
     out: str | os.PathLike[str] | None,
+    force: bool,
 ) -> Solution[SpaceT]:
     folder = None
     if out is None:
         folder = tempfile.TemporaryDirectory(prefix="enumera-")
         out = os.path.join(folder.name, "solution")
-    _native.check_writable(out)
-    with _shards(client, space, start, solve_all, None) as shards:
+    file = _native.SolutionFile(game, solve_all, out, force)
+    with closing(file), _shards(client, space, start, solve_all, None) as shards:
         shards.run_pass()
         shards.each("turn_back")
         shards.run_pass()
         reports = shards.each("report")
         blocks = shards.blocks([count for _, count in reports])
-        _native.join_shards(out, [header for header, _ in reports], blocks)
+        file.write([header for header, _ in reports], blocks)
     solved = _native.Solution(out, space._recipe)
     solution = Solution(solved, space._around(solved.engine()))
     solution._keeps = folder

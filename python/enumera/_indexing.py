@@ -73,9 +73,12 @@ class Indexing(BaseSpace):
             raise LimitError(f"{stop - start} positions would pass `max_memory`; list fewer")
         return arrays.list_bitboards(start, stop)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Builds the index and writes it to a file, which `load` maps instead of compiling."""
-        self._engine.save(os.fsdecode(path))
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Builds the index and writes it to a file, which `load` reads instead of compiling.
+
+        It replaces only an empty file or a saved index, unless `force` is set.
+        """
+        self._engine.save(os.fsdecode(path), force)
 
 
 class Layers(Generic[SpaceT]):

@@ -76,6 +76,7 @@ class Game(Generic[SpaceT]):
         *,
         all: bool = False,
         out: str | os.PathLike[str] | None = None,
+        force: bool = False,
         client: Client | None = None,
         threads: int | None = None,
     ) -> Solution[SpaceT]:
@@ -83,12 +84,13 @@ class Game(Generic[SpaceT]):
 
         `out` is a file for `open_solution` and `enumera probe`. Without a `client`, an interrupted
         solve with `out` goes on from its checkpoint. On a Dask `client`, each worker holds one
-        range of the index.
+        range of the index. `out` replaces only an empty file or a solution of the same task, unless
+        `force` is set.
         """
         threads = thread_count(threads, client)
         if client is not None:
-            return solve_on(client, self.space, self._start, all, out)
-        solved = self._game.solve(all, out, threads)
+            return solve_on(client, self.space, self._game, self._start, all, out, force)
+        solved = self._game.solve(all, out, force, threads)
         warn(solved.warnings())
         return Solution(solved, self.space)
 

@@ -1,3 +1,4 @@
+import os
 import pickle
 
 import numpy as np
@@ -64,3 +65,28 @@ def test_a_dead_move_is_a_warning():
     model = {"vars": {"n": {"min": 0, "max": 1}}, "moves": {"far": "set(n, 2)"}}
     with pytest.warns(UserWarning, match="`far` can never be made"):
         enumera.load(model).game()
+
+
+def test_a_file_is_replaced_only_by_its_own_kind_or_by_force(tmp_path):
+    space, path = enumera.load("tic-tac-toe", up_to="all"), tmp_path / "notes"
+    for write in [space.save, lambda path, **options: space.game().solve(out=path, **options)]:
+        path.write_text("notes")
+        with pytest.raises(enumera.ModelError, match="force=True"):
+            write(path)
+        assert path.read_text() == "notes"
+        write(path, force=True)
+        write(path)
+
+
+def test_the_children_of_a_fork_share_no_place_in_a_solution(tmp_path):
+    path = tmp_path / "solution"
+    enumera.load("tic-tac-toe", up_to="all").game().solve(out=path)
+    solution = enumera.open_solution(path)
+    names = (f"/proc/self/fd/{number}" for number in range(1024))
+    opened = [at for at, name in enumerate(names) if os.path.realpath(name) == str(path.resolve())]
+    if not opened:
+        pytest.skip("the system does not name the open files")
+    # A fork shares the offset, so no read may use or move it.
+    os.lseek(opened[0], 1, os.SEEK_SET)
+    assert solution.probe().value == "draw"
+    assert os.lseek(opened[0], 0, os.SEEK_CUR) == 1

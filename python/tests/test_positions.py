@@ -76,3 +76,11 @@ def test_a_pickle_with_another_fingerprint_is_refused(chess960, tinyhouse):
     stale = parcel.replace(chess960.fingerprint.encode(), tinyhouse.fingerprint.encode())
     with pytest.raises(enumera.FingerprintError, match=chess960.fingerprint):
         pickle.loads(stale)
+
+
+def test_a_dict_keeps_a_number_that_json_has_as_a_string():
+    large = 2**53 + 1
+    space = enumera.load({"vars": {"n": {"min": large, "max": large}}})
+    assert space[0].to_notation("json") == f'{{"vars": {{"n": "{large}"}}}}'
+    assert space[0].to_dict() == {"vars": {"n": large}}
+    assert space.from_dict(space[0].to_dict()) == space[0]

@@ -43,6 +43,7 @@ impl From<enumera::Error> for Failure {
             ErrorKind::Symmetry => EnumeraStatus::Symmetry,
             ErrorKind::Fingerprint => EnumeraStatus::Fingerprint,
             ErrorKind::Limit => EnumeraStatus::Limit,
+            ErrorKind::Internal => EnumeraStatus::Internal,
             _ => EnumeraStatus::Model,
         };
         Self(
@@ -131,4 +132,15 @@ pub unsafe fn items_mut<'a, T>(
 ) -> Outcome<&'a mut [T]> {
     let length = length(pointer, count, width, name)?;
     Ok(if length == 0 { &mut [] } else { std::slice::from_raw_parts_mut(pointer, length) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_in_the_engine_is_not_blamed_on_the_model() {
+        let status = guarded(|| Err(enumera::Error::internal("two counts differ").into()));
+        assert!(matches!(status, EnumeraStatus::Internal));
+    }
 }

@@ -9,3 +9,7 @@ mod boundary;
 mod indexing;
 mod models;
 mod spaces;
+
+/// With a measure of what it allocates, a call stops short of `ulimit`, which would abort the host.
+#[global_allocator]
+static ALLOCATOR: enumera::MeteredAllocator = enumera::MeteredAllocator;

@@ -11,7 +11,7 @@ use crate::models::EnumeraModel;
 /// The positions of a model, or their classes. The first call that needs its index compiles it.
 pub struct EnumeraSpace {
     space: Space,
-    indexer: OnceLock<enumera::Result<Indexer>>,
+    indexer: OnceLock<Indexer>,
 }
 
 unsafe fn opened<'a>(space: *const EnumeraSpace) -> Outcome<&'a Space> {
@@ -25,7 +25,11 @@ pub unsafe fn with_indexer(
 ) -> EnumeraStatus {
     guarded(|| {
         let own = given(space.as_ref(), "space")?;
-        work(own.indexer.get_or_init(|| own.space.indexer()).as_ref().map_err(Clone::clone)?)
+        work(match own.indexer.get() {
+            Some(indexer) => indexer,
+            // The space compiles once, and knows which failures are worth another try.
+            None => own.space.indexer().map(|made| own.indexer.get_or_init(|| made))?,
+        })
     })
 }
 

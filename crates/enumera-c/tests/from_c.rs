@@ -55,3 +55,9 @@ fn the_example_links_statically_and_agrees_with_rust() {
 fn every_call_works_through_the_shared_library() {
     assert_eq!(run("tests/calls.c", &format!("libenumera_c{}", std::env::consts::DLL_SUFFIX)), "");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_is_an_error_after_which_the_host_goes_on() {
+    assert_eq!(run("tests/limits.c", "libenumera_c.so"), "");
+}

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
+use enumera::front_end::printable_lines;
 use enumera::{Error, ErrorKind, Setting};
 
 use crate::{progress, terminal};
@@ -13,6 +14,8 @@ pub const WRONG_CALL: u8 = 2;
 pub const LIMIT: u8 = 3;
 /// What shells report for a program ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
+/// What a panic gives too.
+const INTERNAL: u8 = 101;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -53,9 +56,7 @@ impl Failure {
     /// Prints the message and gives the exit code.
     pub fn report(self) -> u8 {
         if !self.message.is_empty() {
-            let red = AnsiColor::Red.on_default().bold();
-            let style = if terminal::wants_colour(&io::stderr()) { red } else { Style::new() };
-            note(format_args!("{style}error:{style:#} {}", self.message.trim_end()));
+            labelled("error", AnsiColor::Red, self.message.trim_end());
         }
         self.code
     }
@@ -67,11 +68,13 @@ impl From<Error> for Failure {
             ErrorKind::Position | ErrorKind::Index => BAD_POSITION,
             ErrorKind::Limit => LIMIT,
             ErrorKind::Interrupted => INTERRUPTED,
+            ErrorKind::Internal => INTERNAL,
             _ => WRONG_CALL,
         };
         let option = match error.setting() {
             Some(Setting::MaxMemory) => "\nThe limit is set with --max-memory.",
             Some(Setting::Timeout) => "\nThe limit is set with --timeout.",
+            Some(Setting::Force) => "\nTo replace it, add --force.",
             Some(Setting::UpTo) => "\nThe symmetries are chosen with --up-to.",
             Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",
             Some(Setting::Format) => "\nThe format is chosen with --format.",
@@ -92,13 +95,23 @@ impl From<Error> for Failure {
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
 pub fn note(message: impl Display) {
-    progress::clear();
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    write_line("", message);
 }
 
 /// Tells of something that is allowed but probably not meant.
 pub fn warn(message: impl Display) {
-    let yellow = AnsiColor::Yellow.on_default().bold();
-    let style = if terminal::wants_colour(&io::stderr()) { yellow } else { Style::new() };
-    note(format_args!("{style}warning:{style:#} {message}"));
+    labelled("warning", AnsiColor::Yellow, message);
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let is_coloured = terminal::wants_colour(&io::stderr());
+    let style = if is_coloured { colour.on_default().bold() } else { Style::new() };
+    write_line(&format!("{style}{label}:{style:#} "), message);
+}
+
+/// Only the opening may have escape codes: the message may hold users' text.
+fn write_line(opening: &str, message: impl Display) {
+    progress::clear();
+    let line = format!("{opening}{}\n", printable_lines(&message.to_string()));
+    let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -18,6 +18,7 @@ mod pbn;
 mod pipeline;
 mod progress;
 mod quantities;
+mod signals;
 mod suggestion;
 mod table;
 mod terminal;
@@ -30,19 +31,32 @@ use clap::Parser;
 
 /// Runs the command line, whose first item is the program's name, and gives the exit code.
 ///
-/// It uses the process's standard streams, sizes rayon's global pool and may take over Ctrl-C, so
+/// It uses the process's standard streams, sizes rayon's global pool and may take over signals, so
 /// call it once, as a program's main job.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    match commands::CommandLine::try_parse_from(args) {
+    let args = Vec::from_iter(args);
+    match commands::CommandLine::try_parse_from(&args) {
         Ok(line) => {
+            threads::limit_heaps();
             guard::install();
+            signals::install();
             let outcome = line.run();
             progress::clear();
-            outcome.map_or_else(failure::Failure::report, |()| 0)
+            guard::check_mapped_index();
+            match outcome.map_or_else(failure::Failure::report, |()| 0) {
+                failure::INTERRUPTED => signals::exit_code().unwrap_or(failure::INTERRUPTED),
+                code => code,
+            }
         }
         Err(usage) => {
-            // `--help | head` is no failure.
-            let _ = usage.print();
+            // The parser would pass an argument's escape codes on to a terminal.
+            let has_codes = |arg: &OsString| arg.to_string_lossy().contains(char::is_control);
+            if usage.use_stderr() && args.iter().any(has_codes) {
+                failure::note(usage.to_string().trim_end());
+            } else {
+                // `--help | head` is no failure.
+                let _ = usage.print();
+            }
             if usage.use_stderr() { failure::WRONG_CALL } else { 0 }
         }
     }

@@ -108,6 +108,9 @@ impl SpaceOptions {
 
     /// The space of `model`, which comes from these options.
     pub fn open_model(&self, mut model: Model) -> Outcome<Space> {
+        if model.has_saved_source() {
+            guard::watch_mapped_index();
+        }
         if let Some(fingerprint) = &self.expect {
             model = model.expect_fingerprint(fingerprint);
         }

@@ -4,11 +4,17 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use enumera::{BigUint, Notation, Position};
+use clap::Args;
+use enumera::{BigUint, Notation, Position, front_end};
 
 use crate::failure::{Failure, Outcome};
-use crate::progress;
+use crate::{guard, progress};
+
+/// Whether standard output carries a file, so that the answer goes to standard error.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// What the command has printed, while that is kept for the row of a table.
@@ -22,7 +28,17 @@ pub fn captured<T>(work: impl FnOnce() -> T) -> (T, String) {
 }
 
 pub fn is_terminal() -> bool {
-    CAPTURED.with_borrow(Option::is_none) && io::stdout().is_terminal()
+    let is_terminal = if IS_TAKEN.load(Relaxed) {
+        io::stderr().is_terminal()
+    } else {
+        io::stdout().is_terminal()
+    };
+    is_terminal && CAPTURED.with_borrow(Option::is_none)
+}
+
+/// If `path` is standard output, sends all later text to standard error.
+pub fn make_way_for(path: &Path) {
+    IS_TAKEN.fetch_or(front_end::is_standard_output(path), Relaxed);
 }
 
 /// Writes `text` through to the reader. Bulk commands call this once a batch.
@@ -31,8 +47,10 @@ pub fn text(text: &str) -> Outcome {
         return Ok(());
     }
     progress::clear();
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::writing)
+    guard::check_mapped_index();
+    let stream: &mut dyn Write =
+        if IS_TAKEN.load(Relaxed) { &mut io::stderr() } else { &mut io::stdout().lock() };
+    stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).map_err(Failure::writing)
 }
 
 pub fn line(line: impl Display) -> Outcome {
@@ -41,15 +59,26 @@ pub fn line(line: impl Display) -> Outcome {
 
 /// Makes every output refuse to replace this input, until the program ends.
 pub fn protect(path: &Path) {
-    std::mem::forget(enumera::ProtectedFile::new(path));
+    std::mem::forget(front_end::ProtectedFile::new(path));
 }
 
-/// Writes a file, or standard output for `-`.
-pub fn file(path: &Path, contents: &str) -> Outcome {
-    if path == Path::new("-") || path == Path::new("/dev/stdout") {
-        return text(contents);
+#[derive(Args)]
+pub struct Overwrite {
+    /// Replace whatever file is in the way, unless it is an input
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Overwrite {
+    /// Writes the picture that `draw` makes, once it is known that `path` can take it.
+    pub fn svg(&self, path: &Path, draw: impl FnOnce() -> Outcome<String>) -> Outcome {
+        if front_end::is_standard_output(path) {
+            return text(&draw()?);
+        }
+        let (output, picture) = (front_end::open_svg(path, self.force)?, draw()?);
+        guard::check_mapped_index();
+        Ok(output.write(|file| file.write_all(picture.as_bytes()))?)
     }
-    Ok(enumera::write_file(path, |file| file.write_all(contents.as_bytes()))?)
 }
 
 /// Rows of a name and a value.

@@ -32,8 +32,10 @@ impl PbnOptions {
             if !self.pbn_file {
                 return output::text(lines);
             }
-            let games =
-                lines.lines().zip(&mut boards).map(|(deal, board)| enumera::pbn_game(board, deal));
+            let games = lines
+                .lines()
+                .zip(&mut boards)
+                .map(|(deal, board)| enumera::front_end::pbn_game(board, deal));
             output::text(&games.collect::<String>())
         }
     }

@@ -2,11 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use enumera::Limits;
-use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
+use enumera::front_end::spell_bytes;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use crate::signals;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
@@ -26,8 +29,8 @@ static LINE: Mutex<Option<Showing>> = Mutex::new(None);
 /// A selection reports to the watcher of compiles too, but has a bar of its own.
 static IS_SELECTING: AtomicBool = AtomicBool::new(false);
 
-/// Whether Ctrl-C has been pressed, and whether it still ends the program at once.
-static CTRL_C: LazyLock<[Arc<AtomicBool>; 2]> = LazyLock::new(Default::default);
+/// Whether a search keeps a checkpoint, and so has work to save at a signal.
+static HAS_CHECKPOINT: AtomicBool = AtomicBool::new(false);
 
 fn line() -> MutexGuard<'static, Option<Showing>> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -63,31 +66,27 @@ pub fn watch_compiles(limits: Limits) -> Limits {
     let is_shown = io::stderr().is_terminal();
     limits.on_progress(
         move |&enumera::Progress { done, total, memory, ply, is_backward, .. }| {
-            let [is_pressed, is_fatal] = &*CTRL_C;
-            // Once a search is under way, the first Ctrl-C lets it save its work.
-            is_fatal.store(ply.is_none() || is_pressed.load(Ordering::Relaxed), Ordering::Relaxed);
+            if HAS_CHECKPOINT.load(Ordering::Relaxed) {
+                signals::defer(ply.is_some());
+            }
             match ply {
                 _ if !is_shown || IS_SELECTING.load(Ordering::Relaxed) => {}
                 Some(ply) => show(
                     if is_backward { SOLVING } else { REACHING },
                     done,
                     total,
-                    format!("ply {ply}, {}", HumanBytes(memory)),
+                    format!("ply {ply}, {}", spell_bytes(memory)),
                 ),
-                None => show(COMPILING, done, total, HumanBytes(memory).to_string()),
+                None => show(COMPILING, done, total, spell_bytes(memory)),
             }
-            !is_pressed.load(Ordering::Relaxed)
+            !signals::is_pending()
         },
     )
 }
 
-/// Without the handlers Ctrl-C still ends the program, only with an older checkpoint.
-pub fn stop_play_at_ctrl_c() {
-    use signal_hook::consts::SIGINT;
-    let [is_pressed, is_fatal] = CTRL_C.clone();
-    is_fatal.store(true, Ordering::Relaxed);
-    let _ = signal_hook::flag::register_conditional_default(SIGINT, is_fatal);
-    let _ = signal_hook::flag::register(SIGINT, is_pressed);
+/// Once a search is under way, the first signal will let it save its work.
+pub fn save_search_at_signal() {
+    HAS_CHECKPOINT.store(true, Ordering::Relaxed);
 }
 
 pub fn sampling(accepted: u64, done: u64, total: u64) {

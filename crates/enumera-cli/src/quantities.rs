@@ -22,7 +22,7 @@ pub fn positive(text: &str) -> Parsed<u64> {
 }
 
 pub fn size(text: &str) -> Parsed<u64> {
-    enumera::parse_size(text).map_err(|error| error.to_string())
+    enumera::front_end::parse_size(text).map_err(|error| error.to_string())
 }
 
 pub fn seconds(text: &str) -> Parsed<Duration> {

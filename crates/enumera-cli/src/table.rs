@@ -1,5 +1,6 @@
 //! Rows by the values of expressions: as JSON, as lines for programs, and as a chart for people.
 
+use enumera::front_end::is_exact_in_json;
 use enumera::{BigUint, Value};
 use serde::{Serialize, Serializer};
 
@@ -29,9 +30,9 @@ impl Serialize for JsonValue<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Value::Missing => out.serialize_none(),
-            Value::Number(number) => out.serialize_i64(*number),
+            Value::Number(number) if is_exact_in_json(*number) => out.serialize_i64(*number),
             Value::List(items) => JsonValues(items).serialize(out),
-            name => out.collect_str(name),
+            other => out.collect_str(other),
         }
     }
 }

@@ -221,6 +221,7 @@ impl Program {
     fn start(command: &str) -> io::Result<(Self, PipeWriter, PipeReader, ChildStdout)> {
         let (reader, writer) = io::pipe()?;
         let mut child = shell(command).stdin(reader.try_clone()?).stdout(Stdio::piped()).spawn()?;
+        crate::signals::adopt_children(child.id());
         let output = child.stdout.take().expect("the output is piped");
         Ok((Self(child), writer, reader, output))
     }
@@ -228,11 +229,7 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        }
+        crate::signals::kill_children();
         let _ = self.0.kill();
         let _ = self.0.wait();
     }

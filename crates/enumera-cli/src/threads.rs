@@ -1,11 +1,13 @@
 //! The threads that a command takes.
 //!
-//! Under `ulimit -v`, a thread that does not fit aborts the process. The compiler takes half of such
-//! a cap, so the threads get a quarter.
+//! Under `ulimit -v` or `-d`, a thread that does not fit aborts the process. The compiler takes half
+//! of such a cap, so the threads get a quarter.
 
 use std::error::Error;
 use std::num::NonZero;
 use std::thread::available_parallelism;
+
+use enumera::front_end::process_cap;
 
 use crate::failure::{Failure, LIMIT, Outcome};
 
@@ -14,21 +16,24 @@ const MOST_THREADS: u64 = 512;
 /// The address space that glibc sets aside for a thread's heap.
 const THREAD_BYTES: u64 = 64 << 20;
 
+/// The most threads that there is room for.
+fn room() -> u64 {
+    process_cap().map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS))
+}
+
 /// Keeps glibc from setting more heaps aside than there is room for. Threads then share them.
-fn limit_heaps(_heaps: u64) {
+pub fn limit_heaps() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: This only sets a number, before any other thread has started.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, _heaps as libc::c_int);
+    if process_cap().is_some() {
+        // SAFETY: This only sets a number, before any other thread has started.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, room() as libc::c_int) };
     }
 }
 
 /// Sizes rayon's global pool. No result depends on it, so there may be fewer threads than `wanted`.
 /// Gives their number. The cores are those that a container's quota allows.
 pub fn start(wanted: Option<u64>) -> Outcome<u64> {
-    let cap = enumera::address_space_cap();
-    let most = cap.map_or(MOST_THREADS, |cap| (cap / 4 / THREAD_BYTES).clamp(1, MOST_THREADS));
-    cap.inspect(|_| limit_heaps(most));
+    let most = room();
     let cores = || available_parallelism().map_or(1, NonZero::get) as u64;
     let threads = match wanted {
         Some(wanted) => wanted.min(most),

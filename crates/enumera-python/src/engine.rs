@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use enumera::front_end::Options;
 use enumera::{BigUint, Column, Limits, Model, Space};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -98,8 +99,9 @@ impl Engine {
 
     /// The params, the conditions, the dropped rules and the symmetries.
     fn options(&self) -> (Vec<(String, i64)>, [Vec<String>; 3]) {
-        let options = self.space.model().chosen_options();
-        (options.params, [options.conditions, options.without, options.up_to])
+        let Options { params, conditions, without, up_to, .. } =
+            self.space.model().chosen_options();
+        (params, [conditions, without, up_to])
     }
 
     fn has_best_plan(&self) -> bool {
@@ -110,8 +112,9 @@ impl Engine {
         self.space.model().is_saved()
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.space.save(path)).or_raise()
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        let save = if force { Space::save_over } else { Space::save };
+        py.detach(|| save(&self.space, path)).or_raise()
     }
 
     fn symmetries(&self) -> Vec<String> {

@@ -20,6 +20,10 @@ import_exception!(enumera._errors, PositionError);
 import_exception!(enumera._errors, RangeError);
 import_exception!(enumera._errors, SymmetryError);
 
+mod errors {
+    pyo3::import_exception!(enumera._errors, Error);
+}
+
 /// Taking the GIL from a busy thread costs 5 ms, so it is not done more often than this.
 const LISTEN_EVERY: Duration = Duration::from_millis(100);
 
@@ -56,6 +60,7 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
     let option = match error.setting() {
         Some(Setting::MaxMemory) => "\nThe limit is set with max_memory=.",
         Some(Setting::Timeout) => "\nThe limit is set with timeout=.",
+        Some(Setting::Force) => "\nTo replace it, pass force=True.",
         Some(Setting::UpTo) => "\nThe symmetries are chosen with up_to=.",
         Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",
         Some(Setting::Format) => "\nThe format is chosen with format=.",
@@ -78,6 +83,7 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
         ErrorKind::Fingerprint => FingerprintError::new_err(details),
         ErrorKind::Limit => LimitError::new_err(details),
         ErrorKind::Interrupted => RAISED.take().unwrap_or_else(|| PyKeyboardInterrupt::new_err(())),
+        ErrorKind::Internal => errors::Error::new_err(details),
         _ => ModelError::new_err(details),
     }
 }

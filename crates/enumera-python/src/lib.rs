@@ -33,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
     #[pymodule_export]
-    use crate::play::{Game, Reach, Shard, Solution, check_writable, join_shards};
+    use crate::play::{Game, Reach, Shard, Solution, SolutionFile};
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]
@@ -57,7 +57,7 @@ mod _native {
 
     #[pyfunction]
     fn parse_size(text: &str) -> PyResult<u64> {
-        enumera::parse_size(text).or_raise()
+        enumera::front_end::parse_size(text).or_raise()
     }
 
     /// The text of a whole PBN file with these deals, as boards numbered from 1.

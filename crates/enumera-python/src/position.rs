@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use enumera::Format;
+use enumera::front_end::is_exact_in_json;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
@@ -47,9 +48,17 @@ impl Position {
     /// The `json` format as a dict, without vacant cells, empty piles and empty sections.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         static LOADS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        LOADS
-            .import(py, "json", "loads")?
-            .call1((self.inner.to_notation(Format::Json).or_raise()?,))
+        let text = self.inner.to_notation(Format::Json).or_raise()?;
+        let parts = LOADS.import(py, "json", "loads")?.call1((text,))?;
+        // JSON has the largest numbers as strings, and Python has no need of that.
+        let (schema, row) = (self.inner.schema(), self.inner.row());
+        let values = &row[row.len() - schema.vars().len()..];
+        for (var, &value) in schema.vars().zip(values) {
+            if !is_exact_in_json(value) {
+                parts.get_item("vars")?.set_item(var, value)?;
+            }
+        }
+        Ok(parts)
     }
 
     /// One line of `text`, `json`, `fen`, `epd`, `sfen` or `pbn`.

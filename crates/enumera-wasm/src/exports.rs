@@ -20,7 +20,7 @@ thread_local! {
 
 fn start() -> Session {
     #[cfg(target_family = "wasm")]
-    enumera::lend_clock(host::clock);
+    enumera::front_end::lend_clock(host::clock);
     // A trap follows, which tells the host nothing.
     std::panic::set_hook(Box::new(|panic| host::send(&json!({"panic": panic.to_string()}))));
     Session::default()

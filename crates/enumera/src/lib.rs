@@ -11,6 +11,8 @@
 //!
 //! An [`Indexer`] does the same on a solver's own arrays or bitboards.
 
+#[doc(hidden)]
+pub mod front_end;
 mod jobs;
 mod play;
 mod space;
@@ -20,19 +22,10 @@ use enumera_core::{base, model, notation, picture};
 use enumera_index::{counting, diagram, edition1, index, plan, problem};
 use enumera_language as language;
 
-#[cfg(target_family = "wasm")]
-#[doc(hidden)]
-pub use base::clock::lend_clock;
-#[doc(hidden)]
-pub use base::error::Diagnosis;
+pub use base::budget::meter::MeteredAllocator;
 pub use base::error::{Error, ErrorKind, Result, Setting};
-#[doc(hidden)]
-pub use base::files::{ProtectedFile, write_file};
 pub use base::integer::{Integer, Word};
 pub use base::limits::{Limits, Progress};
-#[doc(hidden)]
-pub use base::machine::{Headroom, address_space_cap};
-pub use base::meter::MeteredAllocator;
 pub use enumera_play::moves::generator::{MoveGenerator, MoveList};
 pub use enumera_play::retrograde::summary::Summary;
 pub use enumera_play::score::{Score, Verdict};
@@ -50,19 +43,15 @@ pub use model::schema::Column;
 pub use model::value::Value;
 pub use model::view::Schema;
 pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
-#[doc(hidden)]
-pub use notation::{parse_size, pbn_game};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
 pub use play::{Game, Move, MoveOutcome, Reach, Solution, SolveOptions};
 #[doc(hidden)]
-pub use play::{Shard, ShardTask};
+pub use space::Tuning;
 pub use space::{
     Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,
 };
-#[doc(hidden)]
-pub use space::{ChosenOptions, Tuning};
 pub use startpos::whole_positions::StartPositions;
 
 #[cfg(doctest)]

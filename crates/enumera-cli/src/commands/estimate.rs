@@ -1,8 +1,6 @@
 //! `estimate`: a count from samples. Whenever it stops, it has judged a prefix of the seed's
 //! stream, so a run that is cut short gives what a smaller `-n` would.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args, ValueHint};
@@ -16,7 +14,7 @@ use crate::json;
 use crate::options::{self, FormatOptions, SpaceOptions};
 use crate::param_table::RowLayout;
 use crate::test_command::{self, Questions, Tally};
-use crate::{output, pipeline, progress, quantities};
+use crate::{output, pipeline, progress, quantities, signals};
 
 /// Rounds of samples grow until they take about this long, which is how soon Ctrl-C is heard.
 const ROUND: Duration = Duration::from_millis(100);
@@ -95,9 +93,7 @@ impl EstimateCommand {
     /// From now on Ctrl-C only asks to stop. The function shows progress and says whether to go on.
     fn overseer(&self, options: &SpaceOptions) -> impl Fn(Tally) -> Outcome<bool> + use<> {
         progress::clear();
-        let interrupted = Arc::new(AtomicBool::new(false));
-        // Without a handler Ctrl-C still ends the program, only with no result.
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone());
+        signals::defer(true);
         let (start, timeout, wanted) = (Instant::now(), options.limits.timeout, self.samples);
         let time_left = options.time_left().unwrap_or_default();
         move |Tally { accepted, samples }| {
@@ -112,7 +108,7 @@ impl EstimateCommand {
                     Err(Failure::new(LIMIT, message))
                 }
                 // With every answer in, only the checks on them remain.
-                _ => Ok(samples == wanted || !interrupted.load(Ordering::Relaxed)),
+                _ => Ok(samples == wanted || !signals::is_pending()),
             }
         }
     }

@@ -1,6 +1,6 @@
 //! `heatmap`: the mean number of some pieces in every place.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use enumera::Space;
@@ -22,6 +22,8 @@ pub struct HeatmapCommand {
     /// Also draw it in this file; `-` prints the picture instead
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: output::Overwrite,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -39,13 +41,14 @@ fn in_order<S: Serializer>(heatmap: &&enumera::Heatmap, out: S) -> Result<S::Ok,
 
 impl SpaceCommand for HeatmapCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let prints_picture = self.svg.as_deref() == Some(Path::new("-"));
+        let prints_picture =
+            self.svg.as_deref().is_some_and(enumera::front_end::is_standard_output);
         if prints_picture && self.json {
             return Err(Failure::wrong_call("`--svg -` and `--json` cannot both be printed"));
         }
         let heatmap = space.heatmap(&self.pieces, &self.given.read(space, &[]))?;
         if let Some(path) = &self.svg {
-            output::file(path, &heatmap.svg())?;
+            self.overwrite.svg(path, || Ok(heatmap.svg()))?;
         }
         match (prints_picture, self.json) {
             (true, _) => Ok(()),

@@ -2,7 +2,6 @@
 
 use clap::Args;
 use enumera::Space;
-use indicatif::HumanBytes;
 use serde_json::json;
 
 use super::SpaceCommand;
@@ -38,7 +37,9 @@ impl SpaceCommand for InfoCommand {
         }
         let terminal = output::is_terminal();
         let absent = || if terminal { "- (the index passes the memory limit)" } else { "-" }.into();
-        let size = |bytes| if terminal { HumanBytes(bytes).to_string() } else { bytes.to_string() };
+        let size = |bytes: u64| {
+            if terminal { enumera::front_end::spell_bytes(bytes) } else { bytes.to_string() }
+        };
         let mut facts = Vec::from_iter(space.name().map(|name| ("name", name.to_owned())));
         facts.extend([
             ("count", output::number(&info.count)),

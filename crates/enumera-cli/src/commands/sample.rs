@@ -37,6 +37,8 @@ pub struct SampleCommand {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: output::Overwrite,
+    #[command(flatten)]
     format: FormatOptions,
     #[command(flatten)]
     file: PbnOptions,
@@ -167,11 +169,11 @@ impl SampleCommand {
         options: &SpaceOptions,
     ) -> Outcome {
         let mut lines = String::new();
-        if path != Path::new("-") {
+        if !enumera::front_end::is_standard_output(path) {
             output::push_positions(notation, positions, &mut lines)?;
         }
-        let sheet = crate::guard::within(options.time_left(), || enumera::svg_sheet(positions));
-        output::file(path, &sheet)?;
+        let draw = || enumera::svg_sheet(positions);
+        self.overwrite.svg(path, || Ok(crate::guard::within(options.time_left(), draw)))?;
         self.file.printer()(&lines)
     }
 }

@@ -30,6 +30,8 @@ pub struct ShowCommand {
     #[arg(long, value_name = "FILE", conflicts_with = "json")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: output::Overwrite,
+    #[command(flatten)]
     format: FormatOptions,
     #[command(flatten)]
     list: ListOptions,
@@ -51,11 +53,12 @@ impl SpaceCommand for ShowCommand {
                 positions.push(position.clone());
                 check_sheet_size(positions.len() as u64)
             })?;
-            let picture = crate::guard::within(options.limits.timeout, || match &positions[..] {
+            let draw = || match &positions[..] {
                 [position] => position.svg(),
                 several => enumera::svg_sheet(several),
-            });
-            return output::file(path, &picture);
+            };
+            let timeout = options.limits.timeout;
+            return self.overwrite.svg(path, || Ok(crate::guard::within(timeout, draw)));
         }
         if self.format.json {
             let json = space.notation(Format::Json)?;

@@ -41,6 +41,10 @@ impl Folder {
         folder
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
     /// All three streams are pipes.
     pub fn start(&self, script: &str) -> Child {
         use std::os::unix::process::CommandExt;

@@ -3,22 +3,10 @@
 //! A compile holds a lock, and may be asked for by a job of a pool. Were it to wait in that pool, its
 //! thread could take up another job that wants the same lock. A pool also does not outlive `fork`.
 
-use std::num::NonZero;
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 use std::thread;
 
-use super::machine::address_space_cap;
-use super::meter;
-
-/// The threads to use where the caller has not said. Each would take a large share of a capped
-/// address space for its heap.
-pub(super) fn usual_size() -> usize {
-    static CORES: LazyLock<usize> = LazyLock::new(|| match address_space_cap() {
-        Some(_) => 1,
-        None => thread::available_parallelism().map_or(1, NonZero::get),
-    });
-    rayon::current_thread_index().map_or(*CORES, |_| rayon::current_num_threads().min(*CORES))
-}
+use super::budget::meter;
 
 /// Runs `work` on each item, with at most `threads` threads of which this is one.
 pub fn for_each<T: Send>(

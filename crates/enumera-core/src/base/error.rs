@@ -1,5 +1,7 @@
 //! The one error type of the library.
 
+use super::names::printable_lines;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -21,6 +23,8 @@ pub enum ErrorKind {
     Limit,
     /// The progress callback asked to stop.
     Interrupted,
+    /// A fault in Enumera, which is worth a report.
+    Internal,
 }
 
 /// A choice of the caller's that bears on an error. Messages name no option, since the command line,
@@ -44,6 +48,8 @@ pub enum Setting {
     BestPlan,
     /// The size that is given to `DeckList::read`.
     DeckSize,
+    /// Forcing would replace the file: `SolveOptions::force`, or `Space::save_over`.
+    Force,
 }
 
 /// A failure, with a message that names the cause.
@@ -54,12 +60,23 @@ pub struct Error(Box<ErrorDetails>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct ErrorDetails {
     kind: ErrorKind,
+    origin: Origin,
     message: String,
     item: Option<usize>,
     rule: Option<String>,
     setting: Option<Setting>,
     alternative: Option<Setting>,
     diagnosis: Option<Box<Diagnosis>>,
+}
+
+/// What has set a limit that was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Origin {
+    Call,
+    /// The bound on a quick attempt.
+    Effort,
+    /// The system, which may have more to give later.
+    System,
 }
 
 /// The parts of the message about a mistake in a model or an expression, for an editor.
@@ -82,7 +99,8 @@ impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(ErrorDetails {
             kind,
-            message: message.into(),
+            origin: Origin::Call,
+            message: printable_lines(&message.into()),
             item: None,
             rule: None,
             setting: None,
@@ -96,19 +114,56 @@ impl Error {
     #[doc(hidden)]
     pub fn internal(fault: &str) -> Self {
         let message = format!("internal error: {fault}. Please report this, with the model");
-        Self::new(ErrorKind::Model, message)
+        Self::new(ErrorKind::Internal, message)
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "the work was interrupted")
+    }
+
+    pub(crate) fn effort_spent() -> Self {
+        Self::new(ErrorKind::Limit, "a quick attempt took too long").set_by(Origin::Effort)
+    }
+
+    pub(crate) fn refused_by_system(message: String) -> Self {
+        Self::new(ErrorKind::Limit, message).set_by(Origin::System)
+    }
+
+    fn set_by(mut self, origin: Origin) -> Self {
+        self.0.origin = origin;
+        self
+    }
+
+    pub(crate) fn is_effort_spent(&self) -> bool {
+        self.0.origin == Origin::Effort
+    }
+
+    /// Whether the work was cut short and nothing was wrong, so that what it has proven holds.
+    #[doc(hidden)]
+    pub fn is_stop(&self) -> bool {
+        matches!(self.0.kind, ErrorKind::Limit | ErrorKind::Interrupted)
+    }
+
+    /// Whether the same call may succeed another time.
+    #[doc(hidden)]
+    pub fn is_transient(&self) -> bool {
+        self.0.kind == ErrorKind::Interrupted
+            || self.0.setting == Some(Setting::Timeout)
+            || self.0.origin == Origin::System
     }
 
     #[doc(hidden)]
     pub fn is_out_of_memory(&self) -> bool {
-        self.0.kind == ErrorKind::Limit && self.0.setting != Some(Setting::Timeout)
+        self.0.kind == ErrorKind::Limit
+            && self.0.setting != Some(Setting::Timeout)
+            && !self.is_effort_spent()
     }
 
     /// Says what running out of memory has prevented, and what still works.
     #[doc(hidden)]
     pub fn within(mut self, failure: &str, advice: &str) -> Self {
         if self.is_out_of_memory() {
-            self.0.message = format!("{failure}: {}.\n{advice}", self.0.message);
+            self.0.message = printable_lines(&format!("{failure}: {}.\n{advice}", self.0.message));
         }
         self
     }
@@ -123,11 +178,8 @@ impl Error {
 
     /// Adds to the message of a limit that was reached; other errors are complete as they are.
     #[doc(hidden)]
-    pub fn continued(mut self, more: &str) -> Self {
-        if self.0.kind == ErrorKind::Limit {
-            self.0.message.push_str(more);
-        }
-        self
+    pub fn continued(self, more: &str) -> Self {
+        if self.0.kind == ErrorKind::Limit { self.extended(more) } else { self }
     }
 
     #[doc(hidden)]
@@ -137,7 +189,7 @@ impl Error {
 
     #[doc(hidden)]
     pub fn extended(mut self, more: &str) -> Self {
-        self.0.message.push_str(more);
+        self.0.message.push_str(&printable_lines(more));
         self
     }
 

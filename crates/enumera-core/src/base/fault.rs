@@ -1,8 +1,9 @@
 //! Mistakes in a model, and the stretch of text that each one points at.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
+pub use super::names::quoted as quote;
+use super::names::{did_you_mean, listed};
 use crate::{Error, ErrorKind};
 
 pub type Outcome<T> = Result<T, Fault>;
@@ -120,22 +121,19 @@ impl Fault {
 
     /// Suggests the name that `wrong` was most likely meant to be, if any is close.
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
-        match nearest(wrong, known) {
-            Some(name) => self.help(format!("did you mean {}?", quote(name))),
+        match did_you_mean(wrong, known) {
+            Some(question) => self.help(question),
             None => self,
         }
     }
 
     /// Suggests the nearest of `known`, or else lists them.
     pub fn offer(mut self, wrong: &str, known: &[&str]) -> Fault {
-        const MOST: usize = 24;
         if known.is_empty() {
             return self;
         }
         self.0.choices = known.iter().map(|&name| name.into()).collect();
-        let names: Vec<String> = known.iter().take(MOST).map(|name| quote(name)).collect();
-        let more = if known.len() > MOST { ", ..." } else { "" };
-        self.help(format!("the choices are {}{more}", names.join(", ")))
+        self.help(format!("the choices are {}", listed(known, quote)))
             .suggest(wrong, known.iter().copied())
     }
 
@@ -157,34 +155,4 @@ impl<T> Locate for Outcome<T> {
     fn at(self, span: Span) -> Self {
         self.map_err(|fault| fault.at(span))
     }
-}
-
-/// Longer text is neither compared for likeness nor quoted in full.
-const LONGEST_QUOTE: usize = 60;
-
-/// The first of the names that are fewest edits from `wrong`, if a slip could explain them.
-fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let length = wrong.chars().count();
-    if length > LONGEST_QUOTE {
-        return None;
-    }
-    let allowed = length.div_ceil(3).min(length.saturating_sub(1));
-    let lower = wrong.to_lowercase();
-    known
-        .into_iter()
-        .filter(|&name| name != wrong && name.chars().count().abs_diff(length) <= allowed)
-        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
-        .filter(|&(edits, _)| edits <= allowed)
-        .min_by_key(|&(edits, _)| edits)
-        .map(|(_, name)| name)
-}
-
-/// A user's text in backticks, on one line and of a readable length.
-pub fn quote(text: &str) -> String {
-    let shown = |c: char| -> Cow<'_, str> {
-        if c.is_control() { c.escape_default().collect::<String>() } else { c.into() }.into()
-    };
-    let start: String = text.chars().take(LONGEST_QUOTE).map(shown).collect();
-    let more = if text.chars().nth(LONGEST_QUOTE).is_some() { "..." } else { "" };
-    format!("`{start}{more}`")
 }

@@ -5,18 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use super::machine::address_space_cap;
-use crate::{Error, ErrorKind, Result};
+use super::machine::process_cap;
+use crate::{Error, Result};
 
 const USUAL_MEMORY: u64 = 4 << 30;
-/// A few tenths of a second.
-const BRIEF_MEMORY: u64 = 48 << 20;
-const BRIEF_EFFORT: u64 = 40_000;
 
 type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 
 /// Bounds on the compiler's work. The default is no timeout and 4 GiB or, if that is less, half of
-/// any cap on the process's address space (`ulimit -v`), since passing the cap would abort it.
+/// any cap on the process (`ulimit -v` or `ulimit -d`), since passing the cap would abort it.
 /// Whatever the limit, work also stops short of what that cap and a container's quota leave.
 #[derive(Clone)]
 pub struct Limits {
@@ -24,10 +21,25 @@ pub struct Limits {
     pub(crate) timeout: Option<Duration>,
     pub(crate) threads: Option<usize>,
     pub(crate) watcher: Option<Watcher>,
-    /// In checks of the budget, or what takes as long.
-    pub(crate) most_effort: Option<u64>,
+    pub(crate) effort: Option<Effort>,
     /// The time spent so far, where the timeout holds for all calls together.
     pub(crate) shared_microseconds: Option<Arc<AtomicU64>>,
+}
+
+/// Bounds an attempt that is worth making only if it is quick. Unlike a timeout, it runs out at the
+/// same point on every machine, so a result may depend on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// How many times the budget may be checked.
+    pub checks: u64,
+    pub bytes: u64,
+    /// Whether planning counts as checks too.
+    pub counts_planning: bool,
+}
+
+impl Effort {
+    /// A few tenths of a second.
+    pub const BRIEF: Effort = Effort { checks: 40_001, bytes: 48 << 20, counts_planning: true };
 }
 
 /// How far a compile has come.
@@ -48,13 +60,13 @@ pub struct Progress {
 
 impl Default for Limits {
     fn default() -> Self {
-        let max_memory = address_space_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
+        let max_memory = process_cap().map_or(USUAL_MEMORY, |cap| USUAL_MEMORY.min(cap / 2));
         Self {
             max_memory,
             timeout: None,
             threads: None,
             watcher: None,
-            most_effort: None,
+            effort: None,
             shared_microseconds: None,
         }
     }
@@ -77,8 +89,8 @@ impl Limits {
         Self { threads: Some(threads.max(1)), ..self }
     }
 
-    /// Calls `watcher` several times a second during a long compile, on the thread that asked
-    /// for it. Returning `false` stops the compile with
+    /// Calls `watcher` several times a second during long work, on a thread that does that
+    /// work. Returning `false` stops the compile with
     /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn on_progress(self, watcher: impl Fn(&Progress) -> bool + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
@@ -90,15 +102,10 @@ impl Limits {
         Self { shared_microseconds: Some(Arc::default()), ..self }
     }
 
-    /// For an attempt that is worth making only if it is quick. It gives up as if out of memory,
-    /// at the same point on every machine.
+    /// For an attempt that is worth making only if it is quick.
     #[doc(hidden)]
-    pub fn brief(self) -> Self {
-        Self {
-            max_memory: self.max_memory.min(BRIEF_MEMORY),
-            most_effort: Some(BRIEF_EFFORT),
-            ..self
-        }
+    pub fn within(self, effort: Effort) -> Self {
+        Self { effort: Some(effort), ..self.at_most(effort.bytes) }
     }
 
     #[doc(hidden)]
@@ -122,7 +129,7 @@ impl Limits {
     pub fn report(&self, progress: &Progress) -> Result<()> {
         match self.watcher.as_ref().is_none_or(|watcher| watcher(progress)) {
             true => Ok(()),
-            false => Err(Error::new(ErrorKind::Interrupted, "the work was interrupted")),
+            false => Err(Error::interrupted()),
         }
     }
 }

@@ -1,20 +1,56 @@
-//! How much more memory the system would let this process have.
+//! How much more memory the system would let this process have. Only Linux is asked.
 
-/// The cap on this process's address space, which `ulimit -v` sets.
-#[doc(hidden)]
-pub fn address_space_cap() -> Option<u64> {
+use std::fs;
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// A cap that makes an allocation fail.
+struct ProcessCap {
+    name: &'static str,
+    bytes: u64,
+    /// The line of `/proc/self/status` that counts against it.
+    usage: &'static str,
+}
+
+fn process_caps() -> impl Iterator<Item = ProcessCap> {
     #[cfg(target_os = "linux")]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    let [address_space, data] = {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current)
+    };
     #[cfg(not(target_os = "linux"))]
-    None
+    let [address_space, data] = [None; 2];
+    [
+        ("the address space (`ulimit -v`)", address_space, "VmSize:"),
+        ("the process's data (`ulimit -d`)", data, "VmData:"),
+    ]
+    .into_iter()
+    .filter_map(|(name, bytes, usage)| Some(ProcessCap { name, bytes: bytes?, usage }))
+}
+
+/// The lower of the caps that `ulimit -v` and `ulimit -d` set.
+pub fn process_cap() -> Option<u64> {
+    process_caps().map(|cap| cap.bytes).min()
+}
+
+/// The threads to use where the caller has not said. Under a cap, each would take a large share of
+/// it for its heap.
+pub(super) fn usual_threads() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| match process_cap() {
+        Some(_) => 1,
+        None => std::thread::available_parallelism().map_or(1, NonZero::get),
+    });
+    rayon::current_thread_index().map_or(*CORES, |_| rayon::current_num_threads().min(*CORES))
 }
 
 /// Bytes that are still free under each cap, or `u64::MAX` where there is none.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
-pub struct Headroom {
+pub(super) struct Headroom {
     /// Passing this fails an allocation.
-    pub address_space: u64,
+    pub process: u64,
+    /// Which cap that is.
+    pub process_cap: &'static str,
     /// Passing this has the process killed.
     pub container: u64,
 }
@@ -22,29 +58,49 @@ pub struct Headroom {
 impl Headroom {
     /// Asks the system, which takes some hundred microseconds.
     pub fn measure() -> Headroom {
-        Self::ask().unwrap_or(Headroom { address_space: u64::MAX, container: u64::MAX })
+        let left = |cap: &ProcessCap| cap.bytes.saturating_sub(own_bytes(cap.usage).unwrap_or(0));
+        let tightest = process_caps().map(|cap| (left(&cap), cap.name)).min();
+        let (process, process_cap) = tightest.unwrap_or((u64::MAX, ""));
+        let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let container = container_headroom(&groups, Path::new("/sys/fs/cgroup"));
+        Headroom { process, process_cap, container: container.unwrap_or(u64::MAX) }
     }
+}
 
-    #[cfg(target_os = "linux")]
-    fn ask() -> Option<Headroom> {
-        use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+/// A figure of `/proc/self/status`.
+pub(super) fn own_bytes(key: &str) -> Option<u64> {
+    Some(figure(&fs::read_to_string("/proc/self/status").ok()?, key)? << 10)
+}
 
-        let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
-        system.refresh_memory();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory);
-        let process = system.process(own)?;
-        // Without a quota, the total is the machine's, beyond which there may be swap.
-        let quota = process.cgroup_limits().filter(|it| it.total_memory < system.total_memory());
-        Some(Headroom {
-            address_space: address_space_cap()
-                .map_or(u64::MAX, |cap| cap.saturating_sub(process.virtual_memory())),
-            container: quota.map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss)),
-        })
-    }
+/// The number after `key`, in lines of a key and a number.
+fn figure(table: &str, key: &str) -> Option<u64> {
+    let mut words = table.split_whitespace().skip_while(|&word| word != key);
+    words.nth(1)?.parse().ok()
+}
 
-    #[cfg(not(target_os = "linux"))]
-    fn ask() -> Option<Headroom> {
-        None
-    }
+/// The least that any quota over this process leaves. `groups` is the text of `/proc/self/cgroup`.
+///
+/// A quota is often set on a group further up, and then all the processes below that share it. Pages
+/// of files are left out, since the system drops them before it kills anything.
+pub(super) fn container_headroom(groups: &str, mount: &Path) -> Option<u64> {
+    /// The first version of control groups writes "no quota" as a number near 2^63.
+    const NO_QUOTA: u64 = 1 << 62;
+    let of_line = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, quota, kept) = match controllers {
+            "" => (mount.to_owned(), "memory.max", ["anon", "shmem"]),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (mount.join("memory"), "memory.limit_in_bytes", ["total_rss", "total_shmem"])
+            }
+            _ => return None,
+        };
+        let left_in = |group: &Path| {
+            let read = |name| fs::read_to_string(root.join(group).join(name)).ok();
+            let quota = read(quota)?.trim().parse().ok().filter(|&bytes: &u64| bytes < NO_QUOTA)?;
+            let usage = read("memory.stat")?;
+            Some(quota.saturating_sub(kept.iter().filter_map(|key| figure(&usage, key)).sum()))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(left_in).min()
+    };
+    groups.lines().filter_map(of_line).min()
 }

@@ -12,7 +12,6 @@ pub mod integer;
 pub mod limbs;
 pub mod limits;
 pub mod machine;
-pub mod meter;
 pub mod names;
 pub mod scratch;
 #[cfg(target_family = "wasm")]

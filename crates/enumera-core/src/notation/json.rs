@@ -180,7 +180,7 @@ impl Codec for Json {
                 open(out, &self.piles.written[slot.pile]);
             }
             key(out, &self.pieces.written[slot.piece]);
-            push_number(out, count);
+            push_integer(out, count);
         }
         if open_pile.is_some() {
             out.push_str("}}");
@@ -191,7 +191,7 @@ impl Codec for Json {
                 key(out, &self.vars.written[var]);
                 match &self.values[var] {
                     Some(values) => out.push_str(&values.written[value as usize]),
-                    None => push_number(out, value),
+                    None => push_integer(out, value),
                 }
             }
             out.push('}');
@@ -199,6 +199,18 @@ impl Codec for Json {
         out.push('}');
         Ok(())
     }
+}
+
+/// Whether a number survives readers that hold every number as a float. Others go in strings.
+pub fn is_exact_in_json(number: i64) -> bool {
+    number.unsigned_abs() <= super::index::EXACT_IN_A_FLOAT
+}
+
+fn push_integer(out: &mut String, number: i64) {
+    let quote = if is_exact_in_json(number) { "" } else { "\"" };
+    out.push_str(quote);
+    push_number(out, number);
+    out.push_str(quote);
 }
 
 /// Starts the next entry of the object that is being written.

@@ -51,6 +51,13 @@ impl<'a> Tree<'a> {
     pub fn integer(&self, owner: &str) -> Result<i64> {
         match self {
             Tree::Integer(number) => Ok(*number),
+            // A number too large for a float is written in quotes.
+            Tree::String(digits)
+                if let Ok(number) = digits.parse::<i64>()
+                    && number.unsigned_abs() >= EXACT_IN_A_FLOAT =>
+            {
+                Ok(number)
+            }
             _ => Err(self.is_not("an integer", owner)),
         }
     }

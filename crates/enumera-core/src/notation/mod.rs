@@ -44,6 +44,7 @@ use crate::{Error, ErrorKind, Position, Result, Schema};
 pub use fen::without_command;
 pub use format::Format;
 pub use index::parse_index;
+pub use json::is_exact_in_json;
 pub use lines::LineReader;
 pub use pbn_export::{pbn_file, pbn_game};
 pub use pile_list::listing_order;

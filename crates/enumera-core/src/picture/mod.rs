@@ -6,6 +6,7 @@
 mod canvas;
 mod empty_board;
 mod faces;
+mod file;
 mod graph;
 mod heatmap;
 mod labels;
@@ -21,6 +22,7 @@ mod text_grid;
 mod tokens;
 
 use crate::Position;
+pub use file::open_svg;
 pub use heatmap::Heatmap;
 pub use reading::drawn_board_as_text;
 

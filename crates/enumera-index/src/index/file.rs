@@ -11,8 +11,7 @@ use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::Mmap;
-
+use crate::base::files::Contents;
 use crate::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8; 16] = b"\x89Enumera index\r\n";
@@ -24,7 +23,7 @@ pub type SectionTag = [u8; 4];
 /// A mapped file whose checksums are right.
 #[derive(Debug)]
 pub struct IndexFile {
-    map: Arc<Mmap>,
+    map: Arc<Contents>,
     sections: Vec<(SectionTag, Range<usize>)>,
 }
 
@@ -66,10 +65,8 @@ impl IndexFile {
     /// `None` if the path is not of a saved index. A stream is left unread.
     pub fn open(path: &Path, known: &[SectionTag]) -> Result<Option<Self>> {
         let Some(file) = open_if_saved(path) else { return Ok(None) };
-        // SAFETY: the file must not change while it is mapped, as the manual says. `write_file`
-        // replaces a file and never changes one.
-        let map = unsafe { Mmap::map(&file) }.map_err(|error| {
-            Error::new(ErrorKind::Model, format!("cannot map {}: {error}", path.display()))
+        let map = Contents::of(file).map_err(|error| {
+            Error::new(ErrorKind::Model, format!("cannot read {}: {error}", path.display()))
         })?;
         let sections = sections(&map, path)?;
         if sections.iter().any(|(tag, _)| tag[0].is_ascii_uppercase() && !known.contains(tag)) {
@@ -87,6 +84,10 @@ impl IndexFile {
         // SAFETY: the map stays where it is for as long as `_owner` holds it.
         Some(TableWords { words: unsafe { &*std::ptr::from_ref(words) }, _owner: self.map.clone() })
     }
+}
+
+pub fn is_saved_index(path: &Path) -> bool {
+    open_if_saved(path).is_some()
 }
 
 /// The file, if it opens as a saved index does, give or take some damage.

@@ -26,7 +26,8 @@ pub struct Source {
     _file: Option<ProtectedFile>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Syntax {
     Toml,
     Json,

@@ -20,6 +20,12 @@ pub trait MoveGenerator: Sync {
     fn predecessors(&self, _position: &[u64], _moves: &mut MoveList) -> bool {
         false
     }
+
+    /// Stands for these moves and results in a file, so change it whenever they change. Without a
+    /// name a solve keeps no checkpoint and replaces no solution, since either may be another's.
+    fn name(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Takes the positions at the other ends of one position's moves.

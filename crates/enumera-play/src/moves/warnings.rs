@@ -79,6 +79,7 @@ impl CompiledGame {
 
     fn never_made(&self, entry: usize, how: &str, cause: &str) -> String {
         let entry = &self.interpreter.game().entries[entry];
-        format!("the move `{}` {how}: {cause}\n --> {}", entry.name, entry.location)
+        let warning = format!("the move `{}` {how}: {cause}\n --> {}", entry.name, entry.location);
+        crate::base::names::printable_lines(&warning)
     }
 }

@@ -1,6 +1,6 @@
 //! What a solution adds up to.
 
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::base::budget::Budget;
@@ -93,32 +93,40 @@ impl Summary {
             moves: self.moves + other.moves,
         };
     }
+}
 
-    pub fn to_json(self) -> Json {
-        let start = self.start.map_or(TableEntry::ABSENT, |score| {
+/// A summary in a solution's header. **Frozen**: every later release reads this.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StoredSummary {
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    longest_win: u32,
+    longest_loss: u32,
+    /// A `TableEntry`.
+    start: u32,
+    unfinished: u64,
+    moves: u64,
+}
+
+impl From<Summary> for StoredSummary {
+    fn from(summary: Summary) -> Self {
+        let Summary { wins, draws, losses, longest_win, longest_loss, unfinished, moves, .. } =
+            summary;
+        let start = summary.start.map_or(TableEntry::ABSENT, |score| {
             TableEntry::decided(score.value, score.distance.unwrap_or(0))
         });
-        json!({
-            "wins": self.wins, "draws": self.draws, "losses": self.losses,
-            "longest_win": self.longest_win, "longest_loss": self.longest_loss,
-            "start": start.0, "unfinished": self.unfinished, "moves": self.moves,
-        })
+        Self { wins, draws, losses, longest_win, longest_loss, start: start.0, unfinished, moves }
     }
+}
 
-    pub fn from_json(json: &Json) -> Option<Summary> {
-        let (long, short) =
-            (|key: &str| json[key].as_u64(), |key: &str| u32::try_from(json[key].as_u64()?).ok());
-        let (wins, draws, losses) = (long("wins")?, long("draws")?, long("losses")?);
-        Some(Summary {
-            count: wins.checked_add(draws)?.checked_add(losses)?,
-            wins,
-            draws,
-            losses,
-            longest_win: short("longest_win")?,
-            longest_loss: short("longest_loss")?,
-            start: TableEntry(short("start")?).score(),
-            unfinished: long("unfinished")?,
-            moves: long("moves")?,
-        })
+impl From<StoredSummary> for Summary {
+    fn from(stored: StoredSummary) -> Self {
+        let StoredSummary {
+            wins, draws, losses, longest_win, longest_loss, unfinished, moves, ..
+        } = stored;
+        let count = wins.saturating_add(draws).saturating_add(losses);
+        let start = TableEntry(stored.start).score();
+        Self { count, wins, draws, losses, longest_win, longest_loss, start, unfinished, moves }
     }
 }

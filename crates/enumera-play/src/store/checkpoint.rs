@@ -5,14 +5,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use serde_json::{Value as Json, json};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::container::{self, Container, FileKind};
-use super::values::{BLOCK, in_blocks, push_entries, take_standings, words_in};
+use super::values::{BLOCK, in_blocks, push_entries, take_entries, words_in};
 use crate::base::clock::Instant;
+use crate::base::files::Output;
 use crate::retrograde::table::TableEntry;
 use crate::retrograde::{Pass, Progress, Retrograde};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Setting};
 
 const CHECKPOINT: FileKind = FileKind { magic: *b"ENUMSTEP", noun: "checkpoint" };
 const PASSES: [Pass; 4] = [Pass::Discover, Pass::Survey, Pass::Backward, Pass::Revisit];
@@ -21,19 +23,48 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 const PATIENCE: u32 = 15;
 const NUMBERS_SAVED_A_SECOND: u64 = 150_000_000;
 
-pub struct Checkpoints {
+/// **Frozen**: every later release reads this.
+#[derive(Serialize, Deserialize)]
+struct Header<T> {
+    task: T,
+    state: State,
+    #[serde(default)]
+    foresees: bool,
+}
+
+/// A file may also have these as an array, so the fields keep their order.
+#[derive(Serialize, Deserialize)]
+struct State {
+    /// A place in `PASSES`.
+    pass: usize,
+    ply: u32,
+    is_wide: bool,
+    queued_before: u64,
+    by_depth: Vec<u64>,
+    expanded: u64,
+    unfinished: u64,
+    moves: u64,
+    made: Vec<bool>,
+    queued: u64,
+}
+
+/// The checkpoints of one solve, which has claimed its output, so that no other writes them.
+pub struct Checkpoints<T> {
     path: PathBuf,
-    /// What is being solved.
-    task: Json,
+    /// What is being solved. A checkpoint serves only an equal task.
+    task: T,
+    /// Whether to replace a checkpoint that does not serve.
+    force: bool,
     due: Instant,
 }
 
-impl Checkpoints {
-    pub fn new(out: &Path, task: Json, numbers: u64) -> Self {
+impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
+    pub fn new(out: &Path, task: T, numbers: u64, force: bool) -> Self {
         let guess = Duration::from_millis(numbers / (NUMBERS_SAVED_A_SECOND / 1000));
         Self {
             path: out.with_added_extension("checkpoint"),
             task,
+            force,
             due: Instant::now() + SHORTEST_WAIT.max(PATIENCE * guess),
         }
     }
@@ -53,25 +84,24 @@ impl Checkpoints {
     }
 
     fn save(&self, search: &Retrograde) -> Result<()> {
-        let Progress { by_depth, expanded, unfinished, moves, made, queued } = &search.progress;
-        let pass = PASSES.iter().position(|&pass| pass == search.pass);
-        let is_wide = search.table.as_ref().is_some_and(|table| table.is_wide());
-        let state = json!([
-            pass,
-            search.ply,
-            is_wide,
-            search.queued_before,
+        let Progress { by_depth, expanded, unfinished, moves, made, queued } =
+            search.progress.clone();
+        let state = State {
+            pass: PASSES.iter().take_while(|&&pass| pass != search.pass).count(),
+            ply: search.ply,
+            is_wide: search.table.as_ref().is_some_and(|table| table.is_wide()),
+            queued_before: search.queued_before,
             by_depth,
             expanded,
             unfinished,
             moves,
             made,
-            queued
-        ]);
+            queued,
+        };
         let blocks = in_blocks(search.range.clone(), BLOCK, |numbers| {
             let (mut bytes, words) =
                 (Vec::new(), numbers.start as usize / 64..numbers.end.div_ceil(64) as usize);
-            push_entries(search, numbers, |standing| standing, &mut bytes);
+            push_entries(search, numbers, |entry| entry, &mut bytes);
             for marks in [&search.seen, &search.now.marks, &search.next.marks] {
                 bytes.extend(
                     marks.words()[words.clone()]
@@ -81,12 +111,25 @@ impl Checkpoints {
             }
             bytes
         });
-        container::write(
-            &self.path,
-            CHECKPOINT,
-            &json!({ "task": self.task, "state": state, "foresees": search.foresees }),
-            blocks.map(Some),
-        )
+        let objection =
+            |old: &Path| (!CHECKPOINT.is_at(old)).then(|| "it is a file of another kind".into());
+        let output = Output::open(&self.path, self.force, objection)?;
+        let header = Header { task: &self.task, state, foresees: search.foresees };
+        container::write(output, CHECKPOINT, &header, blocks.map(Some))
+    }
+
+    /// The checkpoint, if it is of this task.
+    fn open(&self) -> Result<(Container, Header<T>)> {
+        let file = Container::open(&self.path, CHECKPOINT)?;
+        let header: Header<T> = file.header()?;
+        if header.task != self.task {
+            let message = format!(
+                "the checkpoint {} is of a solve with another model or other options",
+                self.path.display()
+            );
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        Ok((file, header))
     }
 
     /// Brings a search that has just begun to where the last checkpoint was, if there is one.
@@ -95,34 +138,30 @@ impl Checkpoints {
             return Ok(());
         }
         let afresh = |error: Error| error.extended("; delete it to start afresh");
-        let file = Container::open(&self.path, CHECKPOINT).map_err(afresh)?;
-        if file.header["task"] != self.task {
-            let message = format!(
-                "the checkpoint {} is of a solve with another model or other options",
-                self.path.display()
-            );
-            return Err(afresh(Error::new(ErrorKind::Model, message)));
-        }
+        let (file, Header { state, foresees, .. }) = match self.open() {
+            Err(_) if self.force => return self.save(search),
+            opened => opened.map_err(|error| afresh(error).about(Setting::Force))?,
+        };
         let misfit = || afresh(file.damaged("it does not fit this solve"));
-        let (pass, is_wide, progress): (usize, bool, &mut Progress);
-        progress = &mut search.progress;
-        (
-            pass,
-            search.ply,
-            is_wide,
-            search.queued_before,
-            progress.by_depth,
-            progress.expanded,
-            progress.unfinished,
-            progress.moves,
-            progress.made,
-            progress.queued,
-        ) = serde_json::from_value(file.header["state"].clone()).map_err(|_| misfit())?;
         // The counts of open moves must all be of one kind. A checkpoint may be of a search that saw less.
-        let foresees = file.header["foresees"] == true;
         if foresees && !search.foresees {
             return Err(misfit());
         }
+        let State {
+            pass,
+            ply,
+            is_wide,
+            queued_before,
+            by_depth,
+            expanded,
+            unfinished,
+            moves,
+            made,
+            queued,
+        } = state;
+        search.progress = Progress { by_depth, expanded, unfinished, moves, made, queued };
+        search.ply = ply;
+        search.queued_before = queued_before;
         search.foresees = foresees;
         search.pass = *PASSES.get(pass).ok_or_else(misfit)?;
         let table = search.table.as_mut().ok_or_else(misfit)?;
@@ -134,7 +173,7 @@ impl Checkpoints {
         (0..len.div_ceil(BLOCK)).into_par_iter().try_for_each(|block| {
             let (bytes, first) = (file.block(block as usize).map_err(afresh)?, block * BLOCK);
             let count = (len - first).min(BLOCK) as usize;
-            let (own, marks) = take_standings(&bytes, count)
+            let (own, marks) = take_entries(&bytes, count)
                 .filter(|(_, marks)| marks.len() == 24 * count.div_ceil(64))
                 .ok_or_else(misfit)?;
             (first..)
@@ -153,8 +192,10 @@ impl Checkpoints {
         Ok(())
     }
 
-    /// Once the solution is safe. One that stays does no harm.
+    /// Removes this task's checkpoint, once the solution is safe. One that stays does no harm.
     pub fn remove(&self) {
-        let _ = std::fs::remove_file(&self.path);
+        if self.open().is_ok() {
+            let _ = std::fs::remove_file(&self.path);
+        }
     }
 }

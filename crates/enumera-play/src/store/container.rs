@@ -6,13 +6,13 @@
 //! ```
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use serde_json::Value as Json;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::base::files::write_file;
+use crate::base::files::{Output, starts_with};
 use crate::{Error, ErrorKind, Result};
 
 const VERSION: u32 = 1;
@@ -28,11 +28,18 @@ pub struct FileKind {
     pub noun: &'static str,
 }
 
+impl FileKind {
+    /// Whether the file at `path` is meant to be of this kind, damaged or not.
+    pub fn is_at(self, path: &Path) -> bool {
+        starts_with(path, &self.magic)
+    }
+}
+
 pub struct Container {
-    pub header: Json,
+    header: Vec<u8>,
     path: PathBuf,
     kind: FileKind,
-    file: Mutex<File>,
+    file: File,
     /// Each block's offset, length and checksum.
     blocks: Vec<(u64, u32, u32)>,
 }
@@ -47,12 +54,12 @@ fn opening(kind: FileKind) -> Vec<u8> {
 
 /// `blocks` gives compressed blocks, a few at a time, or `None` to give up.
 pub fn write(
-    path: &Path,
+    output: Output,
     kind: FileKind,
-    header: &Json,
+    header: &impl Serialize,
     blocks: impl Iterator<Item = Option<Vec<Vec<u8>>>>,
 ) -> Result<()> {
-    write_file(path, |file| {
+    output.write(|file| {
         let mut summed = opening(kind);
         file.write_all(&summed)?;
         for some in blocks {
@@ -67,7 +74,7 @@ pub fn write(
                 );
             }
         }
-        let (count, header) = ((summed.len() as u64 - OPENING) / 8, header.to_string());
+        let (count, header) = ((summed.len() as u64 - OPENING) / 8, serde_json::to_string(header)?);
         summed.extend(
             header
                 .bytes()
@@ -78,10 +85,29 @@ pub fn write(
     })
 }
 
-fn read_at(file: &mut File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset))?;
-    file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+/// Fewer bytes at the file's end. It leaves the file's own offset alone, which threads and the
+/// children of a `fork` share.
+fn read_at(file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    let length = length.min(file.metadata()?.len().saturating_sub(offset));
+    let (mut bytes, mut filled) = (vec![0; length as usize], 0);
+    while filled < bytes.len() {
+        match read_some_at(file, &mut bytes[filled..], offset + filled as u64) {
+            Ok(0) => bytes.truncate(filled),
+            Ok(more) => filled += more,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(bytes)
+}
+
+fn read_some_at(_file: &File, _bytes: &mut [u8], _offset: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_at(_file, _bytes, _offset);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(_file, _bytes, _offset);
+    #[cfg(not(any(unix, windows)))]
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn number(bytes: &[u8]) -> u64 {
@@ -96,13 +122,8 @@ impl Container {
     pub fn open(path: &Path, kind: FileKind) -> Result<Self> {
         let file = File::open(path).map_err(|error| unreadable(path, error))?;
         let length = file.metadata().map_err(|error| unreadable(path, error))?.len();
-        let mut container = Self {
-            header: Json::Null,
-            path: path.into(),
-            kind,
-            file: Mutex::new(file),
-            blocks: Vec::new(),
-        };
+        let mut container =
+            Self { header: Vec::new(), path: path.into(), kind, file, blocks: Vec::new() };
         let mut summed = container.read(0, OPENING)?;
         if !summed.starts_with(&kind.magic) {
             return Err(Error::new(
@@ -131,8 +152,7 @@ impl Container {
             return Err(container.damaged("the checksum of its header is wrong"));
         }
         let (rank_cache, rest) = summed[OPENING as usize..].split_at(directory_bytes as usize);
-        let header = serde_json::from_slice(&rest[..header_bytes as usize])
-            .map_err(|_| container.damaged("its header is not JSON"))?;
+        let header = rest[..header_bytes as usize].to_vec();
         let mut offset = OPENING;
         let blocks = rank_cache.chunks(8).map(|entry| {
             let (length, checksum) = (number(&entry[..4]), number(&entry[4..]));
@@ -147,9 +167,13 @@ impl Container {
         Ok(container)
     }
 
+    /// The header, or the part of it that `H` has fields for.
+    pub fn header<H: DeserializeOwned>(&self) -> Result<H> {
+        serde_json::from_slice(&self.header).map_err(|_| self.damaged("its header is incomplete"))
+    }
+
     fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        read_at(&mut file, offset, length).map_err(|error| unreadable(&self.path, error))
+        read_at(&self.file, offset, length).map_err(|error| unreadable(&self.path, error))
     }
 
     pub fn block(&self, block: usize) -> Result<Vec<u8>> {
@@ -168,14 +192,4 @@ impl Container {
             format!("the {} {} is damaged: {how}", self.kind.noun, self.path.display()),
         )
     }
-}
-
-/// Fails now if writing `path` would fail after the work, without touching what is there.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let mut has_opened = false;
-    let tried = write_file(path, |_| {
-        has_opened = true;
-        Err(io::Error::other("only a trial"))
-    });
-    if has_opened { Ok(()) } else { tried }
 }

@@ -1,10 +1,12 @@
 //! The table of a solution in blocks: written from a search, and read from a file on demand.
 
+use std::num::NonZero;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use lru::LruCache;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::container::{Container, FileKind, compress};
 use crate::Result;
@@ -16,7 +18,7 @@ pub const SOLUTION: FileKind = FileKind { magic: *b"ENUMSOLV", noun: "solution" 
 /// The numbers in a block by index, and in one with keys.
 pub const BLOCK: u64 = 1 << 16;
 const KEYED_BLOCK: u64 = 1 << 12;
-const MOST_CACHED: usize = 128;
+const MOST_CACHED: NonZero<usize> = NonZero::new(128).unwrap();
 
 pub fn block_length(is_keyed: bool) -> u64 {
     if is_keyed { KEYED_BLOCK } else { BLOCK }
@@ -47,7 +49,7 @@ pub(super) fn push_entries(
 }
 
 /// Also gives the bytes after them.
-pub(super) fn take_standings(bytes: &[u8], count: usize) -> Option<(Vec<TableEntry>, &[u8])> {
+pub(super) fn take_entries(bytes: &[u8], count: usize) -> Option<(Vec<TableEntry>, &[u8])> {
     let (&planes, rest) = bytes.split_first().filter(|(planes, _)| **planes <= 4)?;
     let (planes, rest) = rest.split_at_checked(usize::from(planes) * count)?;
     let mut table = vec![TableEntry::ABSENT; count];
@@ -55,7 +57,7 @@ pub(super) fn take_standings(bytes: &[u8], count: usize) -> Option<(Vec<TableEnt
         table
             .iter_mut()
             .zip(bytes)
-            .for_each(|(standing, &byte)| standing.0 |= u32::from(byte) << (8 * plane));
+            .for_each(|(entry, &byte)| entry.0 |= u32::from(byte) << (8 * plane));
     }
     Some((table, rest))
 }
@@ -90,8 +92,8 @@ pub fn solved_blocks<'a>(
 ) -> impl Iterator<Item = Vec<Vec<u8>>> + 'a {
     in_blocks(numbers, block_length(numbering.keys().is_some()), move |numbers| {
         let mut bytes = Vec::new();
-        let closed = |standing: TableEntry| {
-            if standing.open_moves() > 0 { TableEntry::DRAWN } else { standing }
+        let closed = |entry: TableEntry| {
+            if entry.open_moves() > 0 { TableEntry::DRAWN } else { entry }
         };
         push_entries(search, numbers.clone(), closed, &mut bytes);
         if let Some(keys) = numbering.keys() {
@@ -115,12 +117,17 @@ pub struct StoredValues {
     len: u64,
     /// The words of a key, or 0 if the numbers are indices.
     key_width: usize,
-    cache: Mutex<FxHashMap<u64, Arc<SolvedBlock>>>,
+    cache: Mutex<LruCache<u64, Arc<SolvedBlock>, FxBuildHasher>>,
 }
 
 impl StoredValues {
     pub fn new(container: Container, len: u64, key_width: usize) -> Self {
-        Self { container, len, key_width, cache: Mutex::default() }
+        Self {
+            container,
+            len,
+            key_width,
+            cache: Mutex::new(LruCache::with_hasher(MOST_CACHED, FxBuildHasher)),
+        }
     }
 
     fn block(&self, block: u64) -> Result<Arc<SolvedBlock>> {
@@ -131,16 +138,13 @@ impl StoredValues {
         let (length, bytes) =
             (block_length(self.key_width > 0), self.container.block(block as usize)?);
         let count = self.len.saturating_sub(block * length).min(length) as usize;
-        let parts = take_standings(&bytes, count)
+        let parts = take_entries(&bytes, count)
             .filter(|(_, keys)| keys.len() == 8 * count * self.key_width);
         let (table, keys) = parts.ok_or_else(|| {
             self.container.damaged(&format!("block {block} has the wrong length"))
         })?;
-        let (read, mut cache) = (Arc::new(SolvedBlock { table, keys: words_in(keys) }), cache());
-        if cache.len() >= MOST_CACHED {
-            cache.clear();
-        }
-        cache.insert(block, read.clone());
+        let read = Arc::new(SolvedBlock { table, keys: words_in(keys) });
+        cache().put(block, read.clone());
         Ok(read)
     }
 

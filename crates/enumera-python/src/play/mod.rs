@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::failure::OrRaise;
 use crate::position::Position;
 use pool::on_threads;
-pub use shard::{Shard, check_writable, join_shards};
+pub use shard::{Shard, SolutionFile};
 pub use solution::Solution;
 
 /// The name, the change, the position after it, and whether the same player moves again.
@@ -88,10 +88,12 @@ impl Game {
         py: Python<'_>,
         all: bool,
         out: Option<PathBuf>,
+        force: bool,
         threads: usize,
     ) -> PyResult<Solution> {
         let options = if all { SolveOptions::default().all() } else { SolveOptions::default() };
         let options = out.into_iter().fold(options, SolveOptions::out);
+        let options = if force { options.force() } else { options };
         Ok(Solution::new(on_threads(py, threads, || self.inner.solve(&options))?))
     }
 }

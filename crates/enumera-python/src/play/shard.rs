@@ -1,26 +1,26 @@
-//! One range of a search on a cluster. News travels as arrays.
+//! One range of a search on a cluster. Messages travel as arrays.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use enumera::ShardTask;
+use enumera::front_end::{self, ShardTask};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 
 use super::Game;
 use super::pool::on_threads;
-use crate::failure::OrRaise;
+use crate::failure::{ModelError, OrRaise};
 
-/// A call to a worker takes milliseconds, so each does this much, or until it has this much news.
+/// A call to a worker takes milliseconds, so each does this much, or until it has this many messages.
 const TURN: Duration = Duration::from_millis(300);
-const MOST_NEWS: usize = 1 << 22;
+const MOST_MESSAGES: usize = 1 << 22;
 
-type News<'py> = Vec<Bound<'py, PyArray1<u64>>>;
+type Messages<'py> = Vec<Bound<'py, PyArray1<u64>>>;
 
 #[pyclass(module = "enumera._native")]
 pub struct Shard {
-    inner: enumera::Shard,
+    inner: front_end::Shard,
     threads: usize,
 }
 
@@ -39,33 +39,33 @@ impl Shard {
         let task = solve_all.map_or(ShardTask::Reach { depth }, |all| ShardTask::Solve { all });
         Ok(Self {
             inner: on_threads(py, threads, || {
-                enumera::Shard::new(&game.inner, task, place.0, place.1)
+                front_end::Shard::new(&game.inner, task, place.0, place.1)
             })?,
             threads,
         })
     }
 
-    fn deliver(&mut self, news: PyReadonlyArray1<'_, u64>) -> PyResult<()> {
-        self.inner.deliver(news.as_slice()?);
+    fn deliver(&mut self, messages: PyReadonlyArray1<'_, u64>) -> PyResult<()> {
+        self.inner.deliver(messages.as_slice()?);
         Ok(())
     }
 
-    /// Whether the ply is done here, and the news for each part.
-    fn work<'py>(&mut self, py: Python<'py>) -> PyResult<(bool, News<'py>)> {
+    /// Whether the ply is done here, and the messages for each part.
+    fn work<'py>(&mut self, py: Python<'py>) -> PyResult<(bool, Messages<'py>)> {
         let (started, shard) = (Instant::now(), &mut self.inner);
-        let (is_done, news) = on_threads(py, self.threads, || {
-            let (mut is_done, mut news) = shard.work()?;
+        let (is_done, messages) = on_threads(py, self.threads, || {
+            let (mut is_done, mut messages) = shard.work()?;
             while !is_done
                 && started.elapsed() < TURN
-                && news.iter().map(Vec::len).sum::<usize>() < MOST_NEWS
+                && messages.iter().map(Vec::len).sum::<usize>() < MOST_MESSAGES
             {
                 let more;
                 (is_done, more) = shard.work()?;
-                news.iter_mut().zip(more).for_each(|(own, more)| own.extend(more));
+                messages.iter_mut().zip(more).for_each(|(own, more)| own.extend(more));
             }
-            Ok((is_done, news))
+            Ok((is_done, messages))
         })?;
-        Ok((is_done, news.into_iter().map(|own| own.into_pyarray(py)).collect()))
+        Ok((is_done, messages.into_iter().map(|own| own.into_pyarray(py)).collect()))
     }
 
     fn next_ply(&mut self) -> PyResult<bool> {
@@ -89,22 +89,35 @@ impl Shard {
     }
 }
 
-#[pyfunction]
-pub fn check_writable(path: PathBuf) -> PyResult<()> {
-    enumera::Shard::check_writable(&path).or_raise()
-}
+/// The claim on the file of a solve, which lasts until it is written or closed.
+#[pyclass(module = "enumera._native")]
+pub struct SolutionFile(Option<front_end::SolutionFile>);
 
-/// `blocks` gives lists of blocks. If it raises, no file is written.
-#[pyfunction]
-pub fn join_shards(
-    path: PathBuf,
-    headers: Vec<String>,
-    blocks: Bound<'_, PyIterator>,
-) -> PyResult<()> {
-    let mut raised = None;
-    let blocks = blocks.map(|some| {
-        some.and_then(|some| some.extract()).map_err(|error| raised = Some(error)).ok()
-    });
-    let joined = enumera::Shard::join(&path, &headers, blocks);
-    raised.map_or(joined.or_raise(), Err)
+#[pymethods]
+impl SolutionFile {
+    #[new]
+    fn claim(py: Python<'_>, game: &Game, all: bool, path: PathBuf, force: bool) -> PyResult<Self> {
+        let file =
+            py.detach(|| front_end::Shard::claim(&game.inner, all, &path, force)).or_raise()?;
+        if !file.is_file() {
+            let message = "a solve on a cluster reads its solution back, so `out` must be a file";
+            return Err(ModelError::new_err(message));
+        }
+        Ok(Self(Some(file)))
+    }
+
+    /// `blocks` gives lists of blocks. If it raises, no file is written.
+    fn write(&mut self, reports: Vec<String>, blocks: Bound<'_, PyIterator>) -> PyResult<()> {
+        let file = self.0.take().ok_or_else(|| ModelError::new_err("the file is closed"))?;
+        let mut raised = None;
+        let blocks = blocks.map(|some| {
+            some.and_then(|some| some.extract()).map_err(|error| raised = Some(error)).ok()
+        });
+        let joined = front_end::Shard::join(file, &reports, blocks);
+        raised.map_or(joined.or_raise(), Err)
+    }
+
+    fn close(&mut self) {
+        self.0 = None;
+    }
 }

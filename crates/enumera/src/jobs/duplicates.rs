@@ -6,10 +6,11 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, unless_too_large};
+use crate::base::limits::Effort;
 use crate::model::position::PositionParts;
 use crate::model::schema::Slot;
-use crate::{BigUint, ErrorKind, Position, Result, Space};
+use crate::{BigUint, Position, Result, Space};
 
 /// The search for missing positions starts from this many of the list, and makes this many tries.
 const MOST_STARTS: usize = 64;
@@ -72,18 +73,11 @@ impl Space {
     /// ```
     pub fn duplicates(&self) -> Result<Duplicates> {
         let mut model = self.model().clone();
-        (model.limits, model.expected) = (model.limits.brief(), None);
+        (model.limits, model.expected) = (model.limits.within(Effort::BRIEF), None);
         let counted = unless_too_large(model.space().and_then(|it| Ok((it.count()?, it))))?;
         let (count, brief) = counted.unzip();
         let indexed = brief.filter(|space| space.unrank(0u32).is_ok());
         Ok(Duplicates::new(self, indexed, count))
-    }
-}
-
-fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        result => result.map(Some),
     }
 }
 

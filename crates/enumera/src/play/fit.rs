@@ -2,6 +2,8 @@
 
 use super::game::Game;
 use crate::base::budget::Budget;
+use crate::base::limits::Effort;
+use crate::base::names::spell_bytes;
 use crate::{BigUint, Error, ErrorKind, Indexer, Result, Setting, Tuning};
 use enumera_play::numbering::rank_cache::RankCache;
 use enumera_play::numbering::{ABSENT, Numbering};
@@ -10,7 +12,7 @@ use enumera_play::retrograde::Retrograde;
 /// Rules would have to remove nearly all of a space with so many more bits than a table holds.
 const HOPELESS_BITS: u64 = 96;
 /// A space whose count takes more work than this has no index worth waiting for.
-const MOST_CHECKS: u32 = 200_000;
+const MOST_EFFORT: Effort = Effort { checks: 200_000, bytes: u64::MAX, counts_planning: false };
 
 pub(super) enum Fit {
     Table(Indexer),
@@ -50,14 +52,14 @@ impl Game {
         if !self.interpreter().layout.is_narrow || space.model().tuning == Tuning::Locate {
             return Ok(Fit::Keys(None));
         }
-        let Some(supplied) = space.count_briefly(false, MOST_CHECKS)? else {
+        let Some(supplied) = space.count_briefly(false, MOST_EFFORT)? else {
             return Ok(Fit::Keys(None));
         };
         if supplied.bits() > HOPELESS_BITS {
             return Ok(Fit::Keys(None));
         }
         if !fits(&(supplied / order)) {
-            match space.count_briefly(true, MOST_CHECKS)?.map(|count| count / order) {
+            match space.count_briefly(true, MOST_EFFORT)?.map(|count| count / order) {
                 Some(about) if fits(&about) => {}
                 about => return Ok(Fit::Keys(about.as_ref().map(bytes))),
             }
@@ -93,12 +95,9 @@ pub(super) fn advice(table_bytes: &Option<BigUint>) -> String {
     };
     // A little more than the table, for the index and the batches.
     let mebibytes = ((bytes * 17u32) >> 24u8) + 32u32;
-    let (size, unit) = [(20u8, "TiB"), (10, "GiB")]
-        .into_iter()
-        .find(|(shift, _)| mebibytes.bits() > u64::from(*shift) + 3)
-        .map_or((mebibytes.clone(), "MiB"), |(shift, unit)| ((&mebibytes >> shift) + 1u32, unit));
+    let size = spell_bytes(mebibytes << 20u8);
     format!(
-        ". A table of the whole space would do, with a limit of {size} {unit}; so might a symmetry or smaller parameters"
+        ". A table of the whole space would do, with a limit of {size}; so might a symmetry or smaller parameters"
     )
 }
 

@@ -1,48 +1,101 @@
-//! What a file says of the game that it is for.
+//! What a solution or a checkpoint says of its game. **Frozen**: every later release reads this.
 
 use std::path::Path;
 
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
 
 use super::game::Game;
-use crate::language::Syntax;
+use crate::language::{Source, Syntax};
+use crate::space::Options;
 use crate::{Error, ErrorKind, Model, Result, Setting};
 use enumera_play::numbering::Numbering;
 
 /// All that a solve's result follows from.
-pub(super) fn describe(game: &Game, numbering: &dyn Numbering, all: bool) -> Result<Json> {
-    let model = game.space().model();
-    let is_indexed = numbering.keys().is_none();
-    if is_indexed && game.space().has_free_order() {
-        let message =
-            "a solution is stored by an index that lasts, so it cannot go with the best plan";
-        return Err(Error::new(ErrorKind::Model, message).about(Setting::BestPlan));
-    }
-    Ok(json!({
-        "model": model.source(),
-        "syntax": if model.source.syntax == Syntax::Json { "json" } else { "toml" },
-        "set": model.changes.params,
-        "without": model.changes.dropped_rules,
-        "where": model.changes.added_rules,
-        "up_to": model.up_to,
-        "from": game.from.as_ref().map(ToString::to_string),
-        "all": all,
-        "moves": if game.interpreter().definition.game.is_some() { "model" } else { "external" },
-        "fingerprint": is_indexed.then(|| game.parts.whole.fingerprint()).transpose()?,
-        "numbers": numbering.len(),
-    }))
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Task {
+    model: String,
+    syntax: Syntax,
+    #[serde(flatten)]
+    options: Options,
+    pub from: Option<String>,
+    all: bool,
+    #[serde(flatten)]
+    pub moves: Moves,
 }
 
-/// The model and options of a header. Messages point into the file at `path`.
-pub(super) fn model_in(header: &Json, path: &Path) -> Option<Model> {
-    let text = header["model"].as_str()?;
-    let mut model =
-        if header["syntax"] == "json" { Model::from_json(text) } else { Model::from_toml(text) };
-    let texts = |key: &str| serde_json::from_value::<Vec<String>>(header[key].clone()).ok();
-    model.source.origin = format!("the model in {}", path.display());
-    model.changes.is_stored = true;
-    model.changes.params = serde_json::from_value(header["set"].clone()).ok()?;
-    (model.changes.dropped_rules, model.changes.added_rules, model.up_to) =
-        (texts("without")?, texts("where")?, texts("up_to")?);
-    Some(model.stored())
+/// Where the moves come from.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "moves", rename_all = "lowercase")]
+pub(super) enum Moves {
+    Model,
+    External {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        generator: Option<String>,
+    },
+}
+
+/// A task, with how its positions are numbered in the file.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Header {
+    #[serde(flatten)]
+    pub task: Task,
+    /// Of the index, or `None` if the positions have keys.
+    pub fingerprint: Option<String>,
+    pub numbers: u64,
+}
+
+/// The header of a solution, with the totals that its solver keeps.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Solved<S> {
+    #[serde(flatten)]
+    pub header: Header,
+    pub summary: S,
+}
+
+impl Task {
+    pub fn new(game: &Game, moves: Moves, all: bool) -> Task {
+        let model = game.space().model();
+        Task {
+            model: model.source().into(),
+            syntax: model.source.syntax,
+            options: Options { best_plan: false, ..model.chosen_options() },
+            from: game.from.as_ref().map(ToString::to_string),
+            all,
+            moves,
+        }
+    }
+
+    /// False for a generator with no name, which may differ from run to run.
+    pub fn is_identified(&self) -> bool {
+        self.moves != Moves::External { generator: None }
+    }
+
+    /// Messages point into the file at `path`.
+    pub fn model(&self, path: &Path) -> Model {
+        let mut source = Source::from_text(&self.model, self.syntax);
+        source.origin = format!("the model in {}", path.display());
+        Model::from_stored(source, self.options.clone())
+    }
+
+    pub fn numbered(self, game: &Game, numbering: &dyn Numbering) -> Result<Header> {
+        let is_indexed = numbering.keys().is_none();
+        if is_indexed && game.space().has_free_order() {
+            let message =
+                "a solution is stored by an index that lasts, so it cannot go with the best plan";
+            return Err(Error::new(ErrorKind::Model, message).about(Setting::BestPlan));
+        }
+        let fingerprint = is_indexed.then(|| game.parts.whole.fingerprint()).transpose()?;
+        Ok(Header { task: self, fingerprint, numbers: numbering.len() })
+    }
+}
+
+/// Whether two tasks are known to have the same result.
+impl PartialEq for Task {
+    fn eq(&self, other: &Task) -> bool {
+        let Task { model, syntax, options, from, all, moves } = other;
+        self.is_identified()
+            && (&self.model, &self.syntax, &self.from) == (model, syntax, from)
+            && (&self.all, &self.moves) == (all, moves)
+            && self.options.clone().normalised() == options.clone().normalised()
+    }
 }

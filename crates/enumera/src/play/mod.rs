@@ -13,6 +13,7 @@ mod perft;
 mod reach;
 mod shard;
 mod solution;
+mod solution_file;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -22,4 +23,5 @@ pub use moves::{Move, MoveOutcome};
 pub use reach::Reach;
 pub use shard::{Shard, ShardTask};
 pub use solution::Solution;
+pub use solution_file::SolutionFile;
 pub use solve::SolveOptions;

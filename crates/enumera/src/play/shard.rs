@@ -1,20 +1,18 @@
 //! One range of a search that is spread over several processes. The Python package drives these:
-//! in each ply every shard works until it is done, and its messages goes to the others.
+//! in each ply every shard works until it is done, and its messages go to the others.
 
 use std::path::Path;
 
-use serde_json::Value as Json;
-
 use super::fit::{ByIndex, Fit, no_table};
 use super::game::Game;
-use super::header;
+use super::header::{Moves, Solved, Task};
+use super::solution_file::SolutionFile;
 use crate::{Error, ErrorKind, Result};
 use enumera_play::numbering::Numbering;
 use enumera_play::retrograde::discovered::Discovered;
-use enumera_play::retrograde::summary::Summary;
+use enumera_play::retrograde::summary::{StoredSummary, Summary};
 use enumera_play::retrograde::{Context, Pass, Retrograde};
-use enumera_play::store::container;
-use enumera_play::store::values::{BLOCK, SOLUTION, solved_blocks};
+use enumera_play::store::values::{BLOCK, solved_blocks};
 
 /// What shards do together.
 #[doc(hidden)]
@@ -119,11 +117,11 @@ impl Shard {
             marks: Some(&search.seen),
             first: search.range.start,
         };
-        let mut header = header::describe(game, numbering, self.all)?;
-        header["summary"] =
-            Summary::of(found, search, context(game, numbering)?, starts, &game.budget())?
-                .to_json();
-        Ok((header.to_string(), (search.range.end - search.range.start).div_ceil(BLOCK)))
+        let header = Task::new(game, Moves::Model, self.all).numbered(game, numbering)?;
+        let summary =
+            Summary::of(found, search, context(game, numbering)?, starts, &game.budget())?;
+        let report = serde_json::json!(Solved { header, summary: StoredSummary::from(summary) });
+        Ok((report.to_string(), (search.range.end - search.range.start).div_ceil(BLOCK)))
     }
 
     /// So many of this part's blocks, from its block `first`.
@@ -134,25 +132,27 @@ impl Shard {
         Ok(solved_blocks(&self.search, &*self.numbering, start..end).flatten().collect())
     }
 
-    pub fn check_writable(path: &Path) -> Result<()> {
-        container::check_writable(path)
+    /// Claims the file that [`join`](Shard::join) will write.
+    pub fn claim(game: &Game, all: bool, path: &Path, force: bool) -> Result<SolutionFile> {
+        let all = all || game.optional_start_words()?.is_empty();
+        SolutionFile::claim(path, force, Task::new(game, Moves::Model, all))
     }
 
-    /// Writes the solution from every part's header, and all their blocks in order.
+    /// Writes the solution from every part's report, and all their blocks in order.
     pub fn join(
-        path: &Path,
-        headers: &[String],
+        file: SolutionFile,
+        reports: &[String],
         blocks: impl Iterator<Item = Option<Vec<Vec<u8>>>>,
     ) -> Result<()> {
-        let (mut header, mut summary) = (Json::Null, Summary::default());
-        for part in headers {
-            header = serde_json::from_str(part).unwrap_or_default();
-            summary.add(
-                Summary::from_json(&header["summary"])
-                    .ok_or_else(|| Error::internal("a shard's report is unreadable"))?,
-            );
+        let unreadable = || Error::internal("a shard's report is unreadable");
+        let (mut header, mut summary) = (None, Summary::default());
+        for report in reports {
+            let part: Solved<StoredSummary> =
+                serde_json::from_str(report).map_err(|_| unreadable())?;
+            summary.add(part.summary.into());
+            header = Some(part.header);
         }
-        header["summary"] = summary.to_json();
-        container::write(path, SOLUTION, &header, blocks)
+        let header = header.ok_or_else(unreadable)?;
+        file.write(&Solved { header, summary: StoredSummary::from(summary) }, blocks)
     }
 }

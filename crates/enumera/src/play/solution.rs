@@ -7,11 +7,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::game::Game;
-use super::header::model_in;
+use super::header::{Moves, Solved};
 use super::moves::Move;
 use crate::{Error, ErrorKind, Indexer, Limits, Position, Result, Space};
 use enumera_play::numbering::{ABSENT, Numbering};
-use enumera_play::retrograde::summary::Summary;
+use enumera_play::retrograde::summary::{StoredSummary, Summary};
 use enumera_play::retrograde::table::{TableEntry, ValueTable};
 use enumera_play::score::{Score, Verdict};
 use enumera_play::store::container::Container;
@@ -51,19 +51,18 @@ impl Solution {
     /// checked when a question needs it. `limits` bound the compiling of its index.
     pub fn open(path: impl AsRef<Path>, limits: Limits) -> Result<Solution> {
         let file = Container::open(path.as_ref(), SOLUTION)?;
-        let (header, incomplete) = (&file.header, || file.damaged("its header is incomplete"));
-        let (summary, len) = Summary::from_json(&header["summary"])
-            .zip(header["numbers"].as_u64())
-            .ok_or_else(incomplete)?;
-        let space =
-            model_in(header, path.as_ref()).ok_or_else(incomplete)?.limits(limits).space()?;
-        let mut game =
-            if header["moves"] == "model" { space.game()? } else { Game::without_moves(&space) };
-        if let Some(from) = header["from"].as_str() {
+        let Solved::<StoredSummary> { header, summary } = file.header()?;
+        let len = header.numbers;
+        let space = header.task.model(path.as_ref()).limits(limits).space()?;
+        let mut game = match header.task.moves {
+            Moves::Model => space.game()?,
+            Moves::External { .. } => Game::without_moves(&space),
+        };
+        if let Some(from) = &header.task.from {
             game = game.starting_at(&space.parse_stored(from)?)?;
         }
         let whole = &game.parts.whole;
-        let (indexer, key_width) = match header["fingerprint"].as_str() {
+        let (indexer, key_width) = match header.fingerprint {
             None => (None, game.key_format()?.width),
             Some(expected) => {
                 let indexer = whole.indexer()?;
@@ -77,7 +76,7 @@ impl Solution {
         };
         Ok(Solution::new(
             game,
-            summary,
+            summary.into(),
             Vec::new(),
             Scores::Stored(indexer, StoredValues::new(file, len, key_width)),
         ))

@@ -4,19 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::fit::{ByIndex, Fit, advice, no_table};
 use super::game::Game;
-use super::header;
+use super::header::{Moves, Solved, Task};
 use super::solution::{Scores, Solution};
+use super::solution_file::SolutionFile;
 use crate::base::budget::Budget;
 use crate::{Error, ErrorKind, Position, Result, Space};
 use enumera_play::moves::expansion::Mover;
 use enumera_play::moves::generator::{Generated, MoveGenerator};
 use enumera_play::numbering::{KeyNumbering, Numbering};
 use enumera_play::retrograde::discovered::Discovered;
-use enumera_play::retrograde::summary::Summary;
+use enumera_play::retrograde::summary::{StoredSummary, Summary};
 use enumera_play::retrograde::{Context, Pass, Retrograde};
-use enumera_play::store::checkpoint::Checkpoints;
-use enumera_play::store::container;
-use enumera_play::store::values::{SOLUTION, solved_blocks};
+use enumera_play::store::values::solved_blocks;
 
 /// What [`Game::solve`] covers, and where it writes. By default: what play reaches, and nowhere.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +23,7 @@ use enumera_play::store::values::{SOLUTION, solved_blocks};
 pub struct SolveOptions {
     pub(super) all: bool,
     pub(super) out: Option<PathBuf>,
+    pub(super) force: bool,
 }
 
 impl SolveOptions {
@@ -33,9 +33,20 @@ impl SolveOptions {
     }
 
     /// Writes the solution to this file. Meanwhile it keeps a checkpoint beside that, from which
-    /// the same solve goes on after an interruption, a timeout or a crash.
+    /// the same solve goes on after an interruption, a timeout or a crash. It replaces only an empty
+    /// file or a solution of the same task. A pipe works too, and so does `-` for standard output.
     pub fn out(self, path: impl AsRef<Path>) -> Self {
         Self { out: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Lets [`out`](Self::out) and its checkpoint replace any file that is not an input.
+    pub fn force(self) -> Self {
+        Self { force: true, ..self }
+    }
+
+    /// Claims the file, if there is to be one.
+    pub(super) fn claim(&self, task: Task) -> Result<Option<SolutionFile>> {
+        self.out.as_ref().map(|out| SolutionFile::claim(out, self.force, task)).transpose()
     }
 }
 
@@ -44,13 +55,18 @@ impl Game {
     /// rayon pool, and its result does not depend on that.
     pub fn solve(&self, options: &SolveOptions) -> Result<Solution> {
         self.check_players()?;
-        self.solve_by(&*self.compiled()?.mover, options)
+        self.solve_by(&*self.compiled()?.mover, Moves::Model, options)
     }
 
-    pub(super) fn solve_by(&self, mover: &dyn Mover, options: &SolveOptions) -> Result<Solution> {
-        options.out.iter().try_for_each(|out| container::check_writable(out))?;
+    pub(super) fn solve_by(
+        &self,
+        mover: &dyn Mover,
+        moves: Moves,
+        options: &SolveOptions,
+    ) -> Result<Solution> {
         let (starts, budget) = (self.optional_start_words()?, self.budget());
         let all = options.all || starts.is_empty();
+        let file = options.claim(Task::new(self, moves, all))?;
         let numbering = self.number_for_solving(all, &budget)?;
         let rank_cache = self.rank_cache(&*numbering, true, &budget)?;
         let context = Context {
@@ -64,13 +80,10 @@ impl Game {
         let mut search =
             Retrograde::new(context, 0..numbering.len(), discovers.then_some(&starts[..]), true)?;
 
-        let task = options
-            .out
-            .as_ref()
-            .map(|out| header::describe(self, &*numbering, all).map(|task| (out, task)))
-            .transpose()?;
-        let mut checkpoints =
-            task.as_ref().map(|(out, task)| Checkpoints::new(out, task.clone(), numbering.len()));
+        let number =
+            |file: SolutionFile| Ok((file.task.clone().numbered(self, &*numbering)?, file));
+        let stored = file.map(number).transpose()?;
+        let mut checkpoints = stored.as_ref().and_then(|(header, file)| file.checkpoints(header));
         checkpoints.iter().try_for_each(|checkpoints| checkpoints.resume(&mut search))?;
         let mut between = |search: &Retrograde, checked| match &mut checkpoints {
             Some(checkpoints) => checkpoints.between_rounds(search, checked),
@@ -91,16 +104,14 @@ impl Game {
         let summary = Summary::of(found, &search, context, &starts, &budget)
             .or_else(|error| between(&search, Err(error)).map(|()| Summary::default()))?;
         let warnings = self.compiled()?.warnings_after(&search.progress.made, || found.some())?;
-        if let Some((out, mut header)) = task {
-            header["summary"] = summary.to_json();
-            container::write(
-                out,
-                SOLUTION,
-                &header,
-                solved_blocks(&search, &*numbering, 0..numbering.len()).map(Some),
+        if let Some((header, file)) = stored {
+            let blocks = solved_blocks(&search, &*numbering, 0..numbering.len());
+            file.write(
+                &Solved { header, summary: StoredSummary::from(summary) },
+                blocks.map(Some),
             )?;
         }
-        checkpoints.iter().for_each(Checkpoints::remove);
+        checkpoints.inspect(|checkpoints| checkpoints.remove());
         let table = search.table.expect("a search that solves has table");
         Ok(Solution::new(self.clone(), summary, warnings, Scores::Held(numbering, table)))
     }
@@ -136,7 +147,8 @@ impl Game {
 impl Space {
     /// Solves this space with a generator's moves, with the solver and the file of
     /// [`Game::solve`]. It covers what `start` reaches, or with none, every position. The
-    /// generator must respect the space's symmetries, which is not checked.
+    /// generator must respect the space's symmetries, which is not checked. It needs a
+    /// [name](MoveGenerator::name) for a checkpoint.
     pub fn solve_with(
         &self,
         generator: &impl MoveGenerator,
@@ -152,6 +164,7 @@ impl Space {
             ));
         }
         let any = game.interpreter().layout.words(self.unrank(0u32)?.row());
-        game.solve_by(&Generated::new(generator, &any), options)
+        let moves = Moves::External { generator: generator.name() };
+        game.solve_by(&Generated::new(generator, &any), moves, options)
     }
 }

@@ -4,6 +4,7 @@ use super::compiler::Compiler;
 use super::symmetry::burnside::Burnside;
 use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
+use crate::base::limits::Effort;
 use crate::edition1::input::Input;
 use crate::edition1::lowering::{Lowering, lower};
 use crate::language::Changes;
@@ -14,8 +15,8 @@ use crate::{BigUint, Error, ErrorKind, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
 /// throughout a class gets only this much.
-const MEMORY_FOR_A_TEST: u64 = 64 << 20;
-const CHECKS_FOR_A_TEST: u32 = 20_000;
+const EFFORT_FOR_A_TEST: Effort =
+    Effort { checks: 20_000, bytes: 64 << 20, counts_planning: false };
 
 impl Space {
     /// How many positions, or classes, there are.
@@ -124,13 +125,9 @@ impl Space {
         definition: &Definition,
         work: impl FnOnce(Compiler) -> Result<T>,
     ) -> Result<Option<T>> {
-        let limits = &self.0.model.limits;
-        let budget = Budget::new(&limits.clone().at_most(MEMORY_FOR_A_TEST))
-            .with_most_checks(CHECKS_FOR_A_TEST);
-        match Compiler::with(definition, &budget, self.0.model.tuning, work) {
-            Err(error) if error.is_out_of_memory() => Ok(None),
-            result => result.map(Some),
-        }
+        Budget::new(&self.0.model.limits).attempt(EFFORT_FOR_A_TEST, |budget| {
+            Compiler::with(definition, budget, self.0.model.tuning, work)
+        })
     }
 
     /// How many positions, whatever the symmetry, obey the rules for which `keep` is true. Pieces

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use crate::{ErrorKind, Limits, Progress, Result};
+use crate::{Limits, Progress, Result};
 
 const NOBODY: u32 = 0;
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
@@ -37,7 +37,7 @@ impl<T> Lazy<T> {
         self.value.get()?.as_ref().ok()
     }
 
-    /// A failure is remembered too, unless it was an interruption.
+    /// A failure is remembered too, unless another try may succeed.
     #[inline]
     pub fn get(&self, compile: impl FnOnce() -> Result<T>) -> Result<&T> {
         if let Some(value) = self.peek() {
@@ -47,7 +47,7 @@ impl<T> Lazy<T> {
         let result = match self.value.get() {
             Some(result) => result,
             None => match compile() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) if error.is_transient() => return Err(error),
                 result => self.value.get_or_init(|| result),
             },
         };

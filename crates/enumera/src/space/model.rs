@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::built_in::BUILT_IN;
-use super::saved::{ChosenOptions, SavedIndex};
+use super::options::Options;
+use super::saved::SavedIndex;
 use crate::language::{Changes, Source, Syntax};
 use crate::{Limits, Result, Space, Tuning};
 
@@ -55,10 +56,15 @@ impl Model {
         let Some(saved) = SavedIndex::open(name.as_ref())? else {
             return Source::load(name, BUILT_IN).map(Model::new);
         };
-        let (changes, up_to) = (saved.options.changes(), saved.options.up_to.clone());
-        let model = Model::new(saved.source.clone());
-        let best_plan = saved.options.best_plan;
-        Ok(Model { changes, up_to, best_plan, saved: Some(Arc::new(saved)), ..model }.stored())
+        let model = Model::from_stored(saved.source.clone(), saved.options.clone());
+        Ok(Model { saved: Some(Arc::new(saved)), ..model })
+    }
+
+    /// The model that a saved index or a solution holds.
+    pub(crate) fn from_stored(source: Source, options: Options) -> Model {
+        let changes = Changes { is_stored: true, ..options.changes() };
+        let Options { up_to, best_plan, .. } = options;
+        Model { changes, up_to, best_plan, ..Model::new(source) }.stored()
     }
 
     /// A built-in model, whatever files exist.
@@ -171,15 +177,8 @@ impl Model {
     }
 
     #[doc(hidden)]
-    pub fn chosen_options(&self) -> ChosenOptions {
-        let Changes { params, added_rules, dropped_rules, .. } = self.changes.clone();
-        ChosenOptions {
-            params,
-            conditions: added_rules,
-            without: dropped_rules,
-            up_to: self.up_to.clone(),
-            best_plan: self.best_plan,
-        }
+    pub fn chosen_options(&self) -> Options {
+        Options::new(self.changes.clone(), self.up_to.clone(), self.best_plan)
     }
 
     /// Whether this is a saved index with no further option.
@@ -188,7 +187,8 @@ impl Model {
         self.saved_index().is_some()
     }
 
-    pub(crate) fn has_saved_source(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_saved_source(&self) -> bool {
         self.saved.is_some()
     }
 

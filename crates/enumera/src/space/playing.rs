@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
+use crate::base::limits::Effort;
 use crate::edition1::lowering::Lowering;
 use crate::model::definition::{Definition, RuleOrigin};
 use crate::model::group::Group;
@@ -24,21 +25,18 @@ impl Space {
     }
 
     /// The positions, whatever the symmetry, under all the rules or else the supplies alone. `None`
-    /// if that takes more than so many checks of the budget.
-    pub(crate) fn count_briefly(&self, all_rules: bool, checks: u32) -> Result<Option<BigUint>> {
-        let (definition, budget) =
-            (self.definition(), Budget::new(&self.0.model.limits).with_most_checks(checks));
-        let count = Compiler::with(definition, &budget, self.0.model.tuning, |compiler| {
-            let is_kept =
-                |rule: usize| all_rules || definition.rules[rule].origin == RuleOrigin::Amount;
-            let encoding = Encoding::new(compiler.input, true, &[]);
-            compiler
-                .count(&Lowering::with_rules(compiler.input, &encoding, &budget, is_kept)?.problem)
-        });
-        match count {
-            Err(error) if error.is_out_of_memory() => Ok(None),
-            count => count.map(Some),
-        }
+    /// if that takes more than `effort`.
+    pub(crate) fn count_briefly(&self, all_rules: bool, effort: Effort) -> Result<Option<BigUint>> {
+        let definition = self.definition();
+        let is_kept =
+            |rule: usize| all_rules || definition.rules[rule].origin == RuleOrigin::Amount;
+        Budget::new(&self.0.model.limits).attempt(effort, |budget| {
+            Compiler::with(definition, budget, self.0.model.tuning, |compiler| {
+                let encoding = Encoding::new(compiler.input, true, &[]);
+                let lowering = Lowering::with_rules(compiler.input, &encoding, budget, is_kept)?;
+                compiler.count(&lowering.problem)
+            })
+        })
     }
 
     /// The model read again with `expressions` as its queries, none of which differs within a class.

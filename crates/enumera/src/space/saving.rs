@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::compiler::Compiler;
 use super::saved::{SPACE, describe};
+use crate::base::files::Output;
 use crate::edition1::class_layout::plain_encoding;
 use crate::index::Tables;
 use crate::index::compiled::Index;
-use crate::index::file::write_sections;
-use crate::{Error, ErrorKind, Result, Space, write_file};
+use crate::index::file::{is_saved_index, write_sections};
+use crate::{Error, ErrorKind, Result, Space};
 
 impl Space {
     /// Builds the index and writes it to a file, with the model and its options.
@@ -22,12 +23,26 @@ impl Space {
     /// assert_eq!(enumera::Model::load(&path)?.space()?.count()?, 12u32.into());
     /// # Ok::<(), enumera::Error>(())
     /// ```
+    ///
+    /// It replaces only an empty file or another saved index.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_to(path.as_ref(), false)
+    }
+
+    /// Like [`save`](Space::save), but it replaces any file that is not an input, as `--force` does.
+    pub fn save_over(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_to(path.as_ref(), true)
+    }
+
+    fn save_to(&self, path: &Path, force: bool) -> Result<()> {
+        let objection =
+            |old: &Path| (!is_saved_index(old)).then(|| "it is a file of another kind".to_owned());
+        let output = Output::open(path, force, objection)?.for_binary()?;
         let (index, model) = (self.index()?, self.model());
-        let description = describe(&model.source, &model.chosen_options(), &self.fingerprint()?);
+        let description = describe(&model.source, model.chosen_options(), self.fingerprint()?);
         index.tables.store(|[outline, words]| {
             let sections = [(SPACE, description.as_bytes()), outline, words];
-            write_file(path.as_ref(), |file| write_sections(file, &sections))
+            output.write(|file| write_sections(file, &sections))
         })
     }
 

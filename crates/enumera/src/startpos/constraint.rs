@@ -41,7 +41,7 @@ impl CountOp {
 ///
 /// Squares are numbered from 0. An *instance* `(piece, i)` is that kind's piece number `i` from the
 /// left, also from 0. A constraint that names an instance which the arrangement lacks is false.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Constraint<P, C = SquareColor> {

@@ -13,7 +13,7 @@ use super::{ColorKind, Constraint, CountOp, PieceKind, Problem};
 type NumberedRule = Constraint<i64, usize>;
 
 /// Its rule names only kinds, colours and squares that exist, and no number far above `squares`.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Numbered {
     pub squares: usize,
     pub kinds: usize,

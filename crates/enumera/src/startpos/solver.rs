@@ -1,15 +1,16 @@
 //! Counts, ranks and unranks the rows of a numbered problem.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
+use lru::LruCache;
 use smallvec::{SmallVec, smallvec};
 
 use super::numbered::Numbered;
 use super::search;
 use crate::{BigUint, ErrorKind, Indexer, Model, Result, Space};
 
-const CACHED_PROBLEMS: usize = 8;
+const CACHED_PROBLEMS: NonZero<usize> = NonZero::new(8).unwrap();
 
 type Row = SmallVec<[i64; 16]>;
 
@@ -41,6 +42,8 @@ impl Solver {
         }
         let (count, source) = match Model::from_toml(&problem.model()).space() {
             Ok(space) => (space.count()?, Backing::Engine { space, indexer: OnceLock::new() }),
+            // A problem may be past the limits of a model. Any other error is a fault to report.
+            Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
             Err(error) => {
                 let rows = search::arrangements(problem).ok_or(error)?;
                 ((rows.len() / squares).into(), Backing::Listed(rows.into()))
@@ -51,20 +54,15 @@ impl Solver {
 
     /// A problem's fields are public, so it has nowhere to keep a solver of its own.
     pub fn cached(problem: Numbered) -> Result<Arc<Solver>> {
-        static RECENT: Mutex<VecDeque<(Numbered, Arc<Solver>)>> = Mutex::new(VecDeque::new());
-        let lock = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-
-        let mut recent = lock();
-        if let Some(age) = recent.iter().position(|(known, _)| *known == problem) {
-            recent.make_contiguous()[..=age].rotate_right(1);
-            return Ok(recent[0].1.clone());
+        static RECENT: LazyLock<Mutex<LruCache<Numbered, Arc<Solver>>>> =
+            LazyLock::new(|| Mutex::new(LruCache::new(CACHED_PROBLEMS)));
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = recent().get(&problem) {
+            return Ok(known.clone());
         }
         // Other threads need not wait for this compile.
-        drop(recent);
         let solver = Arc::new(Solver::new(&problem)?);
-        let mut recent = lock();
-        recent.truncate(CACHED_PROBLEMS - 1);
-        recent.push_front((problem, solver.clone()));
+        recent().put(problem, solver.clone());
         Ok(solver)
     }
 

@@ -32,6 +32,8 @@ pub struct ProbeCommand {
     #[arg(long, value_name = "FILE", requires = "line")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: output::Overwrite,
+    #[command(flatten)]
     format: FormatOptions,
     #[command(flatten)]
     list: ListOptions,
@@ -67,8 +69,8 @@ impl ProbeCommand {
             let line = solution.line(&position)?.into_iter().map(|(made, _)| made.position);
             let positions = Vec::from_iter([position.clone()].into_iter().chain(line));
             crate::commands::show::check_sheet_size(positions.len() as u64)?;
-            output::file(path, &enumera::svg_sheet(&positions))?;
-            if path.as_os_str() == "-" {
+            self.overwrite.svg(path, || Ok(enumera::svg_sheet(&positions)))?;
+            if enumera::front_end::is_standard_output(path) {
                 return Ok(());
             }
         }

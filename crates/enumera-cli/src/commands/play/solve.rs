@@ -19,9 +19,12 @@ pub struct SolveCommand {
     /// Solve every position in play, not only those that the start reaches
     #[arg(long)]
     all: bool,
-    /// Write the solution here, for `probe`. An interrupted solve goes on from FILE.checkpoint
+    /// Write the solution here, for `probe`. An interrupted solve goes on from FILE.checkpoint.
+    /// `-` is standard output, and the totals then go to standard error
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: output::Overwrite,
     #[command(flatten)]
     game: GameOptions,
 }
@@ -41,8 +44,12 @@ impl SpaceCommand for SolveCommand {
         let mut options =
             if self.all { SolveOptions::default().all() } else { SolveOptions::default() };
         if let Some(path) = &self.out {
-            progress::stop_play_at_ctrl_c();
+            progress::save_search_at_signal();
+            output::make_way_for(path);
             options = options.out(path);
+        }
+        if self.overwrite.force {
+            options = options.force();
         }
         let solution = game.solve(&options)?;
         solution.warnings().iter().for_each(failure::warn);

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::base::limits::Effort;
 use crate::edition1::lowering::Lowering;
 use crate::edition1::planning::Goal;
 use crate::model::definition::{Renaming, RuleOrigin};
@@ -66,13 +67,11 @@ impl<'a> Checker<'a> {
         let all_rules = problem.rules.clone();
         problem.rules.retain(|rule| !matches!(rule.origin, Origin::Rule(rule) if is_aside[rule]));
         problem.rules.push(Requirement { formula: condition, origin: Origin::Engine });
-        let count =
-            Compiler { budget: &self.compiler.budget.brief(), ..self.compiler }.count(problem);
+        let compiler = self.compiler;
+        let count = (compiler.budget)
+            .attempt(Effort::BRIEF, |budget| Compiler { budget, ..compiler }.count(problem));
         problem.rules = all_rules;
-        match count {
-            Err(error) if error.is_out_of_memory() => Ok(false),
-            count => Ok(count? == BigUint::ZERO),
-        }
+        Ok(count? == Some(BigUint::ZERO))
     }
 
     /// The row of a position of the space on whose image `query` has another value.

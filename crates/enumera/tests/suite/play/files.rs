@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use enumera::{
-    BigUint, ErrorKind, Limits, Model, Position, Solution, SolveOptions, Tuning, Verdict,
+    BigUint, ErrorKind, Limits, Model, MoveGenerator, MoveList, Position, Solution, SolveOptions,
+    Tuning, Verdict,
 };
 
 use super::{built_in, game};
@@ -29,7 +30,7 @@ fn a_file_answers_as_the_solve_did_by_index_and_by_key() {
     for (model, is_indexed) in
         [(built_in("quixo").up_to("all"), true), (built_in("quixo").tuning(Tuning::Locate), false)]
     {
-        let held = game(model).solve(&SolveOptions::default().out(&path)).unwrap();
+        let held = game(model).solve(&SolveOptions::default().out(&path).force()).unwrap();
         let stored = open(&path).unwrap();
         assert_eq!((stored.summary(), stored.indices().is_some()), (held.summary(), is_indexed));
         let positions = reached(&stored);
@@ -147,4 +148,63 @@ fn reachable_samples_are_pinned() {
         plain.sample(20, 2026).unwrap().iter().map(|position| plain.rank(position).unwrap()),
     );
     assert_eq!(reach.sample_indices(2026, 0..20).unwrap(), expected);
+}
+
+/// Takes away one counter, and whoever cannot move has this result.
+struct Countdown(Verdict, Option<&'static str>);
+
+impl MoveGenerator for Countdown {
+    fn moves(&self, position: &[u64], moves: &mut MoveList) {
+        position[0].checked_sub(1).into_iter().for_each(|left| moves.push(&[left]));
+    }
+
+    fn result(&self, _: &[u64], has_moves: bool) -> Option<Verdict> {
+        (!has_moves).then_some(self.0)
+    }
+
+    fn name(&self) -> Option<String> {
+        self.1.map(Into::into)
+    }
+}
+
+#[test]
+fn a_checkpoint_serves_only_the_generator_that_it_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = SolveOptions::default().out(folder.path().join("f"));
+    let checkpoint = folder.path().join("f.checkpoint");
+    let solve = |generator, goes_on: bool| {
+        let limits = Limits::default().on_progress(move |at| goes_on || at.ply.is_none());
+        let space = Model::from_toml("vars.left = { min = 0, max = 2 }").limits(limits).space()?;
+        space.solve_with(&generator, None, &options).map(|solution| solution.summary().wins)
+    };
+    let refusal = |generator| solve(generator, true).unwrap_err().to_string();
+    assert!(solve(Countdown(Verdict::Win, None), false).is_err() && !checkpoint.exists());
+    assert!(solve(Countdown(Verdict::Win, Some("misere")), false).is_err() && checkpoint.exists());
+    assert!(refusal(Countdown(Verdict::Loss, Some("normal"))).contains("f.checkpoint"));
+
+    assert_eq!(solve(Countdown(Verdict::Loss, None), true), Ok(1));
+    assert!(checkpoint.exists() && refusal(Countdown(Verdict::Win, None)).contains("no name"));
+    fs::remove_file(folder.path().join("f")).unwrap();
+    assert_eq!(solve(Countdown(Verdict::Win, Some("misere")), true), Ok(2));
+    assert!(!checkpoint.exists());
+}
+
+/// This file was written by format version 1, and never changes.
+#[test]
+fn a_stored_checkpoint_is_taken_up_whatever_the_order_of_the_params() {
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/golden");
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("f.checkpoint");
+    fs::copy(golden.join("counter.checkpoint"), &checkpoint).unwrap();
+    let first_ply = std::sync::Arc::new(std::sync::OnceLock::new());
+    let seen = first_ply.clone();
+    let limits = Limits::default().on_progress(move |progress| {
+        progress.ply.inspect(|&ply| _ = seen.set(ply));
+        true
+    });
+    let model = Model::load(golden.join("counter.toml")).unwrap().set("step", 1).set("n", 2000);
+    let options = SolveOptions::default().out(folder.path().join("f"));
+    let summary = *game(model.limits(limits)).solve(&options).unwrap().summary();
+    assert_eq!((summary.wins, summary.start.unwrap().distance), (2001, Some(2000)));
+    assert!(first_ply.get().is_some_and(|&ply| ply > 10) && !checkpoint.exists());
 }

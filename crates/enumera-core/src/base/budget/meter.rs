@@ -3,13 +3,15 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 thread_local!(static HELD: Cell<isize> = const { Cell::new(0) });
 
 static ON_FAILURE: OnceLock<fn() -> !> = OnceLock::new();
 
-/// The system's allocator with a count. Where it is the global allocator, as on the command line and
-/// in Python, the memory limit holds for what was measured as well as for what each stage reckons.
+/// The system's allocator with a count. Where it is the global allocator, as on the command line,
+/// in Python and in C, the memory limit holds for what was measured as well as for what each stage reckons.
 ///
 /// ```
 /// #[global_allocator]
@@ -19,21 +21,44 @@ static ON_FAILURE: OnceLock<fn() -> !> = OnceLock::new();
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MeteredAllocator;
 
-impl MeteredAllocator {
-    /// Runs `end` in place of the abort when the system has no memory to give. It must not allocate.
-    #[doc(hidden)]
-    pub fn on_failure(end: fn() -> !) {
-        let _ = ON_FAILURE.set(end);
+/// Runs `end` in place of the abort when the system has no memory to give. It must not allocate.
+pub fn on_allocation_failure(end: fn() -> !) {
+    let _ = ON_FAILURE.set(end);
+}
+
+/// What one thread has allocated since some moment. Other threads see its last reading.
+pub(super) struct Meter {
+    /// The address of the thread's count, which tells threads apart.
+    thread: usize,
+    held_before: isize,
+    last_reading: AtomicU64,
+}
+
+fn this_thread() -> usize {
+    HELD.with(|held| std::ptr::from_ref(held).addr())
+}
+
+impl Meter {
+    pub fn start() -> Self {
+        Self { thread: this_thread(), held_before: HELD.get(), last_reading: AtomicU64::new(0) }
+    }
+
+    pub fn read(&self) -> u64 {
+        if this_thread() == self.thread {
+            let bytes = HELD.get().wrapping_sub(self.held_before).max(0);
+            self.last_reading.store(bytes as u64, Relaxed);
+        }
+        self.last_reading.load(Relaxed)
     }
 }
 
 /// What this thread has allocated, less what it has freed. It stays 0 under another allocator.
-pub(super) fn held_by_thread() -> isize {
+pub(crate) fn held_by_thread() -> isize {
     HELD.get()
 }
 
 /// Counts as this thread's what a helper has left behind.
-pub(super) fn adopt(bytes: isize) {
+pub(crate) fn adopt(bytes: isize) {
     HELD.set(HELD.get().wrapping_add(bytes));
 }
 
