@@ -17,19 +17,21 @@ mod jobs;
 mod play;
 mod space;
 pub mod startpos;
+#[doc(hidden)]
+pub mod tuning;
 
 use enumera_core::{base, model, notation, picture};
-use enumera_index::{counting, diagram, edition1, index, plan, problem};
 use enumera_language as language;
+use tuning::Tuning;
 
 pub use base::budget::meter::MeteredAllocator;
 pub use base::error::{Error, ErrorKind, Result, Setting};
 pub use base::integer::{Integer, Word};
 pub use base::limits::{Limits, Progress};
+pub use enumera_index::ClassRank;
 pub use enumera_play::moves::generator::{MoveGenerator, MoveList};
 pub use enumera_play::retrograde::summary::Summary;
 pub use enumera_play::score::{Score, Verdict};
-pub use index::finding::ClassRank;
 pub use jobs::audit::Audit;
 pub use jobs::deck_list::DeckList;
 pub use jobs::duplicates::Duplicates;
@@ -47,8 +49,6 @@ pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
 pub use play::{Game, Move, MoveOutcome, Reach, Solution, SolveOptions};
-#[doc(hidden)]
-pub use space::Tuning;
 pub use space::{
     Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,
 };

@@ -1,4 +1,7 @@
 //! Instructions that not every processor has, chosen at run time. Results never depend on them.
+//!
+//! A hot loop is compiled once for each set of instructions, and [`Cpu`] picks the copy to run. The
+//! loop and all that it calls must be `#[inline(always)]`, or they are compiled without them.
 
 /// Asks for the cache line of `item` ahead of its use.
 #[inline(always)]
@@ -18,20 +21,37 @@ pub enum Cpu {
     Portable,
     /// POPCNT, LZCNT, BMI1, BMI2 and AVX2.
     #[cfg(target_arch = "x86_64")]
-    BitInstructions,
+    BitInstructions(x86::Bmi2),
     /// The same, but `pdep` and `pext` are slower than the portable loops.
     #[cfg(target_arch = "x86_64")]
-    SlowDeposit,
+    SlowDeposit(x86::Bmi2),
 }
 
-/// Code that is compiled once for each set of instructions. `run` and all that it calls on its
-/// hot path must be `#[inline(always)]`, or they are compiled without them.
-pub trait Job {
-    type Output;
-
-    fn run<B: Bits>(self, bits: B) -> Self::Output;
+/// `with_bits!(cpu, |bits| work)` is [`Cpu::vectorised`] for work that needs [`Bits`]. It is a macro
+/// since a closure cannot be generic, and `bits` has another type for each set of instructions.
+#[macro_export]
+macro_rules! with_bits {
+    ($cpu:expr, |$bits:ident| $work:expr) => {
+        match $cpu {
+            #[cfg(target_arch = "x86_64")]
+            $crate::base::cpu::Cpu::BitInstructions($bits) => $bits.enabled(
+                #[inline(always)]
+                || $work,
+            ),
+            cpu => {
+                let $bits = $crate::base::cpu::Portable;
+                cpu.vectorised(
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+        }
+    };
 }
 
+pub use crate::with_bits;
+
+/// The operations on bits that have an instruction of their own on some processors.
 pub trait Bits: Copy {
     /// Spreads the low bits of `bits` over the set bits of `mask`.
     fn deposit(self, bits: u64, mask: u64) -> u64;
@@ -46,13 +66,12 @@ pub trait Bits: Copy {
 impl Cpu {
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("avx2")
-        {
-            return if *x86::IS_EARLY_ZEN { Self::SlowDeposit } else { Self::BitInstructions };
+        if let Some(bits) = x86::Bmi2::detect() {
+            return if *x86::IS_EARLY_ZEN {
+                Self::SlowDeposit(bits)
+            } else {
+                Self::BitInstructions(bits)
+            };
         }
         Self::Portable
     }
@@ -62,34 +81,20 @@ impl Cpu {
         self != Self::Portable
     }
 
-    #[inline(always)]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: `detect` found every feature that the function enables.
-            Self::BitInstructions => unsafe { x86::run(job) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: as above.
-            Self::SlowDeposit => unsafe { x86::run_without_deposit(job) },
-            Self::Portable => run_portably(job),
-        }
-    }
-
-    /// Compiles `work` with these instructions. It must be inlined, with all that it calls.
+    /// Runs the copy of `work` that was compiled with these instructions.
     #[inline(always)]
     pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if self.has_bit_instructions() {
-            // SAFETY: `detect` found every feature that the function enables.
-            return unsafe { x86::run_closure(work) };
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::BitInstructions(bits) | Self::SlowDeposit(bits) => bits.enabled(work),
+            Self::Portable => run_portably(work),
         }
-        work()
     }
 }
 
 #[inline(never)]
-fn run_portably<J: Job>(job: J) -> J::Output {
-    job.run(Portable)
+fn run_portably<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +152,7 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::sync::LazyLock;
 
-    use super::{Bits, Job, Portable};
+    use super::Bits;
 
     /// AMD's family 17h, Zen 1 and 2, runs `pdep` and `pext` in microcode.
     pub static IS_EARLY_ZEN: LazyLock<bool> = LazyLock::new(|| {
@@ -156,23 +161,29 @@ mod x86 {
         family == 0x17 && __cpuid(0).ebx.to_le_bytes() == *b"Auth"
     });
 
-    /// Exists only inside `run`.
-    #[derive(Clone, Copy)]
-    struct Bmi2;
+    /// Proof that the processor has the instructions: only `detect` makes one.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Bmi2(());
 
-    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-    pub fn run<J: Job>(job: J) -> J::Output {
-        job.run(Bmi2)
-    }
+    impl Bmi2 {
+        pub(super) fn detect() -> Option<Self> {
+            let has_all = is_x86_feature_detected!("popcnt")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("avx2");
+            has_all.then_some(Self(()))
+        }
 
-    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-    pub fn run_without_deposit<J: Job>(job: J) -> J::Output {
-        job.run(Portable)
-    }
-
-    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-    pub fn run_closure<T>(work: impl FnOnce() -> T) -> T {
-        work()
+        #[inline(always)]
+        pub fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
+            fn run<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `detect` found every feature that `run` enables.
+            unsafe { run(work) }
+        }
     }
 
     impl Bits for Bmi2 {

@@ -1,9 +1,17 @@
-//! Positions as 64-bit words. Where an indexer's bitboards fit 64 bits, these are the same.
+//! Positions as words of bits. Play keeps them in 64-bit words, and an indexer's bitboards are the
+//! same layout with no limit to a word's size, so the two agree wherever everything fits 64 bits.
+//!
+//! First come the cells of each piece that may stand on the board, then the cards of each pile that
+//! may hold any, and then a word for each other pile count and each var.
+//!
+//! **Frozen**: callers keep bitboards, and the keys in a solution file are made from these words.
+
+use num_traits::PrimInt;
 
 use crate::model::definition::Definition;
 
 /// Where a pile count or a var is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct NumberField {
     pub word: usize,
     pub shift: u32,
@@ -14,8 +22,10 @@ pub struct NumberField {
     pub span: u64,
 }
 
+#[derive(Debug)]
 pub struct WordLayout {
     pub cells: usize,
+    pub cards: usize,
     /// The first word of each piece that may stand on the board.
     pub boards: Vec<Option<usize>>,
     /// For each column after the cells.
@@ -35,13 +45,18 @@ impl NumberField {
 
 impl WordLayout {
     pub fn new(definition: &Definition) -> Self {
+        Self::with_word_size(definition, 64)
+    }
+
+    /// A set of more than `size` cells or cards takes several words. The methods below are for 64.
+    pub fn with_word_size(definition: &Definition, size: usize) -> Self {
         let schema = &definition.schema;
         let (cells, mut bits) = (schema.cells.len(), Vec::new());
         let is_card = |&piece: &usize| definition.supplies[piece].is_card(schema, piece);
         let cards = Vec::from_iter((0..schema.pieces.len()).filter(is_card));
         let mut add = |length: usize| {
             let first = bits.len();
-            bits.extend((0..length).step_by(64).map(|start| (length - start).min(64) as u32));
+            bits.extend((0..length).step_by(size).map(|start| (length - start).min(size) as u32));
             first
         };
         let supplies = definition.supplies.iter();
@@ -53,9 +68,9 @@ impl WordLayout {
             let mut first = None;
             for (card, &piece) in cards.iter().enumerate() {
                 if let Some(column) = schema.slot_column(pile, piece) {
-                    let word = *first.get_or_insert_with(|| add(cards.len())) + card / 64;
+                    let word = *first.get_or_insert_with(|| add(cards.len())) + card / size;
                     numbers[column - cells] =
-                        NumberField { word, shift: card as u32 % 64, mask: 1, min: 0, span: 1 };
+                        NumberField { word, shift: (card % size) as u32, mask: 1, min: 0, span: 1 };
                 }
             }
         }
@@ -69,7 +84,7 @@ impl WordLayout {
         let is_narrow = !bits.is_empty() && cells.max(cards.len()) <= 64;
         // A position needs a word even where there is nothing to say, so that lists have a length.
         bits.extend(bits.is_empty().then_some(0));
-        Self { cells, boards, numbers, bits, is_narrow }
+        Self { cells, cards: cards.len(), boards, numbers, bits, is_narrow }
     }
 
     #[inline]
@@ -121,11 +136,12 @@ impl WordLayout {
     }
 }
 
+/// The numbers of the bits that are set, from the lowest up.
 #[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn ones<T: PrimInt>(mut word: T) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
+        let lowest = (word != T::zero()).then(|| word.trailing_zeros() as usize)?;
+        word = word & (word - T::one());
+        Some(lowest)
     })
 }

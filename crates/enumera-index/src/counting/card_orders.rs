@@ -3,9 +3,9 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::single_route::SingleRoute;
+use super::single_route::{SingleRoute, sort_steps};
 use super::survey::{PieceWeights, RuleSurvey};
-use crate::plan::{Plan, PlanStep};
+use crate::plan::PlanStep;
 use crate::problem::{SiteKind, SiteProblem};
 
 /// With fewer steps to move, any order will do.
@@ -20,9 +20,9 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
     let is_card = |site: usize| problem.sites[site].kind == SiteKind::Card;
     let (mut sites, mut pools) = (Vec::new(), Vec::new());
     let (mut seen, mut covered) = (Vec::<&FixedBitSet>::new(), FixedBitSet::new());
-    for (turn, step) in steps.iter().enumerate() {
+    for (depth, step) in steps.iter().enumerate() {
         match step {
-            &PlanStep::Site { site, .. } if is_card(site) => sites.push((turn, site)),
+            &PlanStep::Site { site, .. } if is_card(site) => sites.push((depth, site)),
             PlanStep::Pool(pool) => {
                 let Some(first) = pool.sites.minimum().filter(|&site| is_card(site)) else {
                     continue;
@@ -33,7 +33,7 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
                 } else if !seen.contains(&&pool.sites) {
                     break;
                 }
-                pools.push((turn, first));
+                pools.push((depth, first));
             }
             PlanStep::Site { .. } => {}
         }
@@ -42,9 +42,7 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
     for scan in (0..2).filter(|_| sites.len() + pools.len() >= FEWEST_STEPS) {
         let mut order = steps.to_vec();
         for movable in [&sites, &pools] {
-            let mut sorted = movable.clone();
-            sorted.sort_by_key(|&(_, site)| (problem.sites[site].scan_turns[scan], site));
-            movable.iter().zip(sorted).for_each(|(to, from)| order[to.0] = steps[from.0].clone());
+            sort_steps(&mut order, movable, |site| (problem.sites[site].scan_keys[scan], site));
         }
         if order != steps && !orders.contains(&order) {
             orders.push(order);
@@ -56,13 +54,14 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
 /// Deals each suit to all the piles before the next: first those that most tallies read.
 /// A suit's length is needed only from its last cards on, so its largest class comes last. The piles
 /// that tell no cards apart take theirs at the end.
-pub(super) fn suit_route<'a>(survey: &RuleSurvey<'a>) -> Option<SingleRoute<'a>> {
-    let (problem, cards) = (survey.problem, survey.problem.spots(SiteKind::Card));
+pub(super) fn suit_route(problem: &SiteProblem) -> Option<SingleRoute> {
+    let cards = problem.spots(SiteKind::Card);
     let may_wait =
         |card: usize| problem.sites[card].values[0] == 0 && !problem.ways.contains_key(&card);
-    if cards.is_empty() || !problem.machines.is_empty() || !cards.clone().all(may_wait) {
+    if cards.is_empty() || !cards.clone().all(may_wait) {
         return None;
     }
+    let survey = &RuleSurvey::new(problem);
     let mut suits = suits(survey);
     suits.sort_by_cached_key(|suit| {
         let weights = suit.iter().flat_map(|class| class.0.iter().flatten().flatten());
@@ -80,7 +79,7 @@ pub(super) fn suit_route<'a>(survey: &RuleSurvey<'a>) -> Option<SingleRoute<'a>>
     let mut steps = Vec::from_iter(others.map(|site| PlanStep::site(problem, site)));
     steps.extend(suits.iter().rev().flatten().flat_map(|class| deal((&class.0, &class.1), &picky)));
     steps.extend(deal((first, &cards.collect()), &last));
-    Some(SingleRoute::unpruned(Plan::new(problem), steps))
+    Some(SingleRoute::new(problem, steps))
 }
 
 /// The classes of the cards, each with the first suit that has any of it, and the smallest first.
@@ -89,19 +88,13 @@ fn suits(survey: &RuleSurvey) -> Vec<Vec<CardClass>> {
     let tallies = problem.formulas.tallies_in(&survey.conditions);
     let piles = problem.sites[spots.clone()].iter().map(|card| card.size).max().unwrap_or(0);
     let mut cards = Vec::from_iter(spots.clone());
-    cards.sort_by_key(|&card| problem.sites[card].scan_turns[1]);
+    cards.sort_by_key(|&card| problem.sites[card].scan_keys[1]);
     let is_same_suit =
-        |a: &usize, b: &usize| problem.sites[*a].scan_turns[0] <= problem.sites[*b].scan_turns[0];
+        |a: &usize, b: &usize| problem.sites[*a].scan_keys[0] <= problem.sites[*b].scan_keys[0];
     let mut classes = IndexMap::<_, (usize, FixedBitSet)>::new();
     for (suit, cards) in cards.chunk_by(is_same_suit).enumerate() {
         for &card in cards {
-            let mut weights = vec![None; piles];
-            for pile in problem.sites[card].values[1..].iter().map(|&pile| pile as usize) {
-                let own = tallies
-                    .iter()
-                    .filter_map(|&it| Some((it, problem.tallies.weights(it, card)?[pile])));
-                weights[pile] = Some(own.filter(|weight| weight.1 != 0).collect::<PieceWeights>());
-            }
+            let weights = survey.piece_weights(card, &tallies, piles, |_| true);
             let blank = || (suit, FixedBitSet::with_capacity(spots.end));
             classes.entry(weights).or_insert_with(blank).1.insert(card);
         }

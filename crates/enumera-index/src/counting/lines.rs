@@ -8,8 +8,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::problem::formula::{Formula, FormulaNode, INFINITY};
-use crate::problem::{Requirement, SiteKind, SiteProblem};
+use crate::problem::{Formula, FormulaNode, INFINITY, Requirement, SiteKind, SiteProblem};
 
 /// The most ways that one condition may be broken in, and the most formulas to read in all.
 const MOST_SIGHTS: usize = 1 << 10;
@@ -22,7 +21,7 @@ type Sight = [Vec<usize>; 2];
 type Gaps = IndexMap<(usize, usize), Vec<usize>>;
 
 /// Replaces the conditions that only forbid two pieces to see one another, if those make whole lines.
-pub(super) fn as_limits(problem: &mut SiteProblem) {
+pub(super) fn lines_as_limits(problem: &mut SiteProblem) {
     let (mut gaps, mut kept, mut origin, mut work) = (Gaps::new(), Vec::new(), None, 0);
     for &rule in &problem.rules {
         let is_plain = problem.formulas.limit(rule.formula).is_some();

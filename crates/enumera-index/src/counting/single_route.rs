@@ -1,35 +1,65 @@
-//! A plan with no fork.
+//! Plans with no fork, which are all that the planner of counts makes itself.
 
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
-
 use crate::Result;
-use crate::plan::{Arrival, Branch, Domains, Plan, PlanStep, Planner, StageId};
+use crate::plan::{
+    Branch, DeferredPieces, Domains, Plan, PlanStep, PlannedProblem, Planner, Stage, StageId,
+};
+use crate::problem::SiteProblem;
 
-pub(super) struct SingleRoute<'a> {
+/// The steps of such a plan, as plain data that several candidates can share.
+#[derive(Clone)]
+pub(super) struct SingleRoute {
+    pub steps: Vec<PlanStep>,
+    pub domains: Rc<Domains>,
+    /// These two become those of the [`Plan`].
+    pub deferred: Option<Rc<DeferredPieces>>,
+    pub alike: Rc<[Vec<u32>]>,
+}
+
+struct RoutePlanner<'a> {
     plan: Plan<'a>,
-    domains: Rc<Domains>,
-    start: Arrival,
+    root: Branch,
 }
 
-impl<'a> SingleRoute<'a> {
-    /// Adds the steps to an empty plan.
-    pub fn new(mut plan: Plan<'a>, steps: Vec<PlanStep>, domains: Rc<Domains>) -> Self {
-        let start = plan.add_route(steps, &domains.known);
-        Self { plan, domains, start }
+impl SingleRoute {
+    /// A route on which each site may hold all its values.
+    pub fn new(problem: &SiteProblem, steps: Vec<PlanStep>) -> Self {
+        Self {
+            steps,
+            domains: Rc::new(Domains::all(problem)),
+            deferred: None,
+            alike: Rc::default(),
+        }
     }
 
-    /// The same, where each site may hold all its values.
-    pub fn unpruned(plan: Plan<'a>, steps: Vec<PlanStep>) -> Self {
-        let sites = &plan.problem.sites;
-        let values = sites.iter().map(|site| site.values.clone()).collect();
-        let known = FixedBitSet::with_capacity(sites.len());
-        Self::new(plan, steps, Rc::new(Domains { values, known }))
+    /// The route of `planner`, unless it forks or the space is plainly empty.
+    pub fn of(mut planner: impl Planner) -> Result<Option<Self>> {
+        let Some(Branch { domains, target }) = planner.root()? else { return Ok(None) };
+        let (mut steps, mut stage) = (Vec::new(), planner.plan().stage(target.stage));
+        while let Stage::Route(here) = stage {
+            steps.push(here.step.clone());
+            stage = planner.plan().stage(here.next);
+        }
+        let route = Self { steps, domains, deferred: None, alike: Rc::default() };
+        Ok(matches!(stage, Stage::End).then_some(route))
+    }
+
+    /// The same, with the steps in another order.
+    pub fn reordered(&self, steps: Vec<PlanStep>) -> Self {
+        Self { steps, ..self.clone() }
+    }
+
+    pub fn through(self, problem: &SiteProblem) -> PlannedProblem<'_> {
+        let mut plan = Plan::new(problem);
+        (plan.deferred, plan.alike) = (self.deferred, self.alike);
+        let target = plan.add_route(self.steps, &self.domains.known);
+        (problem, Box::new(RoutePlanner { plan, root: Branch { domains: self.domains, target } }))
     }
 }
 
-impl Planner for SingleRoute<'_> {
+impl Planner for RoutePlanner<'_> {
     fn plan(&self) -> &Plan<'_> {
         &self.plan
     }
@@ -39,10 +69,22 @@ impl Planner for SingleRoute<'_> {
     }
 
     fn root(&mut self) -> Result<Option<Branch>> {
-        Ok(Some(Branch { domains: self.domains.clone(), target: self.start.clone() }))
+        Ok(Some(self.root.clone()))
     }
 
     fn follow_fork(&mut self, _: StageId, _: u32) -> Result<Option<Branch>> {
         Ok(None)
     }
+}
+
+/// Sorts the steps at some depths, each given with its site, by the sites' keys. The others stay.
+pub(super) fn sort_steps<K: Ord>(
+    steps: &mut [PlanStep],
+    movable: &[(usize, usize)],
+    key: impl Fn(usize) -> K,
+) {
+    let mut sorted =
+        Vec::from_iter(movable.iter().map(|&(depth, site)| (site, steps[depth].clone())));
+    sorted.sort_by_key(|&(site, _)| key(site));
+    movable.iter().zip(sorted).for_each(|(&(depth, _), (_, step))| steps[depth] = step);
 }

@@ -3,10 +3,8 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use crate::diagram::ValueRange;
 use crate::plan::{PlanStep, PoolStep};
-use crate::problem::formula::{Formula, FormulaNode, Int, TallyId};
-use crate::problem::{SiteKind, SiteProblem};
+use crate::problem::{Bounds, Formula, FormulaNode, Int, SiteKind, SiteProblem, TallyId};
 
 /// A tally is wide if it reads more than one in this many of the cells that its pieces may have.
 const WIDE_SHARE: usize = 3;
@@ -61,7 +59,7 @@ impl<'a> RuleSurvey<'a> {
     /// The turn of each cell in one of the two natural scans.
     pub fn scan(&self, scan: usize) -> Vec<usize> {
         let cells = &self.problem.sites[self.problem.spots(SiteKind::Cell)];
-        cells.iter().map(|cell| cell.scan_turns[scan]).collect()
+        cells.iter().map(|cell| cell.scan_keys[scan]).collect()
     }
 
     /// The cells and values that a tally weighs.
@@ -104,6 +102,27 @@ impl<'a> RuleSurvey<'a> {
         self.conditions.iter().filter_map(|&condition| self.problem.formulas.limit(condition))
     }
 
+    /// For each of so many `values`: what it adds to `tallies` on `site`, if it is a piece that may
+    /// stand there and `is_pooled`. Sites for which this is the same can share their pool steps.
+    pub fn piece_weights(
+        &self,
+        site: usize,
+        tallies: &[TallyId],
+        values: usize,
+        is_pooled: impl Fn(usize) -> bool,
+    ) -> Vec<Option<PieceWeights>> {
+        let read =
+            tallies.iter().filter_map(|&it| Some((it, self.problem.tallies.weights(it, site)?)));
+        let read = Vec::from_iter(read);
+        let mut weights = vec![None; values];
+        let pieces = self.problem.sites[site].values.iter().map(|&value| value as usize);
+        for value in pieces.filter(|&value| value != 0 && is_pooled(value)) {
+            let own = read.iter().map(|&(tally, weights)| (tally, weights[value]));
+            weights[value] = Some(own.filter(|&(_, weight)| weight != 0).collect());
+        }
+        weights
+    }
+
     /// Places any number of a piece with these weights that the plain limits allow.
     pub fn pool_step(&self, value: usize, sites: FixedBitSet, weights: &PieceWeights) -> PlanStep {
         let most = self.most(weights).unwrap_or(Int::MAX).min(sites.count_ones(..) as Int);
@@ -122,14 +141,14 @@ impl<'a> RuleSurvey<'a> {
         limits.min()
     }
 
-    /// For each site, the earliest `turn` of the cells that one condition reads with it and narrowly.
-    pub fn first_needs(&self, turn: impl Fn(usize) -> Option<usize>) -> Vec<Option<usize>> {
+    /// For each site, the earliest `depth` of the cells that one condition reads with it and narrowly.
+    pub fn first_needs(&self, depth: impl Fn(usize) -> Option<usize>) -> Vec<Option<usize>> {
         let mut needs = vec![None::<usize>; self.problem.sites.len()];
         for &condition in &self.conditions {
             let tallies = self.problem.formulas.tallies_in(&[condition]);
             let narrow = tallies.iter().filter(|it| self.narrow.binary_search(it).is_ok());
             let sites = |&tally| self.problem.tallies.parts(tally).map(|part| part.0);
-            let Some(first) = narrow.flat_map(sites).filter_map(&turn).min() else { continue };
+            let Some(first) = narrow.flat_map(sites).filter_map(&depth).min() else { continue };
             for site in tallies.iter().flat_map(sites) {
                 needs[site] = Some(needs[site].map_or(first, |old| old.min(first)));
             }
@@ -141,6 +160,6 @@ impl<'a> RuleSurvey<'a> {
 fn is_certain(problem: &SiteProblem, condition: Formula) -> bool {
     problem.formulas.limit(condition).is_some_and(|(tally, low, high)| {
         let values = |site: usize| Some(&problem.sites[site].values);
-        ValueRange::of_tally(&problem.tallies, tally, values).within(low, high).value() == Some(1)
+        Bounds::of_tally(&problem.tallies, tally, values).within(low, high).value() == Some(1)
     })
 }

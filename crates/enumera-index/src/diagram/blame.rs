@@ -4,22 +4,20 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::front::Front;
-use super::transition::Transitions;
-use crate::model::definition::{Definition, RuleOrigin};
+use super::rules::Transitions;
+use crate::model::definition::RuleOrigin;
 use crate::plan::{Planner, Stage};
-use crate::problem::formula::FormulaNode;
-use crate::problem::{Origin, SiteProblem};
-use crate::{Error, ErrorKind};
+use crate::problem::{FormulaNode, Origin, SiteProblem};
+use crate::{Definition, Error, ErrorKind};
 
 const STATES_SAMPLED: usize = 256;
 
 /// The culprit is the rule with the most different residuals, weighed by how many tallies it has:
 /// a rule that tells all cells apart does its harm by ruling out pools, even once it is settled.
-pub(super) fn explain<M>(
+pub(super) fn blame(
     error: Error,
     stage: &Stage,
-    front: &Front<M>,
+    states: impl FnOnce(usize) -> Vec<Vec<u32>>,
     rules: &Transitions,
     planner: &dyn Planner,
     definition: &Definition,
@@ -34,7 +32,7 @@ pub(super) fn explain<M>(
     let problem = planner.plan().problem;
     let header = if let Stage::Route(here) = stage { here.pools.len() } else { 0 };
     let mut variety = vec![FxHashSet::default(); problem.rules.len()];
-    for state in front.sample(STATES_SAMPLED) {
+    for state in states(STATES_SAMPLED) {
         let mut parts = BTreeMap::<usize, Vec<_>>::new();
         if let Some((&bundle, rest)) = state.split_first() {
             for residual in rules.residuals_of(bundle, &rest[header..]) {
@@ -45,11 +43,16 @@ pub(super) fn explain<M>(
         }
         parts.into_iter().for_each(|(constraint, parts)| _ = variety[constraint].insert(parts));
     }
-    widest(error, variety.iter().map(FxHashSet::len).enumerate().collect(), problem, definition)
+    blame_widest(
+        error,
+        variety.iter().map(FxHashSet::len).enumerate().collect(),
+        problem,
+        definition,
+    )
 }
 
 /// The same, given some constraints, each with how many different residuals it has.
-pub(super) fn widest(
+pub(super) fn blame_widest(
     error: Error,
     widths: Vec<(usize, usize)>,
     problem: &SiteProblem,
@@ -90,7 +93,7 @@ pub(super) fn widest(
 fn tallies(problem: &SiteProblem, constraint: usize) -> usize {
     let weight = |formula| match problem.formulas[formula] {
         FormulaNode::Tally(_) => 1,
-        FormulaNode::Machine(_) => problem.sites.len(),
+        FormulaNode::Frontier(_) => problem.sites.len(),
         _ => 0,
     };
     problem

@@ -9,14 +9,10 @@ use num_bigint::BigUint;
 
 use super::count::Count;
 use super::counter::{Counter, Paths, Series};
-use super::intervals::ValueRange;
-use super::race::{Contestant, Plans, race};
-use super::residual::Residuals;
-use crate::Result;
-use crate::base::budget::Budget;
-use crate::model::definition::Definition;
-use crate::problem::formula::{FormulaNode, Int};
-use crate::problem::{MISSING, SiteProblem};
+use super::portfolio::{Portfolio, Run, race};
+use super::rules::Residuals;
+use crate::problem::{Bounds, FormulaNode, Int, MISSING, SiteProblem};
+use crate::{Budget, Definition, Result};
 
 /// Values of the queries, and how many positions have them.
 pub type CountRow = (Vec<Int>, BigUint);
@@ -30,7 +26,7 @@ struct KeyDigit {
 
 /// A row for each combination of values that the problem's queries take, in no particular order.
 pub fn count_by<'a>(
-    plans: Plans<'a>,
+    plans: Portfolio<'a>,
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<Vec<CountRow>> {
@@ -39,17 +35,17 @@ pub fn count_by<'a>(
     if digits.is_empty() {
         let counter = |problem: &_| Counter::<Count>::new(problem, Vec::new());
         return match race(plans, counter, definition, budget)? {
-            Contestant::Joint(builder) => Ok(rows_of(builder.collector.totals)),
-            Contestant::Product(product) => Ok(rows_of(product.totals())),
-            Contestant::Cases(cases) => cases.totals(),
+            Run::Joint(builder) => Ok(rows_of(builder.collector.totals)),
+            Run::Product(product) => Ok(rows_of(product.totals())),
+            Run::Cases(cases) => cases.totals(),
         };
     }
     let strides = || digits.iter().map(|digit| digit.stride).collect();
     let counter = |problem: &_| Counter::<Series>::new(problem, strides());
     let mut totals = match race(plans, counter, definition, budget)? {
-        Contestant::Joint(builder) => builder.into_result().0.totals,
-        Contestant::Product(product) => return Ok(rows_of(product.totals())),
-        Contestant::Cases(cases) => return cases.totals(),
+        Run::Joint(builder) => builder.into_result().0.totals,
+        Run::Product(product) => return Ok(rows_of(product.totals())),
+        Run::Cases(cases) => return cases.totals(),
     };
     totals.values_mut().for_each(Series::close);
 
@@ -98,7 +94,7 @@ fn digits(problem: &SiteProblem) -> Vec<KeyDigit> {
             }
             _ => value,
         };
-        let ValueRange { low, high } =
+        let Bounds { low, high } =
             residuals.get_or_insert_with(|| Residuals::new(problem)).bounds_at_first(value);
         // A missing query has added up nothing, so 0 needs a place too.
         let (low, high) = (low.clamp(i64::MIN.into(), 0), high.clamp(0, i64::MAX.into()));

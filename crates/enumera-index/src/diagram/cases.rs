@@ -5,15 +5,12 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::count::Count;
-use super::pace::Packing;
+use super::pace::Pace;
 use super::product::Product;
-use super::runner::{Headway, Runner};
-use crate::base::budget::Budget;
-use crate::model::definition::Definition;
-use crate::plan::Planner;
-use crate::problem::SiteProblem;
-use crate::problem::formula::Int;
-use crate::{Error, Result};
+use super::runner::{Runner, Status};
+use crate::plan::PlannedProblem;
+use crate::problem::{Int, SiteProblem};
+use crate::{Budget, Definition, Error, Result};
 
 /// The work that a case may take at first. One that needs more starts again with four times as much.
 const FIRST_PATIENCE: u64 = 1 << 20;
@@ -25,12 +22,13 @@ pub trait CaseList {
     /// `None` if it is plainly empty. Its last query is one more than the whole has: where that is 1,
     /// a position counts against the sum.
     fn problem(&self, nth: usize) -> Option<SiteProblem>;
-    fn planners<'a>(&self, case: &'a SiteProblem) -> Vec<Box<dyn Planner + 'a>>;
+    /// The routes to try for a case.
+    fn plans<'a>(&self, case: &'a SiteProblem) -> Vec<PlannedProblem<'a>>;
 }
 
 pub(super) struct CaseSum<'a> {
     cases: Box<dyn CaseList + 'a>,
-    packing: Packing,
+    pace: Pace,
     budget: &'a Budget,
     done: usize,
     patience: u64,
@@ -42,9 +40,9 @@ pub(super) struct CaseSum<'a> {
 }
 
 impl<'a> CaseSum<'a> {
-    pub fn new(cases: Box<dyn CaseList + 'a>, packing: Packing, budget: &'a Budget) -> Self {
+    pub fn new(cases: Box<dyn CaseList + 'a>, pace: Pace, budget: &'a Budget) -> Self {
         let (done, effort, counted, sums) = Default::default();
-        Self { cases, packing, budget, done, patience: FIRST_PATIENCE, effort, counted, sums }
+        Self { cases, pace, budget, done, patience: FIRST_PATIENCE, effort, counted, sums }
     }
 
     /// At the end: the number of positions for each combination of answers that any has.
@@ -56,50 +54,50 @@ impl<'a> CaseSum<'a> {
         totals.collect::<Option<_>>().ok_or_else(|| Error::internal("a sum of cases is negative"))
     }
 
-    fn count(&mut self, case: &SiteProblem, definition: &Definition) -> Result<Headway> {
+    fn count(&mut self, case: &SiteProblem, definition: &Definition) -> Result<Status> {
         let (mut products, before) = (Vec::new(), self.effort);
-        for planner in self.cases.planners(case) {
-            products.extend(Product::new((case, planner), false, self.packing, self.budget)?);
+        for plan in self.cases.plans(case) {
+            products.extend(Product::new(plan, false, self.pace, self.budget)?);
         }
         while self.effort - before < self.patience {
             let next = (0..products.len()).min_by_key(|&nth| products[nth].outlook());
-            let Some(next) = next else { return Ok(Headway::GivenUp) };
+            let Some(next) = next else { return Ok(Status::GivenUp) };
             let others =
                 products.iter().map(Product::bytes).sum::<usize>() - products[next].bytes();
             let (_held, effort) =
                 (self.budget.hold(others + self.bytes()), products[next].effort());
             let advance = products[next].advance(definition)?;
             self.effort += products[next].effort() - effort;
-            if advance == Headway::GivenUp {
+            if advance == Status::GivenUp {
                 products.remove(next);
-            } else if advance == Headway::Done {
+            } else if advance == Status::Done {
                 for (mut answers, count) in products[next].totals() {
                     let is_against = answers.pop() == Some(1);
                     self.sums.entry(answers).or_default()[usize::from(is_against)].add(&count);
                 }
                 self.counted = (self.counted.0 + 1, self.counted.1 + self.effort - before);
                 self.done += 1;
-                return Ok(Headway::Going);
+                return Ok(Status::Going);
             }
         }
         self.patience *= 4;
-        Ok(Headway::Going)
+        Ok(Status::Going)
     }
 }
 
 impl Runner for CaseSum<'_> {
-    fn advance(&mut self, definition: &Definition) -> Result<Headway> {
+    fn advance(&mut self, definition: &Definition) -> Result<Status> {
         if self.done == self.cases.len() {
-            return Ok(Headway::Done);
+            return Ok(Status::Done);
         }
         if self.outlook().max(self.patience * (self.cases.len() - self.done) as u64 / 4) > MOST_WORK
         {
-            return Ok(Headway::GivenUp);
+            return Ok(Status::GivenUp);
         }
         self.budget.check(self.bytes())?;
         let Some(case) = self.cases.problem(self.done) else {
             self.done += 1;
-            return Ok(Headway::Going);
+            return Ok(Status::Going);
         };
         let _case = self.budget.hold(case.bytes());
         self.count(&case, definition)

@@ -1,7 +1,7 @@
 //! What the builder hands its graph to.
 
 use crate::plan::{Decision, StageId};
-use crate::problem::formula::Int;
+use crate::problem::Int;
 
 /// The free sites of a pool step's pool, the label and the shift.
 pub(super) type EdgeFacts = (Option<u32>, u32, Int);

@@ -8,8 +8,7 @@ use super::collector::{Collector, EdgeFacts};
 use super::count::Count;
 use super::ways::{EdgeWays, Factor};
 use crate::plan::{Decision, StageId};
-use crate::problem::SiteProblem;
-use crate::problem::formula::Int;
+use crate::problem::{Int, SiteProblem};
 
 /// The paths that reach a state.
 pub(super) trait Paths: Default + Send + Sync {

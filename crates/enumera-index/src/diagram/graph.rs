@@ -6,11 +6,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::collector::Collector;
-use crate::base::budget::Budget;
+use crate::Budget;
 use crate::base::crew;
-
 use crate::plan::{Decision, PoolStep, StageId};
-use crate::problem::formula::Int;
+use crate::problem::Int;
 
 /// With fewer nodes, starting threads takes longer than the work.
 const NODES_FOR_THREADS: u32 = 1 << 18;
@@ -20,8 +19,6 @@ const NODES_FOR_THREADS: u32 = 1 << 18;
 pub(super) struct Graph {
     pub decisions: IndexSet<Decision, FxBuildHasher>,
     pub stages: Vec<GraphStage>,
-    /// The values of the queries at the ends.
-    pub answers: IndexSet<Vec<Int>, FxBuildHasher>,
     pub nodes: u32,
     /// While it is built, edges lead to marks. This has the node of each mark.
     marked: Vec<u32>,
@@ -40,8 +37,8 @@ pub(super) struct GraphStage {
     free: Vec<u16>,
     /// Labels, and the nodes that they lead to.
     pub edges: Vec<(u32, u32)>,
-    /// The nodes that end paths which obey every rule, each with the number of its answers.
-    pub ends: Vec<(usize, u32)>,
+    /// The nodes that end paths which obey every rule.
+    pub ends: Vec<usize>,
 }
 
 impl GraphStage {
@@ -54,7 +51,7 @@ impl GraphStage {
             + 4 * self.starts.capacity()
             + 2 * self.free.capacity()
             + 8 * self.edges.capacity()
-            + 16 * self.ends.capacity()
+            + 8 * self.ends.capacity()
     }
 
     #[inline]
@@ -82,19 +79,14 @@ impl Graph {
     }
 
     /// The turn of the stage that has a node.
-    pub fn turn_of(&self, node: u32) -> usize {
+    pub fn depth_of(&self, node: u32) -> usize {
         self.stages.partition_point(|stage| stage.first_node <= node) - 1
     }
 
     /// The decision whether the cell of another decision has `value`.
     pub fn lone_pool(&mut self, decision: u32, value: u32) -> u32 {
-        let cell = match self.decisions[decision as usize] {
-            Decision::Ask(question) => question.site(),
-            _ => None,
-        };
-        let sites = cell.into_iter().collect();
-        let step = PoolStep { value, sites, most: 1, fills: false, weights: Vec::new() };
-        self.decisions.insert_full(Decision::Pool(step.into())).0 as u32
+        let cell = self.decisions[decision as usize].site();
+        self.decisions.insert_full(PoolStep::bare(value, cell.into_iter().collect(), 1)).0 as u32
     }
 
     fn close_stage(&mut self) {
@@ -117,7 +109,6 @@ impl Collector for Graph {
         self.earlier_bytes
             + last.map_or(0, GraphStage::bytes)
             + 4 * self.marked.capacity()
-            + self.answers.len() * 100
             + if most > u32::MAX as usize / 2 { usize::MAX / 2 } else { 0 }
     }
 
@@ -155,9 +146,9 @@ impl Collector for Graph {
         }
     }
 
-    fn accept(&mut self, answers: Vec<Int>) {
+    fn accept(&mut self, _: Vec<Int>) {
         if let Some(stage) = self.stages.last_mut() {
-            stage.ends.push((stage.len() - 1, self.answers.insert_full(answers).0 as u32));
+            stage.ends.push(stage.len() - 1);
         }
     }
 }

@@ -12,28 +12,26 @@ use num_bigint::BigUint;
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
-use super::prospects::{Gain, Outlook, decided};
-use super::race::{Contestant, Plans, race};
+use super::portfolio::{Portfolio, Run, race};
+use super::prospects::{Gain, Outlook};
 use super::ways::{EdgeWays, Factor};
-use crate::base::budget::Budget;
-use crate::model::definition::Definition;
-use crate::plan::{Decision, PUT_OFF, Plan, Stage};
-use crate::{Error, Result};
+use crate::plan::{DEFERRED, Decision, Plan, Stage};
+use crate::{Budget, Definition, Error, Result};
 
 /// The number of positions, and for each of `places` the sum of its gains over them.
 pub fn marginals<'a>(
-    plans: Plans<'a>,
+    plans: Portfolio<'a>,
     (places, gain): (usize, Gain),
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<(BigUint, Vec<BigUint>)> {
     let (graph, planner) = match race(plans, |_| Graph::default(), definition, budget)? {
-        Contestant::Joint(builder) => {
+        Run::Joint(builder) => {
             let (graph, planner) = builder.into_result();
             (graph.closed(budget), planner)
         }
-        Contestant::Product(product) => product.into_graph(definition)?,
-        Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no graph")),
+        Run::Product(product) => product.into_graph(definition)?,
+        Run::Cases(_) => return Err(Error::internal("a sum of cases has no graph")),
     };
     if graph.stages.is_empty() {
         return Ok((BigUint::ZERO, vec![BigUint::ZERO; places]));
@@ -52,8 +50,8 @@ pub fn marginals<'a>(
     sweep.stages[0].paths = sweep.zeros(1)?;
     sweep.stages[0].paths[0] = Count::ONE;
     sweep.stages[0].outlook = Some(Outlook::at_first(plan.problem));
-    (0..graph.stages.len()).try_for_each(|turn| sweep.down(turn))?;
-    (0..graph.stages.len()).rev().try_for_each(|turn| sweep.up(turn))?;
+    (0..graph.stages.len()).try_for_each(|depth| sweep.down(depth))?;
+    (0..graph.stages.len()).rev().try_for_each(|depth| sweep.up(depth))?;
     let total = sweep.stages[0].paths.swap_remove(0);
     Ok((total.into(), sweep.sums.into_iter().map(BigUint::from).collect()))
 }
@@ -104,11 +102,11 @@ fn heap_bytes(counts: &[Count]) -> usize {
 }
 
 impl Sweep<'_> {
-    fn passages(&self, turn: usize) -> Vec<Passage> {
-        let stage = &self.graph.stages[turn];
+    fn passages(&self, depth: usize) -> Vec<Passage> {
+        let stage = &self.graph.stages[depth];
         let passage = |edges: Range<usize>| {
             let (label, child) = stage.edges[edges.start];
-            Passage { edges, to: self.graph.turn_of(child), label }
+            Passage { edges, to: self.graph.depth_of(child), label }
         };
         let edges = 0..stage.edges.len();
         match self.plan.stage(stage.id) {
@@ -117,8 +115,8 @@ impl Sweep<'_> {
         }
     }
 
-    fn decision(&self, turn: usize) -> Decision {
-        self.graph.decisions[self.graph.stages[turn].decision as usize].clone()
+    fn decision(&self, depth: usize) -> Decision {
+        self.graph.decisions[self.graph.stages[depth].decision as usize].clone()
     }
 
     #[inline]
@@ -134,14 +132,14 @@ impl Sweep<'_> {
         self.check(0).map(|()| vec![Count::ZERO; length])
     }
 
-    fn down(&mut self, turn: usize) -> Result<()> {
-        let (stage, decision) = (&self.graph.stages[turn], self.decision(turn));
-        self.budget.set_steps(turn, 2 * self.graph.stages.len());
-        let Some(mut outlook) = self.stages[turn].outlook.take() else { return Ok(()) };
+    fn down(&mut self, depth: usize) -> Result<()> {
+        let (stage, decision) = (&self.graph.stages[depth], self.decision(depth));
+        self.budget.set_steps(depth, 2 * self.graph.stages.len());
+        let Some(mut outlook) = self.stages[depth].outlook.take() else { return Ok(()) };
         outlook.choose_prospects(self.plan, self.plan.stage(stage.id), self.gain);
         let (factor, above) =
-            (self.ways.factor(&decision), std::mem::take(&mut self.stages[turn].paths));
-        for passage in self.passages(turn) {
+            (self.ways.factor(&decision), std::mem::take(&mut self.stages[depth].paths));
+        for passage in self.passages(depth) {
             let (next, first) = (passage.to, self.graph.stages[passage.to].first_node);
             self.stages[next].arrivals += 1;
             outlook.pass_on(&decision, passage.label, &mut self.stages[next].outlook);
@@ -161,36 +159,36 @@ impl Sweep<'_> {
         let limbs = above.iter().map(Count::limbs).max().unwrap_or(1);
         self.bytes = self.bytes + 8 * limbs * above.len() - size_of_val(&above[..]);
         self.check(0)?;
-        let own = &mut self.stages[turn];
+        let own = &mut self.stages[depth];
         own.above.reserve_exact(limbs * above.len());
         above.iter().for_each(|paths| paths.write(limbs, &mut own.above));
         own.outlook = Some(outlook);
         Ok(())
     }
 
-    fn up(&mut self, turn: usize) -> Result<()> {
-        let stage = &self.graph.stages[turn];
-        self.budget.set_steps(2 * self.graph.stages.len() - turn, 2 * self.graph.stages.len());
-        let mut own = std::mem::take(&mut self.stages[turn]);
+    fn up(&mut self, depth: usize) -> Result<()> {
+        let stage = &self.graph.stages[depth];
+        self.budget.set_steps(2 * self.graph.stages.len() - depth, 2 * self.graph.stages.len());
+        let mut own = std::mem::take(&mut self.stages[depth]);
         let prospects = own.outlook.as_ref().map_or(0, |outlook| outlook.prospects.len());
         (own.paths, own.prospects) =
             (self.zeros(stage.len())?, self.zeros(stage.len() * prospects)?);
-        stage.ends.iter().for_each(|&(nth, _)| own.paths[nth] = Count::ONE);
-        for passage in self.passages(turn) {
-            self.climb(turn, &mut own, &passage)?;
+        stage.ends.iter().for_each(|&nth| own.paths[nth] = Count::ONE);
+        for passage in self.passages(depth) {
+            self.climb(depth, &mut own, &passage)?;
             self.leave(passage.to);
         }
         self.bytes += heap_bytes(&own.paths) + heap_bytes(&own.prospects);
         self.bytes -= 8 * std::mem::take(&mut own.above).len();
-        self.stages[turn] = own;
+        self.stages[depth] = own;
         Ok(())
     }
 
     /// Forgets a stage's numbers once the last passage into it has been climbed.
-    fn leave(&mut self, turn: usize) {
-        self.stages[turn].arrivals -= 1;
-        if self.stages[turn].arrivals == 0 {
-            let StageSums { paths, prospects, .. } = std::mem::take(&mut self.stages[turn]);
+    fn leave(&mut self, depth: usize) {
+        self.stages[depth].arrivals -= 1;
+        if self.stages[depth].arrivals == 0 {
+            let StageSums { paths, prospects, .. } = std::mem::take(&mut self.stages[depth]);
             for counts in [paths, prospects] {
                 self.bytes -= size_of_val(&counts[..]) + heap_bytes(&counts);
             }
@@ -198,8 +196,8 @@ impl Sweep<'_> {
     }
 
     /// Adds a passage's edges to the paths below its nodes, and to the worths of their prospects.
-    fn climb(&mut self, turn: usize, own: &mut StageSums, passage: &Passage) -> Result<()> {
-        let (stage, decision) = (&self.graph.stages[turn], self.decision(turn));
+    fn climb(&mut self, depth: usize, own: &mut StageSums, passage: &Passage) -> Result<()> {
+        let (stage, decision) = (&self.graph.stages[depth], self.decision(depth));
         let (ahead, first) = (&self.stages[passage.to], self.graph.stages[passage.to].first_node);
         let (Some(outlook), Some(next)) = (&own.outlook, &ahead.outlook) else { return Ok(()) };
         let prospects = &outlook.prospects;
@@ -224,8 +222,8 @@ impl Sweep<'_> {
                     continue;
                 }
                 self.ways.add(&mut own.paths[nth], paths, factor, label);
-                while label != PUT_OFF && gains.len() <= label as usize {
-                    let decided = decided(&decision, gains.len() as u32);
+                while label != DEFERRED && gains.len() <= label as usize {
+                    let decided = decision.assignment(gains.len() as u32);
                     gains.push(decided.and_then(|(site, value)| (self.gain)(site, value)));
                 }
                 if let Some(&Some((place, pieces))) = gains.get(label as usize) {
@@ -238,7 +236,7 @@ impl Sweep<'_> {
                     self.ways.add(&mut gained.1, many.as_ref().unwrap_or(paths), factor, label);
                 }
                 let later = &ahead.prospects[(child - first) as usize * next.prospects.len()..];
-                if outlook.sifted.is_none() || label == PUT_OFF {
+                if outlook.deferred.is_none() || label == DEFERRED {
                     for (sum, claim) in collected.iter_mut().zip(&next_claims) {
                         let ways = self.ways.get(factor, label);
                         sum.add_product(&Count::product(above, ways), &later[claim.0]);

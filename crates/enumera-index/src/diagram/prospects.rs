@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::plan::{Decision, Plan, PlanStep, Question, Stage};
+use crate::plan::{Decision, Plan, PlanStep, Stage};
 use crate::problem::{SiteKind, SiteProblem};
 
 /// For a site and a value, the place that gains wanted pieces, and how many. On cells the same
@@ -23,7 +23,7 @@ pub(super) struct Outlook {
     decided: FixedBitSet,
     pub prospects: Vec<Prospect>,
     /// The cell that the stage sifts. It collects its prospect on the edges that put it off.
-    pub sifted: Option<usize>,
+    pub deferred: Option<usize>,
 }
 
 /// That a free site of a pool gets a value. On cells one wanted value stands for all.
@@ -36,31 +36,19 @@ pub(super) struct Prospect {
     pub is_met: bool,
 }
 
-/// The site that a label decides, and its value.
-#[inline]
-pub(super) fn decided(decision: &Decision, label: u32) -> Option<(usize, u32)> {
-    match *decision {
-        Decision::Ask(Question::Value(site)) => Some((site, label)),
-        Decision::Ask(Question::Place { value, first, .. }) => {
-            Some((first + label.checked_sub(1)? as usize, value))
-        }
-        _ => None,
-    }
-}
-
 impl Outlook {
     pub fn at_first(problem: &SiteProblem) -> Self {
         let decided = FixedBitSet::with_capacity(problem.sites.len());
         let mut untouched = decided.clone();
         untouched.insert_range(..);
-        Self { untouched, decided, prospects: Vec::new(), sifted: None }
+        Self { untouched, decided, prospects: Vec::new(), deferred: None }
     }
 
     /// Call once all the stages before have passed their outlooks on.
     pub fn choose_prospects(&mut self, plan: &Plan, stage: &Stage, gain: Gain) {
         let (Stage::Route(here), problem) = (stage, plan.problem) else { return };
-        if let (&PlanStep::Site { site, .. }, Some(sift)) = (&here.step, &plan.sift) {
-            self.sifted = sift.sites.contains(site).then_some(site);
+        if let (&PlanStep::Site { site, .. }, Some(deferred)) = (&here.step, &plan.deferred) {
+            self.deferred = deferred.sites.contains(site).then_some(site);
         }
         for (number, sites) in here.pools.iter().enumerate() {
             let step = match &here.step {
@@ -94,21 +82,25 @@ impl Outlook {
         if let Decision::Pool(pool) = decision {
             untouched.difference_with(&pool.sites);
         }
-        decided(decision, label).inspect(|&(site, _)| untouched.remove(site));
+        decision.assignment(label).inspect(|&(site, _)| untouched.remove(site));
         untouched
     }
 
     pub fn pass_on(&self, decision: &Decision, label: u32, next: &mut Option<Outlook>) {
         let (untouched, mut known) = (self.untouched_after(decision, label), self.decided.clone());
-        known.extend(decided(decision, label).map(|it| it.0).filter(|_| self.sifted.is_none()));
+        known.extend(decision.assignment(label).map(|it| it.0).filter(|_| self.deferred.is_none()));
         match next {
             Some(next) => {
                 next.untouched.intersect_with(&untouched);
                 next.decided.intersect_with(&known);
             }
             None => {
-                *next =
-                    Some(Outlook { untouched, decided: known, prospects: Vec::new(), sifted: None })
+                *next = Some(Outlook {
+                    untouched,
+                    decided: known,
+                    prospects: Vec::new(),
+                    deferred: None,
+                })
             }
         }
     }
@@ -128,7 +120,7 @@ impl Outlook {
     pub fn claims_at(&self, next: &Outlook, decision: &Decision, label: u32) -> Vec<Claim> {
         let mut sites = self.untouched_after(decision, label);
         sites.difference_with(&next.untouched);
-        sites.extend(self.sifted);
+        sites.extend(self.deferred);
         next.claims(&sites, |_| true)
     }
 

@@ -9,56 +9,54 @@ use smallvec::SmallVec;
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
+use super::portfolio::{Portfolio, Run, race};
 use super::product::ProductStep;
-use super::race::{Contestant, Plans, race};
-use crate::base::budget::Budget;
-use crate::model::definition::Definition;
-use crate::plan::{Decision, PUT_OFF};
-use crate::problem::formula::Int;
-use crate::{Error, Result};
+use super::ways::EdgeWays;
+use crate::plan::{DEFERRED, Decision};
+use crate::{Budget, Definition, Error, Result};
 
 const DEAD: u32 = u32::MAX;
 
+#[derive(Default)]
 pub struct Diagram {
     pub decisions: Vec<Decision>,
     /// Children come before their parents, so the root is last. An empty space has none.
     pub nodes: Vec<DiagramNode>,
-    /// The values of the problem's queries at each end.
-    pub answers: Vec<Vec<Int>>,
     /// Labels and children, node by node.
     edges: Vec<(u32, u32)>,
 }
 
+/// One with no edges is the end.
 #[derive(Clone, Copy)]
 pub struct DiagramNode {
     pub decision: u32,
     /// At a pool step, the free sites of its pool.
     pub free: Option<u16>,
-    /// At an end, the number of its answers.
-    pub answers: Option<u32>,
     edges: (u32, u32),
 }
 
 /// What an index is written from.
-pub enum Ranked {
+pub enum IndexSource {
     Diagram(Diagram),
     /// With the count that the way down gave.
     Product(Vec<ProductStep>, Count),
 }
 
-impl Ranked {
-    pub fn new<'a>(plans: Plans<'a>, definition: &Definition, budget: &'a Budget) -> Result<Self> {
+impl IndexSource {
+    pub fn new<'a>(
+        plans: Portfolio<'a>,
+        definition: &Definition,
+        budget: &'a Budget,
+    ) -> Result<Self> {
         let graph = match race(plans, |_| Graph::default(), definition, budget)? {
-            Contestant::Joint(builder) => builder.into_result().0.closed(budget),
-            Contestant::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
-            Contestant::Product(product) => {
-                match (product.totals().pop_first(), product.into_steps()) {
-                    (Some((_, count)), Some(steps)) => return Ok(Ranked::Product(steps, count)),
-                    _ => Graph::default(),
-                }
-            }
+            Run::Joint(builder) => builder.into_result().0.closed(budget),
+            Run::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
+            Run::Product(product) => match (product.totals().pop_first(), product.into_steps()) {
+                (Some((_, count)), Some(steps)) => return Ok(IndexSource::Product(steps, count)),
+                _ => Graph::default(),
+            },
         };
-        Diagram::reduce(graph, budget).map(Ranked::Diagram).map_err(|error| {
+        Diagram::reduce(graph, budget).map(IndexSource::Diagram).map_err(|error| {
             error.continued(
                 " while reducing the diagram. Raise the limit; counting alone needs less",
             )
@@ -68,8 +66,7 @@ impl Ranked {
 
 impl Diagram {
     fn reduce(mut graph: Graph, budget: &Budget) -> Result<Self> {
-        let (decisions, answers, nodes, edges) = Default::default();
-        let mut diagram = Diagram { decisions, answers, nodes, edges };
+        let mut diagram = Diagram::default();
         let mut numbers = vec![DEAD; graph.nodes as usize];
         let (mut known, mut graph_bytes) = (HashTable::new(), graph.bytes() + 4 * numbers.len());
         while let Some(mut stage) = graph.stages.pop() {
@@ -85,8 +82,8 @@ impl Diagram {
                 let found = stage.edges[stage.edges_of(nth)].iter();
                 let found = found.map(|&(label, child)| (label, numbers[child as usize]));
                 diagram.edges.extend(found.filter(|&(_, child)| child != DEAD));
-                let answers = stage.ends.pop_if(|end| end.0 == nth).map(|end| end.1);
-                if let Some((_, rest)) = diagram.edges.pop_if(|edge| edge.0 == PUT_OFF) {
+                let is_end = stage.ends.pop_if(|end| *end == nth).is_some();
+                if let Some((_, rest)) = diagram.edges.pop_if(|edge| edge.0 == DEFERRED) {
                     let mut early = SmallVec::<[_; 8]>::new();
                     early.extend(diagram.edges.drain(start as usize..));
                     numbers[number] = early.into_iter().fold(rest, |rest, (value, child)| {
@@ -96,27 +93,25 @@ impl Diagram {
                         let start = diagram.edges.len() as u32;
                         diagram.edges.extend([(0, rest), (1, child)]);
                         let (free, edges) = (Some(1), (start, start + 2));
-                        diagram
-                            .add(DiagramNode { decision, free, answers: None, edges }, &mut known)
+                        diagram.add(DiagramNode { decision, free, edges }, &mut known)
                     });
                     continue;
                 }
                 let (decision, edges) = (stage.decision, (start, diagram.edges.len() as u32));
-                if edges.0 < edges.1 || answers.is_some() {
-                    let node = DiagramNode { decision, free: stage.free(nth), answers, edges };
+                if edges.0 < edges.1 || is_end {
+                    let node = DiagramNode { decision, free: stage.free(nth), edges };
                     numbers[number] = diagram.add(node, &mut known);
                 }
             }
             graph_bytes -= stage.bytes();
         }
         diagram.decisions = graph.decisions.into_iter().collect();
-        diagram.answers = graph.answers.into_iter().collect();
         Ok(diagram)
     }
 
     /// The number of a node whose edges are the last. `known` has half of each node's hash.
     fn add(&mut self, node: DiagramNode, known: &mut HashTable<(u32, u32)>) -> u32 {
-        let key = |node: &DiagramNode| (node.decision, node.free, node.answers, self.edges(node));
+        let key = |node: &DiagramNode| (node.decision, node.free, self.edges(node));
         let hash = FxBuildHasher.hash_one(key(&node)) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let is_same =
@@ -136,6 +131,27 @@ impl Diagram {
         let is_full = self.edges.len() > DEAD as usize / 2;
         self.nodes.capacity() * size_of::<DiagramNode>()
             + if is_full { usize::MAX / 4 } else { self.edges.capacity() * 8 }
+    }
+
+    /// For each node, the number of paths from it to the end, each counted by the ways of its edges.
+    pub fn path_counts(&self, ways: &mut EdgeWays, budget: &Budget) -> Result<Vec<Count>> {
+        let mut bytes = self.bytes() + self.nodes.len() * size_of::<Count>();
+        let factors = Vec::from_iter(self.decisions.iter().map(|decision| ways.factor(decision)));
+        let mut counts = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            if counts.len().is_multiple_of(1024) {
+                budget.set_steps(counts.len(), self.nodes.len());
+                budget.check(bytes)?;
+            }
+            let factor = factors[node.decision as usize].at(node.free);
+            let mut count = if self.edges(node).is_empty() { Count::ONE } else { Count::ZERO };
+            for &(label, child) in self.edges(node) {
+                ways.add(&mut count, &counts[child as usize], factor, label);
+            }
+            bytes += count.heap_bytes();
+            counts.push(count);
+        }
+        Ok(counts)
     }
 
     /// The label and the child of each of a node's edges, in rising order of labels.

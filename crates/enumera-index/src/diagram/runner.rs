@@ -1,10 +1,9 @@
 //! What a race needs to know of those that run in it.
 
-use crate::Result;
-use crate::model::definition::Definition;
+use crate::{Definition, Result};
 
 #[derive(PartialEq, Eq)]
-pub(super) enum Headway {
+pub(super) enum Status {
     Going,
     Done,
     /// Its way turns out not to suit the problem.
@@ -14,7 +13,7 @@ pub(super) enum Headway {
 /// Work is measured in edges of a narrow packed level, and is the same on every machine.
 pub(super) trait Runner {
     /// Takes the next step, if there is one. A limit is blamed on one of the definition's rules.
-    fn advance(&mut self, definition: &Definition) -> Result<Headway>;
+    fn advance(&mut self, definition: &Definition) -> Result<Status>;
     /// The work so far.
     fn effort(&self) -> u64;
     /// A guess at all the work, as if the levels that wait kept their size for a while.

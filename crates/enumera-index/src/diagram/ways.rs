@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::count::Count;
-use crate::plan::{Decision, Question};
+use crate::plan::Decision;
 use crate::problem::SiteProblem;
 
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub struct EdgeWays {
 
 /// What the edges of one node are multiplied by.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Factor {
+pub enum Factor {
     #[default]
     One,
     /// The placements on this many free sites.
@@ -50,23 +50,22 @@ impl EdgeWays {
         self.bytes
     }
 
-    pub(super) fn factor(&self, decision: &Decision) -> Factor {
-        let Decision::Ask(Question::Value(site)) = decision else { return Factor::One };
-        self.weighted.get(site).map_or(Factor::One, |&table| Factor::Weights(table))
+    pub fn factor(&self, decision: &Decision) -> Factor {
+        let table = decision.site().and_then(|site| self.weighted.get(&site));
+        table.map_or(Factor::One, |&table| Factor::Weights(table))
     }
 
     #[inline]
-    pub(super) fn get(&mut self, factor: Factor, label: u32) -> &Count {
+    pub fn get(&mut self, factor: Factor, label: u32) -> &Count {
         match factor {
-            Factor::One => const { &Count::ONE },
             Factor::Placements(free) => self.binomial(free as usize, label as usize),
-            Factor::Weights(table) => &self.weights[table as usize][label as usize],
+            _ => self.known(factor, label),
         }
     }
 
     /// Adds `paths`, each followed by an edge with this label.
     #[inline(always)]
-    pub(super) fn add(&mut self, sum: &mut Count, paths: &Count, factor: Factor, label: u32) {
+    pub fn add(&mut self, sum: &mut Count, paths: &Count, factor: Factor, label: u32) {
         match factor {
             Factor::One => sum.add(paths),
             _ => sum.add_product(paths, self.get(factor, label)),
@@ -75,7 +74,7 @@ impl EdgeWays {
 
     /// As [`get`](Self::get), once that has been called with this factor and no smaller label.
     #[inline]
-    pub(super) fn known(&self, factor: Factor, label: u32) -> &Count {
+    pub fn known(&self, factor: Factor, label: u32) -> &Count {
         match factor {
             Factor::One => const { &Count::ONE },
             Factor::Placements(free) => &self.binomials[free as usize][label as usize],

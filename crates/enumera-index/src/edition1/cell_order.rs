@@ -6,14 +6,14 @@ use crate::Schema;
 
 /// Each cell's turn when a grid is scanned file by file, or a graph breadth first. Levels are
 /// scanned all together, in slices across the longer side.
-pub(in crate::edition1) fn across(schema: &Schema, edges: &[(usize, usize)]) -> Vec<usize> {
+pub fn across(schema: &Schema, edges: &[(usize, usize)]) -> Vec<usize> {
     if let Some(grid) = schema.grid.as_ref().filter(|grid| grid.levels > 1) {
-        let turn = |(&(file, rank), level): (&(usize, usize), &usize)| {
+        let key = |(&(file, rank), level): (&(usize, usize), &usize)| {
             let by_files = grid.files >= grid.ranks;
             let stack = if by_files { file * grid.ranks + rank } else { rank * grid.files + file };
             stack * grid.levels + level
         };
-        return grid.coordinates.iter().zip(&grid.level_of).map(turn).collect();
+        return grid.coordinates.iter().zip(&grid.level_of).map(key).collect();
     }
     if let Some(grid) = &schema.grid {
         return grid.coordinates.iter().map(|&(file, rank)| file * grid.ranks + rank).collect();
@@ -26,17 +26,17 @@ pub(in crate::edition1) fn across(schema: &Schema, edges: &[(usize, usize)]) -> 
     neighbours.iter_mut().for_each(|cells| cells.sort_unstable());
     let mut starts: Vec<_> = (0..schema.cells.len()).collect();
     starts.sort_by_key(|&cell| neighbours[cell].len());
-    let mut turns = vec![usize::MAX; schema.cells.len()];
+    let mut keys = vec![usize::MAX; schema.cells.len()];
     let mut visited = 0;
     for start in starts {
         let mut queue = VecDeque::from([start]);
         while let Some(cell) = queue.pop_front() {
-            if turns[cell] == usize::MAX {
-                turns[cell] = visited;
+            if keys[cell] == usize::MAX {
+                keys[cell] = visited;
                 visited += 1;
                 queue.extend(&neighbours[cell]);
             }
         }
     }
-    turns
+    keys
 }

@@ -7,8 +7,9 @@ use fixedbitset::FixedBitSet;
 use sha2::{Digest, Sha256};
 
 use super::input::Input;
+use crate::Schema;
 use crate::model::definition::{Capture, Gait, Order, Supply};
-use crate::model::schema::{DeclaredPiece, Part, Schema, VarValues};
+use crate::model::schema::{DeclaredPiece, Part, VarValues};
 use crate::model::term::{AttackTarget, Comparison, GroupMeasure, GroupTerm, Term, TermId};
 
 type Hash = [u8; 32];
@@ -35,15 +36,8 @@ impl Input<'_> {
 
     /// By term, with zeros for those that no rule reaches.
     fn term_hashes(&self) -> Vec<Hash> {
-        let mut needed = vec![false; self.terms.len()];
-        self.rules.iter().for_each(|rule| needed[rule.index()] = true);
-        for (index, term) in self.terms.iter().enumerate().rev() {
-            if needed[index] {
-                term.for_each_part(|part| needed[part.index()] = true);
-            }
-        }
-        let mut hashes = vec![Hash::default(); needed.len()];
-        for (index, term) in self.terms.iter().enumerate().filter(|&(index, _)| needed[index]) {
+        let mut hashes = vec![Hash::default(); self.terms.len()];
+        for (index, term) in self.needed_terms(self.rules.iter()) {
             let mut out = DigestWriter::default();
             out.term(term, &hashes);
             hashes[index] = out.0.finalize().into();

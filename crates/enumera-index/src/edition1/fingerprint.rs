@@ -1,13 +1,13 @@
 //! The fingerprint: a hash of all that the index order follows from.
 
+use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 
-use super::class_layout::ClassLayout;
+use super::class_problem::ClassProblem;
 use super::input::{Hints, Input};
 use super::planning::{Outline, Strategy};
-use crate::base::budget::Budget;
 use crate::model::group::Group;
-use crate::{BigUint, Result};
+use crate::{Budget, Result};
 
 const BYTES: usize = 8;
 
@@ -15,7 +15,7 @@ const BYTES: usize = 8;
 pub fn fingerprint(
     input: &Input,
     group: &Group,
-    classes: Option<&ClassLayout>,
+    classes: Option<&ClassProblem>,
     outline: &Outline,
     count: &BigUint,
     budget: &Budget,
@@ -32,8 +32,8 @@ pub fn fingerprint(
     if let Some(classes) = classes.filter(|_| !outline.is_whole())
         && hints_matter(input, group, classes, budget)?
     {
-        let Hints { cell_turns, amounts, slot_limits } = &input.hints;
-        let numbers = cell_turns.iter().chain([&amounts.end]).map(|&number| number as i64);
+        let Hints { cell_keys, amounts, slot_limits } = &input.hints;
+        let numbers = cell_keys.iter().chain([&amounts.end]).map(|&number| number as i64);
         hash.update("hints");
         numbers
             .chain(slot_limits.iter().copied())
@@ -46,7 +46,7 @@ pub fn fingerprint(
 fn hints_matter(
     input: &Input,
     group: &Group,
-    classes: &ClassLayout,
+    classes: &ClassProblem,
     budget: &Budget,
 ) -> Result<bool> {
     // No hints are implied for shapes, whose rules do not go piece by piece.
@@ -55,7 +55,7 @@ fn hints_matter(
     }
     let implied = input.with_implied_hints();
     Ok(implied.hints != input.hints
-        && ClassLayout::new(&implied, group, Strategy::Best, budget)?.to_plan()
+        && ClassProblem::new(&implied, group, Strategy::Best, budget)?.to_plan()
             != classes.to_plan())
 }
 

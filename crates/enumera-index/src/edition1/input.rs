@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use super::cell_order;
-use crate::Schema;
 use crate::model::aside::Aside;
-use crate::model::definition::{Definition, Order, RuleOrigin, Supply};
+use crate::model::definition::{Order, RuleOrigin, Supply};
 use crate::model::grid::Grid;
 use crate::model::schema::Slot;
 use crate::model::term::{Comparison, Term, TermId, Terms};
+use crate::{Definition, Schema};
 
 pub struct Input<'a> {
     /// Without what only notations and pictures need.
@@ -28,7 +28,7 @@ pub struct Input<'a> {
 #[derive(PartialEq)]
 pub(super) struct Hints {
     /// Each cell's turn in the second scan, which on a graph follows the edges.
-    pub cell_turns: Vec<usize>,
+    pub cell_keys: Vec<usize>,
     /// The rules that were written as supplies and pile sizes.
     pub amounts: Range<usize>,
     pub slot_limits: Vec<i64>,
@@ -50,7 +50,7 @@ impl<'a> Input<'a> {
         let count = |origin| rules.iter().filter(|rule| rule.origin == origin).count();
         let first_amount = count(RuleOrigin::Placement);
         let hints = Hints {
-            cell_turns: cell_order::across(&schema, &whole.edges),
+            cell_keys: cell_order::across(&schema, &whole.edges),
             amounts: first_amount..first_amount + count(RuleOrigin::Amount),
             slot_limits: definition.slot_limits.clone(),
         };
@@ -79,7 +79,7 @@ impl<'a> Input<'a> {
             sizes.chain(supplies[slot.piece].most).min().unwrap_or(0)
         };
         let hints = Hints {
-            cell_turns: cell_order::across(schema, &[]),
+            cell_keys: cell_order::across(schema, &[]),
             amounts: first..first + amounts.len(),
             slot_limits: schema.slots.iter().map(limit).collect(),
         };
@@ -90,6 +90,21 @@ impl<'a> Input<'a> {
             hints,
             ..*self
         }
+    }
+
+    /// The terms that `roots` reach, each with its number and after its parts.
+    pub(super) fn needed_terms<'r>(
+        &self,
+        roots: impl Iterator<Item = &'r TermId>,
+    ) -> impl Iterator<Item = (usize, &Term)> {
+        let mut is_needed = vec![false; self.terms.len()];
+        roots.for_each(|root| is_needed[root.index()] = true);
+        for (index, term) in self.terms.iter().enumerate().rev() {
+            if is_needed[index] {
+                term.for_each_part(|part| is_needed[part.index()] = true);
+            }
+        }
+        self.terms.iter().enumerate().filter(move |&(index, _)| is_needed[index])
     }
 
     /// The pile, if it is a pile's size, and the most that the rule allows.

@@ -5,13 +5,22 @@
 //! decisions. Positions are then numbered along the plan, with each decision's answers in rising
 //! order. At a pool step the pieces' sites among the free ones, in colexicographic order, are the
 //! lowest digit of what is left. A class is represented by its least member under the plan's
-//! [`TieBreak`](crate::plan::TieBreak). `index` is only a fast way to compute that numbering.
+//! [`CanonicalOrder`](crate::plan::TieBreak). `index` is only a fast way to compute that numbering.
 
+mod anchors;
 mod cell_order;
-pub mod class_layout;
+mod class_problem;
 mod digest;
-pub mod fingerprint;
-pub mod input;
-pub mod lowering;
-pub mod planning;
-pub mod samples;
+mod fingerprint;
+mod input;
+mod lowering;
+mod planning;
+mod samples;
+mod sites;
+
+pub use class_problem::{ClassProblem, plain_encoding, plain_problem};
+pub use fingerprint::fingerprint;
+pub use input::Input;
+pub use lowering::{Lowering, lower};
+pub use planning::{Goal, OrderPlanner, Outline, Strategy};
+pub use samples::{Fixed, Labelled, SiteRole, UniformStream, conjugacy_classes};

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::integer::Word;
-use crate::model::definition::Definition;
-use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder};
-use crate::{Column, Schema};
+use crate::model::words::{WordLayout, ones};
+use crate::problem::{DIGIT_BITS, Encoding, Holder};
+use crate::{Column, Definition, Schema, Word};
 
 /// The layout depends on the model alone, not on its order or symmetry.
 #[derive(Debug)]
@@ -13,60 +12,45 @@ pub struct BitboardLayout {
     /// The bits that the widest word needs.
     pub bits: u32,
     /// The first words have a bit for each cell with this value.
-    pub boards: Vec<u32>,
+    pub(super) boards: Vec<u32>,
     /// The next have a bit for each card in this pile. The columns are those of the bits.
-    pub piles: Vec<Vec<Option<usize>>>,
+    pub(super) piles: Vec<Vec<Option<usize>>>,
     /// The last are numbers: a column, and its least value.
-    pub numbers: Vec<(usize, i64)>,
-    /// The word of each piece that may stand on the board.
-    board_words: Vec<Option<usize>>,
-    /// For each column after the cells, its word, and its bit if it is a card's.
-    places: Vec<(usize, Option<u32>)>,
+    pub(super) numbers: Vec<(usize, i64)>,
+    /// The word of each piece, and the field of each column after the cells.
+    fields: WordLayout,
     /// Cards that are neighbours in a word and in a row: the word, the first bit and the columns.
-    pub(super) stretches: Vec<(usize, u32, Range<usize>)>,
+    pub(super) card_runs: Vec<(usize, u32, Range<usize>)>,
     pub(super) cells: usize,
 }
 
 impl BitboardLayout {
-    /// `plain` has cards as sites, and no symmetry.
-    pub fn new(definition: &Definition, plain: &Encoding) -> Self {
-        let schema = &definition.schema;
-        let cells = plain.cells;
-        let (mut boards, mut piles, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-        let mut board_words = vec![None; schema.pieces.len()];
-        for (piece, supply) in definition.supplies.iter().enumerate() {
-            if supply.on.contains_any_in_range(..cells) {
-                board_words[piece] = Some(boards.len());
-                boards.push(piece as u32 + 1);
+    pub fn new(definition: &Definition) -> Self {
+        let fields = WordLayout::with_word_size(definition, usize::MAX);
+        let boards = (1..).zip(&fields.boards).filter_map(|(value, word)| word.and(Some(value)));
+        let (boards, cells) = (Vec::from_iter(boards), fields.cells);
+        let (mut piles, mut numbers) = (Vec::new(), Vec::new());
+        let mut card_runs = Vec::<(usize, u32, Range<usize>)>::new();
+        for (column, field) in (cells..).zip(&fields.numbers) {
+            let (word, bit) = (field.word, field.shift);
+            if field.mask != 1 {
+                numbers.push((column, field.min));
+                continue;
             }
-        }
-        let mut places = vec![(usize::MAX, None); schema.width() - cells];
-        let mut stretches = Vec::<(usize, u32, Range<usize>)>::new();
-        for pile in 0..schema.piles.len() {
-            let word = boards.len() + piles.len();
-            let columns: Vec<_> = plain.cards.iter().map(|card| card.columns[pile + 1]).collect();
-            for (bit, column) in (0..).zip(&columns).filter_map(|(bit, c)| Some((bit, (*c)?))) {
-                places[column - cells] = (word, Some(bit));
-                match stretches.last_mut() {
-                    Some((own, first, run))
-                        if (*own, *first + run.len() as u32, run.end) == (word, bit, column) =>
-                    {
-                        run.end += 1
-                    }
-                    _ => stretches.push((word, bit, column..column + 1)),
+            let pile = word - boards.len();
+            piles.resize(piles.len().max(pile + 1), vec![None; fields.cards]);
+            piles[pile][bit as usize] = Some(column);
+            match card_runs.last_mut() {
+                Some((own, first, run))
+                    if (*own, *first + run.len() as u32, run.end) == (word, bit, column) =>
+                {
+                    run.end += 1
                 }
-            }
-            if columns.iter().any(Option::is_some) {
-                piles.push(columns);
+                _ => card_runs.push((word, bit, column..column + 1)),
             }
         }
-        for number in &plain.numbers {
-            places[number.column - cells] = (boards.len() + piles.len() + numbers.len(), None);
-            numbers.push((number.column, number.min));
-        }
-        let widths = plain.numbers.iter().map(|number| u64::BITS - number.span.leading_zeros());
-        let bits = widths.fold(cells.max(plain.cards.len()) as u32, u32::max);
-        Self { bits, boards, piles, numbers, board_words, places, stretches, cells }
+        let bits = fields.bits.iter().copied().fold(cells.max(fields.cards) as u32, u32::max);
+        Self { bits, boards, piles, numbers, fields, card_runs, cells }
     }
 
     #[inline]
@@ -75,7 +59,7 @@ impl BitboardLayout {
     }
 
     #[inline]
-    pub fn first_number(&self) -> usize {
+    pub(super) fn first_number(&self) -> usize {
         self.boards.len() + self.piles.len()
     }
 
@@ -100,9 +84,14 @@ impl BitboardLayout {
 
     /// The word and the bits that stand for a site's value, unless that sets none. Only for words
     /// of at most 128 bits.
-    pub fn spelling(&self, encoding: &Encoding, site: usize, value: u32) -> Option<(usize, u128)> {
+    pub(super) fn spelling(
+        &self,
+        encoding: &Encoding,
+        site: usize,
+        value: u32,
+    ) -> Option<(usize, u128)> {
         if site < self.cells {
-            return Some((self.board_words[value.checked_sub(1)? as usize]?, 1 << site));
+            return Some((self.fields.boards[value.checked_sub(1)? as usize]?, 1 << site));
         }
         let (column, number) = match encoding.cards.get(site - self.cells) {
             Some(card) => (card.columns[value as usize]?, 1),
@@ -111,8 +100,8 @@ impl BitboardLayout {
                 (number.column, u64::from(value) << (DIGIT_BITS * (number.sites.end - 1 - site)))
             }
         };
-        let (word, bit) = self.places[column - self.cells];
-        (number != 0).then_some((word, u128::from(number) << bit.unwrap_or(0)))
+        let field = &self.fields.numbers[column - self.cells];
+        (number != 0).then_some((field.word, u128::from(number) << field.shift))
     }
 
     /// Calls `put` with each column that the words fill, and its number. False if `put` refuses
@@ -132,7 +121,12 @@ impl BitboardLayout {
 
     /// False if the sites cannot hold the words, and so they are outside the space.
     #[inline]
-    pub fn encode<W: Word>(&self, encoding: &Encoding, words: &[W], values: &mut [u32]) -> bool {
+    pub(super) fn encode<W: Word>(
+        &self,
+        encoding: &Encoding,
+        words: &[W],
+        values: &mut [u32],
+    ) -> bool {
         values.fill(0);
         self.read(words, |column, number| match encoding.holders[column] {
             Holder::Cell => std::mem::replace(&mut values[column], number as u32) == 0,
@@ -141,10 +135,10 @@ impl BitboardLayout {
     }
 
     #[inline]
-    pub fn decode<W: Word>(&self, encoding: &Encoding, values: &[u32], words: &mut [W]) {
+    pub(super) fn decode<W: Word>(&self, encoding: &Encoding, values: &[u32], words: &mut [W]) {
         words.fill(W::narrow(0));
         let put = |(cell, number): (usize, u32)| {
-            let word = number.checked_sub(1).and_then(|piece| self.board_words[piece as usize]);
+            let word = number.checked_sub(1).and_then(|piece| self.fields.boards[piece as usize]);
             word.inspect(|&word| add(&mut words[word], 1 << cell));
         };
         match &encoding.anchors {
@@ -153,8 +147,8 @@ impl BitboardLayout {
         }
         let numbers = encoding.numbers.iter().map(|n| (n.column, n.decode(values).abs_diff(n.min)));
         for (column, number) in encoding.dealt(values).map(|column| (column, 1)).chain(numbers) {
-            let (word, bit) = self.places[column - self.cells];
-            add(&mut words[word], u128::from(number) << bit.unwrap_or(0));
+            let field = &self.fields.numbers[column - self.cells];
+            add(&mut words[field.word], u128::from(number) << field.shift);
         }
     }
 }
@@ -162,13 +156,4 @@ impl BitboardLayout {
 #[inline(always)]
 pub(super) fn add<W: Word>(word: &mut W, bits: u128) {
     *word = W::narrow(word.widen() | bits);
-}
-
-#[inline]
-fn ones(mut word: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(bit as usize)
-    })
 }

@@ -1,22 +1,23 @@
 //! The compiled index, and the way that each form of position takes through it: a reader of
 //! bitboards where there is one, and otherwise site values and the plain tables.
 
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use num_bigint::BigUint;
+
 use super::bitboards::BitboardLayout;
-use super::finding::Finding;
+use super::finding::RankResult;
 use super::readers::{Chosen, RankReader, Readers, UnrankReader, describe};
-use super::rows::{RankRows, UnrankRows};
-use super::source::Unfused;
-use super::{LANES, Tables};
-use crate::base::integer::Rows;
-use crate::base::scratch;
-use crate::base::scratch::scratch;
-use crate::plan::TieBreak;
-use crate::problem::encoding::Encoding;
-use crate::{BigUint, Integer, Word};
+use super::source::Source;
+use super::tables::{Form, Tables};
+use super::unrank::LANES;
+use crate::Word;
+use crate::base::cpu::with_bits;
+use crate::base::integer::{Integer, Rows};
+use crate::base::scratch::{ROOM, scratch};
+use crate::plan::CanonicalOrder;
+use crate::problem::Encoding;
 
 /// A reader is built once this many positions, and one for each node, have gone without it.
 const WORTH_A_READER: usize = 64;
@@ -25,7 +26,7 @@ pub struct Index {
     pub encoding: Arc<Encoding>,
     pub words: BitboardLayout,
     pub tables: Tables,
-    pub tie_break: Option<Arc<TieBreak>>,
+    pub canonical: Option<Arc<CanonicalOrder>>,
     readers: Readers,
     ranker: LateReader<RankReader>,
     unranker: LateReader<UnrankReader>,
@@ -34,19 +35,23 @@ pub struct Index {
 struct LateReader<T> {
     chosen: OnceLock<Chosen<T>>,
     positions: AtomicUsize,
-    build: fn(Unfused, Readers) -> Chosen<T>,
+    build: fn(Source, Readers) -> Chosen<T>,
 }
 
 impl<T> LateReader<T> {
-    fn new(build: fn(Unfused, Readers) -> Chosen<T>) -> Self {
+    fn new(build: fn(Source, Readers) -> Chosen<T>) -> Self {
         Self { chosen: OnceLock::new(), positions: AtomicUsize::new(0), build }
     }
 
     fn built(&self, index: &Index) -> &Chosen<T> {
-        let Index { tables, encoding, words, tie_break, readers, .. } = index;
-        let tie_break = tie_break.as_deref();
-        let source = Unfused { tables, encoding, words, tie_break, root: tables.root, taken: 0 };
-        self.chosen.get_or_init(|| (self.build)(source, *readers))
+        let Index { tables, encoding, words, canonical, readers, .. } = index;
+        self.chosen.get_or_init(|| {
+            let Form::Nodes(tables) = &tables.form else {
+                return Err("the best plan adds up its counts as it goes");
+            };
+            let (canonical, root) = (canonical.as_deref(), tables.root);
+            (self.build)(Source { tables, encoding, words, canonical, root, taken: 0 }, *readers)
+        })
     }
 
     #[inline]
@@ -64,12 +69,12 @@ impl Index {
         words: BitboardLayout,
         encoding: Arc<Encoding>,
         tables: Tables,
-        tie_break: Option<Arc<TieBreak>>,
+        canonical: Option<Arc<CanonicalOrder>>,
         readers: Readers,
     ) -> Self {
         let (ranker, unranker) =
             (LateReader::new(RankReader::new), LateReader::new(UnrankReader::new));
-        Self { encoding, words, tables, tie_break, readers, ranker, unranker }
+        Self { encoding, words, tables, canonical, readers, ranker, unranker }
     }
 
     /// Builds the readers now, which otherwise much use does.
@@ -85,14 +90,14 @@ impl Index {
 
     pub fn bytes(&self) -> usize {
         self.tables.bytes()
-            + self.tie_break.as_ref().map_or(0, |tie_break| tie_break.action.bytes())
+            + self.canonical.as_ref().map_or(0, |canonical| canonical.action.bytes())
             + self.ranker.built(self).as_ref().map_or(0, RankReader::bytes)
             + self.unranker.built(self).as_ref().map_or(0, UnrankReader::bytes)
     }
 
     /// Ranks `row(0)`, `row(1)` and so on, where the count fits `u64`.
     #[inline]
-    pub fn find_rows<'a, T: Integer, F: Finding>(
+    pub fn find_rows<'a, T: Integer, F: RankResult>(
         &self,
         row: impl Fn(usize) -> &'a [T],
         found: &mut [F],
@@ -100,10 +105,10 @@ impl Index {
         let (layout, cpu) = (&self.words, self.tables.cpu);
         match self.ranker.get(self, found.len()) {
             Some(reader) if layout.bits <= 64 => {
-                cpu.run(RankRows { reader, layout, row, found, word: PhantomData::<u64> })
+                with_bits!(cpu, |bits| reader.find_rows::<u64, T, F>(bits, layout, row, found))
             }
             Some(reader) => {
-                cpu.run(RankRows { reader, layout, row, found, word: PhantomData::<u128> })
+                with_bits!(cpu, |bits| reader.find_rows::<u128, T, F>(bits, layout, row, found))
             }
             None => {
                 self.find_plainly(found, |item, values| self.encoding.encode(row(item), values))
@@ -113,7 +118,7 @@ impl Index {
 
     /// The same for bitboards, end to end.
     #[inline]
-    pub fn find_words<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
+    pub fn find_words<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
         match (self.ranker.get(self, found.len()), found) {
             (Some(reader), [found]) => *found = reader.find_one(words),
             (Some(reader), found) => reader.find(words, found),
@@ -125,7 +130,7 @@ impl Index {
     }
 
     #[inline(never)]
-    fn find_plainly<F: Finding>(
+    fn find_plainly<F: RankResult>(
         &self,
         found: &mut [F],
         encode: impl Fn(usize, &mut [u32]) -> bool,
@@ -156,12 +161,12 @@ impl Index {
         values: &[u32],
         rank: impl FnOnce(&Tables, &[u32]) -> T,
     ) -> (T, (u32, u32)) {
-        match &self.tie_break {
-            Some(tie_break) => {
+        match &self.canonical {
+            Some(canonical) => {
                 scratch!(image: [u32; values.len()]);
-                let way = self.tables.represent(tie_break, values, image);
-                let size = tie_break.action.order() as u32 / way.fixing as u32;
-                (rank(&self.tables, image), (way.member, size))
+                let found = self.tables.represent(canonical, values, image);
+                let size = canonical.action.order() as u32 / found.fixing as u32;
+                (rank(&self.tables, image), (found.member, size))
             }
             None => (rank(&self.tables, values), (0, 1)),
         }
@@ -173,10 +178,10 @@ impl Index {
         let (layout, cpu) = (&self.words, self.tables.cpu);
         match self.unranker.get(self, indices.len()) {
             Some(reader) if layout.bits <= 64 => {
-                cpu.run(UnrankRows { reader, layout, indices, rows, word: PhantomData::<u64> })
+                with_bits!(cpu, |bits| reader.unrank_rows::<u64>(bits, layout, indices, rows))
             }
             Some(reader) => {
-                cpu.run(UnrankRows { reader, layout, indices, rows, word: PhantomData::<u128> })
+                with_bits!(cpu, |bits| reader.unrank_rows::<u128>(bits, layout, indices, rows))
             }
             None => self.unrank_plainly(indices, |item, values| {
                 self.encoding.decode(values, rows.row(item))
@@ -200,7 +205,7 @@ impl Index {
     #[inline(never)]
     fn unrank_plainly(&self, indices: &[u64], mut decode: impl FnMut(usize, &[u32])) {
         let (limbs, sites) = (self.tables.limbs().max(1), self.tables.sites);
-        let room = scratch::ROOM / sites.max(1);
+        let room = ROOM / sites.max(1);
         let lanes = room.min(indices.len() / limbs).clamp(1, LANES);
         scratch!(values: [u32; lanes * sites]);
         scratch!(rests: [u64; lanes * limbs]);

@@ -5,11 +5,14 @@
 
 use num_bigint::BigUint;
 
-use super::cpu::{Bits, Job};
-use super::rank::{Follower, Trace};
+use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
+use super::rank::Follower;
+use super::subsets;
+use super::tables::{Form, Tables};
 use super::unrank::nth_free;
-use super::{Address, Operation, TableNode, Tables, subsets, take};
+use crate::base::cpu::{Bits, Portable, with_bits};
 
+#[derive(Default)]
 pub struct Cursor {
     pub values: Vec<u32>,
     /// The sites that the last move wrote to, each with the value that it had before.
@@ -24,7 +27,7 @@ pub struct Cursor {
     asked: Vec<u64>,
     taken: Vec<u64>,
     /// A product has no path to turn, so there each position is unranked.
-    index_in_product: Option<BigUint>,
+    index_in_product: BigUint,
 }
 
 struct CursorPlacement {
@@ -49,27 +52,16 @@ impl Cursor {
     pub fn new(tables: &Tables, index: &BigUint) -> Self {
         let mut values = vec![0; tables.sites];
         tables.unrank(index, &mut values);
-        let (changes, path, placements, chosen, sites, taken) = Default::default();
-        let asked = vec![0; tables.mask_words()];
-        let mut cursor = Self {
-            values: vec![0; tables.sites],
-            changes,
-            path,
-            placements,
-            chosen,
-            sites,
-            asked,
-            taken,
-            index_in_product: None,
+        let Form::Nodes(tables) = &tables.form else {
+            return Self { values, index_in_product: index.clone(), ..Self::default() };
         };
-        if tables.product.is_some() {
-            return Self { values, index_in_product: Some(index.clone()), ..cursor };
-        }
-        tables.cpu.run(Trace { tables, values: &values, follower: &mut cursor });
+        let asked = vec![0; tables.mask_words()];
+        let mut cursor = Self { values: vec![0; tables.sites], asked, ..Self::default() };
+        tables.trace(&values, &mut cursor);
         for at in 0..cursor.path.len() {
             cursor.write(tables, cursor.path[at], true);
         }
-        cursor.place(tables, super::cpu::Portable);
+        cursor.place(tables, Portable);
         cursor
     }
 
@@ -77,18 +69,30 @@ impl Cursor {
     #[inline]
     pub fn advance(&mut self, tables: &Tables) {
         self.changes.clear();
-        match self.index_in_product {
-            Some(_) => self.advance_by_unranking(tables),
-            None => tables.cpu.run(Advance { cursor: self, tables }),
+        match &tables.form {
+            Form::Nodes(nodes) => with_bits!(nodes.cpu, |bits| self.advance_path(nodes, bits)),
+            Form::Product(_) => self.advance_by_unranking(tables),
         }
+    }
+
+    #[inline(always)]
+    fn advance_path<B: Bits>(&mut self, tables: &NodeTables, bits: B) {
+        if self.nudge(tables) {
+            return;
+        }
+        self.lift();
+        let mut placements = self.placements.iter();
+        if !placements.any(|p| subsets::advance(&mut self.chosen[p.pieces.clone()], p.free)) {
+            self.next_path(tables);
+        }
+        self.place(tables, bits);
     }
 
     #[cold]
     fn advance_by_unranking(&mut self, tables: &Tables) {
-        let (index, mut values) =
-            (self.index_in_product.get_or_insert_default(), vec![0; tables.sites]);
-        *index += 1u32;
-        tables.unrank(index, &mut values);
+        let mut values = vec![0; tables.sites];
+        self.index_in_product += 1u32;
+        tables.unrank(&self.index_in_product, &mut values);
         values.into_iter().enumerate().for_each(|(site, value)| self.set(site, value));
     }
 
@@ -102,7 +106,7 @@ impl Cursor {
 
     /// Makes or takes back what an edge other than a pool step's says.
     #[inline(always)]
-    fn write(&mut self, tables: &Tables, (address, edge): (Address, usize), is_made: bool) {
+    fn write(&mut self, tables: &NodeTables, (address, edge): (Address, usize), is_made: bool) {
         let node = tables.node(address);
         match *node.action {
             Operation::Ask(question) => {
@@ -130,7 +134,7 @@ impl Cursor {
 
     /// Puts the chosen pieces on the board. Every site that is asked for is asked before any pool.
     #[inline(always)]
-    fn place<B: Bits>(&mut self, tables: &Tables, bits: B) {
+    fn place<B: Bits>(&mut self, tables: &NodeTables, bits: B) {
         self.taken.clone_from(&self.asked);
         self.sites.resize(self.chosen.len(), 0);
         for at in 0..self.placements.len() {
@@ -151,7 +155,7 @@ impl Cursor {
     /// The commonest move: the first piece steps to the very next site. Later pieces are numbered
     /// among the sites that it leaves, so one that stood there just changes places with it.
     #[inline(always)]
-    fn nudge(&mut self, tables: &Tables) -> bool {
+    fn nudge(&mut self, tables: &NodeTables) -> bool {
         let Some(first) = self.placements.first() else { return false };
         let limit = if first.pieces.len() > 1 { self.chosen[1] } else { first.free };
         let (from, to) = (self.sites[0], self.sites[0] + 1);
@@ -174,16 +178,14 @@ impl Cursor {
     }
 
     #[inline(always)]
-    fn next_path(&mut self, tables: &Tables) {
+    fn next_path(&mut self, tables: &NodeTables) {
         while let Some((address, edge)) = self.path.pop() {
             self.write(tables, (address, edge), false);
             if let Some(last) = self.placements.pop_if(|last| last.address == address) {
                 self.chosen.truncate(last.pieces.start);
             }
             let node = tables.node(address);
-            if let Some(next) =
-                (edge + 1..node.labels).find(|&edge| node.child(edge) != super::DEAD)
-            {
+            if let Some(next) = (edge + 1..node.labels).find(|&edge| node.child(edge) != DEAD) {
                 return self.descend(tables, address, next);
             }
         }
@@ -191,7 +193,7 @@ impl Cursor {
 
     /// Takes `edge`, and from there every first edge until nothing is left to write.
     #[inline(always)]
-    fn descend(&mut self, tables: &Tables, mut address: Address, mut edge: usize) {
+    fn descend(&mut self, tables: &NodeTables, mut address: Address, mut edge: usize) {
         loop {
             let node = tables.node(address);
             match node.action {
@@ -210,28 +212,5 @@ impl Cursor {
             self.path.push((address, edge));
             (address, edge) = (node.child(edge), 0);
         }
-    }
-}
-
-struct Advance<'a> {
-    cursor: &'a mut Cursor,
-    tables: &'a Tables,
-}
-
-impl Job for Advance<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { cursor, tables } = self;
-        if cursor.nudge(tables) {
-            return;
-        }
-        cursor.lift();
-        let mut placements = cursor.placements.iter();
-        if !placements.any(|p| subsets::advance(&mut cursor.chosen[p.pieces.clone()], p.free)) {
-            cursor.next_path(tables);
-        }
-        cursor.place(tables, bits);
     }
 }

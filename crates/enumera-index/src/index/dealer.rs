@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::cpu::{Bits, Job};
+use super::nodes::{NodeTables, Operation, TableNode, sites_of, take};
+use super::subsets::Subsets;
+use super::tables::{Form, Tables};
 use super::unrank::Destination;
-use super::{Operation, TableNode, Tables, take};
 use crate::Position;
+use crate::base::cpu::{Bits, with_bits};
 use crate::base::limbs;
 use crate::base::scratch::scratch;
-use crate::edition1::samples::labelled::{Labelled, SiteRole};
+use crate::edition1::{Labelled, SiteRole};
 use crate::model::position::PositionParts;
-use crate::problem::anchors::Anchors;
+use crate::problem::Anchors;
 
 #[derive(Debug)]
 pub struct Dealer {
@@ -27,14 +29,9 @@ pub struct Dealer {
     blank: Vec<i64>,
 }
 
-struct Deals<'a> {
-    dealer: &'a Dealer,
-    indices: &'a mut [u64],
-    positions: &'a mut [Position],
-}
-
 struct DealtRow<'a> {
     dealer: &'a Dealer,
+    subsets: &'a Subsets,
     row: &'a mut [i64],
     taken: &'a mut [u64],
 }
@@ -46,29 +43,31 @@ impl Dealer {
         labelled.problem.ways.into_iter().for_each(|(site, own)| ways[site] = own);
         let copies = |action: &Operation| {
             let Operation::Pool { value, mask, .. } = action else { return None };
-            let sites = (0..tables.spots).filter(|site| mask[site / 64] >> (site % 64) & 1 == 1);
-            let copies = sites.map(|site| match &labelled.roles[site] {
+            let copies = sites_of(mask).map(|site| match &labelled.roles[site] {
                 SiteRole::Copy(columns) => Some((site as u32, (*columns.get(*value as usize)?)?)),
                 _ => None,
             });
             copies.collect()
         };
-        let copies = tables.actions.iter().map(|it| copies(it).unwrap_or_default()).collect();
+        let actions = if let Form::Nodes(nodes) = &tables.form { &nodes.actions[..] } else { &[] };
+        let copies = actions.iter().map(|it| copies(it).unwrap_or_default()).collect();
         Self { tables, roles: labelled.roles, ways, copies, anchors: labelled.anchors, blank }
     }
 
     /// Each index is below the count, has as many limbs, and is used up.
     pub fn deal(&self, indices: &mut [u64], positions: &mut [Position]) {
-        if let Some(product) = &self.tables.product {
-            for (index, position) in indices.chunks(self.tables.limbs()).zip(&mut *positions) {
-                let (_, row) = position.parts_mut();
-                row.copy_from_slice(&self.blank);
-                let mut to = DealtRow { dealer: self, row, taken: &mut [] };
-                let place = &mut |site, value| to.place(site, value);
-                self.tables.descend_product(product, limbs::to_big(index), place);
+        match &self.tables.form {
+            Form::Nodes(nodes) => {
+                with_bits!(nodes.cpu, |bits| self.deal_by_nodes(bits, nodes, indices, positions))
             }
-        } else {
-            self.tables.cpu.run(Deals { dealer: self, indices, positions });
+            Form::Product(product) => {
+                for (index, position) in indices.chunks(self.tables.limbs()).zip(&mut *positions) {
+                    let (_, row) = position.parts_mut();
+                    row.copy_from_slice(&self.blank);
+                    let add = &mut |site: usize, value| self.roles[site].add_to(row, value);
+                    product.descend(limbs::to_big(index), add);
+                }
+            }
         }
         let Some(anchors) = &self.anchors else { return };
         scratch!(values: [u32; anchors.fillings.len()]);
@@ -76,6 +75,31 @@ impl Dealer {
             let (_, row) = position.parts_mut();
             values.iter_mut().zip(&*row).for_each(|(value, &number)| *value = number as u32);
             anchors.spread(values).for_each(|(cell, number)| row[cell] = number.into());
+        }
+    }
+
+    #[inline(always)]
+    fn deal_by_nodes<B: Bits>(
+        &self,
+        bits: B,
+        tables: &NodeTables,
+        indices: &mut [u64],
+        positions: &mut [Position],
+    ) {
+        scratch!(taken: [u64; tables.mask_words()]);
+        for (index, position) in indices.chunks_exact_mut(tables.limbs).zip(positions) {
+            let row = &mut position.parts_mut().1[..];
+            row.copy_from_slice(&self.blank);
+            taken.fill(0);
+            let to = &mut DealtRow { dealer: self, subsets: &tables.subsets, row, taken };
+            let mut node = tables.node(tables.root);
+            while !node.is_blank {
+                // With the length a constant, the loops over limbs unroll.
+                node = tables.node(match node.limbs {
+                    1 => tables.descend(bits, TableNode { limbs: 1, ..node }, index, to),
+                    _ => tables.descend(bits, node, index, to),
+                });
+            }
         }
     }
 }
@@ -88,16 +112,7 @@ impl Destination for DealtRow<'_> {
 
     #[inline(always)]
     fn place(&mut self, site: usize, value: u32) {
-        let row = &mut *self.row;
-        match &self.dealer.roles[site] {
-            SiteRole::Copy(columns) => {
-                _ = columns[value as usize].inspect(|&it| row[it as usize] += 1)
-            }
-            &SiteRole::Number { column, unit } => {
-                row[column] = row[column].wrapping_add(unit.wrapping_mul(value.into()))
-            }
-            SiteRole::InPlay => {}
-        }
+        self.dealer.roles[site].add_to(self.row, value);
         take(self.taken, site);
     }
 
@@ -122,7 +137,7 @@ impl Destination for DealtRow<'_> {
                 take_first(bits, mask, self.taken, pieces);
             }
             ref all if all.len() == node.free as usize => {
-                self.dealer.tables.subsets.unrank(number, pieces as usize, |nth| {
+                self.subsets.unrank(number, pieces as usize, |nth| {
                     let (site, column) = all[nth as usize];
                     self.row[column as usize] += 1;
                     take(self.taken, site as usize);
@@ -140,30 +155,5 @@ fn take_first<B: Bits>(bits: B, mask: &[u64], taken: &mut [u64], mut sites: u32)
     for (mask, taken) in mask.iter().zip(taken) {
         let first = bits.deposit(!u64::MAX.unbounded_shl(sites), mask & !*taken);
         (*taken, sites) = (*taken | first, sites - first.count_ones());
-    }
-}
-
-impl Job for Deals<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { dealer, indices, positions } = self;
-        let tables = &dealer.tables;
-        scratch!(taken: [u64; tables.mask_words()]);
-        for (index, position) in indices.chunks_exact_mut(tables.limbs()).zip(positions) {
-            let row = &mut position.parts_mut().1[..];
-            row.copy_from_slice(&dealer.blank);
-            taken.fill(0);
-            let to = &mut DealtRow { dealer, row, taken };
-            let mut node = tables.node(tables.root);
-            while !node.is_blank {
-                // With the length a constant, the loops over limbs unroll.
-                node = tables.node(match node.limbs {
-                    1 => tables.descend(bits, TableNode { limbs: 1, ..node }, index, to),
-                    _ => tables.descend(bits, node, index, to),
-                });
-            }
-        }
     }
 }

@@ -14,14 +14,20 @@ pub struct ClassRank {
     pub size: u32,
 }
 
-pub trait Finding: Copy {
+pub trait RankResult: Copy {
     const OUTSIDE: Self;
 
     /// `class` gives the member and the size.
     fn new(index: u64, class: impl FnOnce() -> (u32, u32)) -> Self;
+
+    /// The same, where no index means that the position is outside the space.
+    #[inline(always)]
+    fn of(index: Option<u64>, class: impl FnOnce() -> (u32, u32)) -> Self {
+        index.map_or(Self::OUTSIDE, |index| Self::new(index, class))
+    }
 }
 
-impl Finding for u64 {
+impl RankResult for u64 {
     const OUTSIDE: Self = u64::MAX;
 
     #[inline(always)]
@@ -30,7 +36,7 @@ impl Finding for u64 {
     }
 }
 
-impl Finding for ClassRank {
+impl RankResult for ClassRank {
     const OUTSIDE: Self = ClassRank { index: u64::OUTSIDE, symmetry: 0, size: 0 };
 
     #[inline(always)]

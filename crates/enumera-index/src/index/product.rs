@@ -6,58 +6,44 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::cpu::Portable;
+use super::nodes::{Operation, SiteCounts, subsets_for, take};
 use super::subsets::{Subsets, big_rank, big_unrank};
 use super::unrank::nth_free;
-use super::{Cpu, DEAD, Operation, Tables, take};
-use crate::Result;
-use crate::base::budget::Budget;
-use crate::diagram::count::Count;
-use crate::diagram::{Completions, EdgeWays, JointState, Packing, ProductStep};
-use crate::plan::{Decision, PUT_OFF};
+use crate::base::cpu::Portable;
+use crate::diagram::{Completions, Count, JointState};
+use crate::plan::{DEFERRED, Decision};
 
-/// The numbers of sites, of spots, and of values that a spot has.
-pub(super) type SiteCounts = [usize; 3];
+#[derive(Debug)]
+pub(super) struct ProductTables {
+    pub completions: Completions,
+    /// One for each step.
+    pub actions: Vec<Operation>,
+    pub sizes: SiteCounts,
+    subsets: Subsets,
+}
 
-impl Tables {
-    pub(super) fn of_steps(
-        (steps, ways): (Vec<ProductStep>, EdgeWays),
-        [sites, spots, spot_values]: SiteCounts,
-        (cpu, packing): (Cpu, Packing),
-        budget: &Budget,
-    ) -> Result<Self> {
-        let actions = Vec::from_iter(steps.iter().map(|step| Operation::of(&step.decision, spots)));
-        let product = Completions::new(steps, ways, packing, budget)?;
-        Ok(Self {
-            words: Vec::new().into(),
-            subsets: Subsets::for_pools(&actions),
-            actions,
-            root: DEAD,
-            count: product.count().into(),
-            nodes: product.nodes(),
-            sites,
-            spots,
-            spot_values,
-            cpu,
-            product: Some(Box::new(product)),
-        })
+impl ProductTables {
+    pub fn new(completions: Completions, sizes @ [_, spots, _]: SiteCounts) -> Self {
+        let actions = completions.steps.iter().map(|step| Operation::of(&step.decision, spots));
+        let actions = Vec::from_iter(actions);
+        Self { completions, subsets: subsets_for(&actions), actions, sizes }
     }
 
-    /// `index` is below the count.
-    pub(super) fn descend_product(
-        &self,
-        product: &Completions,
-        mut index: BigUint,
-        to: &mut dyn FnMut(usize, u32),
-    ) {
-        let (mut state, mut taken) = (Completions::START, vec![0; self.mask_words()]);
-        for (turn, (step, action)) in product.steps.iter().zip(&self.actions).enumerate() {
+    pub fn bytes(&self) -> usize {
+        self.completions.bytes() + size_of_val(&self.actions[..]) + self.subsets.bytes()
+    }
+
+    /// Tells `to` the value of each site at `index`, which is below the count.
+    pub fn descend(&self, mut index: BigUint, to: &mut dyn FnMut(usize, u32)) {
+        let (product, [_, spots, _]) = (&self.completions, self.sizes);
+        let (mut state, mut taken) = (Completions::START, vec![0; spots.div_ceil(64)]);
+        for (depth, (step, action)) in product.steps.iter().zip(&self.actions).enumerate() {
             let edges = (0..step.labels.len())
-                .filter_map(|nth| Some((nth, product.edge(turn, state, nth)?)));
+                .filter_map(|nth| Some((nth, product.edge(depth, state, nth)?)));
             let mut edges = edges.peekable();
             while let Some((nth, (next, ways))) = edges.next() {
                 if edges.peek().is_some() {
-                    let width = BigUint::from(Count::product(&product.from(turn + 1, next), ways));
+                    let width = BigUint::from(Count::product(&product.from(depth + 1, next), ways));
                     if index >= width {
                         index -= width;
                         continue;
@@ -72,7 +58,7 @@ impl Tables {
                     take(taken, site);
                 };
                 match (action, step.labels[nth]) {
-                    (_, PUT_OFF) | (Operation::Pool { .. }, 0) => {}
+                    (_, DEFERRED) | (Operation::Pool { .. }, 0) => {}
                     (Operation::Pool { value, mask, .. }, pieces) => {
                         let (free, pieces) = (step.free[state.0 as usize], pieces as usize);
                         let choose = |nth| {
@@ -84,9 +70,11 @@ impl Tables {
                             None => big_unrank(number, free, pieces, choose),
                         }
                     }
-                    (_, value) => {
-                        site_of(step).into_iter().for_each(|site| place(&mut taken, site, value))
-                    }
+                    (_, value) => step
+                        .decision
+                        .site()
+                        .into_iter()
+                        .for_each(|site| place(&mut taken, site, value)),
                 }
                 state = next;
                 break;
@@ -95,13 +83,14 @@ impl Tables {
     }
 
     /// `None` if the position is outside the space.
-    pub(super) fn rank_product(&self, product: &Completions, values: &[u32]) -> Option<BigUint> {
+    pub fn rank(&self, values: &[u32]) -> Option<BigUint> {
+        let (product, [_, spots, _]) = (&self.completions, self.sizes);
         let (mut state, mut is_taken) = (Completions::START, vec![false; values.len()]);
         let (mut index, mut scale) = (Count::ZERO, Count::ONE);
-        for (turn, step) in product.steps.iter().enumerate() {
+        for (depth, step) in product.steps.iter().enumerate() {
             let edge = |label: u32| -> Option<(usize, (JointState, &Count))> {
                 let nth = step.labels.binary_search(&label).ok()?;
-                Some((nth, product.edge(turn, state, nth)?))
+                Some((nth, product.edge(depth, state, nth)?))
             };
             let (mut offset, mut chosen) = (Count::ZERO, Vec::new());
             let (nth, (next, ways)) = if let Decision::Pool(pool) = &step.decision {
@@ -120,11 +109,11 @@ impl Tables {
                 };
                 edge
             } else {
-                let site = site_of(step)?;
-                edge(values[site]).inspect(|_| is_taken[site] = true).or_else(|| edge(PUT_OFF))?
+                let site = step.decision.site()?;
+                edge(values[site]).inspect(|_| is_taken[site] = true).or_else(|| edge(DEFERRED))?
             };
-            for (other, ways) in (0..nth).filter_map(|nth| product.edge(turn, state, nth)) {
-                offset.add_product(&product.from(turn + 1, other), ways);
+            for (other, ways) in (0..nth).filter_map(|nth| product.edge(depth, state, nth)) {
+                offset.add_product(&product.from(depth + 1, other), ways);
             }
             index.add_product(&scale, &offset);
             if *ways != Count::ONE {
@@ -133,10 +122,6 @@ impl Tables {
             state = next;
         }
         // A piece that no step has claimed stands where it may not, or is one too many.
-        (0..self.spots).all(|site| is_taken[site] || values[site] == 0).then(|| index.into())
+        (0..spots).all(|site| is_taken[site] || values[site] == 0).then(|| index.into())
     }
-}
-
-fn site_of(step: &ProductStep) -> Option<usize> {
-    if let Decision::Ask(question) = step.decision { question.site() } else { None }
 }

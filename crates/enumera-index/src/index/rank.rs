@@ -3,14 +3,12 @@
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
-use super::cpu::{Bits, Job};
-use super::representative::ToRepresentative;
+use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
 use super::subsets::{Subsets, big_rank, big_ways};
-use super::{Address, DEAD, Operation, TableNode, Tables, take};
 use crate::base::limbs;
 use crate::base::scratch::scratch;
-use crate::plan::{Question, TieBreak};
-use crate::problem::encoding::for_each_occupied;
+use crate::plan::Question;
+use crate::problem::for_each_occupied;
 
 /// Sees the edges of a position's path from the top down.
 pub(super) trait Follower<'a> {
@@ -21,41 +19,40 @@ pub(super) trait Follower<'a> {
     fn follow(&mut self, address: Address, node: TableNode<'a>, edge: usize, chosen: &[u32]);
 }
 
-pub(super) struct Trace<'a, 'b, F> {
-    pub tables: &'a Tables,
-    pub values: &'b [u32],
-    pub follower: F,
-}
-
-impl<'a, F: Follower<'a>> Job for Trace<'a, '_, F> {
-    /// `None` if the position is outside the space.
-    type Output = Option<F>;
-
+impl NodeTables {
+    /// Shows `follower` the path of a position. `None` if that is outside the space.
     #[inline(always)]
-    fn run<B: Bits>(self, _: B) -> Option<F> {
-        // With one word for certain, the loops over words vanish.
-        if self.tables.mask_words() == 1 {
-            return self.trace(&mut [0]);
-        }
-        scratch!(taken: [u64; self.tables.mask_words()]);
-        self.trace(taken)
+    pub(super) fn trace<'a, F: Follower<'a>>(&'a self, values: &[u32], follower: F) -> Option<F> {
+        self.cpu.vectorised(
+            #[inline(always)]
+            || {
+                // With one word for certain, the loops over words vanish.
+                if self.mask_words() == 1 {
+                    return self.trace_with(values, follower, &mut [0]);
+                }
+                scratch!(taken: [u64; self.mask_words()]);
+                self.trace_with(values, follower, taken)
+            },
+        )
     }
-}
 
-impl<'a, F: Follower<'a>> Trace<'a, '_, F> {
     #[inline(always)]
-    fn trace(self, taken: &mut [u64]) -> Option<F> {
-        let Self { tables, values, mut follower } = self;
+    fn trace_with<'a, F: Follower<'a>>(
+        &'a self,
+        values: &[u32],
+        mut follower: F,
+        taken: &mut [u64],
+    ) -> Option<F> {
         let words = taken.len();
-        scratch!(holders: [u64; tables.spot_values * words]);
-        for_each_occupied(&values[..tables.spots], |site, value| {
+        scratch!(holders: [u64; self.spot_values * words]);
+        for_each_occupied(&values[..self.spots], |site, value| {
             holders[value as usize * words + site / 64] |= 1 << (site % 64);
         });
-        scratch!(chosen: [u32; tables.subsets.most()]);
-        let mut address = Some(tables.root).filter(|&root| root != DEAD)?;
+        scratch!(chosen: [u32; self.subsets.most()]);
+        let mut address = Some(self.root).filter(|&root| root != DEAD)?;
         let mut counted = 0;
         loop {
-            let node = tables.node(address);
+            let node = self.node(address);
             let node = if F::IS_NARROW { TableNode { limbs: 1, ..node } } else { node };
             let mut placed = 0;
             let label = match node.action {
@@ -162,57 +159,22 @@ impl<'a> Follower<'a> for Wide<'a> {
     }
 }
 
-/// Here, and not beside the tie_break, so that it is compiled with the processor's vectors.
-struct Represent<'a> {
-    tie_break: &'a TieBreak,
-    values: &'a [u32],
-    image: &'a mut [u32],
-}
-
-impl Job for Represent<'_> {
-    type Output = ToRepresentative;
-
-    #[inline(always)]
-    fn run<B: Bits>(self, _: B) -> ToRepresentative {
-        let way = self.tie_break.to_representative(self.values);
-        self.tie_break.action.apply(way.member, self.values, self.image);
-        way
-    }
-}
-
-impl Tables {
-    /// Writes the site values of the representative of the position with `values`.
-    #[inline]
-    pub fn represent(
-        &self,
-        tie_break: &TieBreak,
-        values: &[u32],
-        image: &mut [u32],
-    ) -> ToRepresentative {
-        self.cpu.run(Represent { tie_break, values, image })
-    }
-
+impl NodeTables {
     /// For tables whose count fits `u64`. `None` if the position is outside the space.
     #[inline]
     pub fn rank_narrow(&self, values: &[u32]) -> Option<u64> {
-        if let Some(product) = &self.product {
-            return self.rank_product(product, values)?.try_into().ok();
-        }
         let follower = Narrow { subsets: &self.subsets, index: 0, scale: 1 };
-        Some(self.cpu.run(Trace { tables: self, values, follower })?.index)
+        Some(self.trace(values, follower)?.index)
     }
 
     /// `None` if the position is outside the space.
     pub fn rank(&self, values: &[u32]) -> Option<BigUint> {
-        if let Some(product) = &self.product {
-            return self.rank_product(product, values);
-        }
-        if self.limbs() <= 1 {
+        if self.limbs <= 1 {
             return self.rank_narrow(values).map(BigUint::from);
         }
         let follower = Wide { subsets: &self.subsets, digits: Vec::with_capacity(64) };
-        let digits = self.cpu.run(Trace { tables: self, values, follower })?.digits;
-        let mut index: SmallVec<[u64; 8]> = smallvec![0; self.limbs()];
+        let digits = self.trace(values, follower)?.digits;
+        let mut index: SmallVec<[u64; 8]> = smallvec![0; self.limbs];
         for (offset, placement) in digits.into_iter().rev() {
             let index = &mut index[..offset.len()];
             match placement {
@@ -220,18 +182,14 @@ impl Tables {
                     limbs::multiply_add(index, ways, number, offset)
                 }
                 WidePlacement::Big(big) => {
+                    let (number, ways) = *big;
                     limbs::from_big(
-                        &(limbs::to_big(index) * big.1 + big.0 + limbs::to_big(offset)),
+                        &(limbs::to_big(index) * ways + number + limbs::to_big(offset)),
                         index,
                     );
                 }
             }
         }
         Some(limbs::to_big(&index))
-    }
-
-    /// How many 64-bit limbs the count has.
-    pub fn limbs(&self) -> usize {
-        self.count.iter_u64_digits().len()
     }
 }

@@ -1,15 +1,17 @@
 //! The tables as sections of a saved index. In edition 1's order they are a cache, which any release
 //! may pass over. In the best plan's they are the order, so each format must be read for ever.
 
-use serde_json::{Value, from_value, json};
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use super::file::{IndexFile, SectionTag};
-use super::subsets::Subsets;
-use super::{Cpu, Operation, Tables};
-use crate::Result;
-use crate::base::budget::Budget;
-use crate::diagram::{EdgeWays, Packing, ProductStep, StepTable};
+use super::nodes::{DEAD, NodeTables, Operation, sites_of, subsets_for};
+use super::product::ProductTables;
+use super::tables::{Form, Tables};
+use crate::base::cpu::Cpu;
+use crate::diagram::{Completions, EdgeWays, Pace, ProductStep, StepTable};
 use crate::plan::{Decision, PoolStep, Question};
+use crate::{Budget, Result};
 
 const OUTLINE: SectionTag = *b"tabl";
 const WORDS: SectionTag = *b"word";
@@ -18,67 +20,84 @@ const NODES_FORMAT: u32 = 1;
 /// The words are a product's steps, from which its counts are worked out again.
 const STEPS_FORMAT: u32 = 2;
 
+/// The section `OUTLINE`, as JSON.
+#[derive(Serialize, Deserialize)]
+struct TableHeader {
+    format: u32,
+    is_little_endian: bool,
+    count: String,
+    /// The root's address, and the numbers of nodes, sites, spots and values of a spot.
+    sizes: [usize; 5],
+    actions: Vec<Vec<u64>>,
+}
+
 impl Tables {
     /// Calls `write` with the sections.
     pub fn store<T>(&self, write: impl FnOnce([(SectionTag, &[u8]); 2]) -> T) -> T {
-        let steps = self.product.as_ref().map(|product| spell_steps(&product.steps));
-        let outline = json!({
-            "format": if steps.is_some() { STEPS_FORMAT } else { NODES_FORMAT },
-            "is_little_endian": cfg!(target_endian = "little"),
-            "count": self.count.to_string(),
-            "sizes": [self.root as usize, self.nodes, self.sites, self.spots, self.spot_values],
-            "actions": Vec::from_iter(self.actions.iter().map(Operation::to_numbers)),
-        });
-        let words =
-            steps.as_deref().map_or(bytemuck::cast_slice(&self.words), bytemuck::cast_slice);
-        write([(OUTLINE, outline.to_string().as_bytes()), (WORDS, words)])
+        let steps;
+        let (format, words, actions, root, [sites, spots, spot_values]) = match &self.form {
+            Form::Nodes(NodeTables { words, actions, root, sites, spots, spot_values, .. }) => {
+                let sizes = [*sites, *spots, *spot_values];
+                (NODES_FORMAT, bytemuck::cast_slice(words), actions, *root, sizes)
+            }
+            Form::Product(ProductTables { completions, actions, sizes, .. }) => {
+                steps = spell_steps(&completions.steps);
+                (STEPS_FORMAT, bytemuck::cast_slice(&steps), actions, DEAD, *sizes)
+            }
+        };
+        let header = TableHeader {
+            format,
+            is_little_endian: cfg!(target_endian = "little"),
+            count: self.count.to_string(),
+            sizes: [root as usize, self.nodes, sites, spots, spot_values],
+            actions: actions.iter().map(Operation::to_numbers).collect(),
+        };
+        write([(OUTLINE, serde_json::json!(header).to_string().as_bytes()), (WORDS, words)])
     }
 
     /// `None` if the file has no tables that this release and processor can use.
     pub fn restore(
         file: &IndexFile,
-        (cpu, packing): (Cpu, Packing),
+        cpu: Cpu,
+        pace: Pace,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some((tables, has_steps)) = Self::outlined(file, cpu) else { return Ok(None) };
-        if !has_steps {
-            return Ok(Some(tables));
+        let Some((format, tables, count)) = read_tables(file, cpu) else { return Ok(None) };
+        if format == NODES_FORMAT {
+            return Ok(Some(Self::of_nodes(tables, count)));
         }
-        let Some(steps) = read_steps(bytemuck::cast_slice(&tables.words), &tables.actions) else {
-            return Ok(None);
-        };
+        let steps = read_steps(bytemuck::cast_slice(&tables.words), &tables.actions);
+        let Some(steps) = steps else { return Ok(None) };
+        let completions = Completions::new(steps, EdgeWays::default(), pace, budget)?;
         let sizes = [tables.sites, tables.spots, tables.spot_values];
-        let whole = Self::of_steps((steps, EdgeWays::default()), sizes, (cpu, packing), budget)?;
-        Ok(Some(whole).filter(|whole| whole.count == tables.count))
+        Ok(Some(Self::of_product(completions, sizes, cpu)).filter(|whole| whole.count == count))
     }
+}
 
-    /// Also says whether the words are steps.
-    fn outlined(file: &IndexFile, cpu: Cpu) -> Option<(Self, bool)> {
-        let mut outline: Value = serde_json::from_slice(file.section(OUTLINE)?).ok()?;
-        let has_steps = outline["format"] == STEPS_FORMAT;
-        let fits = (has_steps || outline["format"] == NODES_FORMAT)
-            && outline["is_little_endian"] == cfg!(target_endian = "little");
-        fits.then_some(())?;
-        let [root, nodes, sites, spots, spot_values]: [usize; 5] =
-            from_value(outline["sizes"].take()).ok()?;
-        let actions: Vec<Vec<u64>> = from_value(outline["actions"].take()).ok()?;
-        let actions: Vec<_> =
-            actions.iter().map(|own| Operation::from_numbers(own)).collect::<Option<_>>()?;
-        let tables = Self {
-            words: file.words(WORDS)?,
-            subsets: Subsets::for_pools(&actions),
-            actions,
-            root: root.try_into().ok()?,
-            count: outline["count"].as_str()?.parse().ok()?,
-            nodes,
-            sites,
-            spots,
-            spot_values,
-            cpu,
-            product: None,
-        };
-        Some((tables, has_steps))
+/// The format, the sections as if their words were nodes, and the count.
+fn read_tables(file: &IndexFile, cpu: Cpu) -> Option<(u32, NodeTables, BigUint)> {
+    let header: TableHeader = serde_json::from_slice(file.section(OUTLINE)?).ok()?;
+    let is_known = [NODES_FORMAT, STEPS_FORMAT].contains(&header.format);
+    if !is_known || header.is_little_endian != cfg!(target_endian = "little") {
+        return None;
     }
+    let [root, nodes, sites, spots, spot_values] = header.sizes;
+    let actions = header.actions.iter().map(|numbers| Operation::from_numbers(numbers));
+    let actions: Vec<_> = actions.collect::<Option<_>>()?;
+    let count: BigUint = header.count.parse().ok()?;
+    let tables = NodeTables {
+        words: file.words(WORDS)?,
+        subsets: subsets_for(&actions),
+        actions,
+        root: root.try_into().ok()?,
+        limbs: count.iter_u64_digits().len(),
+        nodes,
+        sites,
+        spots,
+        spot_values,
+        cpu,
+    };
+    Some((header.format, tables, count))
 }
 
 /// Five lists for each step, each after its length: the labels, the free sites, the numbers of rows
@@ -115,16 +134,7 @@ fn read_steps(mut numbers: &[u32], actions: &[Operation]) -> Option<Vec<ProductS
         let decision = match *action {
             Operation::Ask(question) => Decision::Ask(question),
             Operation::Pool { value, ref mask, most } => {
-                let sites =
-                    (0..64 * mask.len()).filter(|site| mask[site / 64] >> (site % 64) & 1 == 1);
-                let pool = PoolStep {
-                    value,
-                    sites: sites.collect(),
-                    most,
-                    fills: false,
-                    weights: Vec::new(),
-                };
-                Decision::Pool(pool.into())
+                PoolStep::bare(value, sites_of(mask).collect(), most)
             }
             Operation::OneMore(_) | Operation::End => return None,
         };

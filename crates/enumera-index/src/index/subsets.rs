@@ -31,15 +31,6 @@ pub(super) struct Masks {
 }
 
 impl Subsets {
-    pub fn for_pools(actions: &[super::Operation]) -> Self {
-        Self::new(actions.iter().filter_map(|action| match action {
-            super::Operation::Pool { mask, most, .. } => {
-                Some((mask.iter().map(|word| word.count_ones() as usize).sum(), *most as usize))
-            }
-            _ => None,
-        }))
-    }
-
     /// For pools of these sizes, with at most this many pieces placed in one step.
     pub fn new(pools: impl Iterator<Item = (usize, usize)>) -> Self {
         let (size, most) = pools.fold((0, 0), |all, pool| (pool.0.max(all.0), pool.1.max(all.1)));

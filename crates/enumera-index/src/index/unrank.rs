@@ -2,22 +2,16 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::cpu::{Bits, Job, prefetch};
+use super::nodes::{Address, NodeTables, Operation, TableNode, take};
 use super::subsets::{big_unrank, big_ways};
-use super::{Address, Operation, TableNode, Tables, take};
+use crate::base::cpu::{Bits, prefetch, with_bits};
 use crate::base::limbs;
 use crate::base::scratch::scratch;
 
 /// How many positions should descend side by side, so that their cache misses overlap.
 pub const LANES: usize = 8;
-
-struct Descents<'a> {
-    tables: &'a Tables,
-    indices: &'a mut [u64],
-    values: &'a mut [u32],
-}
 
 struct Descent<'a> {
     address: Address,
@@ -58,86 +52,43 @@ pub(super) trait Destination {
     }
 }
 
-impl Tables {
+impl NodeTables {
     /// Each index is below the count, has as many limbs, and is used up.
     #[inline]
     pub fn unrank_limbs(&self, indices: &mut [u64], values: &mut [u32]) {
-        let Some(product) = &self.product else {
-            return self.cpu.run(Descents { tables: self, indices, values });
-        };
-        values.fill(0);
-        for (index, values) in
-            indices.chunks(self.limbs()).zip(values.chunks_mut(self.sites.max(1)))
-        {
-            self.descend_product(product, limbs::to_big(index), &mut |site, value| {
-                values[site] = value
-            });
-        }
+        with_bits!(self.cpu, |bits| self.descend_together(bits, indices, values))
     }
-
-    /// `index` is below the count.
-    pub fn unrank(&self, index: &BigUint, values: &mut [u32]) {
-        let mut digits: SmallVec<[u64; 8]> = smallvec![0; self.limbs()];
-        limbs::from_big(index, &mut digits);
-        self.unrank_limbs(&mut digits, values);
-    }
-}
-
-impl Job for Descents<'_> {
-    type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { tables, indices, values } = self;
+    fn descend_together<B: Bits>(&self, bits: B, indices: &mut [u64], values: &mut [u32]) {
         values.fill(0);
-        let (limbs, words) = (tables.limbs(), tables.mask_words().max(1));
+        let (limbs, words) = (self.limbs, self.mask_words().max(1));
         scratch!(taken: [u64; words * indices.len() / limbs]);
-        let lanes =
-            indices.chunks_exact_mut(limbs).zip(values.chunks_exact_mut(tables.sites.max(1)));
+        let lanes = indices.chunks_exact_mut(limbs).zip(values.chunks_exact_mut(self.sites.max(1)));
         let lanes = lanes.zip(taken.chunks_exact_mut(words));
         let mut lanes: SmallVec<[Descent; LANES]> = lanes
             .map(|((index, values), taken)| Descent {
-                address: tables.root,
+                address: self.root,
                 index,
                 to: SiteValues { values, taken },
             })
             .collect();
         let mut is_moving = true;
         while std::mem::take(&mut is_moving) {
-            for lane in lanes.as_mut_slice() {
-                let node = tables.node(lane.address);
+            for Descent { address, index, to } in lanes.as_mut_slice() {
+                let node = self.node(*address);
                 if matches!(node.action, Operation::End) {
                     continue;
                 }
                 // With the length a constant, the loops over limbs unroll.
-                lane.address = match node.limbs {
-                    1 => tables.descend(
-                        bits,
-                        TableNode { limbs: 1, ..node },
-                        lane.index,
-                        &mut lane.to,
-                    ),
-                    2 => tables.descend(
-                        bits,
-                        TableNode { limbs: 2, ..node },
-                        lane.index,
-                        &mut lane.to,
-                    ),
-                    3 => tables.descend(
-                        bits,
-                        TableNode { limbs: 3, ..node },
-                        lane.index,
-                        &mut lane.to,
-                    ),
-                    4 => tables.descend(
-                        bits,
-                        TableNode { limbs: 4, ..node },
-                        lane.index,
-                        &mut lane.to,
-                    ),
-                    _ => tables.descend(bits, node, lane.index, &mut lane.to),
+                *address = match node.limbs {
+                    1 => self.descend(bits, TableNode { limbs: 1, ..node }, index, to),
+                    2 => self.descend(bits, TableNode { limbs: 2, ..node }, index, to),
+                    3 => self.descend(bits, TableNode { limbs: 3, ..node }, index, to),
+                    4 => self.descend(bits, TableNode { limbs: 4, ..node }, index, to),
+                    _ => self.descend(bits, node, index, to),
                 };
-                let next = tables.words.as_ptr().wrapping_add(lane.address as usize);
+                let next = self.words.as_ptr().wrapping_add(*address as usize);
                 [0, 8, 16].into_iter().for_each(|word| prefetch(next.wrapping_add(word)));
                 is_moving = true;
             }
@@ -163,7 +114,7 @@ impl Destination for SiteValues<'_> {
     }
 }
 
-impl Tables {
+impl NodeTables {
     /// Takes the edge that `index` lies in, and leaves there the index at the child that it gives.
     #[inline(always)]
     pub(super) fn descend<B: Bits>(
@@ -181,7 +132,7 @@ impl Tables {
             Operation::Ask(question) => {
                 if let Some((site, value)) = question.assignment(label) {
                     to.place(site, value);
-                    to.ways(site, value).inspect(|ways| drop(divide(index, ways)));
+                    to.ways(site, value).inspect(|ways| drop(divide_limbs(index, ways)));
                 }
             }
             Operation::OneMore(site) => to.add(*site, label),
@@ -196,12 +147,8 @@ impl Tables {
                     }
                 } else {
                     let place = |nth| to.place(nth_free(bits, mask, to.taken(), nth), *value);
-                    big_unrank(
-                        divide(index, &big_ways(node.free, pieces)),
-                        node.free,
-                        pieces,
-                        place,
-                    );
+                    let number = divide_limbs(index, &big_ways(node.free, pieces));
+                    big_unrank(number, node.free, pieces, place);
                 }
             }
             Operation::Pool { .. } | Operation::End => {}
@@ -211,7 +158,7 @@ impl Tables {
 }
 
 /// Divides `index` and gives the remainder.
-fn divide(index: &mut [u64], divisor: &BigUint) -> BigUint {
+fn divide_limbs(index: &mut [u64], divisor: &BigUint) -> BigUint {
     if let Ok(divisor) = u64::try_from(divisor) {
         return limbs::divide(index, divisor).into();
     }

@@ -5,10 +5,11 @@
 //! problem and the answers before it, never from the diagram, so the graph is unfolded only as far
 //! as it is visited.
 
-mod sift;
+mod canonical;
+mod deferred;
+mod representative;
 mod stage;
 mod step;
-mod tie_break;
 
 use std::rc::Rc;
 
@@ -17,10 +18,11 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::problem::SiteProblem;
-pub use sift::{PUT_OFF, Sift};
+pub use canonical::CanonicalOrder;
+pub use deferred::{DEFERRED, DeferredPieces};
+pub use representative::ToRepresentative;
 pub use stage::{Arrival, Block, END, Fork, RouteStep, Stage, StageId};
 pub use step::{Decision, Domains, PlanStep, PoolStep, Question};
-pub use tie_break::TieBreak;
 
 /// Unfolds a plan as the diagram follows it.
 pub trait Planner {
@@ -43,7 +45,11 @@ pub trait Planner {
     }
 }
 
+/// A problem, and the plan to follow in it.
+pub type PlannedProblem<'a> = (&'a SiteProblem, Box<dyn Planner + 'a>);
+
 /// The start of a branch.
+#[derive(Clone)]
 pub struct Branch {
     pub domains: Rc<Domains>,
     pub target: Arrival,
@@ -53,7 +59,7 @@ pub struct Plan<'a> {
     pub problem: &'a SiteProblem,
     pub stages: Vec<Stage>,
     /// Holds for all its routes. Edition 1 has none.
-    pub sift: Option<Rc<Sift>>,
+    pub deferred: Option<Rc<DeferredPieces>>,
     /// Sets of cell values that a count may rename, on a route of site steps. Edition 1 has none.
     pub alike: Rc<[Vec<u32>]>,
     route_steps: FxHashMap<(PlanStep, StageId), StageId>,
@@ -62,8 +68,8 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(problem: &'a SiteProblem) -> Self {
-        let (sift, alike, route_steps) = Default::default();
-        Self { problem, stages: vec![Stage::End], sift, alike, route_steps, bytes: 0 }
+        let (deferred, alike, route_steps) = Default::default();
+        Self { problem, stages: vec![Stage::End], deferred, alike, route_steps, bytes: 0 }
     }
 
     pub fn stage(&self, id: StageId) -> &Stage {
@@ -79,7 +85,7 @@ impl<'a> Plan<'a> {
         let mut next = END;
         for step in steps.into_iter().rev() {
             if let PlanStep::Site { site, .. } = step
-                && !self.sift.as_ref().is_some_and(|sift| sift.sites.contains(site))
+                && !self.deferred.as_ref().is_some_and(|deferred| deferred.sites.contains(site))
             {
                 taken.insert(site);
             }

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::step::Domains;
-use super::{Decision, PlanStep, Question};
+use super::step::{Decision, Domains, PlanStep, Question};
 use crate::problem::{SiteKind, SiteProblem};
 
 pub type StageId = usize;

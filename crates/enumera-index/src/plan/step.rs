@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::problem::formula::{Int, TallyId};
-use crate::problem::{SiteProblem, Values};
+use crate::problem::{Int, SiteProblem, TallyId, Values};
 
 /// What the sites may hold on a branch.
 #[derive(Clone, Debug)]
@@ -73,7 +72,32 @@ impl PlanStep {
     }
 }
 
+impl Decision {
+    /// The site whose value it asks for.
+    pub fn site(&self) -> Option<usize> {
+        if let Decision::Ask(question) = self { question.site() } else { None }
+    }
+
+    /// The site that a label decides, and its value.
+    #[inline]
+    pub fn assignment(&self, label: u32) -> Option<(usize, u32)> {
+        if let Decision::Ask(question) = self { question.assignment(label) } else { None }
+    }
+}
+
+impl Domains {
+    /// Nothing is known, and each site may hold all its values.
+    pub fn all(problem: &SiteProblem) -> Self {
+        let values = problem.sites.iter().map(|site| site.values.clone()).collect();
+        Self { values, known: FixedBitSet::with_capacity(problem.sites.len()) }
+    }
+}
+
 impl PoolStep {
+    /// A step for an index, which needs no weights.
+    pub fn bare(value: u32, sites: FixedBitSet, most: u32) -> Decision {
+        Decision::Pool(Arc::new(Self { value, sites, most, fills: false, weights: Vec::new() }))
+    }
     pub fn weight(&self, tally: TallyId) -> Int {
         self.weights
             .binary_search_by_key(&tally, |entry| entry.0)
@@ -84,6 +108,17 @@ impl PoolStep {
 impl Question {
     pub fn site(self) -> Option<usize> {
         if let Question::Value(site) = self { Some(site) } else { None }
+    }
+
+    /// The site that an answer decides, and its value.
+    #[inline(always)]
+    pub fn assignment(self, answer: u32) -> Option<(usize, u32)> {
+        match self {
+            Question::Value(site) => Some((site, answer)),
+            Question::Place { value, first, .. } => {
+                Some((first + answer.checked_sub(1)? as usize, value))
+            }
+        }
     }
 
     pub fn answers(self, domains: &Domains) -> Vec<u32> {

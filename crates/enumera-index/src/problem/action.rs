@@ -1,10 +1,9 @@
 //! Where each member of a group sends each site and its values.
 
-use crate::base::budget::Budget;
+use super::encoding::{Encoding, Holder, for_each_occupied};
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
-use crate::problem::encoding::{Encoding, Holder, for_each_occupied};
-use crate::{Result, Schema};
+use crate::{Budget, Result, Schema};
 
 /// Marks a site whose values keep their meaning when it moves.
 const UNRENAMED: u32 = u32::MAX;

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::machine::MachineState;
+use super::frontier::FrontierState;
 
 /// On a position of the space every value fits `i64`. The spare bits let bounds, and values on
 /// paths that are about to die, saturate without ever being mistaken for a real one.
@@ -25,7 +25,7 @@ pub const TRUE: Formula = Formula(1);
 pub enum FormulaNode {
     Constant(Int),
     Tally(TallyId),
-    Machine(MachineState),
+    Frontier(FrontierState),
     Sum(Int, Box<[(Int, Formula)]>),
     Product([Formula; 2]),
     Quotient(Formula, Int),
@@ -57,7 +57,7 @@ impl FormulaNode {
                 | FormulaNode::Not(_)
                 | FormulaNode::All(_)
                 | FormulaNode::Any(_)
-                | FormulaNode::Machine(MachineState { most: 1, .. })
+                | FormulaNode::Frontier(FrontierState { most: 1, .. })
         )
     }
 
@@ -70,7 +70,7 @@ impl FormulaNode {
             parts.sort_unstable();
         };
         match &mut node {
-            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {}
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Frontier(_) => {}
             FormulaNode::Sum(_, parts) => {
                 parts.iter_mut().for_each(|part| replace(&mut part.1));
                 parts.sort_unstable_by_key(|part| (part.1, part.0));
@@ -92,7 +92,7 @@ impl FormulaNode {
 
     pub fn parts(&self) -> impl Iterator<Item = Formula> {
         let (plain, weighted): (&[Formula], &[(Int, Formula)]) = match self {
-            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Machine(_) => {
+            FormulaNode::Constant(_) | FormulaNode::Tally(_) | FormulaNode::Frontier(_) => {
                 (&[], &[])
             }
             FormulaNode::Sum(_, parts) => (&[], parts),
@@ -154,7 +154,7 @@ impl Formulas {
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
             self.parts += match &self.nodes[index] {
-                FormulaNode::Machine(state) => 2 + state.memory.len() / 8,
+                FormulaNode::Frontier(state) => 2 + state.memory.len() / 8,
                 node => node.parts().count(),
             };
         }

@@ -3,21 +3,32 @@
 //! A site is a cell, a card, a pile count or a var. Nothing that works on a problem knows about grids,
 //! moves or players, so the positions that a symmetry fixes are a problem of the same kind.
 
-pub mod action;
-pub mod anchors;
-pub mod encoding;
-pub mod formula;
-pub mod machine;
-pub mod tally;
+mod action;
+mod anchors;
+mod bounds;
+mod encoding;
+mod folding;
+mod formula;
+mod frontier;
+mod sums;
+mod tally;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use formula::{Formula, FormulaNode, Formulas, Int};
-use machine::{Machine, MachineState};
-use tally::Tallies;
+pub use action::Action;
+pub use anchors::Anchors;
+pub use bounds::Bounds;
+pub use encoding::{Card, DIGIT_BITS, Encoding, Holder, NumberSites, for_each_occupied};
+pub use formula::{FALSE, Formula, FormulaNode, Formulas, INFINITY, Int, TRUE, TallyId};
+pub use frontier::{
+    Assembly, Connectivity, FrontierRule, FrontierState, GraphNode, Listing, NodeMark, Tiling,
+    TilingLimit,
+};
+pub use sums::TallyDraft;
+pub use tally::{Tallies, TallyParts, WeightsId};
 
 /// The values that a site may take, in rising order.
 pub type Values = Arc<[u32]>;
@@ -30,9 +41,9 @@ pub struct SiteProblem {
     /// Cells, then cards, then pile counts, then vars.
     pub sites: Vec<Site>,
     pub tallies: Tallies,
-    pub machines: Vec<Arc<Machine>>,
+    pub frontier_rules: Vec<Arc<FrontierRule>>,
     /// What those take up.
-    pub machine_bytes: usize,
+    pub frontier_bytes: usize,
     pub formulas: Formulas,
     pub rules: Vec<Requirement>,
     /// For some pile counts, how often a position counts for each value. Otherwise that is once.
@@ -46,7 +57,7 @@ pub struct Site {
     /// One more than the largest value that a site of this sort can hold.
     pub size: usize,
     /// The site's turn in each of two natural scans, such as by ranks and by files.
-    pub scan_turns: [usize; 2],
+    pub scan_keys: [usize; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,19 +103,24 @@ impl SiteProblem {
         self.sites.len() * size_of::<Site>()
             + self.tallies.bytes()
             + self.formulas.bytes()
-            + self.machine_bytes
+            + self.frontier_bytes
     }
 
     /// The value of a machine. Equal ones are shared.
-    pub fn machine(&mut self, machine: Machine) -> Formula {
-        let most = machine.most();
-        let number = self.machines.iter().position(|old| **old == machine).unwrap_or_else(|| {
-            self.machine_bytes += machine.bytes();
-            self.machines.push(Arc::new(machine));
-            self.machines.len() - 1
-        });
-        let state = MachineState { machine: number as u32, most, memory: Box::default() };
-        self.formulas.add(FormulaNode::Machine(state))
+    pub fn frontier(&mut self, frontier: FrontierRule) -> Formula {
+        let most = frontier.most();
+        let number =
+            self.frontier_rules.iter().position(|old| **old == frontier).unwrap_or_else(|| {
+                self.frontier_bytes += frontier.bytes();
+                self.frontier_rules.push(Arc::new(frontier));
+                self.frontier_rules.len() - 1
+            });
+        let state = FrontierState { frontier: number as u32, most, memory: Box::default() };
+        self.formulas.add(FormulaNode::Frontier(state))
+    }
+
+    pub fn require(&mut self, formula: Formula, origin: Origin) {
+        self.rules.push(Requirement { formula, origin });
     }
 
     pub fn roots(&self) -> Vec<Formula> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{built_in, definition};
 use crate::{Changes, Source, Syntax, read};
-use enumera_index::edition1::input::Input;
+use enumera_index::Input;
 
 const MODEL: &str = "name = 'A'
 players = ['p', 'q']

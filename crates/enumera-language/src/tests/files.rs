@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::definition;
 use crate::{Changes, Source, read};
 use crate::{ErrorKind, Result};
-use enumera_index::edition1::input::Input;
+use enumera_index::Input;
 
 const MODEL: &str =
     "board.files = 3\npieces.\"élan\" = {}\nrules.r = \"\"\"\nhas(élan)\nor True\"\"\"\n";

@@ -4,7 +4,7 @@ use super::game::Game;
 use crate::base::budget::Budget;
 use crate::base::limits::Effort;
 use crate::base::names::spell_bytes;
-use crate::{BigUint, Error, ErrorKind, Indexer, Result, Setting, Tuning};
+use crate::{BigUint, Error, ErrorKind, Indexer, Result, Setting};
 use enumera_play::numbering::rank_cache::RankCache;
 use enumera_play::numbering::{ABSENT, Numbering};
 use enumera_play::retrograde::Retrograde;
@@ -48,8 +48,7 @@ impl Game {
         let bytes = |count: &BigUint| count * Retrograde::bytes_for(64, solves) / 64u32 / parts;
         let fits = |count: &BigUint| bytes(count) <= limit.into() && count.bits() < 64;
         let order = space.group().order();
-        // Tests reach the keys through a tuning.
-        if !self.interpreter().layout.is_narrow || space.model().tuning == Tuning::Locate {
+        if !self.interpreter().layout.is_narrow || space.model().tuning.solves_by_keys {
             return Ok(Fit::Keys(None));
         }
         let Some(supplied) = space.count_briefly(false, MOST_EFFORT)? else {

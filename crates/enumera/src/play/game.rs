@@ -9,7 +9,7 @@ use crate::language::Changes;
 use crate::model::game::Start;
 use crate::model::position::PositionParts;
 use crate::space::lazy::Lazy;
-use crate::{Error, ErrorKind, Position, Result, Setting, Space, Tuning};
+use crate::{Error, ErrorKind, Position, Result, Setting, Space};
 use enumera_play::moves::interpreter::MoveInterpreter;
 use enumera_play::moves::packed::PackedGame;
 use enumera_play::moves::{CompiledGame, Switches};
@@ -263,7 +263,7 @@ impl Game {
 
     pub(super) fn switches(&self) -> Switches {
         let tuning = self.space().model().tuning;
-        Switches { compiles: tuning != Tuning::Unfused, cpu: tuning.cpu() }
+        Switches { compiles: tuning.compiles_moves, cpu: tuning.cpu() }
     }
 
     /// The entries of `[moves]` that plainly can never be made, each written out for people.

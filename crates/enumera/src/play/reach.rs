@@ -7,10 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::fit::{ByIndex, Fit, advice};
 use super::game::Game;
-use crate::edition1::samples::random::Dice;
 use crate::model::evaluate::Evaluator;
-use crate::problem::MISSING;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space, Value};
+use enumera_index::{MISSING, UniformStream};
 use enumera_play::numbering::{KeyNumbering, Numbering};
 use enumera_play::retrograde::discovered::Discovered;
 use enumera_play::retrograde::table::{Marks, UNIT};
@@ -183,8 +182,8 @@ impl Reach {
             .unwrap_or(usize::MAX)
             .saturating_mul(56 + size_of::<Position>() + 8 * self.space().schema().width());
         self.0.game.budget().check(bytes)?;
-        let dice = Dice::new(seed, self.count().into());
-        let mut draws = dice.draws(numbers.start);
+        let stream = UniformStream::new(seed, self.count().into());
+        let mut draws = stream.draws(numbers.start);
         Ok(numbers.map(|_| draws.next()).collect())
     }
 

@@ -1,12 +1,9 @@
 //! Tables in the order of whichever plan proves best, where the caller has asked for that.
 
+use enumera_index::{Aim, Goal, Groundwork, SiteProblem, Tables};
 use sha2::{Digest, Sha256};
 
 use super::compiler::Compiler;
-use crate::counting::{Aim, Groundwork};
-use crate::edition1::planning::Goal;
-use crate::index::Tables;
-use crate::problem::SiteProblem;
 use crate::{Result, Setting, Space};
 
 impl Space {

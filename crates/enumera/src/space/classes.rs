@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use enumera_index::ClassProblem;
 use serde_json::{Map, Value};
 
 use super::compiler::Compiler;
 use crate::base::scratch::scratch;
-use crate::edition1::class_layout::ClassLayout;
 use crate::model::definition::Renaming;
 use crate::model::position::PositionParts;
 use crate::model::schema::Schema;
@@ -32,12 +32,12 @@ pub struct Symmetry {
 }
 
 impl Space {
-    pub(super) fn classes(&self, compiler: Compiler) -> Result<&ClassLayout> {
+    pub(super) fn classes(&self, compiler: Compiler) -> Result<&ClassProblem> {
         self.0.classes.get(|| {
-            ClassLayout::new(
+            ClassProblem::new(
                 compiler.input,
                 &self.0.group,
-                compiler.tuning.strategy(),
+                compiler.tuning.strategy,
                 compiler.budget,
             )
         })
@@ -63,12 +63,12 @@ impl Space {
                 None => self.compile(|compiler| self.classes(compiler))?,
             };
             scratch!(values: [u32; classes.encoding.sites.len()]);
-            let tie_break = classes
-                .tie_break
+            let canonical = classes
+                .canonical
                 .as_ref()
                 .filter(|_| classes.encoding.encode(position.row(), values));
             let found =
-                tie_break.ok_or_else(|| self.refusal(position.row()))?.to_representative(values);
+                canonical.ok_or_else(|| self.refusal(position.row()))?.to_representative(values);
             (member, class_size) =
                 (found.member as usize, (self.0.group.order() / found.fixing) as u64);
         }

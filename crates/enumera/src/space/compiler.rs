@@ -2,118 +2,16 @@
 
 use std::sync::Arc;
 
+use enumera_index::{
+    Aim, BitboardLayout, CandidatePlan, CanonicalOrder, CountPlanner, CountRow, Encoding, Goal,
+    Groundwork, Index, IndexSource, Input, OrderPlanner, Portfolio, Readers, SiteProblem, Tables,
+    count_by,
+};
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
-use crate::base::cpu::Cpu;
-use crate::counting::{Aim, Entrants, Groundwork, Method};
-use crate::diagram::{CountRow, Entrant, Packing, Plans, Ranked};
-use crate::edition1::input::Input;
-use crate::edition1::planning::{Goal, OrderPlanner, Strategy};
-use crate::index::Tables;
-use crate::index::bitboards::BitboardLayout;
-use crate::index::compiled::Index;
-use crate::index::readers::Readers;
 use crate::model::definition::Definition;
-use crate::plan::TieBreak;
-use crate::problem::SiteProblem;
-use crate::problem::encoding::Encoding;
-use crate::{Result, diagram};
-
-/// Forces one way of working, so that tests can hold each against the others. Not promised.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Tuning {
-    #[default]
-    Default,
-    Sites,
-    PoolsByPiece,
-    PoolsByRegion,
-    SitesThenPools,
-    Locate,
-    /// The default order, with none of the processor's optional instructions.
-    Portable,
-    /// The default order, with no steps fused.
-    Unfused,
-    /// The default order, read piece by piece even where runs would do.
-    Sparse,
-    /// The same, with the code for more than 64 spots and no optional instructions.
-    WideSparse,
-    /// The default order. Counts and the best plan follow one of the products. Each has two numbers, of
-    /// which the odd one keeps few counts.
-    Product(u8),
-    /// The default order. Counts follow one of the folded plans.
-    Folded(u8),
-    /// The default order. Counts are sums of cases.
-    Cases,
-}
-
-impl Tuning {
-    /// Every tuning that bears on an index.
-    pub const ALL: [Tuning; 10] = [
-        Tuning::Default,
-        Tuning::Sites,
-        Tuning::PoolsByPiece,
-        Tuning::PoolsByRegion,
-        Tuning::SitesThenPools,
-        Tuning::Locate,
-        Tuning::Portable,
-        Tuning::Unfused,
-        Tuning::Sparse,
-        Tuning::WideSparse,
-    ];
-
-    pub(crate) fn cpu(self) -> Cpu {
-        if matches!(self, Tuning::Portable | Tuning::WideSparse) {
-            Cpu::Portable
-        } else {
-            Cpu::detect()
-        }
-    }
-
-    pub(crate) fn for_tables(self) -> (Cpu, Packing) {
-        (self.cpu(), self.packing())
-    }
-
-    fn packing(self) -> Packing {
-        match self {
-            Tuning::Portable | Tuning::WideSparse | Tuning::Sites | Tuning::SitesThenPools => {
-                Packing::ALWAYS
-            }
-            Tuning::Unfused | Tuning::PoolsByRegion | Tuning::Locate => Packing::RESTLESS,
-            Tuning::Product(nth) if nth % 2 == 1 => Packing::RESTLESS,
-            Tuning::Product(_) | Tuning::Folded(_) | Tuning::Cases => Packing::ALWAYS,
-            _ => Packing::USUAL,
-        }
-    }
-
-    fn method(self) -> Method {
-        match (self, self.strategy()) {
-            (Tuning::Unfused, _) => Method::Renamed,
-            (Tuning::Sparse, _) => Method::Sifted { is_last: false },
-            (Tuning::WideSparse, _) => Method::Sifted { is_last: true },
-            (Tuning::Product(nth), _) => Method::Product(usize::from(nth / 2)),
-            (Tuning::Folded(nth), _) => Method::Folded { by_orbit: nth % 2 == 0 },
-            (Tuning::Cases, _) => Method::Cases,
-            (_, Strategy::Best) => Method::Race,
-            (_, forced) => Method::Ordered(forced),
-        }
-    }
-
-    pub(crate) fn strategy(self) -> Strategy {
-        match self {
-            Tuning::Default | Tuning::Portable | Tuning::Unfused => Strategy::Best,
-            Tuning::Sparse | Tuning::WideSparse => Strategy::Best,
-            Tuning::Product(_) | Tuning::Folded(_) | Tuning::Cases => Strategy::Best,
-            Tuning::Sites => Strategy::Sites,
-            Tuning::PoolsByPiece => Strategy::PoolsByPiece,
-            Tuning::PoolsByRegion => Strategy::PoolsByRegion,
-            Tuning::SitesThenPools => Strategy::SitesThenPools,
-            Tuning::Locate => Strategy::Locate,
-        }
-    }
-}
+use crate::{Result, Tuning};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Compiler<'a> {
@@ -135,7 +33,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn planner(self, problem: &'a SiteProblem, goal: Goal<'a>) -> OrderPlanner<'a> {
-        OrderPlanner::new(problem, goal, self.tuning.strategy(), self.budget)
+        OrderPlanner::new(problem, goal, self.tuning.strategy, self.budget)
     }
 
     /// The plans that keep no order.
@@ -144,14 +42,17 @@ impl<'a> Compiler<'a> {
         problem: &'a SiteProblem,
         aim: Aim,
         groundwork: &'a Groundwork,
-    ) -> Result<Plans<'a>> {
-        let entrants = Entrants { problem, aim, groundwork, budget: self.budget };
-        entrants.plans(self.tuning.method(), self.tuning.packing())
+    ) -> Result<Portfolio<'a>> {
+        let planner = CountPlanner { problem, aim, groundwork, budget: self.budget };
+        match self.tuning.method {
+            Some(method) => planner.forced(method, self.tuning.refusal(), self.tuning.pace),
+            None => Ok(planner.portfolio(self.tuning.pace)),
+        }
     }
 
     /// The faster readers know only edition 1's plans.
     pub fn free_index(self, encoding: Arc<Encoding>, tables: Tables) -> Index {
-        let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
+        let words = BitboardLayout::new(self.definition);
         Index::new(words, encoding, tables, None, Readers::Plain("the order is the best plan's"))
     }
 
@@ -159,26 +60,18 @@ impl<'a> Compiler<'a> {
         self,
         encoding: Arc<Encoding>,
         tables: Tables,
-        tie_break: Option<Arc<TieBreak>>,
+        canonical: Option<Arc<CanonicalOrder>>,
     ) -> Index {
-        let words = BitboardLayout::new(self.definition, &Encoding::new(self.input, true, &[]));
-        let readers = match self.tuning {
-            Tuning::Unfused => Readers::Plain("those are switched off"),
-            Tuning::Sparse => Readers::OnlySparse,
-            Tuning::WideSparse => Readers::OnlyWideSparse,
-            _ => Readers::within(|bytes| self.budget.has_room(tables.bytes() + bytes)),
-        };
-        Index::new(words, encoding, tables, tie_break, readers)
+        let words = BitboardLayout::new(self.definition);
+        let readers =
+            self.tuning.readers.within(|bytes| self.budget.has_room(tables.bytes() + bytes));
+        Index::new(words, encoding, tables, canonical, readers)
     }
 
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
         let groundwork = &Groundwork::default();
-        diagram::count_by(
-            self.plans(problem, Aim::Count, groundwork)?,
-            self.definition,
-            self.budget,
-        )
+        count_by(self.plans(problem, Aim::Count, groundwork)?, self.definition, self.budget)
     }
 
     pub fn count(self, problem: &SiteProblem) -> Result<BigUint> {
@@ -195,15 +88,14 @@ impl<'a> Compiler<'a> {
         planner: OrderPlanner<'a>,
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
-        let (first, packing) =
-            (Entrant::Joint((problem, Box::new(planner))), self.tuning.packing());
-        self.tables_of(Plans { first, rivals: Vec::new(), problem, packing })
+        let (first, pace) = (CandidatePlan::Joint((problem, Box::new(planner))), self.tuning.pace);
+        self.tables_of(Portfolio { first, rivals: Vec::new(), problem, pace })
     }
 
-    pub fn tables_of(self, plans: Plans<'a>) -> Result<Tables> {
+    pub fn tables_of(self, plans: Portfolio<'a>) -> Result<Tables> {
         let problem = plans.problem;
-        let source = Ranked::new(plans, self.definition, self.budget)?;
-        Tables::new(source, problem, self.tuning.for_tables(), self.budget).map_err(|error| {
+        let source = IndexSource::new(plans, self.definition, self.budget)?;
+        Tables::new(source, problem, self.tuning.cpu(), self.tuning.pace, self.budget).map_err(|error| {
             error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
         })
     }

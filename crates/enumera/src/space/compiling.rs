@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
+use enumera_index::{CanonicalOrder, Index, SiteProblem, plain_problem};
+
 use super::compiler::Compiler;
 use super::symmetry::few_tilings;
-use crate::edition1::class_layout::plain_layout;
-use crate::index::compiled::Index;
-use crate::plan::TieBreak;
-use crate::problem::SiteProblem;
 use crate::{BigUint, Error, Result, Space};
 
 /// The least that building the index spends on each least form of a block.
@@ -21,7 +19,7 @@ impl Space {
 
     fn index_with(&self, compiler: Compiler) -> Result<Index> {
         if !self.has_classes() {
-            let (encoding, problem, goal) = plain_layout(compiler.input, compiler.budget)?;
+            let (encoding, problem, goal) = plain_problem(compiler.input, compiler.budget)?;
             let tables = self.tables(compiler, &problem, goal)?;
             if self.has_free_order() {
                 return Ok(compiler.free_index(Arc::new(encoding), tables));
@@ -32,9 +30,9 @@ impl Space {
         let count = self.count_with(compiler)?;
         let _group = compiler.budget.hold(self.0.group.bytes() + classes.action.bytes());
         let bytes_at_least = classes
-            .tie_break
+            .canonical
             .as_ref()
-            .map_or(0, |tie_break| bytes_at_least(&classes.problem, tie_break, count));
+            .map_or(0, |canonical| bytes_at_least(&classes.problem, canonical, count));
         let tables = (compiler.budget.check(bytes_at_least))
             .and_then(|()| {
  let problem = classes.to_plan();
@@ -52,14 +50,14 @@ impl Space {
                 "the index and Burnside's lemma disagree on the number of classes",
             ));
         }
-        Ok(compiler.index(classes.encoding.clone(), tables, classes.tie_break.clone()))
+        Ok(compiler.index(classes.encoding.clone(), tables, classes.canonical.clone()))
     }
 }
 
 /// A long first block is hopeless, and can be refused at once: it has at least as many least
 /// forms as there are classes for each way to fill the other sites.
-fn bytes_at_least(problem: &SiteProblem, tie_break: &TieBreak, classes: &BigUint) -> usize {
-    let Some(block) = tie_break.first_block() else { return 0 };
+fn bytes_at_least(problem: &SiteProblem, canonical: &CanonicalOrder, classes: &BigUint) -> usize {
+    let Some(block) = canonical.first_block() else { return 0 };
     let others = problem.sites.iter().enumerate().filter(|(site, _)| !block.contains(site));
     let last_site = block.last().map_or(1, |&site| problem.sites[site].values.len());
     let forms = others.fold(classes / last_site, |forms, (_, site)| forms / site.values.len());

@@ -1,16 +1,15 @@
 //! Counts, which need no tables and may follow any plan.
 
+use enumera_index::{Input, Lowering, lower};
+
 use super::compiler::Compiler;
 use super::symmetry::burnside::Burnside;
 use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
 use crate::base::limits::Effort;
-use crate::edition1::input::Input;
-use crate::edition1::lowering::{Lowering, lower};
 use crate::language::Changes;
 use crate::model::definition::{Definition, QueryKind, QueryShape, RuleOrigin};
 use crate::model::queries::rows;
-use crate::problem::encoding::Encoding;
 use crate::{BigUint, Error, ErrorKind, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
@@ -32,7 +31,7 @@ impl Space {
             if self.has_classes() {
                 return Ok(self.burnside(compiler)?.classes.values().sum());
             }
-            let encoding = Encoding::new(compiler.input, true, &[]);
+            let encoding = compiler.input.encoding();
             compiler.count(&lower(compiler.input, &encoding, compiler.budget)?)
         })
     }
@@ -59,7 +58,7 @@ impl Space {
         let counts = self.compile(|plain| {
             let compiler = Compiler { definition, input: &Input::new(definition), ..plain };
             check_queries(compiler, &self.0.group)?;
-            let encoding = Encoding::new(compiler.input, true, &self.0.group.generators);
+            let encoding = compiler.input.encoding_under(&self.0.group.generators);
             let problem = lower(compiler.input, &encoding, compiler.budget)?;
             if !self.has_classes() {
                 return compiler.count_by(&problem);
@@ -101,7 +100,7 @@ impl Space {
         let mut changes = self.0.model.changes.clone();
         changes.added_rules.push(test.to_owned());
         self.if_quick(&self.read_changed(&changes, &[])?, |compiler| {
-            let encoding = Encoding::new(compiler.input, true, &self.0.group.generators);
+            let encoding = compiler.input.encoding_under(&self.0.group.generators);
             let problem = lower(compiler.input, &encoding, compiler.budget)?;
             let count = match self.has_classes() {
                 true => Burnside::new(
@@ -135,7 +134,7 @@ impl Space {
     pub(crate) fn count_under(&self, keep: &[bool]) -> Result<BigUint> {
         self.compile(|compiler| {
             let Compiler { definition, budget, .. } = compiler;
-            let encoding = Encoding::new(compiler.input, true, &[]);
+            let encoding = compiler.input.encoding();
             let is_kept =
                 |rule: usize| keep[rule] && definition.rules[rule].origin != RuleOrigin::Placement;
             compiler

@@ -1,9 +1,10 @@
 //! What a solver asks of an [`Indexer`] beside rank and unrank: positions that may be strangers,
 //! their symmetries, and ranges of indices.
 
+use enumera_index::RankResult;
+
 use super::indexer::check_length;
 use super::ranking::out_of_range;
-use crate::index::finding::Finding;
 use crate::{ClassRank, Indexer, Integer, Result, Word};
 
 /// How many indices of a range are unranked in one call.
@@ -100,7 +101,7 @@ impl Indexer {
     }
 
     #[inline]
-    fn find_rows<T: Integer, F: Finding>(&self, rows: &[T], found: &mut [F]) -> Result<()> {
+    fn find_rows<T: Integer, F: RankResult>(&self, rows: &[T], found: &mut [F]) -> Result<()> {
         let width = self.width();
         check_length(rows.len(), found.len(), width, "numbers")?;
         self.index.find_rows(|item| &rows[item * width..][..width], found);
@@ -108,7 +109,7 @@ impl Indexer {
     }
 
     #[inline]
-    fn find_words<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) -> Result<()> {
+    fn find_words<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) -> Result<()> {
         self.check_words::<W>(words.len(), found.len())?;
         self.index.find_words(words, found);
         Ok(())

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use enumera_index::{BitboardLayout, Index};
+
 use super::ranking::out_of_range;
-use crate::index::bitboards::BitboardLayout;
-use crate::index::compiled::Index;
 use crate::{Error, ErrorKind, Integer, Result, Space, Word};
 
 /// Rank and unrank with `u64` indices, on the caller's own buffers. See [`Space::indexer`].

@@ -1,9 +1,8 @@
 //! Facts about an index, and its fingerprint.
 
+use enumera_index::{Outline, fingerprint, plain_problem};
+
 use super::compiler::Compiler;
-use crate::edition1::class_layout::plain_layout;
-use crate::edition1::fingerprint::fingerprint;
-use crate::edition1::planning::Outline;
 use crate::{BigUint, Error, ErrorKind, Result, Space};
 
 /// Facts about a space and its index. See [`Space::info`].
@@ -106,7 +105,7 @@ impl Space {
             let classes = self.classes(compiler)?;
             return compiler.planner(&classes.to_plan(), classes.goal()).outline();
         }
-        let (_, problem, goal) = plain_layout(compiler.input, compiler.budget)?;
+        let (_, problem, goal) = plain_problem(compiler.input, compiler.budget)?;
         compiler.planner(&problem, goal).outline()
     }
 }

@@ -3,17 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
+use enumera_index::{BitboardLayout, Encoding, Input};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::indexer::{check_length, check_words};
 use super::lazy::Lazy;
 use crate::base::scratch::scratch;
-use crate::edition1::input::Input;
-use crate::index::bitboards::BitboardLayout;
 use crate::model::definition::{Definition, QueryKind, QueryShape};
 use crate::model::evaluate::Evaluator;
-use crate::problem::encoding::Encoding;
 use crate::{BigUint, Error, ErrorKind, Indexer, Integer, Result, Space, Value, Word};
 
 /// The layers of a space. See [`Space::layers`]. They are numbered from 0, and a method that takes
@@ -78,13 +76,13 @@ impl Space {
             });
             numbers.collect()
         };
-        let encoding = Encoding::new(&Input::new(&definition), true, &[]);
+        let encoding = Input::new(&definition).encoding();
         Ok(Layers {
             whole: self.clone(),
             numbers: layers.iter().map(key).zip(0..).collect(),
             layers,
             evaluator: Evaluator::new(definition.clone()),
-            words: BitboardLayout::new(&definition, &encoding),
+            words: BitboardLayout::new(&definition),
             definition,
             encoding,
         })

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use crate::index::compiled::Index;
-use crate::index::cursor::Cursor;
+use enumera_index::{Cursor, Index};
+
 use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 

@@ -27,10 +27,9 @@ mod weighing;
 use std::fmt;
 use std::sync::Arc;
 
+use enumera_index::{ClassProblem, Dealer, Index};
+
 use crate::base::budget::Budget;
-use crate::edition1::class_layout::ClassLayout;
-use crate::index::compiled::Index;
-use crate::index::dealer::Dealer;
 use crate::model::definition::Definition;
 use crate::model::evaluate::Evaluator;
 use crate::model::group::Group;
@@ -38,7 +37,6 @@ use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result};
 pub use classes::{Canonical, Symmetry};
 use compiler::Compiler;
-pub use compiler::Tuning;
 pub use indexer::Indexer;
 pub use info::Info;
 pub use layers::Layers;
@@ -47,7 +45,7 @@ pub use list::Positions;
 pub use model::Model;
 pub use options::Options;
 pub use sampler::Sampler;
-use sampler::Urns;
+use sampler::TermTables;
 pub(crate) use sampler::sample_key;
 use symmetry::burnside::Burnside;
 use symmetry::choose;
@@ -69,9 +67,9 @@ struct SpaceParts {
     index: Lazy<Arc<Index>>,
     dealer: Lazy<Arc<Dealer>>,
     /// These three serve only a group of more than one member.
-    classes: Lazy<ClassLayout>,
+    classes: Lazy<ClassProblem>,
     burnside: Lazy<Burnside>,
-    urns: Lazy<Urns>,
+    term_tables: Lazy<TermTables>,
 }
 
 impl Space {
@@ -95,7 +93,7 @@ impl Space {
             dealer: Lazy::new(&model.limits),
             classes: Lazy::new(&model.limits),
             burnside: Lazy::new(&model.limits),
-            urns: Lazy::new(&model.limits),
+            term_tables: Lazy::new(&model.limits),
             model,
         }));
         space.restore()?;

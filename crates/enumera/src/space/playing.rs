@@ -1,13 +1,13 @@
 //! What a game needs of its space.
 
+use enumera_index::Lowering;
+
 use super::compiler::Compiler;
 use super::symmetry::choose::check_queries;
 use crate::base::budget::Budget;
 use crate::base::limits::Effort;
-use crate::edition1::lowering::Lowering;
 use crate::model::definition::{Definition, RuleOrigin};
 use crate::model::group::Group;
-use crate::problem::encoding::Encoding;
 use crate::{BigUint, Result, Space};
 
 impl Space {
@@ -32,7 +32,7 @@ impl Space {
             |rule: usize| all_rules || definition.rules[rule].origin == RuleOrigin::Amount;
         Budget::new(&self.0.model.limits).attempt(effort, |budget| {
             Compiler::with(definition, budget, self.0.model.tuning, |compiler| {
-                let encoding = Encoding::new(compiler.input, true, &[]);
+                let encoding = compiler.input.encoding();
                 let lowering = Lowering::with_rules(compiler.input, &encoding, budget, is_kept)?;
                 compiler.count(&lowering.problem)
             })

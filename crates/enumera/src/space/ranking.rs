@@ -1,7 +1,8 @@
 //! Rank and unrank with positions and indices of any size.
 
+use enumera_index::RankResult;
+
 use crate::base::limbs;
-use crate::index::finding::Finding;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 impl Space {

@@ -7,30 +7,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use enumera_index::{ClassProblem, Dealer, Fixed, Goal, Tables, UniformStream};
 use rustc_hash::FxHashSet;
 
 use super::lazy::Lazy;
 use crate::base::budget::Budget;
 use crate::base::scratch::scratch;
-use crate::edition1::class_layout::ClassLayout;
-use crate::edition1::planning::Goal;
-use crate::edition1::samples::fixed::Fixed;
-use crate::edition1::samples::random::Dice;
-use crate::index::Tables;
-use crate::index::dealer::Dealer;
 use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};
 
 const BATCH: u64 = 256;
 
 /// For each term of Burnside's sum, the positions that its member fixes. Most are never drawn.
-pub(super) type Urns = Vec<Lazy<(Fixed, Tables)>>;
+pub(super) type TermTables = Vec<Lazy<(Fixed, Tables)>>;
 
 /// The endless stream of samples for one seed. See [`Space::sampler`].
 #[derive(Clone, Debug)]
 pub struct Sampler {
     space: Space,
-    dice: Dice,
+    stream: UniformStream,
     /// Unless every position is as likely as any other.
     dealer: Option<Arc<Dealer>>,
     is_weighted: bool,
@@ -55,7 +50,7 @@ impl Space {
         };
         let sampler = self.sampler_below(bound, seed, None)?;
         if self.has_classes() {
-            self.urn(0)?;
+            self.fixed_by(0)?;
         }
         Ok(sampler)
     }
@@ -90,7 +85,7 @@ impl Space {
         }
         Ok(Sampler {
             space: self.clone(),
-            dice: Dice::new(seed, bound),
+            stream: UniformStream::new(seed, bound),
             dealer,
             is_weighted: false,
         })
@@ -109,20 +104,22 @@ impl Space {
         Ok(positions)
     }
 
-    fn urn(&self, term: usize) -> Result<&(Fixed, Tables)> {
-        if let Some(urn) = self.0.urns.peek().and_then(|urns| urns[term].peek()) {
-            return Ok(urn);
+    fn fixed_by(&self, term: usize) -> Result<&(Fixed, Tables)> {
+        if let Some(fixed_by) =
+            self.0.term_tables.peek().and_then(|term_tables| term_tables[term].peek())
+        {
+            return Ok(fixed_by);
         }
         self.compile(|compiler| {
             let (classes, terms) = (self.classes(compiler)?, &self.burnside(compiler)?.terms);
-            let urns = self
+            let term_tables = self
                 .0
-                .urns
+                .term_tables
                 .get(|| Ok(terms.iter().map(|_| Lazy::new(&self.0.model.limits)).collect()))?;
-            let _others = compiler
-                .budget
-                .hold(urns.iter().filter_map(Lazy::peek).map(|urn| urn.1.bytes()).sum());
-            urns[term].get(|| {
+            let _others = compiler.budget.hold(
+                term_tables.iter().filter_map(Lazy::peek).map(|fixed_by| fixed_by.1.bytes()).sum(),
+            );
+            term_tables[term].get(|| {
                 let (fixed, problem) = Fixed::new(
                     compiler.input,
                     &classes.problem,
@@ -137,20 +134,20 @@ impl Space {
 
     /// The representative of the class of pair number `pair`.
     fn class_of_pair(&self, pair: BigUint, row: &mut [i64]) -> Result<()> {
-        let (Some(classes @ ClassLayout { tie_break: Some(tie_break), .. }), Some(burnside)) =
+        let (Some(classes @ ClassProblem { canonical: Some(canonical), .. }), Some(burnside)) =
             (self.0.classes.peek(), self.0.burnside.peek())
         else {
             return Err(Error::internal("a sampler exists before the count"));
         };
         let (fixed, tables) =
-            self.urn(burnside.terms.partition_point(|term| term.running_total <= pair))?;
+            self.fixed_by(burnside.terms.partition_point(|term| term.running_total <= pair))?;
         scratch!(cycles: [u32; tables.sites]);
         scratch!(values: [u32; classes.encoding.sites.len()]);
         scratch!(image: [u32; values.len()]);
         // A term's pairs are consecutive, and a whole number of rounds of its count.
         tables.unrank(&(pair % &tables.count), cycles);
         fixed.expand(cycles, &classes.encoding, row, values);
-        tables.represent(tie_break, values, image);
+        tables.represent(canonical, values, image);
         classes.encoding.decode(image, row);
         Ok(())
     }
@@ -192,7 +189,7 @@ impl Sampler {
     }
 
     fn draw(&self, first: u64, positions: &mut [Position]) -> Result<()> {
-        let mut draws = self.dice.draws(first);
+        let mut draws = self.stream.draws(first);
         if self.space.has_classes() {
             return positions.iter_mut().try_for_each(|position| {
                 self.space.class_of_pair(draws.next(), position.parts_mut().1)

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use enumera_index::{IndexFile, SectionTag, damaged, too_new};
 use serde::{Deserialize, Serialize};
 
 use super::options::Options;
 use crate::Result;
 use crate::base::files::ProtectedFile;
-use crate::index::file::{IndexFile, SectionTag, damaged, too_new};
 use crate::language::{Source, Syntax};
 
 pub(super) const SPACE: SectionTag = *b"Spac";

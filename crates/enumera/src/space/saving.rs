@@ -3,13 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use enumera_index::{Index, Tables, is_saved_index, plain_encoding, write_sections};
+
 use super::compiler::Compiler;
 use super::saved::{SPACE, describe};
 use crate::base::files::Output;
-use crate::edition1::class_layout::plain_encoding;
-use crate::index::Tables;
-use crate::index::compiled::Index;
-use crate::index::file::{is_saved_index, write_sections};
 use crate::{Error, ErrorKind, Result, Space};
 
 impl Space {
@@ -51,7 +49,8 @@ impl Space {
         let Some(saved) = self.model().saved_index() else { return Ok(()) };
         let restore = |compiler: Compiler| match Tables::restore(
             &saved.file,
-            compiler.tuning.for_tables(),
+            compiler.tuning.cpu(),
+            compiler.tuning.pace,
             compiler.budget,
         )? {
             Some(tables) => self.index_around(compiler, tables),
@@ -79,15 +78,15 @@ impl Space {
     }
 
     fn index_around(&self, compiler: Compiler, tables: Tables) -> Result<Option<Index>> {
-        let (encoding, tie_break) = if self.has_classes() {
+        let (encoding, canonical) = if self.has_classes() {
             let classes = self.classes(compiler)?;
-            (classes.encoding.clone(), classes.tie_break.clone())
+            (classes.encoding.clone(), classes.canonical.clone())
         } else {
             (Arc::new(plain_encoding(compiler.input)), None)
         };
         Ok((encoding.sites.len() == tables.sites).then(|| match self.has_free_order() {
             true => compiler.free_index(encoding, tables),
-            false => compiler.index(encoding, tables, tie_break),
+            false => compiler.index(encoding, tables, canonical),
         }))
     }
 }

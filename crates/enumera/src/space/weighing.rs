@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
+use enumera_index::{Aim, Dealer, Goal, Groundwork, Labelled, SiteRole, marginals};
+
 use super::compiler::Compiler;
-use crate::counting::{Aim, Groundwork};
-use crate::edition1::planning::Goal;
-use crate::edition1::samples::labelled::{Labelled, SiteRole};
-use crate::index::dealer::Dealer;
 use crate::model::definition::Definition;
 use crate::model::position::PositionParts;
 use crate::model::queries::rows;
 use crate::model::term::PieceSet;
 use crate::model::weights::Weights;
-use crate::{BigUint, Error, ErrorKind, Result, Setting, Space, Value, diagram};
+use crate::{BigUint, Error, ErrorKind, Result, Setting, Space, Value};
 
 impl Space {
     /// The sum of the positions' weights. A position's weight is the number of ways to lay it out
@@ -101,8 +99,7 @@ impl Space {
             };
             let (groundwork, gains) = (&Groundwork::default(), places + fillings.len());
             let plans = compiler.plans(&labelled.problem, Aim::Graph, groundwork)?;
-            let (total, mut sums) =
-                diagram::marginals(plans, (gains, &gain), definition, compiler.budget)?;
+            let (total, mut sums) = marginals(plans, (gains, &gain), definition, compiler.budget)?;
             for (filling, sum) in fillings.iter().zip(sums.split_off(places)) {
                 filling.iter().for_each(|&(cell, _)| sums[cell] += &sum);
             }

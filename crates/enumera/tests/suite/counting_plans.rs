@@ -3,16 +3,17 @@
 
 use std::collections::BTreeMap;
 
-use enumera::{BigUint, ErrorKind, Limits, Model, Position, Setting, Space, Tuning, Value};
+use enumera::{BigUint, ErrorKind, Limits, Model, Position, Setting, Space, Value};
 use rayon::prelude::*;
 
 use crate::random_model::Rng;
 use crate::random_models::seeds;
+use crate::tunings::{self, Tuning, strictly};
 
 const PIECES: [&str; 4] = ["p", "q", "r", "s"];
 const CELLS: [&str; 6] = ["a1", "b1", "c1", "a2", "b2", "c2"];
 const TUNINGS: [Tuning; 4] =
-    [Tuning::Portable, Tuning::Unfused, Tuning::Sparse, Tuning::WideSparse];
+    [tunings::PORTABLE, tunings::PLAIN, tunings::SPARSE, tunings::WIDE_SPARSE];
 /// The usual seeds are cut to this many.
 const MODELS: usize = 24;
 
@@ -63,6 +64,10 @@ fn model(rng: &mut Rng) -> String {
     for piece in &PIECES[1..] {
         text += &format!("pieces.{piece} = {{ total = {supply}, on = '{shared}' }}\n");
     }
+    if most == 1 {
+        // A lone piece that rules hang on, as on a king, is what a sum of cases needs.
+        text += "rules.lone = 'not any(has(p, c) and count(q | r | s, beside(c)) > 1 for c in board)'\n";
+    }
     let (rules, count) = (if is_symmetric { &RULES[..9] } else { &RULES[..] }, 1 + rng.below(4));
     for (nth, rule) in rng.some(rules, count).into_iter().enumerate() {
         text += &format!("rules.rule{nth} = '{}'\n", filled(rule, rng));
@@ -80,33 +85,41 @@ fn members(space: &Space) -> Vec<Position> {
     positions.filter(|position| space.check(position).is_ok()).collect()
 }
 
-fn check(seed: u64) {
+/// Says for each plan whether it applied.
+fn check(seed: u64) -> Vec<bool> {
     let rng = &mut Rng::new(seed);
     let text = model(rng);
     let (model, query) = (Model::from_toml(&text), filled(rng.pick(&QUERIES), rng));
     let members = members(&model.space().unwrap());
     // That plan is held against brute force by the other random models.
-    let table = model.clone().tuning(Tuning::PoolsByPiece).space().unwrap().count_by(&[&query]);
+    let plain = model.clone().tuning(tunings::POOLS_BY_PIECE).space().unwrap();
+    let table = plain.count_by(&[&query]).unwrap();
     let set = rng.pick(&["p", "q", "p | r", "pieces"]);
     let heat = |space: &Space| {
-        space.heatmap(set, &[]).ok().map(|map| CELLS.map(|cell| map.get(cell).unwrap().clone()))
+        // An empty space has no chances.
+        let map = (!members.is_empty()).then(|| space.heatmap(set, &[]).unwrap());
+        map.map(|map| CELLS.map(|cell| map.get(cell).unwrap().clone()))
     };
-    let plain_heat = heat(&model.clone().tuning(Tuning::Sites).space().unwrap());
+    let plain_heat = heat(&model.clone().tuning(tunings::SITES).space().unwrap());
     let mut by_pieces = BTreeMap::<_, BigUint>::new();
     for member in &members {
         let pieces = member.row()[..6].iter().filter(|&&value| value != 0).count();
         *by_pieces.entry(vec![Value::Number(pieces as i64)]).or_default() += 1u32;
     }
     let nth = seed as u8;
-    let others = [Tuning::Product(nth), Tuning::Folded(0), Tuning::Folded(1), Tuning::Cases];
+    let others = [tunings::product(nth), tunings::opening(0), tunings::opening(1), tunings::CASES];
+    let mut applied = Vec::new();
     for tuning in TUNINGS.into_iter().chain(others) {
         let title = format!("seed {seed}, {tuning:?}, by {query}:\n{text}");
         let space = model.clone().tuning(tuning).best_plan().space().unwrap();
-        assert_eq!(space.count(), Ok(members.len().into()), "{title}");
-        assert_eq!(space.count_by(&[&query]), table, "{title}");
+        let forced = model.clone().tuning(strictly(tuning)).space().unwrap().count();
+        applied.push(!forced.as_ref().is_err_and(Tuning::is_refusal));
+        let count = if applied.ends_with(&[true]) { forced } else { space.count() };
+        assert_eq!(count, Ok(members.len().into()), "{title}");
+        assert_eq!(space.count_by(&[&query]).as_ref(), Ok(&table), "{title}");
         let rows = space.count_by(&["count(pieces, board)"]).unwrap();
         assert_eq!(BTreeMap::from_iter(rows), by_pieces, "{title}");
-        if matches!(tuning, Tuning::Folded(_) | Tuning::Cases) {
+        if others[1..].contains(&tuning) {
             continue;
         }
         assert_eq!(heat(&space), plain_heat, "{set}, {title}");
@@ -126,6 +139,7 @@ fn check(seed: u64) {
             assert_eq!(space.rank(&other).is_ok(), space.check(&other).is_ok(), "{title}");
         }
     }
+    applied
 }
 
 fn few_seeds() -> Vec<u64> {
@@ -135,7 +149,15 @@ fn few_seeds() -> Vec<u64> {
 
 #[test]
 fn every_plan_agrees_with_brute_force() {
-    few_seeds().into_par_iter().for_each(check);
+    let applied: Vec<_> = few_seeds().into_par_iter().map(check).collect();
+    // Where a plan does not apply the usual one takes over, which would agree whatever that plan did.
+    for plan in 0..applied[0].len() {
+        let models = applied.iter().filter(|own| own[plan]).count();
+        assert!(
+            applied.len() < MODELS || 6 * models >= applied.len(),
+            "plan {plan} ran on {models}"
+        );
+    }
 }
 
 const LATIN: &str = "board = { files = 5, ranks = 5 }\n\
@@ -164,7 +186,7 @@ fn the_best_plan_indexes_what_edition_1_cannot_and_a_file_keeps_its_order() {
     let folder = tempfile::tempdir().unwrap();
     space.save(folder.path().join("chess.index")).unwrap();
     // Another tuning stands for a later release, whose planner would choose otherwise.
-    let saved = Model::load(folder.path().join("chess.index")).unwrap().tuning(Tuning::Sites);
+    let saved = Model::load(folder.path().join("chess.index")).unwrap().tuning(tunings::SITES);
     let saved = saved.expect_fingerprint(&space.fingerprint().unwrap()).space().unwrap();
     assert_eq!(saved.info().unwrap().fingerprint, space.fingerprint().unwrap());
     for (position, same) in space.sample(50, 7).unwrap().iter().zip(saved.sample(50, 7).unwrap()) {
@@ -177,7 +199,7 @@ fn the_best_plan_indexes_what_edition_1_cannot_and_a_file_keeps_its_order() {
 #[test]
 fn another_order_has_another_fingerprint() {
     let model = Model::built_in("queens").unwrap().set("n", 5);
-    let prints = [Tuning::Sites, Tuning::PoolsByPiece, Tuning::Unfused].map(|tuning| {
+    let prints = [tunings::SITES, tunings::POOLS_BY_PIECE, tunings::PLAIN].map(|tuning| {
         let space = model.clone().tuning(tuning).best_plan().space().unwrap();
         let order = Vec::from_iter(space.list(..).unwrap().map(|it| it.row().to_vec()));
         (order, space.fingerprint().unwrap())

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use enumera::{BigUint, Model, Tuning, Value};
+use enumera::{BigUint, Model, Value};
+
+use crate::tunings;
 
 #[test]
 fn a_value_weighs_as_often_as_it_is_listed() {
@@ -17,7 +19,7 @@ fn a_value_weighs_as_often_as_it_is_listed() {
             }
         }
         let expected = Vec::from_iter(ways);
-        for tuning in [Tuning::Default, Tuning::Sites, Tuning::Unfused] {
+        for tuning in [tunings::DEFAULT, tunings::SITES, tunings::PLAIN] {
             let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
             assert_eq!(
                 space.odds_by(&["a + b1 - b2"], &["b2 >= b1"]).unwrap().rows,

@@ -1,15 +1,17 @@
 //! The fast readers against the plain tables, on spaces with more steps than brute force can take.
 
-use enumera::{ClassRank, Indexer, Model, Position, Tuning};
+use enumera::{ClassRank, Indexer, Model, Position};
 use rayon::prelude::*;
 
 use crate::random_model::Rng;
+use crate::tunings::{self, Tuning};
 
-const FAST: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Sparse, Tuning::WideSparse];
+const FAST: [Tuning; 4] =
+    [tunings::DEFAULT, tunings::PORTABLE, tunings::SPARSE, tunings::WIDE_SPARSE];
 
 /// Gives how many of the near misses were outside the space.
 fn compare(model: &Model, tunings: &[Tuning], positions: usize, rng: &mut Rng) -> usize {
-    let (space, text) = (model.clone().tuning(Tuning::Unfused).space().unwrap(), model.source());
+    let (space, text) = (model.clone().tuning(tunings::PLAIN).space().unwrap(), model.source());
     let plain = space.indexer().unwrap();
     let symmetries: Vec<_> = space.symmetries().collect();
     let mut members = space.sample(positions, 2).unwrap();

@@ -5,12 +5,13 @@
 //! line for each group: `-> UP_TO FINGERPRINT HASH`. To pin a new one, add it with `-> UP_TO`
 //! alone, and copy the line that the failure shows.
 
-use enumera::{BigUint, Limits, Model, Space, Tuning};
+use enumera::{BigUint, Limits, Model, Space};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::cases::indices;
 use crate::options::with_options;
+use crate::tunings::{self, Tuning};
 
 const PLAIN: &str = "-";
 /// Stands between the group and the fingerprint where only samples are pinned.
@@ -51,12 +52,21 @@ fn hash(space: &Space, has_index: bool) -> String {
     digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn check(file: &str, tunings: &[Tuning]) -> usize {
-    check_with(file, tunings, |space, _| space.fingerprint().unwrap())
+/// The fingerprint as it is pinned. A pin that leaves out a graph's edges fits other orders too: it
+/// must be refused, and the fingerprint that is computed is pinned beside it.
+fn fingerprint(space: &Space, line: &str) -> String {
+    let computed = space.fingerprint().unwrap();
+    let pairs = include_str!("../data/golden/graphs-with-edges.txt").lines();
+    let mut pairs = pairs.filter_map(|pair| pair.split_once(' '));
+    let Some((earlier, _)) = pairs.find(|pair| pair.1 == computed && line.contains(pair.0)) else {
+        return computed;
+    };
+    let refusal = space.model().clone().expect_fingerprint(earlier).space().unwrap_err();
+    assert!(refusal.to_string().contains(&computed), "{refusal}");
+    earlier.to_owned()
 }
 
-/// `fingerprint` is given the pinned one.
-fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> String) -> usize {
+fn check(file: &str, tunings: &[Tuning]) -> usize {
     let pins = pins(file);
     let faults = pins.par_iter().flat_map_iter(|(name, model, line)| {
         let up_to = line.split(' ').next().unwrap();
@@ -65,11 +75,8 @@ fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> S
         tunings.iter().filter_map(move |&tuning| {
             let space = model.clone().verbatim().tuning(tuning).space().unwrap();
             let mark = if has_index { String::new() } else { format!(" {NO_INDEX}") };
-            let found = format!(
-                "{up_to}{mark} {} {}",
-                fingerprint(&space, line.rsplit(' ').nth(1).unwrap_or_default()),
-                hash(&space, has_index)
-            );
+            let found =
+                format!("{up_to}{mark} {} {}", fingerprint(&space, line), hash(&space, has_index));
             (found != *line).then(|| format!("{name}, {tuning:?}: -> {found}"))
         })
     });
@@ -81,7 +88,7 @@ fn check_with(file: &str, tunings: &[Tuning], fingerprint: fn(&Space, &str) -> S
 #[test]
 fn built_in_models_keep_their_order() {
     let file = include_str!("../data/golden/built-in.txt");
-    check(file, &[Tuning::Default, Tuning::Portable]);
+    check(file, &[tunings::DEFAULT, tunings::PORTABLE]);
     // Edition 1 cannot index these, so they have no order to keep. Their counts are among the cases.
     for name in Model::built_in_names().filter(|name| !["chess-bound", "chess-game"].contains(name))
     {
@@ -91,47 +98,35 @@ fn built_in_models_keep_their_order() {
 
 #[test]
 fn larger_spaces_keep_their_order() {
-    assert!(check(include_str!("../data/golden/larger.txt"), &[Tuning::Default]) > 10);
+    assert!(check(include_str!("../data/golden/larger.txt"), &[tunings::DEFAULT]) > 10);
 }
 
 #[test]
 fn stored_random_models_keep_their_order() {
-    let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
+    let tunings = [tunings::DEFAULT, tunings::PORTABLE, tunings::PLAIN];
     assert!(check(include_str!("../data/golden/random.txt"), &tunings) >= 500);
 }
 
 #[test]
 fn stored_random_boards_keep_their_order() {
-    let tunings = [Tuning::Default, Tuning::Unfused];
+    let tunings = [tunings::DEFAULT, tunings::PLAIN];
     assert!(check(include_str!("../data/golden/boards.txt"), &tunings) > 200);
 }
 
 #[test]
 fn folded_expressions_keep_their_order() {
-    assert!(check(include_str!("../data/golden/folds.txt"), &[Tuning::Default]) > 300);
+    assert!(check(include_str!("../data/golden/folds.txt"), &[tunings::DEFAULT]) > 300);
 }
 
 #[test]
 fn rare_plans_keep_their_order() {
-    assert!(check(include_str!("../data/golden/plans.txt"), &[Tuning::Default]) > 150);
+    assert!(check(include_str!("../data/golden/plans.txt"), &[tunings::DEFAULT]) > 150);
 }
 
 #[test]
 fn symmetric_graphs_keep_their_order() {
-    let tunings = [Tuning::Default, Tuning::Portable, Tuning::Unfused];
-    // A pin that leaves out the edges fits other orders too. It is refused, and its order holds.
-    let accepted = |space: &Space, pinned: &str| {
-        let current = space.fingerprint().unwrap();
-        if !include_str!("../data/golden/graphs-with-edges.txt")
-            .contains(&format!("{pinned} {current}"))
-        {
-            return current;
-        }
-        let refusal = space.model().clone().expect_fingerprint(pinned).space().unwrap_err();
-        assert!(refusal.to_string().contains(&current), "{refusal}");
-        pinned.to_owned()
-    };
-    assert!(check_with(include_str!("../data/golden/graphs.txt"), &tunings, accepted) > 60);
+    let tunings = [tunings::DEFAULT, tunings::PORTABLE, tunings::PLAIN];
+    assert!(check(include_str!("../data/golden/graphs.txt"), &tunings) > 60);
 }
 
 #[test]
@@ -163,7 +158,7 @@ fn a_fingerprint_follows_the_order_and_ignores_harmless_edits() {
         plain.clone().up_to("colours"),
         plain.clone().require("turn == white"),
         plain.clone().require("turn == black"),
-        plain.clone().tuning(Tuning::Sites),
+        plain.clone().tuning(tunings::SITES),
         Model::from_toml(&format!("order = 'lex'\n{text}")),
     ];
     let prints = others.map(print).into_iter().chain([usual.clone()]);

@@ -34,4 +34,5 @@ mod saved;
 mod shape_notations;
 mod shapes;
 mod startpos;
+mod tunings;
 mod written_positions;

@@ -1,12 +1,14 @@
 //! Products and sums of cases on spaces too large for brute force, held against the other plans.
+//! A plan that is forced here must apply.
 
 use std::path::Path;
 
-use enumera::{BigUint, Limits, Model, Space, Tuning};
+use enumera::{BigUint, Limits, Model, Space};
 use rayon::prelude::*;
 
 use crate::random_model::Rng;
 use crate::random_models::seeds_or;
+use crate::tunings::{self, Tuning, strictly};
 
 const MOVES: [&str; 8] = ["R", "B", "Q", "N", "fmWfcF", "nN", "mRcpR", "R2"];
 const CHECKS: [&str; 4] = [
@@ -75,7 +77,7 @@ fn assert_round_trips(space: &Space, same: &Space) {
 fn a_sum_of_cases_counts_what_check_rules_leave() {
     seeds_or(0..24).into_par_iter().for_each(|seed| {
         let text = endgame(&mut Rng::new(seed));
-        let tables = [Tuning::Sites, Tuning::Cases].map(|tuning| {
+        let tables = [tunings::SITES, strictly(tunings::CASES)].map(|tuning| {
             let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
             (space.count().unwrap(), space.count_by(&["count(white.a)", "turn"]).unwrap())
         });
@@ -85,7 +87,7 @@ fn a_sum_of_cases_counts_what_check_rules_leave() {
 
 #[test]
 fn pieces_that_may_not_see_one_another_are_counted_line_by_line() {
-    seeds_or(0..64).into_par_iter().for_each(|seed| {
+    let applied = seeds_or(0..64).into_par_iter().map(|seed| {
         let rng = &mut Rng::new(seed);
         let text = format!(
             "board = {{ files = 4, ranks = {}, keep = '{}' }}\n\
@@ -97,26 +99,54 @@ fn pieces_that_may_not_see_one_another_are_counted_line_by_line() {
             rng.pick(&["board", "board", "board - c3"]),
             rng.pick(&PEACES),
         );
-        let counts = [Tuning::Sites, Tuning::Unfused, Tuning::Folded(0), Tuning::Folded(1)]
-            .map(|tuning| Model::from_toml(&text).tuning(tuning).space().unwrap().count().unwrap());
-        assert!(counts.iter().all(|count| *count == counts[0]), "{counts:?}, seed {seed}:\n{text}");
+        let count = |tuning| Model::from_toml(&text).tuning(strictly(tuning)).space()?.count();
+        let plain = count(tunings::SITES).unwrap();
+        [tunings::PLAIN, tunings::opening(0), tunings::opening(1)].map(|tuning| {
+            match count(tuning) {
+                // Rules with no symmetry have no opening.
+                Err(error) if Tuning::is_refusal(&error) => 0,
+                found => {
+                    assert_eq!(found.as_ref(), Ok(&plain), "{tuning:?}, seed {seed}:\n{text}");
+                    1
+                }
+            }
+        })
     });
+    let applied: Vec<[usize; 3]> = applied.collect();
+    let [by_lines, on_an_orbit, on_a_scan] =
+        [0, 1, 2].map(|plan| applied.iter().map(|own| own[plan]).sum::<usize>());
+    assert!(10 * by_lines >= 9 * applied.len(), "{by_lines}");
+    assert!(4 * on_an_orbit.min(on_a_scan) >= applied.len(), "{on_an_orbit}, {on_a_scan}");
 }
 
 #[test]
 fn a_product_deals_suit_by_suit() {
     seeds_or(0..12).into_par_iter().for_each(|seed| {
         let text = deal(&mut Rng::new(seed));
-        let plain = Model::from_toml(&text).tuning(Tuning::PoolsByPiece).space().unwrap();
-        let model = Model::from_toml(&text).tuning(Tuning::Product(seed as u8)).best_plan();
+        let plain = Model::from_toml(&text).tuning(tunings::POOLS_BY_PIECE).space().unwrap();
+        let model =
+            Model::from_toml(&text).tuning(strictly(tunings::product(seed as u8))).best_plan();
         let (space, by) = (model.space().unwrap(), ["count(ace, c)"]);
-        assert_eq!(space.count_by(&by), plain.count_by(&by), "seed {seed}:\n{text}");
-        if plain.count() != Ok(BigUint::ZERO) {
+        if plain.count().unwrap() != BigUint::ZERO {
+            assert_eq!(
+                space.count_by(&by),
+                Ok(plain.count_by(&by).unwrap()),
+                "seed {seed}:\n{text}"
+            );
             assert!(is_product(&space), "seed {seed}:\n{text}");
             assert_round_trips(&space, &space);
             assert_eq!(space.count(), plain.count(), "seed {seed}:\n{text}");
         }
     });
+}
+
+#[test]
+fn a_forced_plan_that_does_not_apply_says_so() {
+    let deal = Model::from_toml(SMALL_DEAL);
+    for tuning in [tunings::CASES, tunings::opening(0), tunings::opening(1), tunings::SPARSE] {
+        let error = deal.clone().tuning(strictly(tuning)).space().unwrap().count().unwrap_err();
+        assert!(Tuning::is_refusal(&error), "{error}");
+    }
 }
 
 /// Placing 100 of one piece on 400 cells has ways of several words.
@@ -126,22 +156,27 @@ fn a_product_has_edges_of_any_size() {
         pieces = { p.total = [98, 100], q.total = [40, 41], r.total = [0, 3] }\n\
         rules.odd = '(count(p, light) + count(q)) % 2 == 1 or count(r) == 2'";
     let plain = Model::from_toml(text).space().unwrap();
-    let space = Model::from_toml(text).tuning(Tuning::Product(0)).best_plan().space().unwrap();
+    let space =
+        Model::from_toml(text).tuning(strictly(tunings::product(0))).best_plan().space().unwrap();
     assert!(is_product(&space));
-    assert_eq!(space.count(), plain.count());
+    assert_eq!(space.count().unwrap(), plain.count().unwrap());
     assert_round_trips(&space, &space);
 }
 
 #[test]
 fn no_limit_changes_the_order_of_a_product() {
-    let model = Model::built_in("chess-game").unwrap().tuning(Tuning::Product(0)).best_plan();
+    let model =
+        Model::built_in("chess-game").unwrap().tuning(strictly(tunings::product(0))).best_plan();
     let roomy = model.clone().limits(Limits::default().threads(1)).space().unwrap();
     let bytes = roomy.info().unwrap().memory.unwrap();
 
-    let sparing =
-        model.tuning(Tuning::Product(1)).limits(Limits::default().threads(3)).space().unwrap();
+    let sparing = model
+        .tuning(strictly(tunings::product(1)))
+        .limits(Limits::default().threads(3))
+        .space()
+        .unwrap();
     assert!(sparing.info().unwrap().memory.unwrap() < bytes);
-    assert_eq!(roomy.fingerprint(), sparing.fingerprint());
+    assert_eq!(roomy.fingerprint().unwrap(), sparing.fingerprint().unwrap());
     assert_round_trips(&roomy, &sparing);
 }
 
@@ -152,12 +187,16 @@ const SMALL_DEAL: &str = "[deck]\n[piles]\na.size = 2\nb.size = 3\n[rules]\n\
 fn a_saved_product_keeps_its_order() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("deal.index");
-    let space =
-        Model::from_toml(SMALL_DEAL).tuning(Tuning::Product(0)).best_plan().space().unwrap();
+    let space = Model::from_toml(SMALL_DEAL)
+        .tuning(strictly(tunings::product(0)))
+        .best_plan()
+        .space()
+        .unwrap();
     space.save(&path).unwrap();
     let saved = Model::load(&path).unwrap().space().unwrap();
     assert!(is_product(&saved));
-    assert_eq!((saved.count(), saved.fingerprint()), (space.count(), space.fingerprint()));
+    assert_eq!(saved.count().unwrap(), space.count().unwrap());
+    assert_eq!(saved.fingerprint().unwrap(), space.fingerprint().unwrap());
     assert_round_trips(&space, &saved);
 }
 

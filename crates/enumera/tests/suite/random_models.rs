@@ -5,12 +5,13 @@
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use enumera::{ErrorKind, Model, Tuning};
+use enumera::{ErrorKind, Model};
 use rayon::prelude::*;
 
 use crate::agreement::Trial;
 use crate::brute_force::{Census, Classes};
 use crate::random_model::{Case, Rng, generate};
+use crate::tunings::{self, Tuning};
 
 const USUAL_SEEDS: Range<u64> = 0..300;
 
@@ -120,7 +121,7 @@ fn check(case: &Case, rng: &mut Rng, step: &mut String) -> Outcome {
             run.refuses(up_to);
         }
         if up_to == "all" && holds {
-            let space = run.model(Some("preserved"), Tuning::Default).space().unwrap();
+            let space = run.model(Some("preserved"), tunings::DEFAULT).space().unwrap();
             assert_eq!(space.count().unwrap(), classes.sizes.len().into(), "count");
         } else if up_to == "all" {
             run.every_tuning(Some("preserved"), &classes);
@@ -152,29 +153,28 @@ impl Run<'_> {
             }
             order
         };
-        let usual = order_with(Tuning::Default);
-        for tuning in Tuning::ALL.into_iter().filter(|tuning| !matches!(tuning, Tuning::Default)) {
+        let usual = order_with(tunings::DEFAULT);
+        for &tuning in &tunings::ALL[1..] {
             let order = order_with(tuning);
-            if matches!(
-                tuning,
-                Tuning::Portable | Tuning::Unfused | Tuning::Sparse | Tuning::WideSparse
-            ) {
+            if tuning.strategy == tunings::DEFAULT.strategy {
                 assert!(order == usual, "the order differs from the usual one");
             }
         }
         let nth = self.rng.below(12) as u8;
-        for tuning in [Tuning::Product(nth), self.rng.pick(&[Tuning::Folded(nth), Tuning::Cases])] {
+        let product = tunings::product(nth);
+        for tuning in [product, self.rng.pick(&[tunings::opening(nth), tunings::CASES])] {
             let space = self.model(up_to, tuning).best_plan().space().unwrap();
             let trial = Trial::new(self.case, self.census, classes, &space);
-            match tuning {
-                Tuning::Product(_) if up_to.is_none() => drop(trial.run(self.rng)),
-                _ => trial.counts_by(),
+            if tuning == product && up_to.is_none() {
+                trial.run(self.rng);
+            } else {
+                trial.counts_by();
             }
         }
     }
 
     fn refuses(&mut self, up_to: &str) {
-        for tuning in Tuning::ALL {
+        for tuning in tunings::ALL {
             let error = self.model(Some(up_to), tuning).space().expect_err("a broken symmetry");
             assert_eq!(error.kind(), ErrorKind::Symmetry, "{error}");
             assert_eq!(error.setting(), Some(enumera::Setting::UpToPreserved), "{error}");

@@ -1,8 +1,9 @@
 //! Shapes and groups on boards that are small enough to work out by hand, or that others have.
 
-use enumera::{BigUint, Limits, Model, SolveOptions, Space, Tuning, Value, Verdict};
+use enumera::{BigUint, Limits, Model, SolveOptions, Space, Value, Verdict};
 
 use crate::cases::{indices, round_trip};
+use crate::tunings;
 
 fn space(model: Model) -> Space {
     model.space().unwrap_or_else(|error| panic!("{error}"))
@@ -102,7 +103,7 @@ fn listing_the_tilings_first_changes_no_index() {
     let lines = space(narrow.up_to("all")).list(..).unwrap().count();
     assert_eq!(lines, 2);
     for model in [built_in("l-game"), built_in("dominoes").set("n", 6)] {
-        let [listed, plain] = [Tuning::Default, Tuning::Unfused]
+        let [listed, plain] = [tunings::DEFAULT, tunings::PLAIN]
             .map(|it| space(model.clone().up_to("all").tuning(it)));
         assert!(listed.list(..).unwrap().eq(plain.list(..).unwrap()));
         round_trip(&listed, &indices(&listed.count().unwrap()), "tilings");

@@ -4,6 +4,7 @@ use fixedbitset::Block;
 use smallvec::{SmallVec, smallvec};
 
 use crate::model::term::{PieceSet, PlaceSet};
+use crate::model::words::ones;
 
 const BITS: usize = Block::BITS as usize;
 
@@ -11,14 +12,6 @@ pub(super) struct Occupancy {
     /// Word `w` of piece `p` is at `w * stride + p`. The last piece is `empty`.
     words: SmallVec<[Block; 64]>,
     stride: usize,
-}
-
-fn ones(mut word: Block) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// The piece that a cell's column names, or `empty`, which comes after all `pieces`.

@@ -6,11 +6,10 @@ use rustc_hash::FxBuildHasher;
 use super::legs::Leg;
 use super::table::{NO_STATE, StepTable};
 use crate::Result;
-use crate::diagram::choices::seen;
 use crate::diagram::level::Level;
-use crate::diagram::transition::Transitions;
+use crate::diagram::rules::{Transitions, seen};
 use crate::plan::{END, Plan};
-use crate::problem::formula::{Formula, FormulaNode, Int};
+use crate::problem::{Formula, FormulaNode, Int};
 
 const EDGES_PER_CHECK: usize = 1 << 10;
 /// Rules with more states than this are as hard as a whole problem, and gain nothing from a product.
@@ -69,8 +68,7 @@ impl Draft {
         check: &dyn Fn(usize) -> Result<()>,
     ) -> Result<bool> {
         let choices = leg.choices(plan);
-        rules.residuals.undecided.set_route(plan, leg.here.next);
-        rules.begin(choices.size);
+        rules.begin_before(plan, leg.here.next, choices.size);
         check(self.width().saturating_mul(4 * choices.labels.len()).saturating_add(rules.bytes()))?;
         let level = std::mem::take(&mut self.level);
         let (mut table, mut next) = (StepTable::new(level.len(), choices.labels.len()), Vec::new());
@@ -78,10 +76,10 @@ impl Draft {
         for number in 0..level.len() {
             let state = level.state(number);
             let bundle = rules.load(choices.change, state[0], &state[1..]);
-            let is_curious = self.is_guide && rules.is_loaded_curious(&choices);
+            let needs_exact_value = self.is_guide && rules.loaded_needs_exact_value(&choices);
             for &nth in &leg.open {
                 let label = choices.labels[nth];
-                if (!self.is_guide || choices.suits(label, is_curious))
+                if (!self.is_guide || choices.suits(label, needs_exact_value))
                     && rules.decide(choices.change, seen(label))
                 {
                     next.clear();
@@ -110,8 +108,7 @@ impl Draft {
         plan: &Plan,
         legs: &mut [Leg],
     ) -> Option<Automaton> {
-        rules.residuals.undecided.set_route(plan, END);
-        rules.begin(0);
+        rules.begin_before(plan, END, 0);
         let mut answers = IndexSet::<_, FxBuildHasher>::default();
         let ends = (0..self.level.len()).map(|number| {
             let state = self.level.state(number);

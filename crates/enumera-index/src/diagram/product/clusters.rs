@@ -2,11 +2,9 @@
 
 use indexmap::IndexMap;
 
-use crate::diagram::capacity::Capacity;
-use crate::diagram::simplifier::Simplifier;
+use crate::diagram::rules::{Capacity, Simplifier};
 use crate::plan::Plan;
-use crate::problem::SiteKind;
-use crate::problem::formula::{Formula, Int};
+use crate::problem::{Formula, Int, SiteKind};
 
 /// A supply of at most this many pieces leaves their local rules far fewer states.
 const SCARCE: Int = 2;
@@ -19,24 +17,24 @@ pub(super) fn clusters(plan: &Plan, formulas: &Simplifier, rules: &[Formula]) ->
     let (tallies, cells) = (&plan.problem.tallies, plan.problem.spots(SiteKind::Cell));
     let (mut guide, mut local, mut others) = (Vec::new(), IndexMap::<_, Vec<_>>::new(), Vec::new());
     for &rule in rules {
-        let read = formulas.0.tallies_in(&[rule]);
+        let read = formulas.tallies_in(&[rule]);
         let sites = read.iter().flat_map(|&tally| tallies.parts(tally).map(|part| part.0));
         let mut sites = Vec::from_iter(sites);
         sites.sort_unstable();
         sites.dedup();
         let is_on_cells = sites.first().is_some_and(|site| cells.contains(site));
-        let is_guide = plan.sift.as_ref().filter(|_| is_on_cells).is_some_and(|sift| {
-            let is_curious = |&tally| {
+        let is_guide = plan.deferred.as_ref().filter(|_| is_on_cells).is_some_and(|deferred| {
+            let needs_exact_value = |&tally| {
                 tallies.parts(tally).any(|(site, _)| {
-                    sift.sites.contains(site) && sift.is_local_at(tallies, tally, site)
+                    deferred.sites.contains(site) && deferred.is_local_at(tallies, tally, site)
                 })
             };
             let is_scarce = |limit: Capacity| {
                 let mut parts = tallies.parts(limit.tally);
-                limit.room <= SCARCE && parts.all(|(site, weights)| !sift.hides(site, weights))
+                limit.room <= SCARCE && parts.all(|(site, weights)| !deferred.hides(site, weights))
             };
-            read.iter().all(|tally| !sift.pooled.contains(tally.index()))
-                || read.iter().any(is_curious)
+            read.iter().all(|tally| !deferred.pooled.contains(tally.index()))
+                || read.iter().any(needs_exact_value)
                 || Capacity::of(formulas, rule).is_some_and(is_scarce)
         });
         if is_guide {

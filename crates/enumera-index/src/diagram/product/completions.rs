@@ -6,11 +6,10 @@
 use super::matrix::Matrix;
 use super::sweep::ProductSweep;
 use super::table::{NO_STATE, ProductStep};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::diagram::count::Count;
-use crate::diagram::pace::Packing;
+use crate::diagram::pace::Pace;
 use crate::diagram::ways::EdgeWays;
+use crate::{Budget, Result};
 
 /// A row and a column.
 pub type JointState = (u32, u32);
@@ -30,36 +29,36 @@ impl Completions {
     pub fn new(
         steps: Vec<ProductStep>,
         mut ways: EdgeWays,
-        packing: Packing,
+        pace: Pace,
         budget: &Budget,
     ) -> Result<Self> {
         let _steps = budget.hold(steps.iter().map(ProductStep::bytes).sum());
         let (mut entries, mut waiting) = (vec![Matrix::unit()], 0);
-        for (turn, step) in steps.iter().enumerate() {
-            budget.set_steps(turn, 3 * steps.len());
+        for (depth, step) in steps.iter().enumerate() {
+            budget.set_steps(depth, 3 * steps.len());
             let _entries = budget.hold(waiting);
-            let sweep = ProductSweep::new(step, &mut ways, packing.for_threads, budget);
-            entries.push(sweep.down(&entries[turn], false)?.paths);
-            waiting += entries[turn + 1].bytes();
+            let sweep = ProductSweep::new(step, &mut ways, pace.for_threads, budget);
+            entries.push(sweep.down(&entries[depth], false)?.paths);
+            waiting += entries[depth + 1].bytes();
         }
         let is_reached = entries.pop().is_some_and(|last| last.entries > 0);
         let mut levels = Vec::from_iter(steps.iter().map(|_| None));
         levels.push(is_reached.then(Matrix::unit));
         let fan_outs = Vec::from_iter(steps.iter().map(|step| step.labels.len()));
-        for ((turn, step), own) in steps.iter().enumerate().zip(entries).rev() {
-            let Some(below) = &levels[turn + 1] else { break };
-            budget.set_steps(3 * steps.len() - 2 * turn, 3 * steps.len());
+        for ((depth, step), own) in steps.iter().enumerate().zip(entries).rev() {
+            let Some(below) = &levels[depth + 1] else { break };
+            budget.set_steps(3 * steps.len() - 2 * depth, 3 * steps.len());
             let held = budget.hold(waiting + bytes_of(&levels));
-            let sweep = ProductSweep::new(step, &mut ways, packing.for_threads, budget);
-            levels[turn] = Some(sweep.up(&own, below)?);
+            let sweep = ProductSweep::new(step, &mut ways, pace.for_threads, budget);
+            levels[depth] = Some(sweep.up(&own, below)?);
             waiting -= own.bytes();
             drop(held);
-            let room = budget.max_memory() / 8 * packing.eighths_kept;
+            let room = budget.max_memory() / 8 * pace.eighths_kept;
             while (waiting + bytes_of(&levels)) as u64 > room
                 && let Some(spare) =
-                    least_missed(&levels[turn..], &fan_outs[turn..], packing.most_detour)
+                    least_missed(&levels[depth..], &fan_outs[depth..], pace.most_detour)
             {
-                levels[turn + spare] = None;
+                levels[depth + spare] = None;
             }
         }
         Ok(Self { steps, levels, ways })
@@ -81,25 +80,25 @@ impl Completions {
     /// Where label number `nth` of a step leads, and how many ways it stands for.
     pub fn edge(
         &self,
-        turn: usize,
+        depth: usize,
         (row, column): JointState,
         nth: usize,
     ) -> Option<(JointState, &Count)> {
-        let step = &self.steps[turn];
+        let step = &self.steps[depth];
         let next = (step.rows.under(nth)[row as usize], step.columns.under(nth)[column as usize]);
         let ways = || step.ways(&self.ways, row as usize, nth);
         (next.0 != NO_STATE && next.1 != NO_STATE).then(|| (next, ways()))
     }
 
-    /// The paths from a state before step number `turn`.
-    pub fn from(&self, turn: usize, state: JointState) -> Count {
-        if let Some(level) = &self.levels[turn] {
+    /// The paths from a state before step number `depth`.
+    pub fn from(&self, depth: usize, state: JointState) -> Count {
+        if let Some(level) = &self.levels[depth] {
             return level.row(state.0 as usize).get(state.1);
         }
         let mut sum = Count::ZERO;
-        for nth in 0..self.steps[turn].labels.len() {
-            if let Some((next, ways)) = self.edge(turn, state, nth) {
-                sum.add_product(&self.from(turn + 1, next), ways);
+        for nth in 0..self.steps[depth].labels.len() {
+            if let Some((next, ways)) = self.edge(depth, state, nth) {
+                sum.add_product(&self.from(depth + 1, next), ways);
             }
         }
         sum
@@ -116,7 +115,7 @@ fn least_missed(
     fan_outs: &[usize],
     most_detour: usize,
 ) -> Option<usize> {
-    let kept = Vec::from_iter((0..levels.len()).filter(|&turn| levels[turn].is_some()));
+    let kept = Vec::from_iter((0..levels.len()).filter(|&depth| levels[depth].is_some()));
     let gains = kept.windows(3).filter_map(|three| {
         let steps = fan_outs[three[0] + 1..three[2]].iter();
         let detour = steps.fold(1, |all: usize, &labels| all.saturating_mul(labels.max(2)));

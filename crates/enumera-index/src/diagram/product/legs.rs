@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use super::table::StepTable;
-use crate::Result;
-use crate::base::budget::Budget;
-use crate::diagram::choices::Choices;
 use crate::diagram::level::Level;
+use crate::diagram::rules::Choices;
 use crate::plan::{Decision, Plan, RouteStep, Stage, StageId};
+use crate::{Budget, Result};
 
 const HEADERS_PER_CHECK: usize = 1 << 10;
 
@@ -31,7 +30,8 @@ impl Leg {
             if matches!(decision, Decision::OneMore(_)) {
                 return None;
             }
-            let open = (0..Choices::new(plan, here, plan.sift.as_deref()).labels.len()).collect();
+            let open =
+                (0..Choices::new(plan, here, plan.deferred.as_deref()).labels.len()).collect();
             legs.push(Leg { stage, here: here.clone(), decision, open });
             stage = here.next;
         }
@@ -39,7 +39,7 @@ impl Leg {
     }
 
     pub fn choices<'a>(&'a self, plan: &'a Plan) -> Choices<'a> {
-        Choices::new(plan, &self.here, plan.sift.as_deref())
+        Choices::new(plan, &self.here, plan.deferred.as_deref())
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::sync::Mutex;
 
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::base::crew;
 use crate::diagram::count::Count;
+use crate::{Budget, Result};
 
 /// A block of about this many entries is a job for a thread, and small enough to reuse memory.
 const ENTRIES_A_BLOCK: usize = 1 << 12;
@@ -42,7 +41,7 @@ pub(super) struct MatrixRow<'a> {
 
 /// What one thread fills rows with.
 #[derive(Default)]
-pub(super) struct Workbench {
+pub(super) struct RowBuffer {
     /// The rows so far.
     pub block: RowBlock,
     /// One for each column.
@@ -72,23 +71,23 @@ impl Matrix {
     /// `fill` adds a row's entries to the bench's block. Also gives the benches.
     pub fn new(
         FillPlan { rows, limbs, entries, threads, budget }: FillPlan,
-        fill: &(dyn Fn(&mut Workbench, usize) + Sync),
-    ) -> Result<(Self, Vec<Workbench>)> {
+        fill: &(dyn Fn(&mut RowBuffer, usize) + Sync),
+    ) -> Result<(Self, Vec<RowBuffer>)> {
         let shift = (ENTRIES_A_BLOCK / entries.div_ceil(rows).max(1)).max(1).ilog2();
         let mut matrix = Self { shift, rows, ..Self::default() };
         matrix.blocks.resize_with(rows.div_ceil(1 << shift), RowBlock::default);
-        let mut benches = Vec::from_iter((0..threads).map(|_| Workbench::default()));
+        let mut buffers = Vec::from_iter((0..threads).map(|_| RowBuffer::default()));
         let batches = matrix.blocks.chunks_mut(BLOCKS_PER_CHECK * threads);
         for (first, batch) in (0..).step_by(BLOCKS_PER_CHECK * threads).zip(batches) {
             let crew = threads.min(batch.len());
             let queue = Mutex::new((first..).zip(batch.iter_mut()));
-            crew::for_each(benches[..crew].iter_mut(), crew, |bench| {
+            crew::for_each(buffers[..crew].iter_mut(), crew, |buffer| {
                 while let Some((nth, block)) = queue.lock().ok().and_then(|mut it| it.next()) {
                     for row in nth << shift..rows.min((nth + 1) << shift) {
-                        fill(bench, row);
-                        bench.block.ends.push(bench.block.columns.len() as u32);
+                        fill(buffer, row);
+                        buffer.block.ends.push(buffer.block.columns.len() as u32);
                     }
-                    *block = bench.block.take(limbs);
+                    *block = buffer.block.take(limbs);
                 }
             });
             for block in batch {
@@ -96,9 +95,9 @@ impl Matrix {
                 matrix.bits = matrix.bits.max(block.bits());
                 matrix.bytes += block.bytes();
             }
-            budget.check(matrix.bytes + benches.iter().map(Workbench::bytes).sum::<usize>())?;
+            budget.check(matrix.bytes + buffers.iter().map(RowBuffer::bytes).sum::<usize>())?;
         }
-        Ok((matrix, benches))
+        Ok((matrix, buffers))
     }
 
     pub fn bytes(&self) -> usize {
@@ -162,7 +161,7 @@ impl<'a> MatrixRow<'a> {
     }
 }
 
-impl Workbench {
+impl RowBuffer {
     fn bytes(&self) -> usize {
         self.block.bytes()
             + 4 * (self.marks.capacity() + self.touched.capacity())

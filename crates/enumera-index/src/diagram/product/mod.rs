@@ -19,19 +19,16 @@ mod unfold;
 
 use std::collections::BTreeMap;
 
-use super::blame;
+use super::blame::blame_widest;
 use super::count::Count;
 use super::graph::Graph;
-use super::pace::{OUTCOME, PLAIN_EDGE, Packing, STAGES_IN_SIGHT};
-use super::runner::{Headway, Runner};
-use super::transition::Transitions;
+use super::pace::{OUTCOME, PLAIN_EDGE, Pace, STAGES_IN_SIGHT};
+use super::rules::Transitions;
+use super::runner::{Runner, Status};
 use super::ways::EdgeWays;
-use crate::Result;
-use crate::base::budget::Budget;
-use crate::model::definition::Definition;
-use crate::plan::Planner;
-use crate::problem::SiteProblem;
-use crate::problem::formula::{FALSE, Formula, Int};
+use crate::plan::{PlannedProblem, Planner};
+use crate::problem::{FALSE, Formula, Int};
+use crate::{Budget, Definition, Result};
 use automaton::{Automaton, Draft};
 pub use completions::{Completions, JointState};
 use legs::Leg;
@@ -49,7 +46,7 @@ const FEW: u64 = 1 << 10;
 pub(super) struct Product<'a> {
     planner: Box<dyn Planner + 'a>,
     budget: &'a Budget,
-    packing: Packing,
+    pace: Pace,
     rules: Transitions<'a>,
     legs: Vec<Leg>,
     header: Vec<u32>,
@@ -73,9 +70,9 @@ enum ProductPhase {
 impl<'a> Product<'a> {
     /// `None` if the plan or the rules do not suit.
     pub fn new(
-        (problem, mut planner): (&'a SiteProblem, Box<dyn Planner + 'a>),
+        (problem, mut planner): PlannedProblem<'a>,
         keeps_steps: bool,
-        packing: Packing,
+        pace: Pace,
         budget: &'a Budget,
     ) -> Result<Option<Self>> {
         let Some(root) = planner.root()? else { return Ok(None) };
@@ -91,7 +88,7 @@ impl<'a> Product<'a> {
             phase: ProductPhase::Drafting(Draft::new(&mut rules, &clusters[0], true)),
             planner,
             budget,
-            packing,
+            pace,
             rules,
             legs,
             header: root.target.header,
@@ -124,8 +121,8 @@ impl<'a> Product<'a> {
             ProductPhase::Pairing(pairing) if !is_empty => {
                 let steps =
                     self.legs.iter().map(|leg| leg.stage).zip(pairing.steps.into_iter().flatten());
-                unfold::graph(steps, EdgeWays::new(problem), self.packing.for_threads, self.budget)
-                    .map_err(|error| blame::widest(error, widths, problem, definition))?
+                unfold::graph(steps, EdgeWays::new(problem), self.pace.for_threads, self.budget)
+                    .map_err(|error| blame_widest(error, widths, problem, definition))?
             }
             _ => Graph::default(),
         };
@@ -133,10 +130,10 @@ impl<'a> Product<'a> {
     }
 
     /// The steps that the automaton at hand, or the whole, has taken.
-    fn turn(&self) -> usize {
+    fn depth(&self) -> usize {
         match &self.phase {
             ProductPhase::Drafting(draft) => draft.tables.len(),
-            ProductPhase::Pairing(pairing) => pairing.turn,
+            ProductPhase::Pairing(pairing) => pairing.sizes.len(),
             ProductPhase::Empty => self.legs.len(),
         }
     }
@@ -150,32 +147,32 @@ impl<'a> Product<'a> {
     }
 
     fn most_edges(&self) -> u64 {
-        let labels = self.legs.get(self.turn()).map_or(0, |leg| leg.open.len());
+        let labels = self.legs.get(self.depth()).map_or(0, |leg| leg.open.len());
         FEW.max(self.width() as u64 * labels as u64)
     }
 
-    fn step(&mut self) -> Result<Headway> {
+    fn step(&mut self) -> Result<Status> {
         let (plan, budget) = (self.planner.plan(), self.budget);
         let _held = budget.hold(self.bytes() - self.rules.bytes());
         match &mut self.phase {
-            ProductPhase::Empty => return Ok(Headway::Done),
+            ProductPhase::Empty => return Ok(Status::Done),
             ProductPhase::Drafting(draft) if draft.tables.len() < self.legs.len() => {
                 let leg = &self.legs[draft.tables.len()];
                 self.effort += TABLE + PLAIN_EDGE * (draft.width() * leg.open.len()) as u64;
                 if !draft.step(&mut self.rules, (plan, leg), &|bytes| budget.check(bytes))? {
-                    return Ok(Headway::GivenUp);
+                    return Ok(Status::GivenUp);
                 }
             }
             ProductPhase::Drafting(_) => self.next_automaton()?,
             ProductPhase::Pairing(pairing) => {
-                let Some(leg) = self.legs.get(pairing.turn) else { return Ok(Headway::Done) };
+                let Some(leg) = self.legs.get(pairing.sizes.len()) else { return Ok(Status::Done) };
 
-                let work = pairing.step(&self.automata, (plan, leg), self.packing, budget)?;
-                let Some(work) = work else { return Ok(Headway::GivenUp) };
+                let work = pairing.step(&self.automata, (plan, leg), self.pace, budget)?;
+                let Some(work) = work else { return Ok(Status::GivenUp) };
                 self.effort += work;
             }
         }
-        Ok(Headway::Going)
+        Ok(Status::Going)
     }
 
     fn next_automaton(&mut self) -> Result<()> {
@@ -209,12 +206,12 @@ impl<'a> Product<'a> {
 }
 
 impl Runner for Product<'_> {
-    fn advance(&mut self, definition: &Definition) -> Result<Headway> {
+    fn advance(&mut self, definition: &Definition) -> Result<Status> {
         let (before, edges) = (self.effort(), self.most_edges());
         let advance = self.step().map_err(|error| {
-            blame::widest(error, self.widths(), self.planner.plan().problem, definition)
+            blame_widest(error, self.widths(), self.planner.plan().problem, definition)
         })?;
-        let work = if self.turn() == 0 { 0 } else { self.effort() - before };
+        let work = if self.depth() == 0 { 0 } else { self.effort() - before };
         self.next_effort = work.saturating_mul(self.most_edges()) / edges;
         Ok(advance)
     }
@@ -225,7 +222,7 @@ impl Runner for Product<'_> {
 
     fn outlook(&self) -> u64 {
         let labels =
-            self.legs[self.turn()..].iter().take(STAGES_IN_SIGHT).map(|leg| leg.open.len() as u64);
+            self.legs[self.depth()..].iter().take(STAGES_IN_SIGHT).map(|leg| leg.open.len() as u64);
         let (next, all) = (labels.clone().next().unwrap_or(0).max(1), labels.sum::<u64>());
         self.effort().saturating_add(self.next_effort.saturating_mul(all) / next)
     }
@@ -233,7 +230,7 @@ impl Runner for Product<'_> {
     fn progress(&self) -> usize {
         match self.phase {
             ProductPhase::Drafting(_) => 0,
-            _ => 1000 * self.turn() / self.legs.len().max(1),
+            _ => 1000 * self.depth() / self.legs.len().max(1),
         }
     }
 

@@ -8,14 +8,12 @@ use super::matrix::Matrix;
 use super::side::Tuples;
 use super::sweep::{Arrivals, ProductSweep};
 use super::table::{ProductStep, StepTable};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::diagram::count::Count;
-use crate::diagram::pace::Packing;
+use crate::diagram::pace::Pace;
 use crate::diagram::ways::EdgeWays;
 use crate::plan::{Decision, Plan};
-use crate::problem::SiteProblem;
-use crate::problem::formula::Int;
+use crate::problem::{Int, SiteProblem};
+use crate::{Budget, Result};
 
 /// This many edges of a matrix cost as much as one of a packed level.
 const EDGES_FOR_ONE: u64 = 8;
@@ -25,7 +23,6 @@ const LARGE: usize = 1 << 18;
 const SHORT_ROW: usize = 3;
 
 pub(super) struct Pairing {
-    pub turn: usize,
     /// The automata of the rows, which the header follows, and those of the columns.
     members: [Vec<usize>; 2],
     sides: [Tuples; 2],
@@ -47,7 +44,6 @@ impl Pairing {
         let members = [false, true]
             .map(|side| Vec::from_iter((0..is_column.len()).filter(|&it| is_column[it] == side)));
         Self {
-            turn: 0,
             sides: [Tuples::start(members[0].len() + 1), Tuples::start(members[1].len())],
             members,
             headers: Headers::only(header),
@@ -79,7 +75,7 @@ impl Pairing {
         &mut self,
         automata: &[Automaton],
         (plan, leg): (&Plan, &Leg),
-        packing: Packing,
+        pace: Pace,
         budget: &Budget,
     ) -> Result<Option<u64>> {
         let (choices, paths, [rows, columns]) =
@@ -93,8 +89,10 @@ impl Pairing {
             free.push(0);
             free.extend((1..paths.rows).map(|row| rooms[header(row)].unwrap_or(0)));
         }
-        let [mut of_rows, of_columns]: [Vec<&StepTable>; 2] = (self.members.each_ref())
-            .map(|members| members.iter().map(|&it| &automata[it].tables[self.turn]).collect());
+        let [mut of_rows, of_columns]: [Vec<&StepTable>; 2] =
+            (self.members.each_ref()).map(|members| {
+                members.iter().map(|&it| &automata[it].tables[self.sizes.len()]).collect()
+            });
         of_rows.push(&moved);
         let check = &|bytes| budget.check(bytes);
         let Some(rows) = rows.step(&of_rows, (&is_live, &leg.open), check)? else {
@@ -107,12 +105,11 @@ impl Pairing {
 
         let labels = leg.open.iter().map(|&nth| choices.labels[nth]).collect();
         let step = ProductStep { decision: leg.decision.clone(), labels, rows, columns, free };
-        self.arrivals = ProductSweep::new(&step, &mut self.ways, packing.for_threads, budget)
-            .down(paths, true)?;
+        self.arrivals =
+            ProductSweep::new(&step, &mut self.ways, pace.for_threads, budget).down(paths, true)?;
         let edges =
             [&step.rows, &step.columns, &moved].map(StepTable::edges).into_iter().sum::<usize>();
         self.sizes.push(self.arrivals.paths.entries);
-        self.turn += 1;
         if let Some(steps) = &mut self.steps {
             steps.push(step);
         }

@@ -6,10 +6,9 @@
 use super::automaton::Automaton;
 use super::legs::{Headers, Leg};
 use super::table::{NO_STATE, StepTable};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::diagram::level::Level;
 use crate::plan::Plan;
+use crate::{Budget, Result};
 
 /// The looks into tables that the beam may take.
 const BEAM_WORK: usize = 1 << 23;
@@ -34,11 +33,11 @@ pub(super) fn columns(
     let (mut beam, mut headers) = (vec![vec![1; automata.len() + 1]], Headers::only(header));
     let (mut samples, mut work, mut next) = (Vec::new(), 0, Vec::new());
     let period = legs.len() / LEVELS_SAMPLED + 1;
-    for (turn, leg) in legs.iter().enumerate() {
+    for (depth, leg) in legs.iter().enumerate() {
         budget.check(0)?;
         let used = beam.iter().map(|state| state[automata.len()]);
         let moved = headers.step(used, &leg.choices(plan), &leg.open, budget)?.0;
-        let tables = automata.iter().map(|automaton| &automaton.tables[turn]);
+        let tables = automata.iter().map(|automaton| &automaton.tables[depth]);
         let tables: Vec<&StepTable> = tables.chain([&moved]).collect();
         let mut level = Level::default();
         for state in beam.iter().take((BEAM_WIDTHS.1 * 16).div_ceil(leg.open.len().max(1))) {
@@ -54,9 +53,9 @@ pub(super) fn columns(
             work += leg.open.len() as u64;
         }
         let mut numbers = Vec::from_iter(0..level.len());
-        numbers.sort_by_cached_key(|&number| scatter(turn, number as u32));
+        numbers.sort_by_cached_key(|&number| scatter(depth, number as u32));
         beam = numbers.into_iter().take(width).map(|it| level.state(it).to_vec()).collect();
-        if turn % period == period / 2 {
+        if depth % period == period / 2 {
             let words = |side| beam.iter().map(|state| scatter(side, state[side])).collect();
             samples.push(BeamSample((0..=automata.len()).map(words).collect()));
         }

@@ -3,13 +3,12 @@
 //! A label moves all of a row to one other row, and its columns by one table. So an edge is a look
 //! into that table and an addition, with no hashing.
 
-use super::matrix::{FillPlan, Matrix, MatrixRow, Workbench, add_times};
+use super::matrix::{FillPlan, Matrix, MatrixRow, RowBuffer, add_times};
 use super::table::{NO_STATE, ProductStep};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::diagram::count::Count;
 use crate::diagram::ways::{EdgeWays, Factor};
-use crate::plan::PUT_OFF;
+use crate::plan::DEFERRED;
+use crate::{Budget, Result};
 
 pub(super) struct ProductSweep<'a> {
     step: &'a ProductStep,
@@ -33,7 +32,7 @@ impl ProductStep {
     #[inline]
     pub(super) fn ways<'a>(&self, ways: &'a EdgeWays, row: usize, nth: usize) -> &'a Count {
         match self.labels[nth] {
-            PUT_OFF => const { &Count::ONE },
+            DEFERRED => const { &Count::ONE },
             label => ways.known(ways.factor(&self.decision).at(self.free.get(row).copied()), label),
         }
     }
@@ -92,12 +91,12 @@ impl<'a> ProductSweep<'a> {
         let mut fill_plan = self.fill_plan(rows.targets, from.entries, (from.bits, terms));
         fill_plan.limbs *= usize::from(is_counted);
         let limbs = fill_plan.limbs;
-        let (paths, benches) = Matrix::new(fill_plan, &|bench, row| {
-            bench.marks.resize(columns.targets, 0);
-            bench.touched.resize(columns.targets + 1, 0);
-            bench.sums.resize(columns.targets * limbs, 0);
+        let (paths, buffers) = Matrix::new(fill_plan, &|buffer, row| {
+            buffer.marks.resize(columns.targets, 0);
+            buffer.touched.resize(columns.targets + 1, 0);
+            buffer.sums.resize(columns.targets * limbs, 0);
             let mut touched = 0;
-            bench.marks[NO_STATE as usize] = row as u32;
+            buffer.marks[NO_STATE as usize] = row as u32;
             for &(source, nth) in &arriving[starts[row]..starts[row + 1]] {
                 let (source, nth) = (source as usize, nth as usize);
                 let (own, next) = (from.row(source), columns.under(nth));
@@ -108,14 +107,14 @@ impl<'a> ProductSweep<'a> {
                     // With the length a constant, the loop over limbs unrolls.
                     touched = match (limbs, shift) {
                         _ if factor == 0 => touched,
-                        (0, _) => push(bench, touched, own, edge, (0, 0)),
-                        (1, 0) => push(bench, touched, own, edge, (1, 0)),
-                        (2, 0) => push(bench, touched, own, edge, (2, 0)),
-                        _ => push(bench, touched, own, edge, (limbs, shift)),
+                        (0, _) => push(buffer, touched, own, edge, (0, 0)),
+                        (1, 0) => push(buffer, touched, own, edge, (1, 0)),
+                        (2, 0) => push(buffer, touched, own, edge, (2, 0)),
+                        _ => push(buffer, touched, own, edge, (limbs, shift)),
                     };
                 }
             }
-            let Workbench { block, touched: columns, sums, .. } = bench;
+            let RowBuffer { block, touched: columns, sums, .. } = buffer;
             if !is_counted {
                 columns[..touched].sort_unstable();
             }
@@ -126,8 +125,8 @@ impl<'a> ProductSweep<'a> {
             }
         })?;
         let mut is_live = vec![false; columns.targets];
-        for bench in benches {
-            is_live.iter_mut().zip(bench.marks).for_each(|(is_live, mark)| *is_live |= mark != 0);
+        for buffer in buffers {
+            is_live.iter_mut().zip(buffer.marks).for_each(|(is_live, mark)| *is_live |= mark != 0);
         }
         Ok(Arrivals { paths, columns: is_live, edges })
     }
@@ -150,7 +149,7 @@ impl<'a> ProductSweep<'a> {
         let terms = self.step.labels.len() as u64;
         let fill_plan = self.fill_plan(entries.rows, entries.entries, (below.bits, terms));
         let limbs = fill_plan.limbs;
-        let filled = Matrix::new(fill_plan, &|Workbench { block, marks, sums, .. }, row| {
+        let filled = Matrix::new(fill_plan, &|RowBuffer { block, marks, sums, .. }, row| {
             let own = entries.row(row).columns;
             marks.resize(columns.targets, 0);
             sums.clear();
@@ -186,7 +185,7 @@ impl<'a> ProductSweep<'a> {
 /// sum of no state, which spares a branch.
 #[inline(always)]
 fn push(
-    Workbench { marks, sums, touched, .. }: &mut Workbench,
+    RowBuffer { marks, sums, touched, .. }: &mut RowBuffer,
     mut length: usize,
     from: MatrixRow,
     (mark, next, factor): (u32, &[u32], u64),

@@ -3,12 +3,11 @@
 use super::matrix::Matrix;
 use super::sweep::ProductSweep;
 use super::table::ProductStep;
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::diagram::collector::Collector;
 use crate::diagram::graph::Graph;
 use crate::diagram::ways::EdgeWays;
 use crate::plan::{Decision, END, StageId};
+use crate::{Budget, Result};
 
 const ROWS_PER_CHECK: usize = 64;
 

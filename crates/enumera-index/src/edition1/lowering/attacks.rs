@@ -9,7 +9,7 @@ use crate::Result;
 use crate::model::captures::lines;
 use crate::model::definition::Capture;
 use crate::model::term::{AttackTarget, PieceSet};
-use crate::problem::formula::{FALSE, Formula, INFINITY};
+use crate::problem::{FALSE, Formula, INFINITY};
 
 /// The cells between attacker and target, and whether one of them must be occupied, and which.
 type Between = (Vec<usize>, (bool, Option<usize>));
@@ -61,7 +61,7 @@ impl Lowering<'_> {
             if is_target == FALSE {
                 continue;
             }
-            let mut ways = Vec::new();
+            let mut open_lines = Vec::new();
             for ((between, (hops, hurdle)), starts) in approaches {
                 let starts: Vec<_> = (starts.into_iter())
                     .map(|(from, pieces)| (1, self.count(&pieces, std::iter::once(from))))
@@ -70,17 +70,17 @@ impl Lowering<'_> {
                 let in_the_way = self.count(&anything, between.into_iter());
                 let formulas = &mut self.problem.formulas;
                 let (low, high) = if hops { (1, 1) } else { (-INFINITY, 0) };
-                let way =
+                let line =
                     [formulas.within(ready, 1, INFINITY), formulas.within(in_the_way, low, high)];
-                let mut way = formulas.all(&way);
+                let mut line = formulas.all(&line);
                 if let Some(hurdle) = hurdle {
                     let there = self.count(&anything, std::iter::once(hurdle));
                     let is_there = self.problem.formulas.within(there, 1, INFINITY);
-                    way = self.problem.formulas.all(&[way, is_there]);
+                    line = self.problem.formulas.all(&[line, is_there]);
                 }
-                ways.push(way);
+                open_lines.push(line);
             }
-            let is_reached = self.problem.formulas.any(&ways);
+            let is_reached = self.problem.formulas.any(&open_lines);
             captures.push(self.problem.formulas.all(&[is_target, is_reached]));
             self.budget.check(bytes + self.problem.bytes())?;
         }

@@ -4,29 +4,32 @@ use std::sync::Arc;
 
 use super::Lowering;
 use crate::model::term::{GroupMeasure, GroupTerm};
-use crate::problem::formula::{FALSE, Formula};
-use crate::problem::machine::{Machine, Network, NetworkNode, NodeMark};
+use crate::problem::{Connectivity, FALSE, Formula, FrontierRule, GraphNode, NodeMark};
 
 impl Lowering<'_> {
     pub(super) fn groups(&mut self, term: &GroupTerm) -> Formula {
-        let mut network = self.network(term, false);
+        let mut connectivity = self.connectivity(term, false);
         // The two ends are alike, and a symmetry may swap them.
-        if network.joins {
-            let swapped = self.network(term, true);
-            if swapped.nodes.iter().map(|it| &it.marks).lt(network.nodes.iter().map(|it| &it.marks))
+        if connectivity.joins {
+            let swapped = self.connectivity(term, true);
+            if swapped
+                .nodes
+                .iter()
+                .map(|it| &it.marks)
+                .lt(connectivity.nodes.iter().map(|it| &it.marks))
             {
-                network = swapped;
+                connectivity = swapped;
             }
         }
-        if network.nodes.is_empty() {
+        if connectivity.nodes.is_empty() {
             FALSE
         } else {
-            self.problem.machine(Machine::Network(network))
+            self.problem.frontier(FrontierRule::Connectivity(connectivity))
         }
     }
 
     /// Its nodes are the cells that can matter, in order.
-    fn network(&self, term: &GroupTerm, swaps_ends: bool) -> Network {
+    fn connectivity(&self, term: &GroupTerm, swaps_ends: bool) -> Connectivity {
         let (cells, empty) = (self.encoding.cells, self.input.schema.pieces.len());
         let forth = self.back.as_ref().map(|back| back.inverse());
         let mark = |cell: usize, piece: usize| match (&term.measure, term.members[piece]) {
@@ -42,7 +45,7 @@ impl Lowering<'_> {
             }
             _ => NodeMark::Plain,
         };
-        let (mut nodes, mut numbers) = (Vec::<NetworkNode>::new(), vec![None; cells]);
+        let (mut nodes, mut numbers) = (Vec::<GraphNode>::new(), vec![None; cells]);
         let mut images = Vec::new();
         for (site, own) in self.encoding.sites[..cells].iter().enumerate() {
             let image = forth.as_ref().map_or(site, |forth| forth.cells[site]);
@@ -55,13 +58,13 @@ impl Lowering<'_> {
             if marks.iter().any(|&mark| mark != NodeMark::Out) {
                 numbers[image] = Some(nodes.len());
                 images.push(image);
-                nodes.push(NetworkNode { site, marks: Arc::from(marks), links: Vec::new() });
+                nodes.push(GraphNode { site, marks: Arc::from(marks), links: Vec::new() });
             }
         }
         for (node, image) in nodes.iter_mut().zip(images) {
             node.links = term.neighbours[image].iter().filter_map(|&cell| numbers[cell]).collect();
             node.links.sort_unstable();
         }
-        Network { joins: matches!(term.measure, GroupMeasure::Joins(_)), nodes }
+        Connectivity { joins: matches!(term.measure, GroupMeasure::Joins(_)), nodes }
     }
 }

@@ -1,26 +1,19 @@
 //! From a model's terms to formulas over tallies.
 
-mod anchors;
 mod attacks;
-pub(super) mod bounds;
-mod formulas;
 mod groups;
 mod shapes;
-mod sites;
-pub(super) mod tallies;
 
 use rustc_hash::FxHashMap;
 
 use super::input::Input;
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::model::definition::Renaming;
 use crate::model::term::{Comparison, PieceSet, Term, TermId};
-use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder, NumberSites};
-use crate::problem::formula::{FALSE, Formula, FormulaNode, INFINITY, Int, TRUE, TallyId};
-use crate::problem::tally::WeightsId;
-use crate::problem::{MISSING, Origin, Requirement, SiteKind, SiteProblem, Values};
-use tallies::TallyDraft;
+use crate::problem::{
+    DIGIT_BITS, Encoding, FALSE, Formula, FormulaNode, Holder, INFINITY, Int, MISSING, NumberSites,
+    Origin, Requirement, SiteKind, SiteProblem, TRUE, TallyDraft, TallyId, Values, WeightsId,
+};
+use crate::{Budget, Result};
 
 pub struct Lowering<'a> {
     input: &'a Input<'a>,
@@ -38,7 +31,7 @@ struct Lowered {
     present: Formula,
 }
 
-/// The problem of all the rules and queries of a model.
+/// The problem of all the rules and queries of a model, on the sites of `encoding`.
 pub fn lower(input: &Input, encoding: &Encoding, budget: &Budget) -> Result<SiteProblem> {
     let mut lowering = Lowering::with_rules(input, encoding, budget, |_| true)?;
     for query in 0..input.queries.len() {
@@ -63,10 +56,10 @@ impl<'a> Lowering<'a> {
         for (index, rule) in input.rules.iter().enumerate().filter(|rule| keep(rule.0)) {
             let formula = lowering.condition(*rule)?;
             lowering.problem.rules.push(Requirement { formula, origin: Origin::Rule(index) });
-            if let FormulaNode::Within(operand, low, high) = lowering.problem.formulas[formula]
-                && let FormulaNode::Tally(tally) = lowering.problem.formulas[operand]
+            if let Some((tally, low, high)) = lowering.problem.formulas.limit(formula)
                 && input.hints.amounts.contains(&index)
             {
+                let operand = lowering.problem.formulas.add(FormulaNode::Tally(tally));
                 amounts.push(SupplyRule { operand, tally, low, high });
             }
         }
@@ -109,16 +102,8 @@ impl<'a> Lowering<'a> {
         }
         self.budget.check(self.problem.bytes())?;
         let term = &self.input.terms[id];
-        let ids: Vec<TermId> = match term {
-            Term::Sum(_, parts) => parts.iter().map(|part| part.1).collect(),
-            Term::Product(a, b) | Term::Compare(_, a, b) => vec![*a, *b],
-            Term::Quotient(a, _) | Term::Remainder(a, _) | Term::Abs(a) | Term::Not(a) => vec![*a],
-            Term::Min(parts) | Term::Max(parts) | Term::All(parts) | Term::Any(parts) => {
-                parts.clone()
-            }
-            Term::If { condition, then, otherwise } => vec![*condition, *then, *otherwise],
-            _ => Vec::new(),
-        };
+        let mut ids = Vec::new();
+        term.for_each_part(|part| ids.push(part));
         let mut parts = Vec::with_capacity(ids.len());
         for part in ids {
             parts.push(self.term(part)?);

@@ -1,12 +1,11 @@
 //! Shaped pieces as a machine, and counts of their parts as tallies of anchors.
 
-use super::tallies::TallyDraft;
 use super::{Lowering, SupplyRule};
 use crate::model::term::Term;
-use crate::problem::anchors::Anchors;
-use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int};
-use crate::problem::machine::{Assembly, Machine, Tiling, TilingLimit};
-use crate::problem::{Origin, Requirement};
+use crate::problem::{
+    Anchors, Assembly, Formula, FrontierRule, INFINITY, Int, Origin, Requirement, TallyDraft,
+    Tiling, TilingLimit,
+};
 
 /// With more pieces, few states have them all placed, and counting them costs more than it saves.
 const MOST_PIECES_COUNTED: u16 = 8;
@@ -22,26 +21,26 @@ impl Lowering<'_> {
         let cells = encoding.cells as Int;
         let needed = self.least_cover(amounts).max(self.least_cover_by_rules());
         let needed = Some(needed.min(cells)).filter(|needed| 2 * needed > cells);
-        let machine = if let Some(anchors) = &encoding.anchors {
+        let frontier = if let Some(anchors) = &encoding.anchors {
             let limit = match (needed, self.most_pieces(amounts)) {
                 (Some(needed), _) => TilingLimit::Gaps((cells - needed) as u16),
                 (_, Some(most @ 1..=MOST_PIECES_COUNTED)) => TilingLimit::Pieces(most),
                 _ => TilingLimit::None,
             };
-            let shadows = shadows(anchors, &input.turns(anchors.scan));
-            Machine::Tiling(Tiling { scan: anchors.scan, limit, shadows })
+            let shadows = shadows(anchors, &input.depths(anchors.scan));
+            FrontierRule::Tiling(Tiling { scan: anchors.scan, limit, shadows })
         } else {
             needed.inspect(|&needed| self.demand_cover(needed));
             let as_values = |parts: Vec<(usize, usize)>| {
                 parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect()
             };
-            Machine::Assembly(Assembly {
+            FrontierRule::Assembly(Assembly {
                 sites: encoding.cells,
                 first_part: input.schema.declared_pieces() as u32 + 1,
                 placements: input.placements().into_iter().map(as_values).collect(),
             })
         };
-        let formula = self.problem.machine(machine);
+        let formula = self.problem.frontier(frontier);
         self.problem.rules.push(Requirement { formula, origin: Origin::Rule(rule) });
     }
 
@@ -82,9 +81,7 @@ impl Lowering<'_> {
             self.problem.formulas.conjuncts(rule.formula, &mut conditions);
         }
         let least = |condition: Formula| {
-            let formulas = &self.problem.formulas;
-            let FormulaNode::Within(operand, low, _) = formulas[condition] else { return None };
-            let FormulaNode::Tally(tally) = formulas[operand] else { return None };
+            let (tally, low, _) = self.problem.formulas.limit(condition)?;
             let mut least = Int::MAX;
             for (site, weights) in self.problem.tallies.parts(tally) {
                 let values = weights.iter().zip(anchors.fillings.get(site)?);
@@ -141,11 +138,11 @@ impl Lowering<'_> {
     }
 }
 
-fn shadows(anchors: &Anchors, turns: &[usize]) -> Vec<Vec<Box<[u16]>>> {
+fn shadows(anchors: &Anchors, depths: &[usize]) -> Vec<Vec<Box<[u16]>>> {
     let shadow = |filling: &[(usize, u32)]| {
         let mut words = Vec::new();
         for &(cell, _) in filling.iter().skip(1) {
-            let bit = turns[cell] - turns[filling[0].0] - 1;
+            let bit = depths[cell] - depths[filling[0].0] - 1;
             words.resize(bit / 16 + 1, 0);
             words[bit / 16] |= 1 << (bit % 16);
         }

@@ -8,10 +8,8 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::deductions::Deductions;
-use crate::edition1::lowering::bounds::Bounds;
 use crate::plan::{PlanStep, PoolStep};
-use crate::problem::SiteProblem;
-use crate::problem::formula::Int;
+use crate::problem::{Bounds, Int, SiteProblem};
 
 /// Logarithms to base 2, in sixteenths.
 type Log = u64;
@@ -32,9 +30,9 @@ pub(super) fn edges(problem: &SiteProblem, deductions: &Deductions, steps: &[Pla
     }
     let reads: Vec<_> = steps.iter().map(|step| reads(problem, deductions, step)).collect();
     let mut tallies = vec![TallyUse::default(); deductions.tallies.len()];
-    for (turn, reads) in reads.iter().enumerate() {
+    for (depth, reads) in reads.iter().enumerate() {
         for read in reads {
-            tallies[read.live].turns.push(turn);
+            tallies[read.live].depths.push(depth);
             tallies[read.live].remaining = tallies[read.live].remaining.saturating_add(read.span);
         }
     }
@@ -44,29 +42,29 @@ pub(super) fn edges(problem: &SiteProblem, deductions: &Deductions, steps: &[Pla
     let (mut total, mut width, mut decided) = (0u128, 0, 0);
     let mut frontier = Some(Vec::new());
     let mut active = Vec::new();
-    for (turn, step) in steps.iter().enumerate() {
+    for (depth, step) in steps.iter().enumerate() {
         let choices = log(step.choices() as u128);
         total = total.saturating_add(exp(width + choices));
         decided += choices;
-        for read in &reads[turn] {
+        for read in &reads[depth] {
             let tally = &mut tallies[read.live];
-            if tally.turns[0] == turn && tally.is_demanded {
+            if tally.depths[0] == depth && tally.is_demanded {
                 active.push(read.live);
             }
-            tally.advance(turn, read, choices);
+            tally.advance(depth, read, choices);
         }
-        active.retain(|&live| tallies[live].turns.last() > Some(&turn));
+        active.retain(|&live| tallies[live].depths.last() > Some(&depth));
 
         // Tallies that have counted the same things so far hold one number between them.
         let mut held: Vec<_> = (active.iter())
-            .filter(|&&live| !taken[turn].reveals(&tallies[live]))
+            .filter(|&&live| !taken[depth].reveals(&tallies[live]))
             .map(|&live| {
                 (tallies[live].history, tallies[live].bits(deductions, live), tallies[live].is_wide)
             })
             .collect();
         held.sort_unstable_by(|a, b| b.cmp(a));
         held.dedup_by_key(|tally| tally.0);
-        let remembered = memories.iter().filter(|memory| memory.turns.contains(&turn));
+        let remembered = memories.iter().filter(|memory| memory.depths.contains(&depth));
         let mut bits = [0, 0];
         for (size, is_wide) in
             held.iter().map(|t| (t.1, t.2)).chain(remembered.map(|m| (m.bits, m.is_wide)))
@@ -77,11 +75,11 @@ pub(super) fn edges(problem: &SiteProblem, deductions: &Deductions, steps: &[Pla
         // Narrow rules cannot remember more than the decided sites that they read.
         frontier = frontier.filter(|_| matches!(step, PlanStep::Site { .. }));
         if let Some(frontier) = &mut frontier {
-            frontier.push((needed_until[turn], choices));
-            frontier.retain(|&(until, _)| until > turn);
+            frontier.push((needed_until[depth], choices));
+            frontier.retain(|&(until, _)| until > depth);
             bits[0] = bits[0].min(frontier.iter().map(|site| site.1).sum());
         }
-        width = decided.min(bits[0] + bits[1] + taken[turn].bits);
+        width = decided.min(bits[0] + bits[1] + taken[depth].bits);
     }
     total
 }
@@ -119,7 +117,7 @@ fn reads(problem: &SiteProblem, deductions: &Deductions, step: &PlanStep) -> Vec
 
 #[derive(Clone, Default)]
 struct TallyUse {
-    turns: Vec<usize>,
+    depths: Vec<usize>,
     /// The turns so far, each with what one piece added if it was a pool step.
     weights: Vec<(usize, Option<Int>)>,
     done: Int,
@@ -132,12 +130,12 @@ struct TallyUse {
 }
 
 impl TallyUse {
-    fn advance(&mut self, turn: usize, read: &Read, choices: Log) {
+    fn advance(&mut self, depth: usize, read: &Read, choices: Log) {
         self.done = self.done.saturating_add(read.span);
         self.remaining -= read.span.min(self.remaining);
         self.choices += choices;
-        self.weights.push((turn, read.weight));
-        self.history = mix(mix(self.history, turn as u64), read.digest);
+        self.weights.push((depth, read.weight));
+        self.history = mix(mix(self.history, depth as u64), read.digest);
     }
 
     fn bits(&self, deductions: &Deductions, live: usize) -> Log {
@@ -149,7 +147,7 @@ impl TallyUse {
 
 /// What a rule keeps of its finished tallies until its last one is finished.
 struct Memory {
-    turns: std::ops::Range<usize>,
+    depths: std::ops::Range<usize>,
     bits: Log,
     is_wide: bool,
 }
@@ -163,23 +161,23 @@ fn survey_rules(
     let mut memories = Vec::new();
     let mut needed_until = vec![0; steps];
     for demand in deductions.demands.iter().filter(|demand| !demand.is_implied) {
-        let mut turns = FixedBitSet::with_capacity(steps);
-        demand.tallies.iter().for_each(|&live| turns.extend(tallies[live].turns.iter().copied()));
-        let Some(last) = turns.maximum() else { continue };
-        let is_wide = 3 * turns.count_ones(..) > steps;
+        let mut depths = FixedBitSet::with_capacity(steps);
+        demand.tallies.iter().for_each(|&live| depths.extend(tallies[live].depths.iter().copied()));
+        let Some(last) = depths.maximum() else { continue };
+        let is_wide = 3 * depths.count_ones(..) > steps;
         for &live in &demand.tallies {
             tallies[live].is_demanded = true;
             tallies[live].is_compound |= !demand.is_linear;
             tallies[live].is_wide |= is_wide;
         }
         if !is_wide {
-            turns.ones().for_each(|turn| needed_until[turn] = needed_until[turn].max(last));
+            depths.ones().for_each(|depth| needed_until[depth] = needed_until[depth].max(last));
         }
         let first_finished =
-            demand.tallies.iter().filter_map(|&live| tallies[live].turns.last()).min();
+            demand.tallies.iter().filter_map(|&live| tallies[live].depths.last()).min();
         if let Some(&first) = first_finished.filter(|&&first| first < last) {
             memories.push(Memory {
-                turns: first..last,
+                depths: first..last,
                 bits: log(demand.tallies.len().min(8) as u128),
                 is_wide,
             });
@@ -204,30 +202,33 @@ fn pool(step: &PlanStep) -> Option<&PoolStep> {
 
 fn pool_bits(steps: &[PlanStep]) -> Vec<Taken> {
     let pools: Vec<_> =
-        steps.iter().enumerate().filter_map(|(turn, s)| Some((turn, pool(s)?))).collect();
+        steps.iter().enumerate().filter_map(|(depth, s)| Some((depth, pool(s)?))).collect();
     let mut successor = vec![None; steps.len()];
     let mut next_on_site = rustc_hash::FxHashMap::default();
-    for &(turn, pool) in pools.iter().rev() {
-        successor[turn] = pool.sites.minimum().and_then(|site| next_on_site.get(&site).copied());
-        next_on_site.extend(pool.sites.ones().map(|site| (site, turn)));
+    for &(depth, pool) in pools.iter().rev() {
+        successor[depth] = pool.sites.minimum().and_then(|site| next_on_site.get(&site).copied());
+        next_on_site.extend(pool.sites.ones().map(|site| (site, depth)));
     }
     // Pools that wait to merge count as one: only their total matters to the step that follows.
     let mut taken = std::collections::BTreeMap::<usize, (usize, usize)>::new();
     let (mut awaited, mut waiting) = (Vec::new(), Vec::new());
-    let after_each = steps.iter().enumerate().map(|(turn, step)| {
+    let after_each = steps.iter().enumerate().map(|(depth, step)| {
         if let Some(pool) = pool(step) {
             let size = pool.sites.count_ones(..);
-            let most = size.min(taken.remove(&turn).map_or(0, |own| own.0) + pool.most as usize);
-            if let Some(next) = successor[turn] {
+            let most = size.min(taken.remove(&depth).map_or(0, |own| own.0) + pool.most as usize);
+            if let Some(next) = successor[depth] {
                 let merged = taken.entry(next).or_default();
                 *merged = (merged.0 + most, merged.1 + size);
             }
             if steps.len() <= MOST_STEPS_TO_COMPARE {
-                awaited.resize(turn, None);
-                awaited.push(Some(turn));
-                awaited.iter_mut().filter(|t| **t == Some(turn)).for_each(|t| *t = successor[turn]);
+                awaited.resize(depth, None);
+                awaited.push(Some(depth));
+                awaited
+                    .iter_mut()
+                    .filter(|t| **t == Some(depth))
+                    .for_each(|t| *t = successor[depth]);
                 waiting.resize(steps.len(), 0);
-                successor[turn].inspect(|&next| waiting[next] += waiting[turn] + 1);
+                successor[depth].inspect(|&next| waiting[next] += waiting[depth] + 1);
             }
         }
         let bits = taken.values().map(|&(most, size)| log(most.min(size) as u128 + 1)).sum();
@@ -240,8 +241,8 @@ impl Taken {
     /// Whether a tally so far follows from how much of each pool is taken.
     fn reveals(&self, tally: &TallyUse) -> bool {
         let mut pools = SmallVec::<[(usize, Int, usize); 8]>::new();
-        for &(turn, weight) in &tally.weights {
-            let (Some(weight), Some(&Some(next))) = (weight, self.awaited.get(turn)) else {
+        for &(depth, weight) in &tally.weights {
+            let (Some(weight), Some(&Some(next))) = (weight, self.awaited.get(depth)) else {
                 return false;
             };
             match pools.iter_mut().find(|pool| pool.0 == next) {

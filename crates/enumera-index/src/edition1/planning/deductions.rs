@@ -5,10 +5,9 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 
 use super::rule_scan::{Demand, LiveTally, RuleScan};
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::plan::{Domains, Question};
 use crate::problem::{SiteProblem, Values};
+use crate::{Budget, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Deductions {
@@ -31,8 +30,8 @@ impl std::ops::Deref for Deductions {
 impl Deductions {
     /// `None` if the rules plainly cannot hold.
     pub fn new(problem: &SiteProblem, budget: &Budget) -> Result<Option<Self>> {
-        let values = problem.sites.iter().map(|site| site.values.clone()).collect();
-        Self::deduce(problem, values, FixedBitSet::with_capacity(problem.sites.len()), budget)
+        let Domains { values, known } = Domains::all(problem);
+        Self::deduce(problem, values, known, budget)
     }
 
     pub(super) fn learn(
@@ -43,22 +42,17 @@ impl Deductions {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let (mut values, mut known) = (self.values.clone(), self.known.clone());
-        let decided = match question {
-            Question::Value(site) => Some((site, answer)),
-            Question::Place { value, first, end } => {
-                let site = answer.checked_sub(1).map(|offset| first + offset as usize);
-                let mut last: Option<(Values, Values)> = None;
-                for other in (first..end).filter(|&other| Some(other) != site) {
-                    if last.as_ref().is_none_or(|(old, _)| *old != values[other]) {
-                        let rest = values[other].iter().copied().filter(|&v| v != value).collect();
-                        last = Some((values[other].clone(), rest));
-                    }
-                    values[other] =
-                        last.as_ref().map_or_else(Values::default, |last| last.1.clone());
-                }
-                site.map(|site| (site, value))
+        let decided = question.assignment(answer);
+        if let Question::Place { value, first, end } = question {
+            // Neighbouring sites mostly have the same values, and so share what is left of them.
+            let mut last: Option<(Values, Values)> = None;
+            for other in (first..end).filter(|&other| decided != Some((other, value))) {
+                let old = &values[other];
+                last = last.filter(|last| last.0 == *old);
+                let rest = || old.iter().copied().filter(|&v| v != value).collect();
+                values[other] = last.get_or_insert_with(|| (old.clone(), rest())).1.clone();
             }
-        };
+        }
         if let Some((site, value)) = decided {
             values[site] = values[site].iter().copied().filter(|&other| other == value).collect();
             known.insert(site);

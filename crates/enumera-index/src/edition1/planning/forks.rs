@@ -3,12 +3,11 @@
 
 use super::Strategy;
 use super::deductions::Deductions;
-use super::route::{Route, Router};
+use super::route::{Route, RouteChooser};
 use super::site_classes::SiteClasses;
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::plan::Question;
 use crate::problem::{SiteKind, SiteProblem};
+use crate::{Budget, Result};
 
 pub(super) const MOST_VAR_BRANCHES: usize = 64;
 pub(super) const MOST_BRANCHES: usize = 1 << 14;
@@ -27,18 +26,19 @@ pub(super) enum Choice {
     Route(Route),
 }
 
-pub(super) struct Forker<'a> {
+pub(super) struct ForkChooser<'a> {
     pub problem: &'a SiteProblem,
     pub strategy: Strategy,
     pub budget: &'a Budget,
 }
 
-impl Forker<'_> {
+impl ForkChooser<'_> {
     /// `branches` is the product of the numbers of answers at the forks on the way here.
     pub fn choose(&self, deductions: &Deductions, branches: usize) -> Result<Choice> {
         // A machine would do its work again on every branch.
-        if !self.problem.machines.is_empty() {
-            let router = Router { problem: self.problem, deductions, decided: &deductions.known };
+        if !self.problem.frontier_rules.is_empty() {
+            let router =
+                RouteChooser { problem: self.problem, deductions, decided: &deductions.known };
             return Ok(Choice::Route(router.choose(self.strategy)));
         }
         let is_gate = |&site: &usize| {
@@ -56,7 +56,7 @@ impl Forker<'_> {
     }
 
     fn weigh(&self, deductions: &Deductions, branches: usize) -> Result<(Choice, u128)> {
-        let router = Router { problem: self.problem, deductions, decided: &deductions.known };
+        let router = RouteChooser { problem: self.problem, deductions, decided: &deductions.known };
         let route = router.choose(self.strategy);
         let is_forced = self.strategy == Strategy::Locate;
         let may_fork = matches!(self.strategy, Strategy::Best | Strategy::GoodEnough(_));

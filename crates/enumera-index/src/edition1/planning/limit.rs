@@ -1,8 +1,6 @@
 //! The conditions that rules come apart into, and what the simplest of them rule out.
 
-use crate::edition1::lowering::bounds::Bounds;
-use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int, TallyId};
-use crate::problem::{SiteKind, SiteProblem, Values};
+use crate::problem::{Bounds, Formula, INFINITY, Int, SiteKind, SiteProblem, TallyId, Values};
 
 /// A formula that must come out as `holds`.
 #[derive(Clone, Copy)]
@@ -21,10 +19,7 @@ pub(super) struct Limit {
 
 impl Condition {
     pub fn limit(&self, problem: &SiteProblem) -> Option<Limit> {
-        let FormulaNode::Within(operand, low, high) = problem.formulas[self.formula] else {
-            return None;
-        };
-        let FormulaNode::Tally(tally) = problem.formulas[operand] else { return None };
+        let (tally, low, high) = problem.formulas.limit(self.formula)?;
         Some(match (self.holds, low <= -INFINITY, high >= INFINITY) {
             (false, true, _) => Limit { tally, range: (high + 1, INFINITY), inside: true },
             (false, _, true) => Limit { tally, range: (-INFINITY, low - 1), inside: true },

@@ -1,5 +1,6 @@
 //! The planner of edition 1. Its plan alone defines the index.
 
+mod canonical;
 mod cost;
 mod deductions;
 mod forks;
@@ -10,7 +11,6 @@ mod route;
 mod rule_scan;
 mod scan;
 mod site_classes;
-mod tie_break;
 
 use std::rc::Rc;
 
@@ -18,21 +18,21 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::plan::{
-    Arrival, Block, Branch, Fork, Plan, Planner, Question, Stage, StageId, TieBreak,
+    Arrival, Block, Branch, CanonicalOrder, Fork, Plan, Planner, Question, Stage, StageId,
 };
 use crate::problem::SiteProblem;
+use crate::{Budget, Result};
+pub use canonical::choose_canonical_order;
 use deductions::Deductions;
-use forks::{Choice, Forker};
+use forks::{Choice, ForkChooser};
 pub use outline::Outline;
-use route::Router;
-pub use tie_break::choose_tie_break;
+use route::RouteChooser;
 
 /// Which plans the planner may choose from. Those after the first two are for tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
+    /// The one that edition 1 promises.
     Best,
     /// The first plan with at most about this many edges. No index is planned so.
     GoodEnough(u128),
@@ -49,7 +49,7 @@ pub enum Goal<'a> {
     Positions,
     /// Positions, with the sites decided in their own order.
     Lex,
-    Classes(&'a TieBreak),
+    Classes(&'a CanonicalOrder),
 }
 
 /// Members of the group in rising order, so the identity is first.
@@ -72,16 +72,16 @@ pub struct OrderPlanner<'a> {
 }
 
 /// What the forks on the way to a stage have settled.
-struct Settled {
+struct BranchState {
     deductions: Deductions,
     /// The product of their numbers of answers.
     branches: usize,
     asked: Vec<Question>,
-    tied: Subgroup,
+    stabiliser: Subgroup,
 }
 
 struct OpenFork {
-    before: Settled,
+    before: BranchState,
     question: Question,
     answers: usize,
     block: Option<OpenBlock>,
@@ -90,15 +90,15 @@ struct OpenFork {
 /// A block of questions, of which the first few are answered.
 #[derive(Clone)]
 struct OpenBlock {
-    turns: Vec<usize>,
+    depths: Vec<usize>,
     answers: Vec<u32>,
 }
 
 #[derive(Clone)]
 struct TiedBlock {
     deductions: Rc<Deductions>,
-    turns: Rc<[usize]>,
-    tied: Subgroup,
+    depths: Rc<[usize]>,
+    stabiliser: Subgroup,
 }
 
 impl Planner for OrderPlanner<'_> {
@@ -115,29 +115,34 @@ impl Planner for OrderPlanner<'_> {
             return Ok(None);
         };
         let order =
-            if let Goal::Classes(tie_break) = self.goal { tie_break.action.order() } else { 1 };
-        let tied = (0..order as u32).collect();
-        self.open(Settled { deductions, branches: 1, asked: Vec::new(), tied }).map(Some)
+            if let Goal::Classes(canonical) = self.goal { canonical.action.order() } else { 1 };
+        let stabiliser = (0..order as u32).collect();
+        self.open(BranchState { deductions, branches: 1, asked: Vec::new(), stabiliser }).map(Some)
     }
 
     fn follow_fork(&mut self, fork: StageId, answer: u32) -> Result<Option<Branch>> {
         let OpenFork { before, question, answers, block } = &*self.forks[&fork].clone();
-        let (mut block, mut tied) = (block.clone(), before.tied.clone());
-        if let (Goal::Classes(tie_break), Some(block)) = (self.goal, &mut block) {
+        let (mut block, mut stabiliser) = (block.clone(), before.stabiliser.clone());
+        if let (Goal::Classes(canonical), Some(block)) = (self.goal, &mut block) {
             block.answers.push(answer);
-            let Some(still) = tie_break.still_tied(&tied, &block.turns, &block.answers) else {
+            let Some(still) = canonical.stabiliser(&stabiliser, &block.depths, &block.answers)
+            else {
                 return Ok(None);
             };
-            tied = still.into();
+            stabiliser = still.into();
         }
         let learnt = before.deductions.learn(self.plan.problem, *question, answer, self.budget)?;
         let Some(deductions) = learnt else { return Ok(None) };
         let asked = [&before.asked[..], &[*question]].concat();
-        let settled =
-            Settled { deductions, branches: before.branches.saturating_mul(*answers), asked, tied };
+        let settled = BranchState {
+            deductions,
+            branches: before.branches.saturating_mul(*answers),
+            asked,
+            stabiliser,
+        };
         match (self.goal, block) {
-            (Goal::Classes(tie_break), Some(block)) if block.answers.len() < block.turns.len() => {
-                let question = tie_break.questions[block.turns[block.answers.len()]];
+            (Goal::Classes(canonical), Some(block)) if block.answers.len() < block.depths.len() => {
+                let question = canonical.questions[block.depths[block.answers.len()]];
                 Ok(Some(self.add_fork(settled, question, Some(block))))
             }
             _ => self.open(settled).map(Some),
@@ -145,25 +150,25 @@ impl Planner for OrderPlanner<'_> {
     }
 
     fn follow_block(&mut self, stage: StageId, form: u32, value: u32) -> Option<Arrival> {
-        let (Goal::Classes(tie_break), Stage::Block(block, at)) =
+        let (Goal::Classes(canonical), Stage::Block(block, at)) =
             (self.goal, self.plan.stage(stage))
         else {
             return None;
         };
-        let TiedBlock { deductions, turns, tied } = self.blocks[&(stage - at)].clone();
+        let TiedBlock { deductions, depths, stabiliser } = self.blocks[&(stage - at)].clone();
         let mut answers = vec![value; at + 1];
         let mut earlier = form;
         for answer in answers[..*at].iter_mut().rev() {
             (earlier, *answer) = self.forms[earlier as usize];
         }
-        let tied = tie_break.still_tied(&tied, &turns, &answers)?;
+        let stabiliser = canonical.stabiliser(&stabiliser, &depths, &answers)?;
         if answers.len() < block.sites.len() {
             self.forms.push((form, value));
             return Some(Arrival { stage: stage + 1, header: vec![self.forms.len() as u32 - 1] });
         }
         let mut decided = block.decided.clone();
         decided.extend(block.sites.iter().copied());
-        Some(self.continuation(tie_break, &deductions, decided, tied.into()))
+        Some(self.continuation(canonical, &deductions, decided, stabiliser.into()))
     }
 
     fn is_of_classes(&self) -> bool {
@@ -194,33 +199,38 @@ impl<'a> OrderPlanner<'a> {
         }
     }
 
-    fn open(&mut self, settled: Settled) -> Result<Branch> {
-        let Settled { deductions, tied, asked, .. } = &settled;
+    fn open(&mut self, settled: BranchState) -> Result<Branch> {
+        let BranchState { deductions, stabiliser, asked, .. } = &settled;
         let (problem, domains) = (self.plan.problem, deductions.domains.clone());
-        if let Goal::Classes(tie_break) = self.goal
-            && (tie_break.is_site_by_site
-                || tie_break.next_block(tied, deductions, &domains.known).is_some())
+        if let Goal::Classes(canonical) = self.goal
+            && (canonical.is_site_by_site
+                || canonical.next_block(stabiliser, deductions, &domains.known).is_some())
         {
-            let openers = &tie_break.questions[..tie_break.openers];
-            if let Some(turn) = openers.iter().position(|question| !asked.contains(question)) {
-                let block = OpenBlock { turns: tie_break.block(tied, turn), answers: Vec::new() };
-                return Ok(self.add_fork(settled, openers[turn], Some(block)));
+            let prefix = &canonical.questions[..canonical.prefix];
+            if let Some(depth) = prefix.iter().position(|question| !asked.contains(question)) {
+                let block =
+                    OpenBlock { depths: canonical.block(stabiliser, depth), answers: Vec::new() };
+                return Ok(self.add_fork(settled, prefix[depth], Some(block)));
             }
             self.bytes += deductions.bytes();
             let deductions = Rc::new(settled.deductions);
-            let target =
-                self.continuation(tie_break, &deductions, domains.known.clone(), settled.tied);
+            let target = self.continuation(
+                canonical,
+                &deductions,
+                domains.known.clone(),
+                settled.stabiliser,
+            );
             return Ok(Branch { domains, target });
         }
-        let router = Router { problem, deductions, decided: &domains.known };
-        let forker = Forker { problem, strategy: self.strategy, budget: self.budget };
+        let router = RouteChooser { problem, deductions, decided: &domains.known };
+        let chooser = ForkChooser { problem, strategy: self.strategy, budget: self.budget };
         let route = match self.goal {
             Goal::Lex => router.site_by_site(0..problem.sites.len()),
-            _ => match forker.choose(deductions, settled.branches)? {
+            _ => match chooser.choose(deductions, settled.branches)? {
                 Choice::Route(route) => route,
                 Choice::Fork(question) => {
                     return Ok(self.add_fork(
-                        Settled { tied: [0].into(), ..settled },
+                        BranchState { stabiliser: [0].into(), ..settled },
                         question,
                         None,
                     ));
@@ -233,7 +243,7 @@ impl<'a> OrderPlanner<'a> {
 
     fn add_fork(
         &mut self,
-        before: Settled,
+        before: BranchState,
         question: Question,
         block: Option<OpenBlock>,
     ) -> Branch {
@@ -251,26 +261,29 @@ impl<'a> OrderPlanner<'a> {
 
     fn continuation(
         &mut self,
-        tie_break: &TieBreak,
+        canonical: &CanonicalOrder,
         deductions: &Rc<Deductions>,
         decided: FixedBitSet,
-        tied: Subgroup,
+        stabiliser: Subgroup,
     ) -> Arrival {
-        let (subgroup, is_new) = self.subgroups.insert_full(tied);
-        let tied = self.subgroups[subgroup].clone();
-        self.bytes += if is_new { size_of_val(&*tied) } else { 0 };
+        let (subgroup, is_new) = self.subgroups.insert_full(stabiliser);
+        let stabiliser = self.subgroups[subgroup].clone();
+        self.bytes += if is_new { size_of_val(&*stabiliser) } else { 0 };
         // A branch with ties keeps its deductions alive in its first block, so the address is unique.
         let key = (Rc::as_ptr(deductions), decided, subgroup);
         if let Some(target) = self.continuations.get(&key) {
             return target.clone();
         }
         let decided = &key.1;
-        let target = if let Some(turns) = tie_break.next_block(&tied, deductions, decided) {
+        let target = if let Some(depths) = canonical.next_block(&stabiliser, deductions, decided) {
             let block = Rc::new(Block {
                 domains: deductions.domains.clone(),
-                sites: turns.iter().filter_map(|&turn| tie_break.questions[turn].site()).collect(),
+                sites: depths
+                    .iter()
+                    .filter_map(|&depth| canonical.questions[depth].site())
+                    .collect(),
                 decided: decided.clone(),
-                work: 1 + tied.len() / 8,
+                work: 1 + stabiliser.len() / 8,
             });
             let stage = self.plan.stages.len();
             self.plan
@@ -278,13 +291,13 @@ impl<'a> OrderPlanner<'a> {
                 .extend((0..block.sites.len()).map(|at| Stage::Block(block.clone(), at)));
             self.blocks.insert(
                 stage,
-                TiedBlock { deductions: deductions.clone(), turns: turns.into(), tied },
+                TiedBlock { deductions: deductions.clone(), depths: depths.into(), stabiliser },
             );
             Arrival { stage, header: vec![0] }
         } else {
-            let router = Router { problem: self.plan.problem, deductions, decided };
-            let in_order = tie_break.questions.iter().filter_map(|question| question.site());
-            let route = if tie_break.is_site_by_site {
+            let router = RouteChooser { problem: self.plan.problem, deductions, decided };
+            let in_order = canonical.questions.iter().filter_map(|question| question.site());
+            let route = if canonical.is_site_by_site {
                 router.site_by_site(in_order)
             } else {
                 router.choose(self.strategy)

@@ -23,12 +23,12 @@ pub struct Outline {
 impl OrderPlanner<'_> {
     pub fn outline(mut self) -> Result<Outline> {
         let mut outline = Outline::default();
-        if let Goal::Classes(tie_break) = self.goal {
+        if let Goal::Classes(canonical) = self.goal {
             outline.words.extend(
-                [tie_break.questions.len(), tie_break.openers, tie_break.is_site_by_site.into()]
+                [canonical.questions.len(), canonical.prefix, canonical.is_site_by_site.into()]
                     .map(|n| n as u64),
             );
-            tie_break.questions.iter().for_each(|&question| outline.write_question(question));
+            canonical.questions.iter().for_each(|&question| outline.write_question(question));
         }
         let mut pending = Vec::from_iter(self.root()?.map(|root| root.target.stage));
         while let Some(id) = pending.pop() {
@@ -45,15 +45,16 @@ impl OrderPlanner<'_> {
                 }
                 mut first => {
                     outline.branches += 1;
-                    if let (Stage::Block(block, _), Goal::Classes(tie_break)) = (&first, self.goal)
+                    if let (Stage::Block(block, _), Goal::Classes(canonical)) = (&first, self.goal)
                     {
                         outline.has_blocks = true;
-                        outline.hides_routes = !tie_break.is_site_by_site;
+                        outline.hides_routes = !canonical.is_site_by_site;
                         let mut decided = block.decided.clone();
                         decided.extend(block.sites.iter().copied());
                         let deductions = self.blocks[&id].deductions.clone();
-                        let untied = self.continuation(tie_break, &deductions, decided, [0].into());
-                        first = self.plan.stages[untied.stage].clone();
+                        let sole_member =
+                            self.continuation(canonical, &deductions, decided, [0].into());
+                        first = self.plan.stages[sole_member.stage].clone();
                     }
                     outline.write_route(&self.plan, &first);
                 }

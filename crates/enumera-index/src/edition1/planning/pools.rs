@@ -20,18 +20,18 @@ pub(super) fn steps(
     scan: usize,
 ) -> Vec<PlanStep> {
     let pieces = order_pieces(deductions, classes);
-    let turn = |(region, members): &Task| {
-        (region.piece.0, members.iter().map(|&class| classes.classes[class].scan_turns[scan]).min())
+    let key = |(region, members): &Task| {
+        (region.piece.0, members.iter().map(|&class| classes.classes[class].scan_keys[scan]).min())
     };
     let (side_by_side, in_turn) = pieces.split_at(together.min(pieces.len()));
     let mut tasks: Vec<Task> = (side_by_side.iter().copied().flatten())
         .flat_map(|region| region.classes.iter().map(move |&class| (region, vec![class])))
         .collect();
-    tasks.sort_by_key(turn);
+    tasks.sort_by_key(key);
     for regions in in_turn {
         let first = tasks.len();
         tasks.extend(regions.iter().map(|region| (region, region.classes.clone())));
-        tasks[first..].sort_by_key(turn);
+        tasks[first..].sort_by_key(key);
     }
     split_into_pools(deductions, classes, &tasks)
 }

@@ -38,16 +38,16 @@ impl Route {
     }
 }
 
-pub(super) struct Router<'a> {
+pub(super) struct RouteChooser<'a> {
     pub problem: &'a SiteProblem,
     pub deductions: &'a Deductions,
     pub decided: &'a FixedBitSet,
 }
 
-impl Router<'_> {
+impl RouteChooser<'_> {
     pub fn choose(&self, strategy: Strategy) -> Route {
-        if !self.problem.machines.is_empty() {
-            return self.for_machines();
+        if !self.problem.frontier_rules.is_empty() {
+            return self.for_frontier_rules();
         }
         let classes = SiteClasses::new(self.problem, self.deductions, self.decided);
         let spots: Vec<_> = self.undecided(SiteKind::is_spot).collect();
@@ -84,9 +84,9 @@ impl Router<'_> {
     }
 
     /// The cells one at a time, since machines tell them all apart, and then the cards in pools.
-    fn for_machines(&self) -> Route {
+    fn for_frontier_rules(&self) -> Route {
         let mut cells: Vec<_> = self.undecided(|kind| kind == SiteKind::Cell).collect();
-        self.sort(&mut cells, scan::for_machines(self.problem));
+        self.sort(&mut cells, scan::for_frontier_rules(self.problem));
         let mut decided = self.decided.clone();
         decided.extend(cells.iter().copied());
         let classes = SiteClasses::new(self.problem, self.deductions, &decided);
@@ -173,7 +173,7 @@ impl Router<'_> {
 
     fn sort(&self, spots: &mut [usize], scan: usize) {
         let sites = &self.problem.sites;
-        spots.sort_by_key(|&site| (sites[site].kind, sites[site].scan_turns[scan]));
+        spots.sort_by_key(|&site| (sites[site].kind, sites[site].scan_keys[scan]));
     }
 
     /// Puts sites that share a small rule side by side, the most read first: for a check rule,
@@ -212,8 +212,8 @@ impl Router<'_> {
     fn with_numbers(&self, steps: &[PlanStep]) -> Vec<Vec<PlanStep>> {
         // For each tally: how many sites and pools it has, and the last step that adds to it.
         let mut extent = vec![(0, None); self.deductions.tallies.len()];
-        for (turn, step) in steps.iter().enumerate() {
-            let mut note = |live: usize| extent[live] = (extent[live].0 + 1, Some(turn));
+        for (depth, step) in steps.iter().enumerate() {
+            let mut note = |live: usize| extent[live] = (extent[live].0 + 1, Some(depth));
             match step {
                 PlanStep::Site { site, .. } => {
                     self.deductions.readers[*site].iter().copied().for_each(note)
@@ -236,7 +236,7 @@ impl Router<'_> {
         let mut orders = Vec::from([0, 1].map(|scan| {
             let mut counts = counts.clone();
             counts
-                .sort_by_key(|&(anchor, site)| (anchor, self.problem.sites[site].scan_turns[scan]));
+                .sort_by_key(|&(anchor, site)| (anchor, self.problem.sites[site].scan_keys[scan]));
             counts
         }));
         orders.dedup();
@@ -244,9 +244,9 @@ impl Router<'_> {
             let vars = self.undecided(|kind| kind == SiteKind::Var);
             let mut woven: Vec<_> = vars.map(|site| self.site_step(site)).collect();
             let mut counts = counts.into_iter().peekable();
-            for turn in 0..=steps.len() {
-                woven.extend(steps.get(turn).cloned());
-                while let Some((_, site)) = counts.next_if(|count| count.0 == turn) {
+            for depth in 0..=steps.len() {
+                woven.extend(steps.get(depth).cloned());
+                while let Some((_, site)) = counts.next_if(|count| count.0 == depth) {
                     woven.push(self.site_step(site));
                 }
             }

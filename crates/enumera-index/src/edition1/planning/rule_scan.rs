@@ -5,9 +5,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limit::{Condition, Limit};
-use crate::edition1::lowering::bounds::Bounds;
-use crate::problem::formula::{Formula, FormulaNode, INFINITY, Int, TallyId};
-use crate::problem::{Origin, SiteProblem, Values};
+use crate::problem::{
+    Bounds, Formula, FormulaNode, INFINITY, Int, Origin, SiteProblem, TallyId, Values,
+};
 
 /// One of the independent conditions that the rules have come apart into.
 #[derive(Clone, Debug)]

@@ -1,36 +1,31 @@
 //! The scan in which a problem's machines remember least.
 
-use crate::problem::machine::Machine;
-use crate::problem::{SiteKind, SiteProblem};
+use crate::edition1::anchors::{scan_depths, span};
+use crate::problem::{FrontierRule, SiteKind, SiteProblem};
 
 /// That in which the cells that a machine ties together lie closest, in sum.
-pub(super) fn for_machines(problem: &SiteProblem) -> usize {
+pub(super) fn for_frontier_rules(problem: &SiteProblem) -> usize {
     let distances = |&scan: &usize| {
-        let mut cells = Vec::from_iter(problem.spots(SiteKind::Cell));
-        cells.sort_by_key(|&cell| problem.sites[cell].scan_turns[scan]);
-        let mut turns = vec![0; cells.len()];
-        cells.into_iter().enumerate().for_each(|(turn, cell)| turns[cell] = turn);
-        problem.machines.iter().map(|machine| distance(machine, scan, &turns)).max()
+        let cells = problem.spots(SiteKind::Cell).len();
+        let depths = scan_depths(cells, |cell| problem.sites[cell].scan_keys[scan]);
+        problem.frontier_rules.iter().map(|frontier| distance(frontier, scan, &depths)).max()
     };
     (0..2).min_by_key(distances).unwrap_or(0)
 }
 
-fn distance(machine: &Machine, scan: usize, turns: &[usize]) -> usize {
-    match machine {
-        Machine::Tiling(tiling) if tiling.scan == scan => 0,
-        Machine::Tiling(_) => usize::MAX,
-        Machine::Listing(_) => 0,
-        Machine::Assembly(assembly) => {
-            let spans = assembly.placements.iter().filter_map(|placement| {
-                let turns = placement.iter().map(|part| turns[part.0]);
-                Some(turns.clone().max()? - turns.min()?)
-            });
-            spans.sum()
+fn distance(frontier: &FrontierRule, scan: usize, depths: &[usize]) -> usize {
+    match frontier {
+        FrontierRule::Tiling(tiling) if tiling.scan == scan => 0,
+        FrontierRule::Tiling(_) => usize::MAX,
+        FrontierRule::Listing(_) => 0,
+        FrontierRule::Assembly(assembly) => {
+            assembly.placements.iter().map(|placement| span(placement, depths)).sum()
         }
-        Machine::Network(network) => {
-            let waits = network.nodes.iter().filter_map(|node| {
-                let last = node.links.iter().map(|&other| turns[network.nodes[other].site]).max();
-                last?.checked_sub(turns[node.site])
+        FrontierRule::Connectivity(connectivity) => {
+            let waits = connectivity.nodes.iter().filter_map(|node| {
+                let last =
+                    node.links.iter().map(|&other| depths[connectivity.nodes[other].site]).max();
+                last?.checked_sub(depths[node.site])
             });
             waits.sum()
         }

@@ -5,8 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::deductions::Deductions;
-use crate::problem::formula::Int;
-use crate::problem::{SiteKind, SiteProblem};
+use crate::problem::{Int, SiteKind, SiteProblem};
 
 pub(super) struct SiteClasses {
     pub classes: Vec<Class>,
@@ -21,7 +20,7 @@ pub(super) struct Class {
     pub undecided: Vec<usize>,
     pub must_fill: bool,
     /// Its first turn in each scan.
-    pub scan_turns: [usize; 2],
+    pub scan_keys: [usize; 2],
 }
 
 /// A piece on the board, or a pile among the cards.
@@ -85,12 +84,12 @@ impl SiteClasses {
                 continue;
             }
             own_regions.iter().for_each(|&region| regions[region].classes.push(classes.len()));
-            let first_turn =
-                |scan: usize| sites.iter().map(|&s| problem.sites[s].scan_turns[scan]).min();
-            let scan_turns = [0, 1].map(|scan| first_turn(scan).unwrap_or(0));
+            let first_key =
+                |scan: usize| sites.iter().map(|&s| problem.sites[s].scan_keys[scan]).min();
+            let scan_keys = [0, 1].map(|scan| first_key(scan).unwrap_or(0));
             let mut mask = FixedBitSet::with_capacity(spots);
             mask.extend(sites);
-            classes.push(Class { sites: mask, undecided, must_fill, scan_turns });
+            classes.push(Class { sites: mask, undecided, must_fill, scan_keys });
         }
         regions.retain(|region| !region.classes.is_empty());
         regions.sort_by_key(|region| (region.piece, region.classes[0]));

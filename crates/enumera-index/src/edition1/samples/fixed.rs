@@ -3,16 +3,13 @@
 //! Such a position is settled by the first site of each cycle, so each cycle becomes one site
 //! that weighs as much as all of its own. Cycles that are alike then form pools as cells do.
 
-use super::fixed_machines::on_cycles;
-use crate::Result;
-use crate::base::budget::Budget;
+use super::fixed_frontier::on_cycles;
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
-use crate::edition1::lowering::tallies::TallyDraft;
-use crate::problem::action::Action;
-use crate::problem::encoding::Encoding;
-use crate::problem::formula::{Formula, FormulaNode};
-use crate::problem::{Requirement, Site, SiteProblem};
+use crate::problem::{
+    Action, Encoding, Formula, FormulaNode, Requirement, Site, SiteProblem, TallyDraft,
+};
+use crate::{Budget, Result};
 
 #[derive(Default)]
 pub struct Fixed {
@@ -33,7 +30,7 @@ impl Fixed {
     ) -> Result<(Self, SiteProblem)> {
         // The identity fixes every position, and shapes have far fewer states at their anchors.
         if member == 0 && input.schema.has_shapes() {
-            let encoding = Encoding::new(input, true, &[]);
+            let encoding = input.encoding();
             let problem = lower(input, &encoding, budget)?;
             return Ok((Self { anchored: Some(encoding), ..Self::default() }, problem));
         }
@@ -82,9 +79,9 @@ impl Fixed {
                 draft.add(*cycle, values.iter().map(|&value| weights[value as usize]));
             }
             problem.finish(draft)
-        } else if let FormulaNode::Machine(state) = node {
-            let machine = &whole.machines[state.machine as usize];
-            problem.machine(on_cycles(machine, &self.followers, &problem.sites))
+        } else if let FormulaNode::Frontier(state) = node {
+            let frontier = &whole.frontier_rules[state.frontier as usize];
+            problem.frontier(on_cycles(frontier, &self.followers, &problem.sites))
         } else {
             let mut parts = Vec::new();
             for part in node.parts() {

@@ -11,17 +11,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::base::budget::Budget;
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
+use crate::edition1::sites::{Cards, encoding_with};
 use crate::model::schema::Slot;
 use crate::model::weights::{Lot, Weights};
-use crate::problem::anchors::Anchors;
-use crate::problem::encoding::{DIGIT_BITS, Encoding, Holder, NumberSites};
-use crate::problem::formula::{INFINITY, Int};
-use crate::problem::tally::TallyParts;
-use crate::problem::{Origin, Requirement, Site, SiteKind, SiteProblem};
-use crate::{Error, Result};
+use crate::problem::{
+    Anchors, DIGIT_BITS, Encoding, Holder, INFINITY, Int, NumberSites, Origin, Requirement, Site,
+    SiteKind, SiteProblem, TallyParts,
+};
+use crate::{Budget, Error, Result};
 
 /// The largest pool. The smallest lots have their copies told apart first.
 const MOST_LABELS: i64 = 1024;
@@ -47,6 +46,21 @@ pub enum SiteRole {
     InPlay,
 }
 
+impl SiteRole {
+    #[inline(always)]
+    pub(crate) fn add_to(&self, row: &mut [i64], value: u32) {
+        match *self {
+            Self::Copy(ref columns) => {
+                columns[value as usize].inspect(|&column| row[column as usize] += 1);
+            }
+            Self::Number { column, unit } => {
+                row[column] = row[column].wrapping_add(unit.wrapping_mul(value.into()))
+            }
+            Self::InPlay => {}
+        }
+    }
+}
+
 struct Labeller<'a> {
     input: &'a Input<'a>,
     encoding: &'a Encoding,
@@ -60,12 +74,17 @@ struct Labeller<'a> {
 
 impl Labelled {
     pub fn new(input: &Input, weights: &Weights, budget: &Budget) -> Result<Self> {
-        let encoding = Encoding::new(input, false, &[]);
+        let encoding = encoding_with(input, Cards::AsCounts, &[]);
         let plain = lower(input, &encoding, budget)?;
         let (formulas, rules) = (plain.formulas.clone(), plain.rules.clone());
-        let (machines, machine_bytes) = (plain.machines.clone(), plain.machine_bytes);
-        let problem =
-            SiteProblem { formulas, rules, machines, machine_bytes, ..SiteProblem::default() };
+        let (frontier_rules, frontier_bytes) = (plain.frontier_rules.clone(), plain.frontier_bytes);
+        let problem = SiteProblem {
+            formulas,
+            rules,
+            frontier_rules,
+            frontier_bytes,
+            ..SiteProblem::default()
+        };
         let (anchors, scale) = (encoding.anchors.clone(), (1u32.into(), 1u32.into()));
         let made = Labelled { problem, anchors, roles: Vec::new(), scale };
         let mut labeller = Labeller {
@@ -204,7 +223,7 @@ impl Labeller<'_> {
             kind: SiteKind::Card,
             values: may_be_out.into_iter().chain(placed).collect(),
             size: columns.len(),
-            scan_turns: piece.map_or([usize::MAX; 2], |piece| [piece, suit * pieces + piece]),
+            scan_keys: piece.map_or([usize::MAX; 2], |piece| [piece, suit * pieces + piece]),
         };
         let (role, first) = (SiteRole::Copy(columns.into()), self.made.roles.len());
         (0..lot.copies).for_each(|_| _ = self.add_site(site.clone(), role.clone()));
@@ -214,17 +233,17 @@ impl Labeller<'_> {
     /// With t copies in play the factor is n! / (n - t)!, or t! for dice, over k! for each count.
     /// Gives the site of t, where that can change the factor.
     fn add_counts(&mut self, lot: &Lot) -> Result<Option<usize>> {
-        let (schema, mut room, mut last_turn) = (&self.input.schema, self.cells_for(lot) as i64, 0);
+        let (schema, mut room, mut last_key) = (&self.input.schema, self.cells_for(lot) as i64, 0);
         for &slot in &lot.slots {
             let most = self.input.hints.slot_limits[slot];
             let mut ways = self.products(most, |done| most - done)?;
             ways.reverse();
             self.made.scale.1 *= &ways[0];
             let Slot { pile, piece } = schema.slots[slot];
-            let turns = [slot, piece * schema.piles.len() + pile];
-            last_turn = last_turn.max(turns[1]);
+            let keys = [slot, piece * schema.piles.len() + pile];
+            last_key = last_key.max(keys[1]);
             let column = self.column(slot);
-            let site = self.add_weighted(ways, turns, SiteRole::Number { column, unit: 1 });
+            let site = self.add_weighted(ways, keys, SiteRole::Number { column, unit: 1 });
             self.counts.push((site, column));
             room += most;
         }
@@ -235,11 +254,11 @@ impl Labeller<'_> {
             self.made.scale.0 *= ways.swap_remove(most as usize);
             return Ok(None);
         }
-        let turns = match lot.slots.last() {
+        let keys = match lot.slots.last() {
             Some(&slot) if lot.is_dice() => [slot, usize::MAX],
-            _ => [usize::MAX, last_turn],
+            _ => [usize::MAX, last_key],
         };
-        Ok(Some(self.add_weighted(ways, turns, SiteRole::InPlay)))
+        Ok(Some(self.add_weighted(ways, keys, SiteRole::InPlay)))
     }
 
     /// The products of the first 0 to `most` factors.
@@ -263,14 +282,9 @@ impl Labeller<'_> {
         Ok(products)
     }
 
-    fn add_weighted(
-        &mut self,
-        ways: Vec<BigUint>,
-        scan_turns: [usize; 2],
-        role: SiteRole,
-    ) -> usize {
+    fn add_weighted(&mut self, ways: Vec<BigUint>, scan_keys: [usize; 2], role: SiteRole) -> usize {
         let (size, values) = (ways.len(), (0..ways.len() as u32).collect());
-        let site = self.add_site(Site { kind: SiteKind::Count, values, size, scan_turns }, role);
+        let site = self.add_site(Site { kind: SiteKind::Count, values, size, scan_keys }, role);
         self.made.problem.ways.insert(site, ways);
         site
     }

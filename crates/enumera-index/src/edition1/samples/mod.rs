@@ -1,14 +1,16 @@
 //! Which position a seed draws.
 
-pub mod fixed;
-mod fixed_machines;
-pub mod labelled;
-pub mod random;
+mod fixed;
+mod fixed_frontier;
+mod labelled;
+mod random;
 
-use crate::Result;
-use crate::base::budget::Budget;
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
+use crate::{Budget, Result};
+pub use fixed::Fixed;
+pub use labelled::{Labelled, SiteRole};
+pub use random::UniformStream;
 
 /// The first member and the size of each conjugacy class, in the order of Burnside's sum.
 pub fn conjugacy_classes(group: &Group, budget: &Budget) -> Result<Vec<(usize, u64)>> {

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::base::limbs;
 
 #[derive(Clone, Debug)]
-pub struct Dice {
+pub struct UniformStream {
     seed: u64,
     bound: BigUint,
     /// The last number in a complete round of the bound.
@@ -22,12 +22,12 @@ pub struct Dice {
 
 /// Draws consecutive numbers.
 pub struct Draws<'a> {
-    dice: &'a Dice,
+    dice: &'a UniformStream,
     number: u64,
     stream: ChaCha8Rng,
 }
 
-impl Dice {
+impl UniformStream {
     /// `bound` is at least 1.
     pub fn new(seed: u64, bound: BigUint) -> Self {
         let mut last_fair = vec![0; bound.iter_u64_digits().len() + 1];
@@ -91,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_draw_depends_on_its_number_alone() {
-        let dice = Dice::new(7, 1000u32.into());
+        let dice = UniformStream::new(7, 1000u32.into());
         for first in [0, 5, (1 << 32) - 3] {
             let mut in_turn = dice.draws(first);
             for number in first..first + 40 {
@@ -104,7 +104,7 @@ mod tests {
 
     #[test]
     fn an_unfair_number_is_drawn_again() {
-        let mut dice = Dice::new(7, 1000u32.into());
+        let mut dice = UniformStream::new(7, 1000u32.into());
         assert_eq!((limbs::to_big(&dice.last_fair) + 1u32) % 1000u32, BigUint::ZERO);
         dice.last_fair = vec![0, 1 << 62];
         let mut draws = dice.draws(0);

@@ -10,9 +10,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::digits::{Digit, regrouped, sparse_first};
 use super::{MOST_BYTES, runs};
-use crate::index::source::Unfused;
-use crate::index::ties::{MOST_SITES, Ties};
-use crate::plan::TieBreak;
+use crate::index::source::Source;
+use crate::index::stabiliser::{MOST_SITES, StabiliserTable};
+use crate::plan::CanonicalOrder;
 
 /// Members tried on keys, in all.
 const MOST_WORK: usize = 1 << 23;
@@ -47,9 +47,9 @@ pub(super) struct KeyPart {
 }
 
 struct CosetWriter<'a> {
-    source: Unfused<'a>,
-    tie_break: &'a TieBreak,
-    ties: Ties,
+    source: Source<'a>,
+    canonical: &'a CanonicalOrder,
+    stabilisers: StabiliserTable,
     /// As the walk has them, and as the reader does.
     run_digits: &'a [Digit],
     span_digits: Vec<Digit>,
@@ -59,20 +59,20 @@ struct CosetWriter<'a> {
 impl Cosets {
     /// Coset 0 is the whole group. Also gives the digits of the spans' keys.
     pub fn new(
-        source: Unfused,
-        tie_break: &TieBreak,
+        source: Source,
+        canonical: &CanonicalOrder,
         runs: &[runs::Run],
         run_digits: &[Digit],
     ) -> Option<(Self, Vec<Digit>)> {
-        let ends_orbit = |end: usize| tie_break.orbit_ends[end - 1] == end;
+        let ends_orbit = |end: usize| canonical.orbit_ends[end - 1] == end;
         let spans: Vec<_> = runs.split_inclusive(|run| ends_orbit(run.steps.end)).collect();
         let steps = |span: &[runs::Run]| span[0].steps.start..span[span.len() - 1].steps.end;
         let span_digits = regrouped(run_digits, &Vec::from_iter(spans.iter().map(|s| steps(s))))?;
-        let order = u16::try_from(tie_break.action.order()).ok()?;
+        let order = u16::try_from(canonical.action.order()).ok()?;
         let mut writer = CosetWriter {
             source,
-            tie_break,
-            ties: Ties::new(tie_break, source.encoding)?,
+            canonical,
+            stabilisers: StabiliserTable::new(canonical, source.encoding)?,
             run_digits,
             span_digits,
             cosets: IndexSet::from_iter([Vec::from_iter(0..order)]),
@@ -81,12 +81,12 @@ impl Cosets {
         let (mut table_of_span, mut parts) = (Vec::new(), Vec::new());
         let (mut reached, mut work_left, mut room_left) = (vec![0], MOST_WORK, MOST_BYTES / 2);
         for (span, &runs) in spans.iter().enumerate() {
-            let (mut shift, mut layout) = (0, Vec::new());
+            let (mut shift, mut fields) = (0, Vec::new());
             for run in runs {
                 let numbers = sparse_first(&run_digits[run.steps.clone()]);
                 let bits = numbers.len().next_power_of_two().ilog2();
                 parts.push(KeyPart { span, shift, mask: (1 << bits) - 1 });
-                layout.push((run.steps.clone(), numbers, shift));
+                fields.push((run.steps.clone(), numbers, shift));
                 shift = Some(shift + bits).filter(|&bits| bits <= KEY_BITS)?;
             }
             let entry = tables.entry(writer.signature(steps(runs))?);
@@ -101,7 +101,7 @@ impl Cosets {
                 if table.successors[coset].is_empty() {
                     work_left = work_left.checked_sub(table.keys * writer.cosets[coset].len())?;
                     let row = &mut table.moves[coset * table.keys..][..table.keys];
-                    table.successors[coset] = writer.fill(coset, steps(runs), &layout, row)?;
+                    table.successors[coset] = writer.fill(coset, steps(runs), &fields, row)?;
                 }
             }
             let after = reached.iter().flat_map(|&coset| &table.successors[coset]);
@@ -138,19 +138,19 @@ impl Cosets {
 impl CosetWriter<'_> {
     /// All that a span's table depends on.
     fn signature(&self, steps: Range<usize>) -> Option<Vec<u32>> {
-        let Self { source, tie_break, run_digits, .. } = self;
+        let Self { source, canonical, run_digits, .. } = self;
         let mut signature = Vec::new();
         for (question, digit) in
-            tie_break.questions[steps.clone()].iter().zip(&run_digits[steps.clone()])
+            canonical.questions[steps.clone()].iter().zip(&run_digits[steps.clone()])
         {
             signature.extend([digit.radix, digit.stride.into()]);
             let Some(site) = question.site() else { continue };
-            for member in 0..tie_break.action.order() as u32 {
-                let target = tie_break.turn(tie_break.action.target(member, site));
+            for member in 0..canonical.action.order() as u32 {
+                let target = canonical.depth(canonical.action.target(member, site));
                 signature.push((target - steps.start) as u32);
                 for value in (0..digit.radix).map(|digit| source.value_of(site, digit)) {
                     signature.push(
-                        source.digit_of(site, tie_break.action.renamed(member, site, value))?,
+                        source.digit_of(site, canonical.action.renamed(member, site, value))?,
                     );
                 }
             }
@@ -158,18 +158,18 @@ impl CosetWriter<'_> {
         Some(signature)
     }
 
-    /// Writes a coset's entry for each key, and gives the cosets that they lead to. `layout` has
+    /// Writes a coset's entry for each key, and gives the cosets that they lead to. `fields` has
     /// each run's steps, the numbers of its keys, and their shift.
     fn fill(
         &mut self,
         coset: usize,
         steps: Range<usize>,
-        layout: &[(Range<usize>, Vec<u16>, u32)],
+        fields: &[(Range<usize>, Vec<u16>, u32)],
         row: &mut [u32],
     ) -> Option<Vec<usize>> {
-        let sites = self.tie_break.questions[steps.clone()].iter().filter_map(|q| q.site());
+        let sites = self.canonical.sites_in(steps.clone());
         let sites: Vec<_> = sites.zip(&self.span_digits[steps.clone()]).collect();
-        let orbits: Vec<_> = self.tie_break.orbits_in(steps.clone()).collect();
+        let orbits: Vec<_> = self.canonical.orbits_in(steps.clone()).collect();
         let (members, mut values) = (self.cosets[coset].clone(), [0; MOST_SITES]);
         let (mut best, mut successors) = (members.clone(), Vec::new());
         let mut odometer = vec![0; sites.len()];
@@ -178,17 +178,22 @@ impl CosetWriter<'_> {
             let (mut tied, mut step, mut run, mut key) = (best.len(), steps.start, 0, 0);
             for orbit in &orbits {
                 let site = sites[orbit.start - steps.start].0;
-                tied = self.ties.narrow(&mut best[..tied], orbit.clone(), &values, |least, _| {
-                    let digit = self.source.digit_of(site, least.into()).unwrap_or(0);
-                    key += digit as usize * usize::from(self.run_digits[step].stride);
-                    step += 1;
-                    let (steps, numbers, shift) = &layout[run];
-                    if step == steps.end {
-                        *entry |= u32::from(numbers[key]) << shift;
-                        (run, key) = (run + 1, 0);
-                    }
-                    true
-                });
+                tied = self.stabilisers.narrow(
+                    &mut best[..tied],
+                    orbit.clone(),
+                    &values,
+                    |least, _| {
+                        let digit = self.source.digit_of(site, least.into()).unwrap_or(0);
+                        key += digit as usize * usize::from(self.run_digits[step].stride);
+                        step += 1;
+                        let (steps, numbers, shift) = &fields[run];
+                        if step == steps.end {
+                            *entry |= u32::from(numbers[key]) << shift;
+                            (run, key) = (run + 1, 0);
+                        }
+                        true
+                    },
+                );
             }
             let known = self.cosets.get_index_of(&best[..tied]);
             let next = known.unwrap_or_else(|| self.cosets.insert_full(best[..tied].into()).0);

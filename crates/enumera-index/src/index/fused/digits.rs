@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{TOO_MANY_PATHS, runs};
-use crate::index::source::{Hindrance, Unfused, require};
-use crate::index::{Operation, TableNode};
+use crate::Result;
+use crate::index::nodes::{Operation, TableNode};
+use crate::index::source::{Source, Unsupported, require};
 
 pub(super) const MOST_RUNS: usize = 16;
 const MOST_KEYS: usize = 1 << 14;
@@ -12,7 +13,7 @@ const PATHS_PER_RUN: usize = 1 << 13;
 /// With long orbits most paths are of ties, which are rare and so take no room in a cache.
 const PATHS_PER_RUN_WITH_TIES: usize = 1 << 15;
 
-pub(super) const BRANCHES_DIFFER: Hindrance = "the branches take different steps";
+pub(super) const BRANCHES_DIFFER: Unsupported = "the branches take different steps";
 
 /// A step, as a digit of a key.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,16 +25,16 @@ pub(super) struct Digit {
 }
 
 /// The runs of the diagram, and its steps in order.
-pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Hindrance> {
-    let Unfused { tables, encoding, tie_break, .. } = source;
+pub(super) fn digits(source: Source) -> Result<(Vec<runs::Run>, Vec<Digit>), Unsupported> {
+    let Source { tables, encoding, canonical, .. } = source;
     let (mut node, mut steps) = (tables.node(source.root), Vec::<TableNode>::new());
     while !matches!(node.action, Operation::End) {
         steps.push(node);
         node = tables.node(node.child(0));
     }
-    if let Some(tie_break) = tie_break {
-        require(tie_break.is_site_by_site, "the plan of classes is not site by site")?;
-        steps.sort_by_key(|node| node.site().map(|site| tie_break.turn(site)));
+    if let Some(canonical) = canonical {
+        require(canonical.is_site_by_site, "the plan of classes is not site by site")?;
+        steps.sort_by_key(|node| node.site().map(|site| canonical.depth(site)));
     }
     let has_pools = source.has_pools();
     let digit = |node: &TableNode| {
@@ -49,13 +50,13 @@ pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Hi
     let mut digits: Vec<_> =
         steps.iter().map(digit).collect::<Option<_>>().ok_or(BRANCHES_DIFFER)?;
     let has_long_orbit =
-        tie_break.is_some_and(|own| own.orbits().iter().any(|sites| sites.len() > 2));
+        canonical.is_some_and(|own| own.orbits().iter().any(|sites| sites.len() > 2));
     let paths = if has_long_orbit { PATHS_PER_RUN_WITH_TIES } else { PATHS_PER_RUN };
     let runs = runs::cut(source, paths, |steps| {
         let mut radices = digits.get(steps.clone())?.iter().map(|digit| digit.radix as usize);
         radices.try_fold(1, |keys, radix| Some(keys * radix).filter(|&keys| keys <= MOST_KEYS))?;
         // A run is whole orbits, or a part of one.
-        let Some(ends) = tie_break.map(|tie_break| &tie_break.orbit_ends) else {
+        let Some(ends) = canonical.map(|canonical| &canonical.orbit_ends) else {
             return Some(true);
         };
         let is_whole = |step: usize| step == 0 || ends[step - 1] == step;
@@ -66,7 +67,7 @@ pub(super) fn digits(source: Unfused) -> Result<(Vec<runs::Run>, Vec<Digit>), Hi
     });
     let runs = runs.ok_or(TOO_MANY_PATHS)?;
     require(runs.last().map(|run| run.steps.end) == Some(digits.len()), BRANCHES_DIFFER)?;
-    require(tie_break.is_some() || runs.len() <= MOST_RUNS, TOO_MANY_PATHS)?;
+    require(canonical.is_some() || runs.len() <= MOST_RUNS, TOO_MANY_PATHS)?;
     for (number, run) in runs.iter().enumerate() {
         let mut order: Vec<_> = run.steps.clone().collect();
         if has_pools {
@@ -102,24 +103,6 @@ pub(super) fn sparse_first(digits: &[Digit]) -> Vec<u16> {
     let mut numbers = vec![0; keys.len()];
     keys.into_iter().zip(0..).for_each(|(key, number)| numbers[key as usize] = number);
     numbers
-}
-
-impl Unfused<'_> {
-    /// A value as a digit. A cell's digit counts only the pieces that may stand on the board.
-    pub(super) fn digit_of(self, site: usize, value: u32) -> Option<u32> {
-        if site >= self.encoding.cells || value == 0 {
-            return Some(value);
-        }
-        self.words.boards.binary_search(&value).ok().map(|board| board as u32 + 1)
-    }
-
-    pub(super) fn value_of(self, site: usize, digit: u32) -> u32 {
-        if site >= self.encoding.cells || digit == 0 {
-            digit
-        } else {
-            self.words.boards[digit as usize - 1]
-        }
-    }
 }
 
 impl Digit {

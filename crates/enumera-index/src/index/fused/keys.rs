@@ -3,10 +3,10 @@
 //! This needs every path to take the same steps, so that the labels do not depend on the path.
 
 use super::digits::{Digit, MOST_RUNS};
-use crate::base::integer::Word;
-use crate::index::Operation;
-use crate::index::cpu::Bits;
-use crate::index::source::Unfused;
+use crate::Word;
+use crate::base::cpu::Bits;
+use crate::index::nodes::Operation;
+use crate::index::source::Source;
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
 
@@ -88,8 +88,8 @@ impl Spots {
 }
 
 impl Reader {
-    pub fn new(source: Unfused, digits: &[Digit]) -> Option<Self> {
-        let Unfused { tables, encoding, words, .. } = source;
+    pub fn new(source: Source, digits: &[Digit]) -> Option<Self> {
+        let Source { tables, encoding, words, .. } = source;
         let spots = |word| {
             let rivals = if word == words.boards.len() { 0 } else { u64::MAX };
             Spots {
@@ -139,8 +139,8 @@ impl Reader {
         self.asked_spots == 0 && self.spots.iter().all(|spots| spots.asked == 0)
     }
 
-    fn add_site(&mut self, source: Unfused, site: usize, digit: Digit) {
-        let Unfused { encoding, words, .. } = source;
+    fn add_site(&mut self, source: Source, site: usize, digit: Digit) {
+        let Source { encoding, words, .. } = source;
         let values = &encoding.sites[site].values;
         for &value in values.iter() {
             let Some((word, bit)) = words.spelling(encoding, site, value) else { continue };

@@ -15,20 +15,21 @@ mod unranker;
 mod unranker_tables;
 mod walk;
 
-use super::source::{Hindrance, Unfused, require};
-pub(super) use ranker::Ranker;
+use super::source::{Source, Unsupported, require};
+use crate::Result;
+pub use ranker::Ranker;
 #[cfg(target_arch = "x86_64")]
-pub(super) use small_board::SmallBoard;
-pub(super) use unranker::Unranker;
+pub use small_board::{GROUP, SmallBoard, group_starts, narrowed, pick};
+pub use unranker::Unranker;
 #[cfg(target_arch = "x86_64")]
-pub(super) use walk::Walk;
+pub use walk::Walk;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 64 << 20;
 
-const TOO_MANY_PATHS: Hindrance = "the diagram has too many paths";
+const TOO_MANY_PATHS: Unsupported = "the diagram has too many paths";
 
-fn check_width(source: Unfused) -> Result<(), Hindrance> {
+fn check_width(source: Source) -> Result<(), Unsupported> {
     let fits = source.words.bits <= 64 && (!source.has_pools() || source.tables.spots <= 64);
     require(fits, "there are more than 64 cells and cards")
 }

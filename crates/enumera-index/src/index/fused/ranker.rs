@@ -7,18 +7,17 @@ use super::keys::{Keys, Reader};
 #[cfg(target_arch = "x86_64")]
 use super::small_board::SmallBoard;
 use super::walk::Walk;
-use crate::base::integer::Word;
-use crate::index::Cpu;
-use crate::index::cpu::{Bits, Job};
-use crate::index::finding::Finding;
-use crate::index::source::{Hindrance, Unfused};
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::{Source, Unsupported};
 use crate::index::subsets::Subsets;
+use crate::{Result, Word};
 
 /// How many positions walk side by side, so that their lookups overlap.
 const LANES: usize = 16;
 
 #[derive(Debug)]
-pub(in crate::index) struct Ranker {
+pub struct Ranker {
     width: usize,
     runs: usize,
     reader: Reader,
@@ -31,11 +30,11 @@ pub(in crate::index) struct Ranker {
 }
 
 impl Ranker {
-    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
+    pub fn new(source: Source) -> Result<Self, Unsupported> {
         check_width(source)?;
         let (runs, digits) = digits(source)?;
-        let (cosets, read_digits) = match source.tie_break {
-            Some(tie_break) => Cosets::new(source, tie_break, &runs, &digits)
+        let (cosets, read_digits) = match source.canonical {
+            Some(canonical) => Cosets::new(source, canonical, &runs, &digits)
                 .map(|(cosets, digits)| (Some(cosets), digits))
                 .ok_or("the group has too many cosets or orbits")?,
             None => (None, digits.clone()),
@@ -69,28 +68,37 @@ impl Ranker {
     }
 
     #[inline]
-    pub fn find<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
+    pub fn find<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
         #[cfg(target_arch = "x86_64")]
         if let Some(board) = &self.small_board {
             return board.find(&self.walk, words, found);
         }
-        self.cpu.run(Rank { ranker: self, words, found })
+        with_bits!(self.cpu, |bits| {
+            let (batches, rest) = found.as_chunks_mut::<LANES>();
+            let mut words = words;
+            for batch in batches {
+                self.descend(bits, words, batch);
+                words = &words[LANES * self.width..];
+            }
+            for (found, words) in rest.iter_mut().zip(words.chunks_exact(self.width)) {
+                *found = self.find_one(words);
+            }
+        })
     }
 
     #[inline]
-    pub fn find_one<W: Word, F: Finding>(&self, words: &[W]) -> F {
+    pub fn find_one<W: Word, F: RankResult>(&self, words: &[W]) -> F {
         #[cfg(target_arch = "x86_64")]
         if let Some(board) = &self.small_board {
-            let index = board.rank_one(&self.walk, words);
-            return index.map_or(F::OUTSIDE, |index| F::new(index, || (0, 1)));
+            return F::of(board.rank_one(&self.walk, words), || (0, 1));
         }
         let mut found = [F::OUTSIDE];
-        self.cpu.run(RankOne { ranker: self, words, found: &mut found });
+        with_bits!(self.cpu, |bits| self.descend(bits, words, &mut found));
         found[0]
     }
 
     #[inline(always)]
-    fn descend<const N: usize, W: Word, F: Finding, B: Bits>(
+    fn descend<const N: usize, W: Word, F: RankResult, B: Bits>(
         &self,
         bits: B,
         words: &[W],
@@ -159,43 +167,5 @@ impl Ranker {
             let member = F::new(walkers[lane].index, class);
             found[lane] = std::hint::select_unpredictable(strays[lane] == 0, member, F::OUTSIDE);
         }
-    }
-}
-
-struct Rank<'a, W, F> {
-    ranker: &'a Ranker,
-    words: &'a [W],
-    found: &'a mut [F],
-}
-
-impl<W: Word, F: Finding> Job for Rank<'_, W, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { ranker, mut words, found } = self;
-        let (batches, rest) = found.as_chunks_mut::<LANES>();
-        for batch in batches {
-            ranker.descend(bits, words, batch);
-            words = &words[LANES * ranker.width..];
-        }
-        for (found, words) in rest.iter_mut().zip(words.chunks_exact(ranker.width)) {
-            *found = ranker.find_one(words);
-        }
-    }
-}
-
-struct RankOne<'a, W, F> {
-    ranker: &'a Ranker,
-    words: &'a [W],
-    found: &'a mut [F; 1],
-}
-
-impl<W: Word, F: Finding> Job for RankOne<'_, W, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        self.ranker.descend(bits, self.words, self.found);
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::index::source::Unfused;
-use crate::index::{Address, Operation, TableNode, Tables};
+use crate::index::nodes::{Address, NodeTables, Operation, TableNode};
+use crate::index::source::Source;
 
 /// Over all runs. More would take long to list, and would not stay in any cache.
 const MOST_PATHS: usize = 1 << 19;
@@ -32,7 +32,7 @@ pub(super) struct Path<'a, 'b> {
 /// Runs as long as they can be with `paths` paths each or, where that is too much in all, with
 /// fewer. `verdict` says whether some steps may be a run, or `None` if no longer one may either.
 pub(super) fn cut(
-    source: Unfused,
+    source: Source,
     paths: usize,
     verdict: impl Fn(Range<usize>) -> Option<bool>,
 ) -> Option<Vec<Run>> {
@@ -43,7 +43,7 @@ pub(super) fn cut(
 }
 
 fn cut_within(
-    Unfused { tables, root, .. }: Unfused,
+    Source { tables, root, .. }: Source,
     paths_per_run: usize,
     verdict: impl Fn(Range<usize>) -> Option<bool>,
 ) -> Option<Vec<Run>> {
@@ -80,30 +80,28 @@ fn cut_within(
     Some(runs)
 }
 
-impl Tables {
-    /// Visits the paths of `steps` steps from `entry` in index order, until `visit` gives `None`.
-    pub(super) fn paths<'a>(
-        &'a self,
-        entry: Address,
-        steps: usize,
-        mut visit: impl FnMut(Path<'a, '_>) -> Option<()>,
-    ) -> Option<()> {
-        let mut labels = Vec::new();
-        let mut pending = vec![(0, None, entry, 0, 1)];
-        while let Some((depth, label, exit, offset, ways)) = pending.pop() {
-            labels.truncate(depth);
-            labels.extend(label);
-            let node = self.node(exit);
-            if labels.len() == steps || matches!(node.action, Operation::End) {
-                visit(Path { offset, ways, exit, labels: &labels })?;
-                continue;
-            }
-            pending.extend(node.edges().rev().map(|edge| {
-                let (label, child) = (Some((node, node.label(edge))), node.child(edge));
-                let offset = offset + ways * node.body[edge];
-                (labels.len(), label, child, offset, ways * self.ways(node, edge))
-            }));
+/// Visits the paths of `steps` steps from `entry` in index order, until `visit` gives `None`.
+pub(super) fn paths<'a>(
+    tables: &'a NodeTables,
+    entry: Address,
+    steps: usize,
+    mut visit: impl FnMut(Path<'a, '_>) -> Option<()>,
+) -> Option<()> {
+    let mut labels = Vec::new();
+    let mut pending = vec![(0, None, entry, 0, 1)];
+    while let Some((depth, label, exit, offset, ways)) = pending.pop() {
+        labels.truncate(depth);
+        labels.extend(label);
+        let node = tables.node(exit);
+        if labels.len() == steps || matches!(node.action, Operation::End) {
+            visit(Path { offset, ways, exit, labels: &labels })?;
+            continue;
         }
-        Some(())
+        pending.extend(node.edges().rev().map(|edge| {
+            let (label, child) = (Some((node, node.label(edge))), node.child(edge));
+            let offset = offset + ways * node.body[edge];
+            (labels.len(), label, child, offset, ways * tables.ways(node, edge))
+        }));
     }
+    Some(())
 }

@@ -5,22 +5,22 @@ use std::arch::x86_64::*;
 
 use super::keys::Reader;
 use super::walk::Walk;
-use crate::base::integer::Word;
-use crate::index::Cpu;
-use crate::index::finding::Finding;
+use crate::Word;
+use crate::base::cpu::Cpu;
+use crate::index::finding::RankResult;
 use crate::index::subsets::Subsets;
 
 const STEPS: usize = 16;
 const MOST_WORDS: usize = 32;
 /// The words that one load brings.
-const GROUP: usize = 8;
+pub const GROUP: usize = 8;
 const BATCH: usize = 32;
 /// Up to this many pieces, a binomial fits a byte.
 const FEW_PIECES: usize = 2;
 
 /// Exists only where the processor has AVX2 and BMI2.
 #[derive(Debug)]
-pub(in crate::index) struct SmallBoard {
+pub struct SmallBoard {
     width: usize,
     /// Where a group of words starts, and the shuffles to the pools' lanes and the numbers'.
     groups: [(usize, [__m256i; 2]); MOST_WORDS / GROUP],
@@ -36,14 +36,26 @@ pub(in crate::index) struct SmallBoard {
 
 /// A position's number among those with its labels, and those labels, four bits each.
 #[derive(Clone, Copy, Default)]
-pub(in crate::index) struct VectorKeys {
+pub struct VectorKeys {
     number: u64,
     labels: [u64; 2],
 }
 
+/// The first word of each group. No group starts less than `GROUP` words from the end.
+pub fn group_starts(width: usize) -> [usize; MOST_WORDS / GROUP] {
+    std::array::from_fn(|group| (group * GROUP).min(width.max(GROUP) - GROUP))
+}
+
+/// The lane of a byte shuffle that takes `word` from the group at `first`, or gives 0 if it is in another.
+pub fn pick(first: usize, word: usize) -> u16 {
+    match word.wrapping_sub(first) {
+        at @ ..GROUP => 0x0100 + 0x0202 * at as u16,
+        _ => 0x8080,
+    }
+}
+
 fn vector(lanes: [u16; STEPS]) -> __m256i {
-    // SAFETY: both types are 32 bytes with no invalid values.
-    unsafe { std::mem::transmute(lanes) }
+    bytemuck::cast(lanes)
 }
 
 impl SmallBoard {
@@ -71,12 +83,8 @@ impl SmallBoard {
         let of_numbers = |lane: &dyn Fn(usize) -> u16, idle: u16| {
             vector(std::array::from_fn(|at| if at < numbers.len() { lane(at) } else { idle }))
         };
-        let groups = std::array::from_fn(|group| {
-            let first = (group * GROUP).min(width.max(GROUP) - GROUP);
-            let pick = |word: usize| match word.wrapping_sub(first) {
-                at @ ..GROUP => 0x0100 + 0x0202 * at as u16,
-                _ => 0x8080,
-            };
+        let groups = group_starts(width).map(|first| {
+            let pick = |word: usize| pick(first, word);
             let pools = of_pools(&|at| pick(pools[at].word), 0x8080);
             (first, [pools, of_numbers(&|at| pick(numbers[at].0), 0x8080)])
         });
@@ -105,7 +113,7 @@ impl SmallBoard {
     }
 
     #[inline]
-    pub fn find<W: Word, F: Finding>(&self, walk: &Walk, words: &[W], found: &mut [F]) {
+    pub fn find<W: Word, F: RankResult>(&self, walk: &Walk, words: &[W], found: &mut [F]) {
         if let Some(words) = W::as_u16(words).filter(|_| self.width >= GROUP) {
             // SAFETY: `new` found the features.
             return unsafe { self.find_narrow(walk, words, self.width, found) };
@@ -142,7 +150,13 @@ impl SmallBoard {
 
     /// Reading and walking are separate loops, since each is short enough to overlap with itself.
     #[target_feature(enable = "avx2,bmi2")]
-    fn find_narrow<F: Finding>(&self, walk: &Walk, words: &[u16], stride: usize, found: &mut [F]) {
+    fn find_narrow<F: RankResult>(
+        &self,
+        walk: &Walk,
+        words: &[u16],
+        stride: usize,
+        found: &mut [F],
+    ) {
         let mut readings = [None; BATCH];
         for (first, found) in (0..).step_by(BATCH).zip(found.chunks_mut(BATCH)) {
             for (item, reading) in readings.iter_mut().enumerate().take(found.len()) {
@@ -150,7 +164,7 @@ impl SmallBoard {
             }
             for (found, &reading) in found.iter_mut().zip(&readings) {
                 let index = if let Some(keys) = reading { self.walk(walk, keys) } else { None };
-                *found = index.map_or(F::OUTSIDE, |index| F::new(index, || (0, 1)));
+                *found = F::of(index, || (0, 1));
             }
         }
     }
@@ -188,7 +202,7 @@ impl SmallBoard {
         );
 
         // A set top bit makes the shuffle give 0 for a lane's high byte.
-        let free = _mm256_add_epi16(ones(open), _mm256_set1_epi16(0x7fff));
+        let free = _mm256_add_epi16(popcount(open), _mm256_set1_epi16(0x7fff));
         let (mut own, mut ways, mut labels) = (zero, one, zero);
         let mut take_lowest = |tables: &[__m256i; 4], is_wide: bool| {
             let look_up = |low: __m256i, high: __m256i, n: __m256i| {
@@ -200,7 +214,7 @@ impl SmallBoard {
                 _mm256_or_si256(_mm256_shuffle_epi8(low, n), high)
             };
             let (is_done, less) = (_mm256_cmpeq_epi16(rest, zero), _mm256_sub_epi16(rest, one));
-            let below = ones(_mm256_and_si256(_mm256_andnot_si256(rest, less), open));
+            let below = popcount(_mm256_and_si256(_mm256_andnot_si256(rest, less), open));
             own = _mm256_add_epi16(
                 own,
                 _mm256_andnot_si256(is_done, look_up(tables[0], tables[1], below)),
@@ -248,7 +262,7 @@ fn key_masks(reader: &Reader, runs: usize) -> Option<Vec<([u64; 2], u32)>> {
 
 /// False if a word has more than 16 bits.
 #[inline]
-fn narrowed<W: Word>(words: &[W], into: &mut [u16]) -> bool {
+pub fn narrowed<W: Word>(words: &[W], into: &mut [u16]) -> bool {
     into.iter_mut().zip(words).for_each(|(into, word)| *into = word.widen() as u16);
     words.iter().fold(0, |all, word| all | word.widen()) >> 16 == 0
 }
@@ -268,7 +282,7 @@ fn earlier(lanes: __m256i) -> __m256i {
 /// The number of set bits in each lane.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn ones(lanes: __m256i) -> __m256i {
+fn popcount(lanes: __m256i) -> __m256i {
     let table =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
     let count =
@@ -297,6 +311,5 @@ fn mixed_radix(digits: __m256i, radices: __m256i) -> u64 {
 
 #[inline(always)]
 fn quarters(vector: __m256i) -> [u64; 4] {
-    // SAFETY: both types are 32 bytes with no invalid values.
-    unsafe { std::mem::transmute(vector) }
+    bytemuck::cast(vector)
 }

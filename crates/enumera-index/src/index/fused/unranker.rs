@@ -1,10 +1,10 @@
 //! Unrank by runs: a guide table finds the path, whose answers are a ready-made pattern of bits,
 //! and whose pool steps are a short list of placements.
 
-use crate::base::integer::Word;
-use crate::index::Cpu;
+use crate::Word;
+use crate::base::cpu::{Bits, Cpu, with_bits};
 use crate::index::bitboards::add;
-use crate::index::cpu::{Bits, Job};
+use crate::index::guide::GuideEntry;
 use crate::index::subsets::{LISTED_MASKS, Masks, divide, high_product};
 
 /// How many positions descend side by side, so that their lookups overlap.
@@ -13,10 +13,10 @@ pub(super) const LANES: usize = 16;
 pub(super) const TAKEN: usize = 3;
 
 #[derive(Debug)]
-pub(in crate::index) struct Unranker {
+pub struct Unranker {
     pub(super) width: usize,
     pub(super) runs: Vec<UnrankRun>,
-    pub(super) root: UnrankEntry,
+    pub(super) root: GuideEntry,
     pub(super) fields: Vec<Field>,
     pub(super) placements: Vec<UnrankPlacement>,
     pub(super) masks: Masks,
@@ -39,14 +39,10 @@ pub(super) struct UnrankRun {
     pub list_length: usize,
 }
 
-/// Where an entry's part of the guide starts, above six bits for the shift of an index.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct UnrankEntry(pub u32);
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct UnrankEdge {
     pub offset: u64,
-    pub exit: UnrankEntry,
+    pub exit: GuideEntry,
     pub pattern: u16,
     pub list: u16,
 }
@@ -92,12 +88,21 @@ impl Unranker {
     /// Each index is below the count, and `W` is wide enough.
     #[inline]
     pub fn unrank<W: Word>(&self, indices: &[u64], words: &mut [W]) {
-        self.cpu.run(Unrank { unranker: self, indices, words });
+        with_bits!(self.cpu, |bits| {
+            let (batches, rest) = indices.as_chunks::<LANES>();
+            let (words, rest_words) = words.split_at_mut(batches.len() * LANES * self.width);
+            for (batch, words) in batches.iter().zip(words.chunks_exact_mut(LANES * self.width)) {
+                self.descend(bits, *batch, words);
+            }
+            for (&index, words) in rest.iter().zip(rest_words.chunks_exact_mut(self.width)) {
+                self.unrank_one(index, words);
+            }
+        })
     }
 
     #[inline]
     pub fn unrank_one<W: Word>(&self, index: u64, words: &mut [W]) {
-        self.cpu.run(UnrankOne { unranker: self, index, words });
+        with_bits!(self.cpu, |bits| self.descend(bits, [index], words))
     }
 
     #[inline(always)]
@@ -175,8 +180,8 @@ impl Unranker {
 
 impl UnrankRun {
     #[inline(always)]
-    fn guess(&self, UnrankEntry(entry): UnrankEntry, index: u64) -> usize {
-        let edge = self.guide[(entry >> 6) as usize + (index >> (entry % 64)) as usize] as usize;
+    fn guess(&self, entry: GuideEntry, index: u64) -> usize {
+        let edge = self.guide[entry.bucket(index)] as usize;
         // One step without a branch leaves the search after it rare, and so well predicted.
         edge + usize::from(self.edges[edge + 1].offset <= index)
     }
@@ -187,43 +192,5 @@ impl UnrankRun {
             edge += 1;
         }
         &self.edges[edge]
-    }
-}
-
-struct Unrank<'a, W> {
-    unranker: &'a Unranker,
-    indices: &'a [u64],
-    words: &'a mut [W],
-}
-
-impl<W: Word> Job for Unrank<'_, W> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { unranker, indices, words } = self;
-        let (batches, rest) = indices.as_chunks::<LANES>();
-        let (words, rest_words) = words.split_at_mut(batches.len() * LANES * unranker.width);
-        for (batch, words) in batches.iter().zip(words.chunks_exact_mut(LANES * unranker.width)) {
-            unranker.descend(bits, *batch, words);
-        }
-        for (&index, words) in rest.iter().zip(rest_words.chunks_exact_mut(unranker.width)) {
-            unranker.unrank_one(index, words);
-        }
-    }
-}
-
-struct UnrankOne<'a, W> {
-    unranker: &'a Unranker,
-    index: u64,
-    words: &'a mut [W],
-}
-
-impl<W: Word> Job for UnrankOne<'_, W> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        self.unranker.descend(bits, [self.index], self.words);
     }
 }

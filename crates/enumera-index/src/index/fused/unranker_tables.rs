@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::unranker::{
-    Field, Pattern, TAKEN, UnrankEdge, UnrankEntry, UnrankPlacement, UnrankRun, Unranker,
-};
+use super::unranker::{Field, Pattern, TAKEN, UnrankEdge, UnrankPlacement, UnrankRun, Unranker};
 use super::{TOO_MANY_PATHS, check_width, runs};
-use crate::index::source::{Hindrance, Unfused};
+use crate::Result;
+use crate::index::guide::GuideEntry;
+use crate::index::nodes::{Operation, TableNode};
+use crate::index::source::{Source, Unsupported};
 use crate::index::subsets::{LISTED_MASKS, Masks};
-use crate::index::{Operation, TableNode};
 use crate::plan::Question;
 
 /// A run of this many paths still fits a processor's second cache.
@@ -21,14 +21,14 @@ const NOTHING: UnrankPlacement =
     UnrankPlacement { pool: 0, ways: 1, reciprocal: u64::MAX, pieces: 0, word: 0, first_site: 0 };
 
 struct TableWriter<'a> {
-    source: Unfused<'a>,
+    source: Source<'a>,
     has_pools: bool,
     fields: Vec<Field>,
     placements: IndexSet<UnrankPlacement, FxBuildHasher>,
 }
 
 impl Unranker {
-    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
+    pub fn new(source: Source) -> Result<Self, Unsupported> {
         check_width(source)?;
         let has_pools = source.has_pools();
         let fields = fields(source, if has_pools { TAKEN } else { TAKEN + 1 })
@@ -61,8 +61,8 @@ impl Unranker {
 }
 
 /// Finds room in the first `parts` of a pattern for all bits that an answer can set.
-fn fields(source: Unfused, parts: usize) -> Option<Vec<Field>> {
-    let Unfused { tables, encoding, words, .. } = source;
+fn fields(source: Source, parts: usize) -> Option<Vec<Field>> {
+    let Source { tables, encoding, words, .. } = source;
     let mut masks = vec![0u64; words.len()];
     let mut note = |site, value| {
         words.spelling(encoding, site, value).inspect(|&(word, bits)| masks[word] |= bits as u64);
@@ -93,15 +93,15 @@ impl TableWriter<'_> {
     fn run(
         &mut self,
         steps: &runs::Run,
-        exit: impl Fn(u32) -> UnrankEntry,
-    ) -> Option<(UnrankRun, Vec<UnrankEntry>)> {
+        exit: impl Fn(u32) -> GuideEntry,
+    ) -> Option<(UnrankRun, Vec<GuideEntry>)> {
         let tables = self.source.tables;
         let (mut run, mut entries) = (UnrankRun::default(), Vec::new());
         let mut patterns = IndexSet::<Pattern, FxBuildHasher>::default();
         let mut lists = IndexSet::<Vec<u16>, FxBuildHasher>::default();
         for &entry in &steps.entries {
             let first = run.edges.len();
-            tables.paths(entry, steps.steps.len(), |path| {
+            runs::paths(tables, entry, steps.steps.len(), |path| {
                 let (pattern, list) = self.describe(path.labels)?;
                 run.edges.push(UnrankEdge {
                     offset: path.offset,
@@ -123,7 +123,7 @@ impl TableWriter<'_> {
     }
 
     fn describe(&mut self, labels: &[(TableNode, u32)]) -> Option<(Pattern, Vec<u16>)> {
-        let Unfused { tables, encoding, words, .. } = self.source;
+        let Source { tables, encoding, words, .. } = self.source;
         let (mut pattern, mut list) = (Pattern::default(), Vec::new());
         for &(node, label) in labels {
             match node.action {
@@ -159,10 +159,10 @@ impl TableWriter<'_> {
 
 impl UnrankRun {
     /// Writes the guide to the edges from `first` on, which divide `count` indices.
-    fn close_entry(&mut self, first: usize, count: u64) -> UnrankEntry {
+    fn close_entry(&mut self, first: usize, count: u64) -> GuideEntry {
         let buckets = (BUCKETS_PER_EDGE * (self.edges.len() - first)) as u64;
-        let shift = u64::BITS - ((count - 1) / buckets).leading_zeros();
-        let entry = UnrankEntry((self.guide.len() as u32) << 6 | shift);
+        let shift = GuideEntry::shift_for(count, buckets);
+        let entry = GuideEntry::new(self.guide.len(), shift);
         self.edges.push(UnrankEdge { offset: u64::MAX, ..UnrankEdge::default() });
         let mut edge = first;
         for bucket in 0..=(count - 1) >> shift {

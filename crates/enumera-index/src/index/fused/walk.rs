@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::digits::{Digit, sparse_first};
 use super::{MOST_BYTES, runs};
-use crate::index::cpu::prefetch;
+use crate::base::cpu::prefetch;
 use crate::index::pages::on_large_pages;
-use crate::index::source::Unfused;
+use crate::index::source::Source;
 
 #[derive(Debug)]
-pub(in crate::index) struct Walk {
+pub struct Walk {
     edges: Vec<RankEdge>,
     /// Every edge's ways to place its pieces.
     factors: Vec<u64>,
@@ -34,7 +34,7 @@ const VACANT: RankEdge = RankEdge { offset: 0, exit: 0, key: u16::MAX, factor: 0
 
 /// A position on its way down.
 #[derive(Clone, Copy)]
-pub(super) struct Walker {
+pub(super) struct WalkState {
     pub index: u64,
     scale: u64,
     row: u32,
@@ -43,22 +43,22 @@ pub(super) struct Walker {
 impl Walk {
     /// `None` if some path takes other steps than `digits`, or the table would be too large.
     /// Under a symmetry the order of an orbit's sites depends on the ties, and so does a key's.
-    pub(super) fn new(source: Unfused, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
+    pub(super) fn new(source: Source, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let in_any_order = !source.has_pools();
         let mut walk = Self { edges: Vec::new(), factors: Vec::new(), root: 0 };
         let mut factors = IndexSet::from([1]);
         let mut exits = FxHashMap::default();
         for run in runs.iter().rev() {
             let digits = &digits[run.steps.clone()];
-            let numbers = source.tie_break.map(|_| sparse_first(digits));
+            let numbers = source.canonical.map(|_| sparse_first(digits));
             let mut rows = FxHashMap::default();
             for &entry in &run.entries {
                 let mut row = Vec::new();
-                source.tables.paths(entry, digits.len(), |path| {
+                runs::paths(source.tables, entry, digits.len(), |path| {
                     let mut key = (path.labels.len() == digits.len()).then_some(0)?;
                     for (step, &(node, label)) in path.labels.iter().enumerate() {
                         let own = if in_any_order { digits } else { &digits[step..=step] };
-                        let digit = match source.tie_break {
+                        let digit = match source.canonical {
                             Some(_) => &digits[step],
                             None => own.iter().find(|digit| digit.action == node.action_number)?,
                         };
@@ -105,18 +105,18 @@ impl Walk {
 
     /// `number` is the position's among those with its labels.
     #[inline(always)]
-    pub(super) fn start(&self, number: u64) -> Walker {
-        Walker { index: number, scale: 1, row: self.root }
+    pub(super) fn start(&self, number: u64) -> WalkState {
+        WalkState { index: number, scale: 1, row: self.root }
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, walker: &Walker, key: u16) {
+    pub(super) fn prefetch(&self, walker: &WalkState, key: u16) {
         prefetch(self.edges.as_ptr().wrapping_add((walker.row + u32::from(key)) as usize));
     }
 
     /// Gives 0 if the key has an edge. The arithmetic can wrap only after one that has none.
     #[inline(always)]
-    pub(super) fn step<const HAS_POOLS: bool>(&self, walker: &mut Walker, key: u16) -> u16 {
+    pub(super) fn step<const HAS_POOLS: bool>(&self, walker: &mut WalkState, key: u16) -> u16 {
         let edge = &self.edges[(walker.row + u32::from(key)) as usize];
         walker.row = edge.exit;
         if HAS_POOLS {

@@ -1,8 +1,8 @@
 //! Reads bitboards as a list of *codes*: one for each piece on a spot, and for each number.
 
-use crate::base::integer::Word;
-use crate::index::cpu::item;
-use crate::index::source::{Hindrance, Unfused, require};
+use crate::base::cpu::item;
+use crate::index::source::{Source, Unsupported, require};
+use crate::{Result, Word};
 
 /// A position has at most one code for each site, and the length of a list is a byte.
 const MOST_CODES: usize = 255;
@@ -64,8 +64,8 @@ impl CodeList {
 }
 
 impl CodeReader {
-    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
-        let Unfused { encoding, words, tie_break, .. } = source;
+    pub fn new(source: Source) -> Result<Self, Unsupported> {
+        let Source { encoding, words, canonical, .. } = source;
         let sites = &encoding.sites;
         require(sites.len() <= MOST_CODES, "there are too many cells, cards and numbers")?;
         require(sites.iter().all(|site| site.size <= 256), "a number has more than 256 values")?;
@@ -98,7 +98,7 @@ impl CodeReader {
                     continue;
                 }
                 let is_top = encoding.number_at(site).sites.start == site;
-                let is_renamed = tie_break.is_some_and(|own| {
+                let is_renamed = canonical.is_some_and(|own| {
                     (0..own.action.order() as u32).any(|m| own.action.renamed(m, site, 0) != 0)
                 });
                 numbers.push(NumberCodes {

@@ -6,16 +6,16 @@
 //! changes no index: the plain tables are its slow twin.
 
 mod codes;
-mod openers;
-mod questions;
+mod fixed_material;
+mod prefix;
+mod prefix_table;
 mod rank_tables;
 mod ranker;
+mod scripts;
 mod shortcut;
 #[cfg(target_arch = "x86_64")]
 mod small_branches;
-mod straight;
-mod survey;
-mod travel;
+mod stretches;
 mod unrank_tables;
 mod unranker;
 mod word_key;
@@ -25,21 +25,18 @@ use std::hash::Hash;
 
 use num_traits::PrimInt;
 
-use crate::base::integer::Word;
-pub(super) use ranker::SparseRanker;
-pub(super) use unranker::SparseUnranker;
+use crate::Word;
+use crate::model::words::ones;
+pub use ranker::SparseRanker;
+pub use unranker::SparseUnranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 112 << 20;
 
 /// The lanes, of `N`, that have a bit in `set`. Positions go side by side so that lookups overlap.
 #[inline(always)]
-fn lanes_of<const N: usize>(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (set != 0).then_some(set.trailing_zeros() as usize % N)?;
-        set &= set - 1;
-        Some(lane)
-    })
+fn lanes_of<const N: usize>(set: u64) -> impl Iterator<Item = usize> {
+    ones(set).map(|lane| lane % N)
 }
 
 /// A set of spots: `u64` or `u128`.

@@ -4,12 +4,13 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codes::CodeReader;
-use super::questions::BranchStart;
-use super::survey::{NodeNumber, ScriptNumber, ScriptStep, Survey};
-use super::travel::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
+use super::prefix::BranchStart;
+use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
+use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
 use super::{MOST_BYTES, SpotSet};
+use crate::Result;
 use crate::index::pages::on_large_pages;
-use crate::index::source::{Hindrance, TOO_LARGE, Unfused, require};
+use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
 
@@ -18,7 +19,7 @@ const LABELS: usize = 512;
 const UNSET: u32 = u32::MAX;
 
 struct StretchWriter<'a, M> {
-    survey: &'a Survey<'a>,
+    survey: &'a Scripts<'a>,
     reader: &'a CodeReader,
     codes_of_sites: Vec<Vec<(usize, u8)>>,
     /// For each node, where its zero edges are among the jumps, and whether they reach the end.
@@ -37,11 +38,11 @@ fn place(length: usize) -> usize {
 }
 
 pub(super) fn write_stretches<M: SpotSet>(
-    source: Unfused,
-    survey: &Survey,
+    source: Source,
+    survey: &Scripts,
     reader: &CodeReader,
     starts: &[BranchStart],
-) -> Result<StretchTables<M>, Hindrance> {
+) -> Result<StretchTables<M>, Unsupported> {
     let mut writer = StretchWriter::<M>::new(survey, reader);
     let mut jumps = writer.lay_chains()?;
     let mut bases = Vec::with_capacity(survey.len());
@@ -80,8 +81,8 @@ pub(super) fn write_stretches<M: SpotSet>(
 }
 
 /// What each member makes of each code. One that no position has stays as it is, and is refused.
-fn images(source: Unfused, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8)>]) -> Vec<u16> {
-    let Some(action) = source.tie_break.map(|own| &own.action) else {
+fn images(source: Source, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8)>]) -> Vec<u16> {
+    let Some(action) = source.canonical.map(|own| &own.action) else {
         return (0..reader.meanings.len() as u16).collect();
     };
     let image = |member: u32, (site, value): (u8, u8)| {
@@ -98,7 +99,7 @@ fn images(source: Unfused, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8
 }
 
 impl<'a, M: SpotSet> StretchWriter<'a, M> {
-    fn new(survey: &'a Survey, reader: &'a CodeReader) -> Self {
+    fn new(survey: &'a Scripts, reader: &'a CodeReader) -> Self {
         let mut codes_of_sites = vec![Vec::new(); survey.tables.sites];
         for (code, meaning) in reader.meanings.iter().enumerate() {
             meaning.inspect(|&(site, value)| codes_of_sites[site as usize].push((code, value)));
@@ -131,7 +132,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
 
     /// Lists the nodes that zero edges pass, to the end of the stretch. A node that lies on a parent's
     /// chain shares it. The first node of the next stretch is written with the number of nodes added.
-    fn lay_chains(&mut self) -> Result<Vec<u32>, Hindrance> {
+    fn lay_chains(&mut self) -> Result<Vec<u32>, Unsupported> {
         let survey = self.survey;
         let mut jumps = vec![UNSET; EXIT + 1];
         for top in (0..survey.len()).rev() {

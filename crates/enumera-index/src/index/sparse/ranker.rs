@@ -1,17 +1,16 @@
 //! Ranks positions by stretches, several side by side, unless a shortcut takes them.
 
 use super::codes::CodeReader;
-use super::openers::Openers;
+use super::prefix_table::PrefixTable;
 use super::rank_tables::write_stretches;
+use super::scripts::Scripts;
 use super::shortcut::Shortcut;
-use super::survey::Survey;
-use super::travel::{Scratchpad, StretchTables, Traveller};
+use super::stretches::{RankState, Scratchpad, StretchTables};
 use super::{SpotSet, lanes_of};
-use crate::base::integer::Word;
-use crate::index::Cpu;
-use crate::index::cpu::{Bits, Job};
-use crate::index::finding::Finding;
-use crate::index::source::{Hindrance, Unfused};
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::{Source, Unsupported};
+use crate::{Result, Word};
 
 /// The scratchpads of more would not fit the first cache.
 const LANES: usize = 16;
@@ -19,34 +18,34 @@ const LANES: usize = 16;
 const STAGE: usize = 1024;
 
 #[derive(Debug)]
-pub(in crate::index) struct SparseRanker<M> {
+pub struct SparseRanker<M> {
     width: usize,
     reader: CodeReader,
-    openers: Openers,
+    prefix: PrefixTable,
     stretches: StretchTables<M>,
     shortcut: Option<Shortcut>,
     cpu: Cpu,
 }
 
 impl<M: SpotSet> SparseRanker<M> {
-    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
-        let survey = &Survey::new::<M>(source.tables)?;
+    pub fn new(source: Source) -> Result<Self, Unsupported> {
+        let survey = &Scripts::new::<M>(source.tables)?;
         let reader = CodeReader::new(source)?;
-        let (openers, starts) = Openers::new(source, survey, &reader)?;
-        let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, survey, &openers, &starts));
+        let (prefix, starts) = PrefixTable::new(source, survey, &reader)?;
+        let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, survey, &prefix, &starts));
         Ok(Self {
             width: source.words.len(),
             stretches: write_stretches(source, survey, &reader, &starts)?,
             shortcut: shortcut.flatten(),
             reader,
-            openers,
+            prefix,
             cpu: source.tables.cpu,
         })
     }
 
     pub fn bytes(&self) -> usize {
         self.stretches.bytes()
-            + self.openers.bytes()
+            + self.prefix.bytes()
             + self.shortcut.as_ref().map_or(0, Shortcut::bytes)
     }
 
@@ -56,60 +55,64 @@ impl<M: SpotSet> SparseRanker<M> {
     }
 
     #[inline]
-    pub fn find<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
-        let Some(shortcut) = &self.shortcut else { return self.travel(words, found) };
+    pub fn find<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
+        let Some(shortcut) = &self.shortcut else { return self.find_by_stretches(words, found) };
         for (words, found) in words.chunks(STAGE * self.width).zip(found.chunks_mut(STAGE)) {
-            let left = shortcut.find(&self.openers, words, found);
+            let left = shortcut.find(&self.prefix, words, found);
             let (mut others, mut their_found) =
                 (Vec::with_capacity(left.len() * self.width), vec![F::OUTSIDE; left.len()]);
             left.iter().for_each(|item| {
                 others.extend_from_slice(&words[item * self.width..][..self.width])
             });
-            self.travel(&others, &mut their_found);
+            self.find_by_stretches(&others, &mut their_found);
             left.into_iter().zip(their_found).for_each(|(item, own)| found[item] = own);
         }
     }
 
     #[inline]
-    fn travel<W: Word, F: Finding>(&self, words: &[W], found: &mut [F]) {
+    fn find_by_stretches<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
         if found.len() < LANES / 2 {
             let positions = found.iter_mut().zip(words.chunks_exact(self.width));
             return positions.for_each(|(found, words)| *found = self.find_alone(words));
         }
-        self.cpu.run(Travel { ranker: self, words, found });
+        with_bits!(self.cpu, |bits| self.find_together(bits, words, found))
     }
 
     #[inline]
-    pub fn find_one<W: Word, F: Finding>(&self, words: &[W]) -> F {
-        let quick = self.shortcut.as_ref().and_then(|own| own.find_one(&self.openers, words));
+    pub fn find_one<W: Word, F: RankResult>(&self, words: &[W]) -> F {
+        let quick = self.shortcut.as_ref().and_then(|own| own.find_one(&self.prefix, words));
         quick.unwrap_or_else(|| self.find_alone(words))
     }
 
     #[inline(never)]
-    fn find_alone<W: Word, F: Finding>(&self, words: &[W]) -> F {
+    fn find_alone<W: Word, F: RankResult>(&self, words: &[W]) -> F {
         let mut found = F::OUTSIDE;
-        self.cpu.run(TravelAlone { ranker: self, words, found: &mut found });
+        with_bits!(self.cpu, |bits| {
+            let Self { reader, prefix, stretches, .. } = self;
+            let pad = &mut Scratchpad::blank();
+            let own = &mut stretches.start(reader, prefix, words, pad);
+            stretches.enter(own, pad);
+            while own.is_moving() {
+                stretches.look(own, pad);
+                stretches.follow(bits, own, pad);
+            }
+            found = stretches.finding(own);
+        });
         found
     }
-}
-
-struct Travel<'a, M, W, F> {
-    ranker: &'a SparseRanker<M>,
-    words: &'a [W],
-    found: &'a mut [F],
-}
-
-impl<M: SpotSet, W: Word, F: Finding> Job for Travel<'_, M, W, F> {
-    type Output = ();
 
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { ranker, words, found } = self;
-        let SparseRanker { stretches, width, .. } = ranker;
-        let mut lanes = [(Traveller::default(), Scratchpad::blank()); LANES];
+    fn find_together<W: Word, F: RankResult, B: Bits>(
+        &self,
+        bits: B,
+        words: &[W],
+        found: &mut [F],
+    ) {
+        let Self { stretches, width, .. } = self;
+        let mut lanes = [(RankState::default(), Scratchpad::blank()); LANES];
         for (words, found) in words.chunks(LANES * width).zip(found.chunks_mut(LANES)) {
             for ((own, pad), words) in lanes.iter_mut().zip(words.chunks_exact(*width)) {
-                *own = stretches.start(&ranker.reader, &ranker.openers, words, pad);
+                *own = stretches.start(&self.reader, &self.prefix, words, pad);
             }
             // A bit for each lane that has steps left.
             let mut moving = 0u64;
@@ -135,28 +138,5 @@ impl<M: SpotSet, W: Word, F: Finding> Job for Travel<'_, M, W, F> {
                 .zip(&lanes)
                 .for_each(|(found, lane)| *found = stretches.finding(&lane.0));
         }
-    }
-}
-
-struct TravelAlone<'a, M, W, F> {
-    ranker: &'a SparseRanker<M>,
-    words: &'a [W],
-    found: &'a mut F,
-}
-
-impl<M: SpotSet, W: Word, F: Finding> Job for TravelAlone<'_, M, W, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { ranker: SparseRanker { reader, openers, stretches, .. }, words, found } = self;
-        let pad = &mut Scratchpad::blank();
-        let own = &mut stretches.start(reader, openers, words, pad);
-        stretches.enter(own, pad);
-        while own.is_moving() {
-            stretches.look(own, pad);
-            stretches.follow(bits, own, pad);
-        }
-        *found = stretches.finding(own);
     }
 }

@@ -5,18 +5,16 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::openers::Openers;
-use super::questions::BranchStart;
-use super::survey::Survey;
+use super::prefix::BranchStart;
+use super::prefix_table::PrefixTable;
+use super::scripts::Scripts;
 use super::word_key::WordKey;
-use crate::base::integer::Word;
-use crate::index::finding::Finding;
-use crate::index::fused::{Ranker, SmallBoard, Walk};
-use crate::index::source::Unfused;
+use crate::Word;
+use crate::index::finding::RankResult;
+use crate::index::fused::{GROUP, Ranker, SmallBoard, Walk, group_starts, narrowed, pick};
+use crate::index::source::Source;
 
 const WORDS: usize = 32;
-/// The words that one load brings.
-const GROUP: usize = 8;
 const BATCH: usize = 32;
 const MOST_BRANCHES: usize = 256;
 const MOST_BYTES: usize = 8 << 20;
@@ -53,8 +51,8 @@ struct SmallBranch {
 
 impl SmallBranches {
     pub fn new(
-        source: Unfused,
-        survey: &Survey,
+        source: Source,
+        survey: &Scripts,
         key: &WordKey,
         starts: &[BranchStart],
     ) -> Option<Self> {
@@ -65,7 +63,7 @@ impl SmallBranches {
             && width <= WORDS
             && starts.len() <= MOST_BRANCHES;
         fits.then_some(())?;
-        let groups = std::array::from_fn(|group| (group * GROUP).min(width.max(GROUP) - GROUP));
+        let groups = group_starts(width);
         let lanes = |has: &dyn Fn(usize) -> bool| -> [__m256i; 2] {
             cast::<[u16; WORDS], _>(std::array::from_fn(
                 |word| if has(word) { u16::MAX } else { 0 },
@@ -77,8 +75,7 @@ impl SmallBranches {
             // Where a tie is left, the next step is a cell's.
             let is_route = survey.script(start.node).asked == 0 && start.asked != 0;
             branches.push(key.words_read(start).filter(|_| is_route).and_then(|read| {
-                let ranker =
-                    Ranker::new(Unfused { root, taken, tie_break: None, ..source }).ok()?;
+                let ranker = Ranker::new(Source { root, taken, canonical: None, ..source }).ok()?;
                 let (board, walk) = ranker.into_small_board()?;
                 bytes += walk.bytes();
                 Some(SmallBranch {
@@ -119,16 +116,8 @@ impl SmallBranches {
         let mut narrow = [0; WORDS];
         let words = match W::as_u16(words).filter(|_| self.width >= GROUP) {
             Some(words) => words,
-            None => {
-                let mut all = 0;
-                for (own, word) in narrow.iter_mut().zip(words) {
-                    (*own, all) = (word.widen() as u16, all | word.widen());
-                }
-                if all > u16::MAX.into() {
-                    return Some(None);
-                }
-                &narrow
-            }
+            None if narrowed(words, &mut narrow) => &narrow,
+            None => return Some(None),
         };
         // SAFETY: there is a branch, so `new` found the features.
         Some(unsafe { self.rank_narrow(branch, &self.members[member], words) })
@@ -136,10 +125,10 @@ impl SmallBranches {
 
     /// Adds to `left` the numbers of the positions that have no branch.
     #[inline(always)]
-    pub fn find<W: Word, F: Finding>(
+    pub fn find<W: Word, F: RankResult>(
         &self,
         key: &WordKey,
-        openers: &Openers,
+        prefix: &PrefixTable,
         words: &[W],
         found: &mut [F],
         left: &mut Vec<usize>,
@@ -147,11 +136,10 @@ impl SmallBranches {
         let mut narrow = [0; BATCH * WORDS];
         let batches = words.chunks(BATCH * self.width).zip(found.chunks_mut(BATCH));
         for (first, (words, found)) in (0..).step_by(BATCH).zip(batches) {
-            narrow.iter_mut().zip(words).for_each(|(own, word)| *own = word.widen() as u16);
-            let fits = words.iter().fold(0, |all, word| all | word.widen()) >> 16 == 0;
+            let fits = narrowed(words, &mut narrow);
             let (mut takers, mut count) = ([(0, 0, 0); BATCH], 0);
             for (item, words) in words.chunks_exact(self.width).enumerate() {
-                match key.read(words).and_then(|key| openers.untied(key)) {
+                match key.read(words).and_then(|key| prefix.sole_member(key)) {
                     Some((0, _)) => found[item] = F::OUTSIDE,
                     Some((start, member)) if fits && self.takes(start) => {
                         (takers[count], count) = ((item, start, member), count + 1)
@@ -161,7 +149,7 @@ impl SmallBranches {
             }
             if count > 0 {
                 // SAFETY: there is a branch, so `new` found the features.
-                unsafe { self.find_narrow(&takers[..count], &narrow, openers.order as u32, found) };
+                unsafe { self.find_narrow(&takers[..count], &narrow, prefix.order as u32, found) };
             }
         }
     }
@@ -169,7 +157,7 @@ impl SmallBranches {
     /// Takes positions by their number, start and member. Each stage is a loop of its own, which
     /// is short enough to overlap with itself.
     #[target_feature(enable = "avx2,bmi2")]
-    fn find_narrow<F: Finding>(
+    fn find_narrow<F: RankResult>(
         &self,
         takers: &[(usize, usize, usize)],
         words: &[u16],
@@ -189,9 +177,8 @@ impl SmallBranches {
             let Some(branch) = &self.branches[start] else { continue };
             let index =
                 if let Some(keys) = reading { branch.board.walk(&branch.walk, keys) } else { None };
-            found[item] = index.map_or(F::OUTSIDE, |index| {
-                F::new(branch.offset + index, || (member as u32, order))
-            });
+            found[item] =
+                F::of(index.map(|index| branch.offset + index), || (member as u32, order));
         }
     }
 
@@ -239,14 +226,8 @@ impl SmallBranches {
 impl MemberShuffles {
     fn new(groups: &[usize; WORDS / GROUP], sources: &[u8], cells: &[usize]) -> Self {
         let words = groups.map(|first| {
-            let pick = |word: usize| match sources
-                .get(word)
-                .map(|&own| usize::from(own).wrapping_sub(first))
-            {
-                Some(at @ ..GROUP) => 0x0100 + 0x0202 * at as u16,
-                _ => 0x8080,
-            };
-            cast::<[u16; WORDS], _>(std::array::from_fn(pick))
+            let source = |word: usize| sources.get(word).map_or(WORDS + GROUP, |&own| own.into());
+            cast::<[u16; WORDS], _>(std::array::from_fn(|word| pick(first, source(word))))
         });
         // A bit beyond the board stays, so that the position is refused.
         let image = |cell: usize| 1u16 << cells.get(cell).unwrap_or(&cell);

@@ -5,11 +5,13 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::survey::{NodeNumber, ScriptStep, Survey};
-use super::unranker::{Hop, HopAction, HopEntry, SparseUnranker};
+use super::scripts::{NodeNumber, ScriptStep, Scripts};
+use super::unranker::{Hop, HopAction, SparseUnranker};
 use super::{MOST_BYTES, SpotSet};
+use crate::Result;
+use crate::index::guide::GuideEntry;
 use crate::index::pages::on_large_pages;
-use crate::index::source::{Hindrance, TOO_LARGE, Unfused, require};
+use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::{Masks, Subsets};
 
 /// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
@@ -19,8 +21,8 @@ const TRADES: [(usize, u64); 3] = [(usize::MAX, 2), (16, 1), (0, 0)];
 const LIKELY: u64 = 256;
 
 struct HopWriter<'a, M> {
-    source: Unfused<'a>,
-    survey: &'a Survey<'a>,
+    source: Source<'a>,
+    survey: &'a Scripts<'a>,
     counts: Vec<u64>,
     /// Whether every path from a node takes the steps of its script. Only those are hopped over.
     is_settled: Vec<bool>,
@@ -32,8 +34,8 @@ struct HopWriter<'a, M> {
 }
 
 impl<M: SpotSet> SparseUnranker<M> {
-    pub fn new(source: Unfused) -> Result<Self, Hindrance> {
-        let survey = &Survey::new::<M>(source.tables)?;
+    pub fn new(source: Source) -> Result<Self, Unsupported> {
+        let survey = &Scripts::new::<M>(source.tables)?;
         let mut writer = HopWriter::<M>::new(source, survey);
         let (guide, entries) = TRADES
             .into_iter()
@@ -59,7 +61,7 @@ impl<M: SpotSet> SparseUnranker<M> {
 }
 
 impl<'a, M: SpotSet> HopWriter<'a, M> {
-    fn new(source: Unfused<'a>, survey: &'a Survey) -> Self {
+    fn new(source: Source<'a>, survey: &'a Scripts) -> Self {
         let (mut counts, mut is_settled) = (Vec::<u64>::new(), Vec::<bool>::new());
         for number in 0..survey.len() {
             let (node, rest) = (survey.node(number), survey.script(number).rest);
@@ -80,7 +82,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
     }
 
     /// A node's list is that of its zero edge and then its other edges, so a chain shares one.
-    fn lists(&mut self, most_copied: usize) -> Result<(), Hindrance> {
+    fn lists(&mut self, most_copied: usize) -> Result<(), Unsupported> {
         let survey = self.survey;
         self.hops.clear();
         (self.lists, self.is_entry) = (vec![0..0; survey.len()], vec![false; survey.len()]);
@@ -113,8 +115,8 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
         Ok(())
     }
 
-    fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Hindrance> {
-        let (survey, Unfused { tables, encoding, words, .. }) = (self.survey, self.source);
+    fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Unsupported> {
+        let (survey, Source { tables, encoding, words, .. }) = (self.survey, self.source);
         let node = survey.node(number);
         let (label, child, ways) =
             (node.label(edge), survey.child(node, edge), tables.ways(node, edge));
@@ -139,14 +141,14 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
         }
         let action =
             self.actions.insert_full(HopAction { takes: M::narrow(takes), ..action }).0 as u32;
-        self.hops.push(Hop { offset: node.body[edge], exit: HopEntry(child as u32), action });
+        self.hops.push(Hop { offset: node.body[edge], exit: GuideEntry(child as u32), action });
         self.is_entry[child] = true;
         Ok(())
     }
 
     /// The guide, and each node's entry. `None` if it is too large.
-    fn guide(&self, buckets_per_hop: u64) -> Option<(Vec<u32>, Vec<HopEntry>)> {
-        let (mut guide, mut entries) = (vec![0], vec![HopEntry::default(); self.survey.len()]);
+    fn guide(&self, buckets_per_hop: u64) -> Option<(Vec<u32>, Vec<GuideEntry>)> {
+        let (mut guide, mut entries) = (vec![0], vec![GuideEntry::default(); self.survey.len()]);
         for (node, list) in self.lists.iter().enumerate() {
             if !self.is_entry[node] || list.is_empty() {
                 continue;
@@ -156,9 +158,9 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
             let is_likely = |two: &&[Hop]| two[1].offset - two[0].offset >= count / LIKELY;
             let likely = hops.windows(2).filter(is_likely).count() as u64;
             let buckets = (buckets_per_hop * likely).max(2);
-            let shift = u64::BITS - ((count - 1) / buckets).leading_zeros();
+            let shift = GuideEntry::shift_for(count, buckets);
             let shift = shift.saturating_sub(u32::from(buckets_per_hop > 1 && likely > 0));
-            entries[node] = HopEntry((guide.len() as u32) << 6 | shift);
+            entries[node] = GuideEntry::new(guide.len(), shift);
             let mut hop = 0;
             for bucket in 0..=(count - 1) >> shift {
                 hop += hops[hop + 1..]

@@ -2,19 +2,19 @@
 //! index order, so one search finds the next piece however many empty steps come first.
 
 use super::{SpotSet, lanes_of};
-use crate::base::integer::Word;
-use crate::index::Cpu;
+use crate::Word;
+use crate::base::cpu::{Bits, Cpu, item, prefetch, with_bits};
 use crate::index::bitboards::add;
-use crate::index::cpu::{Bits, Job, item, prefetch};
+use crate::index::guide::GuideEntry;
 use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
 
 const LANES: usize = 32;
 
 #[derive(Debug)]
-pub(in crate::index) struct SparseUnranker<M> {
+pub struct SparseUnranker<M> {
     pub(super) width: usize,
-    pub(super) root: HopEntry,
+    pub(super) root: GuideEntry,
     /// The spots that are asked for on every path from the root.
     pub(super) asked: M,
     /// For the high bits of an index at an entry, the last hop that can hold it.
@@ -26,16 +26,12 @@ pub(in crate::index) struct SparseUnranker<M> {
     pub(super) cpu: Cpu,
 }
 
-/// Where a node's part of the guide starts, above six bits for the shift of an index. 0 if nothing
-/// is left to write.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct HopEntry(pub u32);
-
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub(super) struct Hop {
     pub offset: u64,
-    pub exit: HopEntry,
+    /// 0 if nothing is left to write.
+    pub exit: GuideEntry,
     pub action: u32,
 }
 
@@ -54,18 +50,11 @@ pub(super) struct HopAction<M> {
 }
 
 #[derive(Clone, Copy)]
-struct Hopper<M> {
+struct UnrankState<M> {
     index: u64,
     /// In the guide. 0 if nothing is left to write.
     bucket: usize,
     taken: M,
-}
-
-impl HopEntry {
-    #[inline(always)]
-    fn bucket(self, index: u64) -> usize {
-        (self.0 >> 6) as usize + (index >> (self.0 % 64)) as usize
-    }
 }
 
 impl<M: SpotSet> SparseUnranker<M> {
@@ -80,21 +69,27 @@ impl<M: SpotSet> SparseUnranker<M> {
     /// Each index is below the count, and `W` is wide enough.
     #[inline]
     pub fn unrank<W: Word>(&self, indices: &[u64], words: &mut [W]) {
-        self.cpu.run(HopAll { unranker: self, indices, words });
+        with_bits!(self.cpu, |bits| self.hop_together(bits, indices, words))
     }
 
     #[inline]
     pub fn unrank_one<W: Word>(&self, index: u64, words: &mut [W]) {
-        self.cpu.run(HopAlone { unranker: self, index, words });
+        with_bits!(self.cpu, |bits| {
+            words.fill(W::narrow(0));
+            let mut own = self.start(index);
+            while own.bucket != 0 {
+                self.hop(bits, self.guess(&own), &mut own, words, 0);
+            }
+        })
     }
 
     #[inline(always)]
-    fn start(&self, index: u64) -> Hopper<M> {
-        Hopper { index, bucket: self.root.bucket(index), taken: self.asked }
+    fn start(&self, index: u64) -> UnrankState<M> {
+        UnrankState { index, bucket: self.root.bucket(index), taken: self.asked }
     }
 
     #[inline(always)]
-    fn guess(&self, own: &Hopper<M>) -> usize {
+    fn guess(&self, own: &UnrankState<M>) -> usize {
         self.guide[own.bucket] as usize
     }
 
@@ -103,7 +98,7 @@ impl<M: SpotSet> SparseUnranker<M> {
         &self,
         bits: B,
         guess: usize,
-        own: &mut Hopper<M>,
+        own: &mut UnrankState<M>,
         words: &mut [W],
         first_word: usize,
     ) {
@@ -121,7 +116,7 @@ impl<M: SpotSet> SparseUnranker<M> {
         let pieces = self.place(bits, number, action.pieces.into(), action.pool & !own.taken);
         let written = pieces >> action.first_site.into() | action.bits;
         add(&mut words[first_word + action.word as usize], written.widen());
-        *own = Hopper {
+        *own = UnrankState {
             index,
             bucket: hop.exit.bucket(index),
             taken: own.taken | pieces | action.takes,
@@ -141,60 +136,28 @@ impl<M: SpotSet> SparseUnranker<M> {
         }
         M::narrow(placed)
     }
-}
-
-struct HopAll<'a, M, W> {
-    unranker: &'a SparseUnranker<M>,
-    indices: &'a [u64],
-    words: &'a mut [W],
-}
-
-impl<M: SpotSet, W: Word> Job for HopAll<'_, M, W> {
-    type Output = ();
-
     #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { unranker, indices, words } = self;
-        let width = unranker.width;
-        let mut lanes = [(unranker.start(0), 0); LANES];
+    fn hop_together<W: Word, B: Bits>(&self, bits: B, indices: &[u64], words: &mut [W]) {
+        let width = self.width;
+        let mut lanes = [(self.start(0), 0); LANES];
         for (indices, words) in indices.chunks(LANES).zip(words.chunks_mut(LANES * width)) {
             words.fill(W::narrow(0));
-            lanes.iter_mut().zip(indices).for_each(|(own, &index)| own.0 = unranker.start(index));
+            lanes.iter_mut().zip(indices).for_each(|(own, &index)| own.0 = self.start(index));
             // A bit for each lane that has more to write.
-            let mut moving = (u64::from(unranker.root.0 != 0) << indices.len()).saturating_sub(1);
+            let mut moving = (u64::from(self.root.0 != 0) << indices.len()).saturating_sub(1);
             while moving != 0 {
                 for lane in lanes_of::<LANES>(moving) {
                     let (own, guess) = &mut lanes[lane];
-                    *guess = unranker.guess(own);
-                    prefetch(unranker.hops.as_ptr().wrapping_add(*guess));
+                    *guess = self.guess(own);
+                    prefetch(self.hops.as_ptr().wrapping_add(*guess));
                 }
                 for lane in lanes_of::<LANES>(moving) {
                     let (own, guess) = &mut lanes[lane];
-                    unranker.hop(bits, *guess, own, words, lane * width);
-                    prefetch(unranker.guide.as_ptr().wrapping_add(own.bucket));
+                    self.hop(bits, *guess, own, words, lane * width);
+                    prefetch(self.guide.as_ptr().wrapping_add(own.bucket));
                     moving ^= u64::from(own.bucket == 0) << lane;
                 }
             }
-        }
-    }
-}
-
-struct HopAlone<'a, M, W> {
-    unranker: &'a SparseUnranker<M>,
-    index: u64,
-    words: &'a mut [W],
-}
-
-impl<M: SpotSet, W: Word> Job for HopAlone<'_, M, W> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bits>(self, bits: B) {
-        let Self { unranker, index, words } = self;
-        words.fill(W::narrow(0));
-        let mut own = unranker.start(index);
-        while own.bucket != 0 {
-            unranker.hop(bits, unranker.guess(&own), &mut own, words, 0);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the shortcuts share: the openers' key straight from the words, and how members move words.
 
-use super::questions::{BranchStart, radix};
-use crate::base::integer::Word;
-use crate::index::source::Unfused;
+use super::prefix::{BranchStart, radix};
+use crate::Word;
+use crate::index::source::Source;
 use crate::plan::Question;
 
 /// For a space with no cards, whose openers are numbers and the places of pieces.
@@ -26,8 +26,8 @@ struct WordDigit {
 }
 
 impl WordKey {
-    pub fn new(source: Unfused, questions: &[Question]) -> Option<Self> {
-        let Unfused { encoding, words, tie_break, .. } = source;
+    pub fn new(source: Source, questions: &[Question]) -> Option<Self> {
+        let Source { encoding, words, canonical, .. } = source;
         let is_plain = encoding.numbers.iter().all(|number| number.sites.len() == 1);
         (is_plain && words.piles.is_empty() && questions.len() <= 32).then_some(())?;
         let word_of = |site, value| Some(words.spelling(encoding, site, value)?.0);
@@ -45,7 +45,7 @@ impl WordKey {
         let identity = std::array::from_fn(|word| word as u8);
         let (sources, cells) = (vec![identity], vec![Vec::from_iter(0..encoding.cells)]);
         let mut key = Self { digits, renamed: 0, sources, cells };
-        let Some(action) = tie_break.map(|own| &own.action) else { return Some(key) };
+        let Some(action) = canonical.map(|own| &own.action) else { return Some(key) };
         for member in 1..action.order() as u32 {
             let mut sources = identity;
             for (word, &value) in words.boards.iter().enumerate() {
@@ -66,7 +66,8 @@ impl WordKey {
 
     /// A bit for each word that the way to `start` has read. `None` if a renamed word is left.
     pub fn words_read(&self, start: &BranchStart) -> Option<u64> {
-        let asked = self.digits.iter().enumerate().filter(|(turn, _)| start.asked >> turn & 1 == 1);
+        let asked =
+            self.digits.iter().enumerate().filter(|(depth, _)| start.asked >> depth & 1 == 1);
         Some(asked.fold(0, |words, (_, digit)| words | 1 << digit.word))
             .filter(|read| self.renamed & !read == 0)
     }

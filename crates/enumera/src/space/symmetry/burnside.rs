@@ -3,15 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use enumera_index::{Action, Fixed, Int, SiteProblem, conjugacy_classes};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::edition1::samples::conjugacy_classes;
-use crate::edition1::samples::fixed::Fixed;
 use crate::model::group::Group;
-use crate::problem::SiteProblem;
-use crate::problem::action::Action;
-use crate::problem::formula::Int;
 use crate::space::compiler::Compiler;
 use crate::{Error, Result};
 

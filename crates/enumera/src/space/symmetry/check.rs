@@ -3,16 +3,12 @@
 //! Usually the renamed rules are the same formulas in another order, and that is the proof. Where
 //! they are not, the positions on which they differ are a space like any other, and are counted.
 
+use enumera_index::{Encoding, FALSE, Formula, Goal, Lowering, Origin, Requirement};
 use rustc_hash::FxHashSet;
 
 use crate::base::limits::Effort;
-use crate::edition1::lowering::Lowering;
-use crate::edition1::planning::Goal;
 use crate::model::definition::{Renaming, RuleOrigin};
 use crate::model::term::Comparison;
-use crate::problem::encoding::Encoding;
-use crate::problem::formula::{FALSE, Formula};
-use crate::problem::{Origin, Requirement};
 use crate::space::compiler::Compiler;
 use crate::{BigUint, Result};
 

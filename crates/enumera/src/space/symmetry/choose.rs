@@ -10,7 +10,6 @@ use crate::model::definition::{DeclaredSymmetry, Definition, Renaming};
 use crate::model::evaluate::Evaluator;
 use crate::model::group::Group;
 use crate::model::position::PositionParts;
-use crate::problem::encoding::Encoding;
 use crate::space::compiler::Compiler;
 use crate::{Error, ErrorKind, Position, Result, Setting};
 
@@ -28,7 +27,7 @@ pub(crate) fn group(compiler: Compiler, evaluator: &Evaluator, up_to: &[String])
     for generator in wanted.iter().flat_map(|symmetry| &symmetry.generators) {
         group = group.with(generator, compiler.budget)?;
     }
-    let encoding = Encoding::new(compiler.input, true, &[]);
+    let encoding = compiler.input.encoding();
     let mut checker = Checker::new(compiler, &encoding)?;
     for symmetry in wanted {
         for generator in &symmetry.generators {
@@ -162,7 +161,7 @@ pub(crate) fn check_queries(compiler: Compiler, group: &Group) -> Result<()> {
         return Ok(());
     }
     let definition = compiler.definition;
-    let encoding = Encoding::new(compiler.input, true, &[]);
+    let encoding = compiler.input.encoding();
     let mut checker = Checker::new(compiler, &encoding)?;
     for (index, query) in definition.queries.iter().enumerate() {
         for generator in &group.generators {

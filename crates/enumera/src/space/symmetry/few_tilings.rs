@@ -5,13 +5,10 @@
 
 use std::sync::Arc;
 
-use crate::edition1::lowering::lower;
-use crate::edition1::planning::Goal;
-use crate::problem::SiteProblem;
-use crate::problem::encoding::Encoding;
-use crate::problem::machine::{Listing, Machine};
+use enumera_index::{FrontierRule, Goal, Listing, SiteProblem, lower};
+
 use crate::space::compiler::Compiler;
-use crate::{BigUint, Result, Tuning};
+use crate::{BigUint, Result};
 
 /// `problem` with its shapes held to a list, if there are at most `Listing::MOST_ROWS` `positions`.
 pub(crate) fn listed(
@@ -19,12 +16,14 @@ pub(crate) fn listed(
     problem: &SiteProblem,
     positions: &BigUint,
 ) -> Result<Option<SiteProblem>> {
-    let is_assembly = |machine: &Arc<Machine>| matches!(**machine, Machine::Assembly(_));
-    let Some(assembly) = problem.machines.iter().position(is_assembly) else { return Ok(None) };
-    let encoding = Encoding::new(compiler.input, true, &[]);
+    let is_assembly = |machine: &Arc<FrontierRule>| matches!(**machine, FrontierRule::Assembly(_));
+    let Some(assembly) = problem.frontier_rules.iter().position(is_assembly) else {
+        return Ok(None);
+    };
+    let encoding = compiler.input.encoding();
     if encoding.anchors.is_none()
         || *positions > Listing::MOST_ROWS.into()
-        || compiler.tuning == Tuning::Unfused
+        || !compiler.tuning.lists_tilings
     {
         return Ok(None);
     }
@@ -39,7 +38,7 @@ pub(crate) fn listed(
         rows.push(row[..encoding.cells].iter().map(|&number| number as u32).collect());
     }
     let (mut problem, listing) = (problem.clone(), Listing { sites: encoding.cells, rows });
-    problem.machines[assembly] = Arc::new(Machine::Listing(listing));
-    problem.machine_bytes += problem.machines[assembly].bytes();
+    problem.frontier_rules[assembly] = Arc::new(FrontierRule::Listing(listing));
+    problem.frontier_bytes += problem.frontier_rules[assembly].bytes();
     Ok(Some(problem))
 }

@@ -1,8 +1,9 @@
 //! Sizes beyond brute force, against closed forms; and what has no chance.
 
-use enumera::{BigUint, Model, Tuning, Value};
+use enumera::{BigUint, Model, Value};
 
 use super::{built_in, open, ratio};
+use crate::tunings;
 
 fn choose(n: u32, k: u32) -> BigUint {
     (0..k).fold(1u32.into(), |ways: BigUint, done| ways * (n - done) / (done + 1))
@@ -63,7 +64,8 @@ fn five_card_hands_have_the_published_categories_however_they_are_worded() {
 fn keys_too_wide_to_pack_give_the_same_rows() {
     let toml = "board.files = 3\npieces.p = {}";
     let by = ["2 ** 61 * count(p, a1)", "pos(p) - 2 ** 60", "-2 ** 61 * count(p, b1 | c1)"];
-    let rows = Model::from_toml(toml).tuning(Tuning::Sites).space().unwrap().count_by(&by).unwrap();
+    let rows =
+        Model::from_toml(toml).tuning(tunings::SITES).space().unwrap().count_by(&by).unwrap();
     let row = |first: i64, pos: Option<i64>, rest: i64, count: u32| {
         let pos = pos.map_or(Value::Missing, |pos| Value::Number(pos - (1 << 60)));
         (vec![Value::Number(first << 61), pos, Value::Number(-rest << 61)], BigUint::from(count))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use enumera::{BigUint, Model, Space, Tuning, Value};
+use enumera::{BigUint, Model, Space, Value};
 use rayon::prelude::*;
 
 use super::labelled_game::LabelledGame;
@@ -10,9 +10,10 @@ use super::ratio;
 use super::samples::assert_frequencies;
 use crate::random_model::{Rng, Row, generate};
 use crate::random_models::seeds;
+use crate::tunings::{self, Tuning};
 
 const STRATEGIES: usize = 6;
-const SIFTED: [Tuning; 2] = [Tuning::Sparse, Tuning::WideSparse];
+const SIFTED: [Tuning; 2] = [tunings::SPARSE, tunings::WIDE_SPARSE];
 
 /// The value of a count on each row, as the direct evaluator finds it.
 fn values<'a>(model: &Model, count: &str, rows: impl Iterator<Item = &'a Row>) -> Vec<u64> {
@@ -52,10 +53,10 @@ fn check(seed: u64) {
     let heat =
         Vec::from_iter(game.places.iter().map(|at| weighted(&format!("count({set}, {at})"))));
 
-    let product = Tuning::Product(seed as u8 % 12);
-    let others = [Tuning::Unfused, product, Tuning::Folded(seed as u8), Tuning::Cases];
+    let product = tunings::product(seed as u8 % 12);
+    let others = [tunings::PLAIN, product, tunings::opening(seed as u8), tunings::CASES];
     for (turn, &tuning) in
-        Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&others).enumerate()
+        tunings::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&others).enumerate()
     {
         let (space, title) =
             (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));
@@ -109,8 +110,8 @@ fn a_heat_map_agrees_with_a_count_for_each_place() {
             |place| plain.odds_by(&[&format!("count({set}, {place})")], &[]).map(|it| it.mean());
         let means =
             Vec::from_iter(rng.some(&places, 6).into_iter().map(|place| (place, mean(place))));
-        let product = [Tuning::Product(seed as u8 % 12)];
-        for &tuning in Tuning::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&product) {
+        let product = [tunings::product(seed as u8 % 12)];
+        for &tuning in tunings::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&product) {
             let map = recipe.model().tuning(tuning).space().unwrap().heatmap(set, &[]);
             for (place, mean) in &means {
                 let found = map.clone().map(|map| map.get(place).ok().cloned());

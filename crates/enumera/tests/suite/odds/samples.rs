@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use enumera::{ErrorKind, Limits, Model, Position, Sampler, Setting, Space, Tuning};
+use enumera::{ErrorKind, Limits, Model, Position, Sampler, Setting, Space};
 use sha2::{Digest, Sha256};
 
 use super::{built_in, open};
 use crate::random_model::Row;
+use crate::tunings;
 
 fn first(sampler: &Sampler, n: u64) -> Vec<Position> {
     let mut positions = Vec::new();
@@ -65,7 +66,7 @@ fn weighted_samples_keep_their_order() {
         let (text, pinned) = rest.split_once("->").unwrap();
         let model =
             if text.is_empty() { Model::built_in(name).unwrap() } else { Model::from_toml(text) };
-        for tuning in [Tuning::Default, Tuning::Portable] {
+        for tuning in [tunings::DEFAULT, tunings::PORTABLE] {
             let sampler =
                 model.clone().tuning(tuning).space().unwrap().weighted_sampler(2026).unwrap();
             let numbers = first(&sampler, 70).into_iter().flat_map(|it| it.row().to_vec());

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use enumera::{
     BigUint, ErrorKind, Limits, Model, MoveGenerator, MoveList, Position, Solution, SolveOptions,
-    Tuning, Verdict,
+    Verdict,
 };
 
 use super::{built_in, game};
+use crate::tunings;
 
 fn open(path: &Path) -> enumera::Result<Solution> {
     Solution::open(path, Limits::default())
@@ -28,7 +29,7 @@ fn a_file_answers_as_the_solve_did_by_index_and_by_key() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("quixo.solution");
     for (model, is_indexed) in
-        [(built_in("quixo").up_to("all"), true), (built_in("quixo").tuning(Tuning::Locate), false)]
+        [(built_in("quixo").up_to("all"), true), (built_in("quixo").tuning(tunings::KEYED), false)]
     {
         let held = game(model).solve(&SolveOptions::default().out(&path).force()).unwrap();
         let stored = open(&path).unwrap();

@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use enumera::{BigUint, ErrorKind, Game, Model, Position, SolveOptions, Tuning, Value, Verdict};
+use enumera::{BigUint, ErrorKind, Game, Model, Position, SolveOptions, Value, Verdict};
 use rayon::prelude::*;
 
 use super::naive::{self, NaiveSolution};
 use super::{game, random_game};
+use crate::tunings::{self, Tuning};
 
 /// The usual circuit and index, the portable circuit, the evaluator alone, and keys.
-const TUNINGS: [Tuning; 4] = [Tuning::Default, Tuning::Portable, Tuning::Unfused, Tuning::Locate];
+const TUNINGS: [Tuning; 4] = [tunings::DEFAULT, tunings::PORTABLE, tunings::PLAIN, tunings::KEYED];
 
 #[derive(Default)]
 struct Seen {
@@ -68,14 +69,14 @@ fn check(text: &str) -> Seen {
             "{tuning:?}"
         );
         check_search(&own, &reached, false).unwrap();
-        if tuning == Tuning::Default {
+        if tuning == tunings::DEFAULT {
             check_search(&own, &all, true).unwrap();
         }
     }
     for (tuning, naive, is_all) in [
-        (Tuning::Default, &reached, false),
-        (Tuning::Default, &all, true),
-        (Tuning::Locate, &reached, false),
+        (tunings::DEFAULT, &reached, false),
+        (tunings::DEFAULT, &all, true),
+        (tunings::KEYED, &reached, false),
     ] {
         match check_search(&game(model.clone().up_to("all").tuning(tuning)), naive, is_all) {
             Ok(()) => seen.symmetric += 1,
@@ -144,7 +145,7 @@ fn check_search(game: &Game, naive: &NaiveSolution, is_all: bool) -> enumera::Re
 /// An added condition forbids no move, and what it leaves keeps the order of its own space.
 fn check_conditions(model: &Model, naive: &NaiveSolution) {
     let reached: HashSet<&Position> = naive.positions.iter().collect();
-    for tuning in [Tuning::Default, Tuning::Locate] {
+    for tuning in [tunings::DEFAULT, tunings::KEYED] {
         let game = game(model.clone().require("has(stone, board) or v == 1").tuning(tuning));
         let (space, reach) = (game.space(), game.reach().unwrap());
         let expected =

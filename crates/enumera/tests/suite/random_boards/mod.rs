@@ -11,7 +11,7 @@ mod stock;
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use enumera::{BigRational, BigUint, ErrorKind, Format, Model, Position, Space, Tuning, Value};
+use enumera::{BigRational, BigUint, ErrorKind, Format, Model, Position, Space, Value};
 use rayon::prelude::*;
 
 use crate::odds::samples::assert_frequencies;
@@ -19,6 +19,8 @@ use crate::random_model::Rng;
 use crate::random_models::seeds_or;
 use measures::{covered, pieces_text, random_pieces};
 use puzzle::{Puzzle, Total};
+
+use crate::tunings;
 
 const USUAL_SEEDS: std::ops::Range<u64> = 0..150;
 
@@ -71,12 +73,12 @@ fn check(puzzle: &Puzzle, rng: &mut Rng, step: &mut String) -> [bool; 3] {
     let answers = Vec::from_iter(puzzle.members.iter().map(answer));
     let trial = BoardTrial { puzzle, positions: &positions, query: &query, answers: &answers };
     let (alone, (classes, all_hold)) = (Vec::from_iter(0..positions.len()), puzzle.classes());
-    for tuning in [Tuning::Default, rng.pick(&Tuning::ALL[1..6]), rng.pick(&Tuning::ALL[1..])] {
+    for tuning in [tunings::DEFAULT, rng.pick(&tunings::ALL[1..6]), rng.pick(&tunings::ALL[1..])] {
         let model = puzzle.model().tuning(tuning);
         *step = format!("{tuning:?}, by {}", puzzle.text(&query));
         let space = model.space().unwrap();
         trial.index(&space, &alone, rng);
-        trial.weigh(&space, rng, tuning == Tuning::Default);
+        trial.weigh(&space, rng, tuning == tunings::DEFAULT);
         if puzzle.group.len() > 1 {
             step.push_str(", up to symmetry");
             let refusal = model.clone().up_to("all").space().err().map(|error| error.kind());

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use enumera::{ErrorKind, Model, Position, Solution, SolveOptions, Tuning};
+use enumera::{ErrorKind, Model, Position, Solution, SolveOptions};
 
 use super::puzzle::{Puzzle, STEPS};
 use super::stock::Layout;
 use crate::random_model::Rng;
+use crate::tunings;
 
 const MOVES: &str = "[moves]
 slide = '''either([take(p, s), put(p, shift(s, d[0], d[1]))]
@@ -87,7 +88,7 @@ pub fn check(puzzle: &Puzzle, positions: &[Position], rng: &mut Rng, step: &mut 
     let (start_text, goal) = (&positions[start], puzzle.text(&goal));
     let play =
         format!("{MOVES}{drop}[play]\n{turn}start = '{start_text}'\nwin = '{goal} == {wanted}'\n");
-    for tuning in [Tuning::Default, rng.pick(&[Tuning::Portable, Tuning::Unfused, Tuning::Locate])]
+    for tuning in [tunings::DEFAULT, rng.pick(&[tunings::PORTABLE, tunings::PLAIN, tunings::KEYED])]
     {
         *step = format!("play, {tuning:?}\n{play}");
         let model = Model::from_toml(&(puzzle.toml.clone() + &play)).tuning(tuning);
@@ -103,7 +104,7 @@ pub fn check(puzzle: &Puzzle, positions: &[Position], rng: &mut Rng, step: &mut 
         }
         assert_eq!(game.reach().unwrap().by_depth(), by_depth);
         // Keys number only what play reaches.
-        let (options, is_all) = (SolveOptions::default(), tuning != Tuning::Locate);
+        let (options, is_all) = (SolveOptions::default(), tuning != tunings::KEYED);
         let options = if is_all { options.all() } else { options };
         let check = |solution: Solution| {
             for member in (0..positions.len()).filter(|member| is_all || seen.contains(member)) {

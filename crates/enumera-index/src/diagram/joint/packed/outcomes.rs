@@ -1,0 +1,307 @@
+//! What each label of a step makes of each head and residual of a level, as parts of rows.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::alphabet::{Alphabet, EVERY_ROW};
+use super::census::{Contents, LabelSet};
+use super::{Packed, flags_in};
+use crate::Result;
+use crate::diagram::level::Level;
+use crate::diagram::rules::{Choices, Transitions, seen};
+use crate::problem::{Formula, Int};
+
+pub const MOST_LABELS: usize = 127;
+/// Stays in a row's set unless one of its rules needs a sifted cell decided outright.
+const MAY_DEFER: LabelSet = 1 << MOST_LABELS;
+
+/// The outcomes of one head or residual.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OutcomeList {
+    /// The labels that do not break it.
+    pub open: LabelSet,
+    /// The outcome of label number `nth` is `first + (nth & varies)`, with wrapping.
+    pub first: u32,
+    pub varies: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Outcomes {
+    pub heads: Vec<OutcomeList>,
+    /// For each head, the free sites of a pool step's pool.
+    pub rooms: Vec<Option<u32>>,
+    pub residuals: Vec<OutcomeList>,
+    /// The flags that have an entry, and those that are the same in the next level.
+    pub due: Vec<u32>,
+    pub kept: Vec<u32>,
+    /// For each outcome, a head or 0, and where it ends in `results`. Until the next level has its
+    /// alphabet, they are numbered as in `next_heads` and `found`.
+    parts: Vec<(u32, u32)>,
+    results: Vec<u32>,
+    /// For each outcome, if the queries have strides.
+    pub shifts: Vec<Int>,
+    /// The labels that suit a curious row, and any other.
+    suitable: [LabelSet; 2],
+    found: IndexSet<Formula, FxBuildHasher>,
+    shares: Vec<u64>,
+    next_heads: Level<()>,
+    untouched: Vec<usize>,
+}
+
+/// Works out formulas for the outcomes. `check` is told how many bytes those hold.
+pub(super) struct OutcomeSource<'a, 'b> {
+    pub rules: &'a mut Transitions<'b>,
+    pub choices: &'a Choices<'a>,
+    pub check: &'a mut dyn FnMut(usize) -> Result<()>,
+}
+
+const NO_HEAD: u32 = u32::MAX;
+
+impl Outcomes {
+    pub fn new<M: Send + Sync>(
+        from: &Packed<M>,
+        census: &Contents,
+        threads: usize,
+        source: &mut OutcomeSource,
+    ) -> Result<Self> {
+        let (alphabet, choices) = (&from.alphabet, source.choices);
+        let suitable = [true, false].map(|needs_exact_value| {
+            let labels = choices.labels.iter().rev();
+            labels.fold(0, |set, &label| {
+                2 * set + LabelSet::from(choices.suits(label, needs_exact_value))
+            })
+        });
+        let mut outcomes = Outcomes {
+            residuals: vec![OutcomeList::default(); alphabet.residuals.len()],
+            due: vec![0; alphabet.flag_words],
+            suitable,
+            ..Outcomes::default()
+        };
+        for (number, &is_used) in census.heads.iter().enumerate() {
+            let head = alphabet.heads.state(number);
+            let entry =
+                if is_used { outcomes.learn_head(head, source)? } else { OutcomeList::default() };
+            outcomes.heads.push(entry);
+            outcomes.rooms.push(choices.room(&head[1..]));
+        }
+        let mut open = outcomes.heads.iter().fold(0, |all, head| all | head.open);
+        let heads = outcomes.heads.iter().filter(|head| head.open != 0);
+        if choices.deferred.is_some()
+            && heads.fold(MAY_DEFER, |all, head| all & head.open) != 0
+            && !alphabet.residuals.iter().any(|&it| source.rules.needs_exact_value(choices, it))
+        {
+            open = outcomes.labels(open | MAY_DEFER);
+            outcomes.heads.iter_mut().for_each(|head| head.open &= open | MAY_DEFER);
+        }
+        for flag in flags_in(&census.flags) {
+            let (residual, share) = (alphabet.residuals[flag], census.shares[flag]);
+            if !source.rules.residuals.touches(choices.change, residual) {
+                outcomes.untouched.push(flag);
+                outcomes.note(residual, share);
+                continue;
+            }
+            let entry = outcomes.learn(&[residual], open, share, source)?;
+            if outcomes.changes_nothing(entry, residual, open) {
+                outcomes.untouched.push(flag);
+            } else {
+                outcomes.due[flag / 32] |= 1 << (flag % 32);
+                outcomes.residuals[flag] = entry;
+            }
+        }
+        // A listed residual is seldom met, and so only with a few of the labels.
+        let wanted = from.wanted_of_listed(threads, |row| outcomes.open_by_flags(row));
+        for (number, wanted) in (32 * alphabet.flag_words..).zip(wanted) {
+            let (residual, share) = (alphabet.residuals[number], census.shares[number]);
+            outcomes.residuals[number] = if wanted & !MAY_DEFER == 0 {
+                continue;
+            } else if source.rules.residuals.touches(choices.change, residual) {
+                outcomes.learn(&[residual], wanted, share, source)?
+            } else {
+                outcomes.unchanged(residual, share)
+            };
+        }
+        Ok(outcomes)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<OutcomeList>() * (self.heads.capacity() + self.residuals.capacity())
+            + 4 * self.results.capacity()
+            + 8 * (self.parts.capacity() + self.rooms.capacity())
+            + 16 * self.shifts.capacity()
+            + 40 * self.found.capacity()
+            + self.next_heads.bytes()
+    }
+
+    /// The labels of a row, given those that all its entries have open.
+    #[inline(always)]
+    pub fn labels(&self, open: LabelSet) -> LabelSet {
+        open & self.suitable[(open >> MOST_LABELS) as usize]
+    }
+
+    /// Adds an entry's outcome to the first `width` words of `front` and to a sorted `list`, and
+    /// gives its shift.
+    #[inline(always)]
+    pub fn add(
+        &self,
+        entry: &OutcomeList,
+        nth: u32,
+        front: &mut [u32],
+        width: usize,
+        list: &mut Vec<u32>,
+    ) -> Int {
+        let outcome = entry.first.wrapping_add(nth & entry.varies) as usize;
+        let start = outcome.checked_sub(1).map_or(0, |before| self.parts[before].1);
+        let (head, end) = self.parts[outcome];
+        front[0] |= head;
+        for &number in &self.results[start as usize..end as usize] {
+            let word = 1 + number as usize / 32;
+            if word < width {
+                front[word] |= 1 << (number % 32);
+            } else if list.last().is_none_or(|&last| last < number) {
+                list.push(number);
+            } else if let Err(at) = list.binary_search(&number) {
+                list.insert(at, number);
+            }
+        }
+        self.shifts.get(outcome).copied().unwrap_or(0)
+    }
+
+    /// Whether the next level may be more than a quarter larger, even if no rows were equal.
+    pub fn branches_much<M>(&self, from: &Packed<M>) -> bool {
+        let labels = from.sample_rows(128).map(|row| self.labels(self.open_by_flags(row)));
+        let (rows, edges) = labels.fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + it.count_ones()));
+        4 * edges > 5 * rows
+    }
+
+    #[inline]
+    fn open_by_flags(&self, row: &[u32]) -> LabelSet {
+        let mut open = self.heads[row[0] as usize].open;
+        for (word, (due, own)) in self.due.iter().zip(&row[1..]).enumerate() {
+            let mut due = due & own;
+            while due != 0 {
+                open &= self.residuals[32 * word + due.trailing_zeros() as usize].open;
+                due &= due - 1;
+            }
+        }
+        open
+    }
+
+    fn learn_head(&mut self, head: &[u32], source: &mut OutcomeSource) -> Result<OutcomeList> {
+        let (choices, free) = (source.choices, &head[1..]);
+        let (bundle, released) = source.rules.open(choices.change, head[0]).clone();
+        let wanted = choices.within(free).fold(0, |set, nth| set | 1 << nth);
+        let entry = self.learn(&released, wanted, EVERY_ROW / 8, source)?;
+        let mut next = Vec::new();
+        for nth in choices.within(free).filter(|nth| entry.open >> nth & 1 == 1) {
+            next.clear();
+            next.push(bundle);
+            choices.write_header(free, choices.labels[nth], &mut next);
+            self.parts[entry.first.wrapping_add(nth as u32) as usize].0 =
+                self.next_heads.insert(&next, || ()) as u32;
+        }
+        Ok(entry)
+    }
+
+    /// The entry for some residuals together, as far as the `wanted` labels go.
+    fn learn(
+        &mut self,
+        residuals: &[Formula],
+        wanted: LabelSet,
+        share: u64,
+        OutcomeSource { rules, choices, check }: &mut OutcomeSource,
+    ) -> Result<OutcomeList> {
+        let mut entry = OutcomeList { open: 0, first: 0, varies: u32::MAX };
+        let (start, mut left) = (self.results.len(), Vec::new());
+        for (nth, &label) in choices.labels.iter().enumerate() {
+            if wanted >> nth & 1 == 0 {
+                continue;
+            }
+            left.clear();
+            let mut shifts = residuals
+                .iter()
+                .map(|&residual| rules.outcome(choices.change, seen(label), residual, &mut left));
+            let Some(shift) = shifts.try_fold(0, |sum: Int, own| Some(sum.wrapping_add(own?)))
+            else {
+                continue;
+            };
+            if entry.open == 0 {
+                entry.first = (self.parts.len() as u32).wrapping_sub(nth as u32);
+            }
+            entry.open |= 1 << nth;
+            let outcome = entry.first.wrapping_add(nth as u32) as usize;
+            self.parts.resize(outcome, (NO_HEAD, self.results.len() as u32));
+            for &residual in &left {
+                let result = self.note(residual, 0);
+                self.results.push(result);
+            }
+            self.parts.push((NO_HEAD, self.results.len() as u32));
+            if rules.has_strides() {
+                self.shifts.resize(outcome, 0);
+                self.shifts.push(shift);
+            }
+        }
+        let share = share / u64::from(entry.open.count_ones().max(1));
+        self.results[start..].iter().for_each(|&result| self.shares[result as usize] += share);
+        if !residuals.iter().any(|&residual| rules.needs_exact_value(choices, residual)) {
+            entry.open |= MAY_DEFER;
+        }
+        check(self.bytes() + rules.bytes())?;
+        Ok(entry)
+    }
+
+    /// Whether each of the labels leaves `residual` as it is, as a pawn does the supply of rooks.
+    fn changes_nothing(&self, entry: OutcomeList, residual: Formula, labels: LabelSet) -> bool {
+        let is_same = |nth: u32| {
+            let outcome = entry.first.wrapping_add(nth) as usize;
+            let start = outcome.checked_sub(1).map_or(0, |before| self.parts[before].1);
+            let results = &self.results[start as usize..self.parts[outcome].1 as usize];
+            matches!(*results, [only] if self.found[only as usize] == residual)
+                && self.shifts.get(outcome).is_none_or(|&shift| shift == 0)
+        };
+        entry.open == labels | MAY_DEFER
+            && (0..MOST_LABELS as u32).filter(|nth| labels >> nth & 1 == 1).all(is_same)
+    }
+
+    fn unchanged(&mut self, residual: Formula, share: u64) -> OutcomeList {
+        let result = self.note(residual, share);
+        self.results.push(result);
+        self.parts.push((NO_HEAD, self.results.len() as u32));
+        OutcomeList { open: LabelSet::MAX, first: self.parts.len() as u32 - 1, varies: 0 }
+    }
+
+    fn note(&mut self, residual: Formula, share: u64) -> u32 {
+        let number = self.found.insert_full(residual).0;
+        self.shares.resize(self.found.len(), 0);
+        self.shares[number] += share;
+        number as u32
+    }
+
+    /// An alphabet for the next level, if that has none yet.
+    pub fn alphabet(&self, from: &Alphabet, most_flags: usize) -> Alphabet {
+        let shares = self.shares.iter().map(|&share| share.min(EVERY_ROW));
+        Alphabet::new(self.found.iter().copied().zip(shares).collect(), Some(from), most_flags)
+    }
+
+    /// Writes the outcomes in the next level's alphabet.
+    pub fn spell(&mut self, from: &Alphabet, to: &mut Alphabet, has_strides: bool) {
+        self.kept = vec![0; to.flag_words.min(from.flag_words)];
+        for flag in std::mem::take(&mut self.untouched) {
+            let residual = from.residuals[flag];
+            if to.find(residual) == Some(flag as u32) && to.is_flag(flag as u32) {
+                self.kept[flag / 32] |= 1 << (flag % 32);
+            } else {
+                self.due[flag / 32] |= 1 << (flag % 32);
+                self.residuals[flag] = self.unchanged(residual, 0);
+            }
+        }
+        let numbers = Vec::from_iter(self.found.iter().map(|&residual| to.number(residual)));
+        let heads = (0..self.next_heads.len()).map(|head| to.head(self.next_heads.state(head)));
+        let heads: Vec<_> = heads.collect();
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.0 = heads.get(part.0 as usize).copied().unwrap_or(0));
+        self.results.iter_mut().for_each(|result| *result = numbers[*result as usize]);
+        self.shifts.resize(if has_strides { self.parts.len() } else { 0 }, 0);
+        (self.found, self.next_heads) = Default::default();
+    }
+}

@@ -1,0 +1,67 @@
+//! Switches that force one path through the engine, so that tests can hold each against the others.
+//! None of this is promised.
+
+#![allow(missing_docs)]
+
+pub use enumera_index::{Method, Pace, Readers, Strategy};
+
+use crate::base::cpu::Cpu;
+use crate::{Error, ErrorKind};
+
+const REFUSAL: &str = "the forced plan does not apply";
+
+/// Each switch is independent of the others. Only `strategy` changes an index in edition 1's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// Which plans edition 1's planner may choose from.
+    pub strategy: Strategy,
+    /// The one plan for counts, heat maps and `best_plan`. Where it does not apply that is an
+    /// error, which [`is_refusal`](Self::is_refusal) recognises, unless it `may_fall_back`.
+    pub method: Option<Method>,
+    pub may_fall_back: bool,
+    /// When levels are packed and threads are started.
+    pub pace: Pace,
+    /// Which fast readers an index may get. `Info::rank_path` names the one that it has got.
+    pub readers: Readers,
+    /// Whether the processor's optional instructions are used.
+    pub uses_instructions: bool,
+    /// Whether an index of classes lists a puzzle's few tilings first.
+    pub lists_tilings: bool,
+    /// Whether moves are compiled to a circuit, or left to the interpreter.
+    pub compiles_moves: bool,
+    /// Whether a solve goes by keys even where an index would do.
+    pub solves_by_keys: bool,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        strategy: Strategy::Best,
+        method: None,
+        may_fall_back: false,
+        pace: Pace::USUAL,
+        readers: Readers::Any,
+        uses_instructions: true,
+        lists_tilings: true,
+        compiles_moves: true,
+        solves_by_keys: false,
+    };
+
+    /// Whether the error says that the forced method does not apply.
+    pub fn is_refusal(error: &Error) -> bool {
+        error.to_string().contains(REFUSAL)
+    }
+
+    pub(crate) fn refusal(self) -> Option<Error> {
+        (!self.may_fall_back).then(|| Error::new(ErrorKind::Model, REFUSAL))
+    }
+
+    pub(crate) fn cpu(self) -> Cpu {
+        if self.uses_instructions { Cpu::detect() } else { Cpu::Portable }
+    }
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
