@@ -2,9 +2,11 @@
 
 import io
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from types import FrameType
 from typing import IO
 
 from ._errors import InputWarning
@@ -14,9 +16,13 @@ File = str | os.PathLike[str] | IO[bytes]
 
 
 def warn(messages: Iterable[str]) -> None:
-    """Blames the line that called the caller."""
+    """Blames the line that called into this package."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
     for message in messages:
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warnings.warn(message, InputWarning, stacklevel=level)
 
 
 def read(engine: Engine, file: File, format: str | None, column: str | None) -> Iterator[Position]:

@@ -171,7 +171,6 @@ class Space(Indexing):
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
         if test is None and not distinct:
             return self._engine.sample(stream, 0, n)
-        warn(self._engine.warnings_for(check.strings("test", test)) if test else ())
         return self._engine.select(stream, n, test, bool(distinct))
 
     def game(self, start: PositionLike | None = None) -> Game[Space]:
@@ -180,8 +179,7 @@ class Space(Indexing):
 
     def odds(self, event: str, given: str | Iterable[str] | None = None) -> Fraction:
         """The chance that a fair deal meets `event`, if it meets all that is `given`."""
-        conditions = check.strings("given", given)
-        warn(self._engine.warnings_for(check.strings("event", [event]) + conditions))
+        (event,), conditions = check.strings("event", [event]), check.strings("given", given)
         return Fraction(*_native.odds(self._engine, event, conditions))
 
     def odds_by(
@@ -190,13 +188,11 @@ class Space(Indexing):
         """The chance of each value of an expression, or of each tuple of values of several."""
         expressions = check.strings("odds_by", [expression, *more])
         conditions = check.strings("given", given)
-        warn(self._engine.warnings_for(expressions + conditions))
         return Distribution(expressions, _native.odds_by(self._engine, expressions, conditions))
 
     def heatmap(self, pieces: str, given: str | Iterable[str] | None = None) -> Heatmap:
         """For every place, the mean number of these pieces there. On a cell, that is a chance."""
         conditions = check.strings("given", given)
-        warn(self._engine.warnings_for(conditions) if conditions else ())
         return Heatmap(*_native.heatmap(self._engine, pieces, conditions))
 
     def count_by(self, expression: str, *more: str, weighted: bool = False) -> dict[Any, int]:
@@ -206,7 +202,6 @@ class Space(Indexing):
         is None. `weighted` counts each position as often as it can be dealt.
         """
         expressions = check.strings("count_by", [expression, *more])
-        warn(self._engine.warnings_for(expressions))
         rows = self._engine.count_by(expressions, bool(weighted))
         return {values if more else values[0]: count for values, count in rows}
 
@@ -235,7 +230,6 @@ class Space(Indexing):
         `threads` threads (default: all cores), or on the cluster of a Dask `client`.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
-        warn(self._engine.warnings_for([test]) if isinstance(test, str) else ())
         weighted = self._is_weighted(weighted, uniform)
         return estimate(self, test, n, seed, weighted, confidence, client, threads, progress)
 

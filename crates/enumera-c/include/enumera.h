@@ -174,6 +174,9 @@ void enumera_model_free(struct EnumeraModel *model);
 // Reads a model, and checks its symmetries and any expected fingerprint.
 enum EnumeraStatus enumera_open(const struct EnumeraModel *model, struct EnumeraSpace **space);
 
+// What the model and its options allow but probably do not mean, or an empty text.
+enum EnumeraStatus enumera_warnings(const struct EnumeraSpace *space, char *buffer, size_t size);
+
 // Frees a space, or does nothing with null.
 void enumera_close(struct EnumeraSpace *space);
 

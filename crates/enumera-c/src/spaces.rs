@@ -48,6 +48,16 @@ pub unsafe extern "C" fn enumera_open(
     })
 }
 
+/// What the model and its options allow but probably do not mean, or an empty text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enumera_warnings(
+    space: *const EnumeraSpace,
+    buffer: *mut c_char,
+    size: usize,
+) -> EnumeraStatus {
+    guarded(|| write_text(&opened(space)?.warnings().join("\n"), buffer, size))
+}
+
 /// Frees a space, or does nothing with null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enumera_close(space: *mut EnumeraSpace) {

@@ -64,7 +64,11 @@ impl LimitOptions {
         LazyLock::force(&STARTED);
         let (threads, limits) = (threads::start(self.threads)?, self.limits());
         guard::watch_memory(limits.bytes(), threads);
-        Ok(limits.threads(threads as usize).for_one_run())
+        let warn = |warning: &str| {
+            failure::warn(warning);
+            true
+        };
+        Ok(limits.threads(threads as usize).on_warning(warn).for_one_run())
     }
 
     pub fn limits(&self) -> Limits {

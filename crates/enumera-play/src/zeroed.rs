@@ -1,28 +1,28 @@
 //! Large tables that threads share.
 
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
-#[cfg(not(target_family = "wasm"))]
-use memmap2::MmapMut;
-
-#[cfg(target_family = "wasm")]
-use crate::base::unmapped::MmapMut;
-use crate::{Error, ErrorKind, Result, Setting};
+use crate::base::names::spell_bytes;
+use crate::{Error, Result, Setting};
 
 /// How many items before its turn a number's memory is asked for.
 pub const AHEAD: usize = 32;
 
 /// An atomic integer, so all zeros are a value and shared memory may be written.
-pub trait Atom: Sync {}
+pub trait Atom: Sync + bytemuck::Zeroable {}
 impl Atom for AtomicU16 {}
 impl Atom for AtomicU32 {}
 impl Atom for AtomicU64 {}
 
 /// Zeros that take memory only once they are written.
 pub struct Zeroed<T> {
-    map: MmapMut,
-    items: PhantomData<T>,
+    #[cfg(not(target_family = "wasm"))]
+    map: memmap2::MmapMut,
+    #[cfg(not(target_family = "wasm"))]
+    item: std::marker::PhantomData<T>,
+    /// WebAssembly has no mappings.
+    #[cfg(target_family = "wasm")]
+    unmapped: Box<[T]>,
 }
 
 impl<T: Atom> Zeroed<T> {
@@ -36,19 +36,22 @@ impl<T: Atom> Zeroed<T> {
 
     /// For a table of which little is used.
     pub fn on_small_pages(len: u64) -> Result<Self> {
-        let bytes = usize::try_from(len).unwrap_or(usize::MAX).saturating_mul(size_of::<T>());
-        let map = MmapMut::map_anon(bytes).map_err(|error| {
-            Error::new(
-                ErrorKind::Limit,
-                format!("the system refuses a table of {bytes} bytes: {error}"),
-            )
-            .about(Setting::MaxMemory)
-        })?;
-        Ok(Self { map, items: PhantomData })
+        let len = usize::try_from(len).unwrap_or(usize::MAX);
+        let bytes = len.saturating_mul(size_of::<T>());
+        #[cfg(target_family = "wasm")]
+        let table = bytemuck::try_zeroed_slice_box(len).ok().map(|unmapped| Self { unmapped });
+        #[cfg(not(target_family = "wasm"))]
+        let table = memmap2::MmapMut::map_anon(bytes).ok().map(|map| Self { map, item: Default::default() });
+        table.ok_or_else(|| {
+            Error::refused_by_system(format!("the system refuses a table of {}", spell_bytes(bytes))).about(Setting::MaxMemory)
+        })
     }
 
     #[inline(always)]
     pub fn items(&self) -> &[T] {
+        #[cfg(target_family = "wasm")]
+        return &self.unmapped;
+        #[cfg(not(target_family = "wasm"))]
         // SAFETY: a mapping is aligned for any atom, starts as zeros, and is only ever seen as atomics.
         // No safe allocation takes the advice above.
         unsafe {

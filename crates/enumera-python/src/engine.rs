@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::arrays::Indexer;
-use crate::failure::{OrRaise, may_go_on};
+use crate::failure::{OrRaise, may_go_on, warn};
 use crate::odds::{Rows, rows};
 use crate::position::{Position, Positions};
 use crate::reading::Reader;
@@ -47,7 +47,7 @@ impl Recipe {
 
     pub fn limits(&self) -> Limits {
         // The library's own default heeds a cap on this process, which may be a worker.
-        let limits = Limits::default().on_progress(may_go_on);
+        let limits = Limits::default().on_progress(may_go_on).on_warning(warn);
         let limits = self.max_memory.into_iter().fold(limits, Limits::max_memory);
         // A time too long for a `Duration` is no limit.
         let timeout = self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -131,11 +131,6 @@ impl Engine {
 
     fn warnings(&self) -> Vec<String> {
         self.space.warnings().to_vec()
-    }
-
-    fn warnings_for(&self, py: Python<'_>, expressions: Vec<String>) -> Vec<String> {
-        let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
-        py.detach(|| self.space.warnings_for(&expressions))
     }
 
     /// The most bytes that one call may take now.

@@ -100,6 +100,14 @@ pub fn may_go_on(_: &enumera::Progress) -> bool {
     }
 }
 
+/// Gives an `InputWarning`. False if a filter has made that an exception, which ends the call.
+pub fn warn(warning: &str) -> bool {
+    let warn = |py: Python<'_>| {
+        py.import("enumera._reading")?.call_method1("warn", ([warning],)).map(drop)
+    };
+    Python::try_attach(warn).unwrap_or(Ok(())).map_err(|raised| RAISED.set(Some(raised))).is_ok()
+}
+
 /// Lets Ctrl-C into a loop that runs without the GIL.
 pub struct Listener(Instant);
 

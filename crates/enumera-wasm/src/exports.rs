@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::host;
 use crate::request::Request;
-use crate::session::Session;
+use crate::session::{Session, take_warnings};
 
 #[global_allocator]
 static ALLOCATOR: MeteredAllocator = MeteredAllocator;
@@ -38,6 +38,8 @@ extern "C" fn inbox(length: usize) -> *mut u8 {
 /// Sends any progress, and then an answer or a failure.
 #[unsafe(no_mangle)]
 extern "C" fn answer() {
+    // A request that failed may have left some.
+    take_warnings();
     let request = serde_json::from_slice::<Request>(&INBOX.take()).map_err(Failure::mistake);
     host::send(&match SESSION.with_borrow_mut(|session| request?.answer(session)) {
         Ok(answer) => json!({"answer": answer}),

@@ -4,6 +4,7 @@ use enumera::{BigRational, BigUint, Space, Value};
 use serde_json::json;
 
 use crate::failure::{Failure, Reply};
+use crate::session::{note_warning, take_warnings};
 
 /// More would hold the page up while it takes them in.
 const MOST_ROWS: usize = 50_000;
@@ -17,7 +18,7 @@ pub fn chance(space: &Space, event: &str, given: &[&str]) -> Reply {
     Ok(json!({
         "chance": fraction(&odds.chance()),
         "ways": odds.ways.to_string(), "total": odds.total.to_string(),
-        "warnings": space.warnings_for(&[&[event], given].concat()),
+        "warnings": take_warnings(),
     }))
 }
 
@@ -29,7 +30,9 @@ pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Repl
         (found.rows, mean)
     } else {
         let narrowed = given.iter().fold(space.model().clone(), |model, it| model.require(it));
-        (narrowed.space()?.count_by(by)?, None)
+        let narrowed = narrowed.space()?;
+        narrowed.warnings().iter().filter(|it| !space.warnings().contains(it)).for_each(|it| _ = note_warning(it));
+        (narrowed.count_by(by)?, None)
     };
     if rows.len() > MOST_ROWS {
         return Err(Failure::too_large(format!("the table has {} rows", rows.len())));
@@ -44,7 +47,7 @@ pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Repl
         "by": by, "rows": Vec::from_iter(rows), "total": total.to_string(),
         "is_numeric": is_numeric, "are_chances": weighted || space.shares_are_chances(),
         "mean": mean.as_ref().map(fraction),
-        "warnings": space.warnings_for(&[by, given].concat()),
+        "warnings": take_warnings(),
     }))
 }
 
@@ -53,6 +56,6 @@ pub fn heatmap(space: &Space, pieces: &str, given: &[&str]) -> Reply {
     let places = heatmap.places().map(|(name, mean)| json!({"name": name, "mean": fraction(mean)}));
     Ok(json!({
         "svg": heatmap.svg(), "places": Vec::from_iter(places),
-        "warnings": space.warnings_for(given),
+        "warnings": take_warnings(),
     }))
 }

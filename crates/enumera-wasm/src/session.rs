@@ -1,5 +1,7 @@
 //! What one worker keeps between requests, so that a step through an index or a game compiles nothing.
 
+use std::cell::RefCell;
+
 use enumera::{Game, Limits, Model, Progress, Solution, Space};
 use serde::Deserialize;
 use serde_json::json;
@@ -22,7 +24,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn open(&self) -> Result<Space, Failure> {
-        let limits = Limits::default().max_memory(MEMORY).on_progress(report);
+        let limits = Limits::default().max_memory(MEMORY).on_progress(report).on_warning(note_warning);
         let mut model = Model::from_text(&self.text).limits(limits);
         for (name, value) in &self.set {
             let value = value.trim().parse().map_err(|_| {
@@ -35,6 +37,18 @@ impl Choice {
         model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         Ok(model.space()?)
     }
+}
+
+thread_local!(static WARNINGS: RefCell<Vec<String>> = RefCell::default());
+
+pub fn note_warning(warning: &str) -> bool {
+    WARNINGS.with_borrow_mut(|warnings| warnings.push(warning.into()));
+    true
+}
+
+/// The warnings about the request at hand.
+pub fn take_warnings() -> Vec<String> {
+    WARNINGS.take()
 }
 
 fn report(&Progress { done, total, memory, ply, is_backward, .. }: &Progress) -> bool {

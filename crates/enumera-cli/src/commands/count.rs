@@ -56,7 +56,6 @@ impl SpaceCommand for CountCommand {
             };
         }
         let by: Vec<&str> = self.by.iter().map(String::as_str).collect();
-        space.warnings_for(&by).into_iter().for_each(failure::warn);
         let rows =
             if self.weighted { space.weighted_count_by(&by)? } else { members.count_by(&by)? };
         let total: BigUint = rows.iter().map(|(_, count)| count).sum();

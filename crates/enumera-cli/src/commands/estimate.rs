@@ -49,7 +49,6 @@ impl SpaceCommand for EstimateCommand {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
         let notation = space.notation(self.format.format.unwrap_or_default())?;
         let seed = options::seed_or_fresh(self.seed);
-        self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
         let sampler = self.dealing.sampler(space, seed)?;
         let count = sampler.total()?;
         let tally = if let Some(test) = &self.test {

@@ -53,18 +53,15 @@ struct JsonChance<'a> {
 }
 
 impl Given {
-    /// The conditions, after any warnings about them and about `others`.
-    pub fn read(&self, space: &Space, others: &[&str]) -> Vec<&str> {
-        let given: Vec<&str> = self.given.iter().map(String::as_str).collect();
-        space.warnings_for(&[others, &given].concat()).into_iter().for_each(failure::warn);
-        given
+    pub fn conditions(&self) -> Vec<&str> {
+        self.given.iter().map(String::as_str).collect()
     }
 }
 
 impl SpaceCommand for OddsCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let asked: Vec<&str> = self.event.iter().chain(&self.by).map(String::as_str).collect();
-        let given = self.given.read(space, &asked);
+        let given = self.given.conditions();
         if let Some(event) = &self.event {
             return self.print_one(&space.odds(event, &given)?);
         }

@@ -56,7 +56,6 @@ impl SpaceCommand for SampleCommand {
             return self.draw_reached(&reach, &notation, options);
         }
         let sampler = self.dealing.sampler(space, options::seed_or_fresh(self.seed))?;
-        self.test.iter().flat_map(|test| space.warnings_for(&[test])).for_each(failure::warn);
         let size = pipeline::batch_size(space.schema());
         if let Some(path) = &self.svg {
             return self.draw_sheet(space, &sampler, &notation, path, options);

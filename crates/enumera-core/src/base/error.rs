@@ -125,7 +125,8 @@ impl Error {
         Self::new(ErrorKind::Limit, "a quick attempt took too long").set_by(Origin::Effort)
     }
 
-    pub(crate) fn refused_by_system(message: String) -> Self {
+    #[doc(hidden)]
+    pub fn refused_by_system(message: String) -> Self {
         Self::new(ErrorKind::Limit, message).set_by(Origin::System)
     }
 
@@ -212,7 +213,8 @@ impl Error {
     }
 
     #[doc(hidden)]
-    pub fn diagnosed(mut self, diagnosis: Diagnosis) -> Self {
+    pub fn diagnosed(mut self, message: &str, diagnosis: Diagnosis) -> Self {
+        self.0.message = printable_lines(message);
         self.0.diagnosis = Some(Box::new(diagnosis));
         self
     }

@@ -33,59 +33,40 @@ impl Span {
     }
 }
 
-/// A mistake that has not been written out yet.
+/// An [`Error`] with the places that it points at, which have not been written out yet.
 #[derive(Debug)]
 pub struct Fault(pub Box<FaultDetails>);
 
 #[derive(Debug)]
 pub struct FaultDetails {
-    pub cause: Cause,
-    pub message: String,
+    /// What it will be, once its message shows the place.
+    pub error: Error,
     pub span: Option<Span>,
     /// A second place that explains the first, with its label.
     pub related: Option<(Span, &'static str)>,
     pub help: Option<String>,
     /// The words that were [offered](Fault::offer).
     pub choices: Vec<String>,
-    /// The rule that was being expanded.
-    pub rule: Option<String>,
-    /// The caller's limit or watcher that stopped the reading.
-    pub stop: Option<Error>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Mistake,
-    Limit,
 }
 
 impl Fault {
     #[cold]
-    fn because(cause: Cause, message: String) -> Fault {
-        Fault(Box::new(FaultDetails {
-            cause,
-            message,
-            span: None,
-            related: None,
-            help: None,
-            choices: Vec::new(),
-            rule: None,
-            stop: None,
-        }))
+    fn of(error: Error) -> Fault {
+        let (span, related, help, choices) = Default::default();
+        Fault(Box::new(FaultDetails { error, span, related, help, choices }))
     }
 
     pub fn new(message: impl Into<String>) -> Fault {
-        Fault::because(Cause::Mistake, message.into())
+        Fault::of(Error::new(ErrorKind::Model, message))
     }
 
     pub fn limit(message: impl Into<String>) -> Fault {
-        Fault::because(Cause::Limit, message.into())
+        Fault::of(Error::new(ErrorKind::Limit, message))
     }
 
+    /// The caller's limit or watcher has stopped the reading.
     pub fn stopped(error: Error) -> Fault {
-        let mut fault = Fault::limit(format!("{error} while expanding this"));
-        fault.0.stop = Some(error);
-        fault
+        Fault::of(error.extended(" while expanding this"))
     }
 
     pub fn overflow() -> Fault {
@@ -111,11 +92,11 @@ impl Fault {
 
     /// Gives help to a mistake that has none that is more exact.
     pub fn or_help(self, help: &str) -> Fault {
-        if self.0.help.is_none() && self.0.cause == Cause::Mistake { self.help(help) } else { self }
+        if self.0.help.is_none() && !self.is_limit() { self.help(help) } else { self }
     }
 
     pub fn in_rule(mut self, rule: &str) -> Fault {
-        self.0.rule = Some(rule.into());
+        self.0.error = self.0.error.blaming(rule);
         self
     }
 
@@ -137,12 +118,9 @@ impl Fault {
             .suggest(wrong, known.iter().copied())
     }
 
-    pub fn kind(&self) -> ErrorKind {
-        match self.0.cause {
-            _ if let Some(stop) = &self.0.stop => stop.kind(),
-            Cause::Mistake => ErrorKind::Model,
-            Cause::Limit => ErrorKind::Limit,
-        }
+    /// Whether the model is too large to read, and may have no mistake.
+    pub fn is_limit(&self) -> bool {
+        self.0.error.is_stop()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 const USUAL_MEMORY: u64 = 4 << 30;
 
+type WarningHandler = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
 
 /// Bounds on the compiler's work. The default is no timeout and 4 GiB or, if that is less, half of
@@ -21,6 +22,7 @@ pub struct Limits {
     pub(crate) timeout: Option<Duration>,
     pub(crate) threads: Option<usize>,
     pub(crate) watcher: Option<Watcher>,
+    warning_handler: Option<WarningHandler>,
     pub(crate) effort: Option<Effort>,
     /// The time spent so far, where the timeout holds for all calls together.
     pub(crate) shared_microseconds: Option<Arc<AtomicU64>>,
@@ -66,6 +68,7 @@ impl Default for Limits {
             timeout: None,
             threads: None,
             watcher: None,
+            warning_handler: None,
             effort: None,
             shared_microseconds: None,
         }
@@ -94,6 +97,18 @@ impl Limits {
     /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn on_progress(self, watcher: impl Fn(&Progress) -> bool + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Calls `handler` with what the expressions of a question allow but probably do not mean, before
+    /// the work on it. Returning `false` stops the call with
+    /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    pub fn on_warning(self, handler: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { warning_handler: Some(Arc::new(handler)), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn warn(&self, warning: &str) -> Result<()> {
+        go_on_if(self.warning_handler.as_ref().is_none_or(|handler| handler(warning)))
     }
 
     /// Makes the timeout hold for all calls together.
@@ -127,11 +142,12 @@ impl Limits {
 
     #[doc(hidden)]
     pub fn report(&self, progress: &Progress) -> Result<()> {
-        match self.watcher.as_ref().is_none_or(|watcher| watcher(progress)) {
-            true => Ok(()),
-            false => Err(Error::interrupted()),
-        }
+        go_on_if(self.watcher.as_ref().is_none_or(|watcher| watcher(progress)))
     }
+}
+
+fn go_on_if(is_wanted: bool) -> Result<()> {
+    if is_wanted { Ok(()) } else { Err(Error::interrupted()) }
 }
 
 impl fmt::Debug for Limits {

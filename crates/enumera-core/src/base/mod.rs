@@ -14,5 +14,3 @@ pub mod limits;
 pub mod machine;
 pub mod names;
 pub mod scratch;
-#[cfg(target_family = "wasm")]
-pub mod unmapped;

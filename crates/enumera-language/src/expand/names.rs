@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::object::{Locals, Object, Sort};
 use super::{Phase, Scope, builtin};
 use crate::base::allowance::Allowance;
-use crate::base::fault::{Cause, Fault, Locate, Outcome, Span, quote};
+use crate::base::fault::{Fault, Locate, Outcome, Span, quote};
 use crate::model::schema::DeclaredPiece;
 use crate::syntax::tree::{Expr, Form, Interned};
 use crate::syntax::{is_identifier, is_keyword};
@@ -311,7 +311,7 @@ impl Scope<'_> {
         for formula in self.in_order_of_use(0..self.formulas.len())? {
             if !self.formulas[formula].checked {
                 match self.expand_formula(formula) {
-                    Err(fault) if fault.0.cause == Cause::Limit => break,
+                    Err(fault) if fault.is_limit() => break,
                     outcome => _ = outcome?,
                 }
             }

@@ -25,9 +25,9 @@ struct Excerpt<'a> {
 }
 
 pub(crate) fn report(fault: Fault, source: &Source, scripts: &[Script<'_>]) -> Error {
-    let kind = fault.kind();
     let fault = *fault.0;
-    let mut group = Group::with_title(Level::ERROR.no_name().primary_title(&fault.message));
+    let title = fault.error.to_string();
+    let mut group = Group::with_title(Level::ERROR.no_name().primary_title(&title));
     let mut marks = Vec::new();
     marks.extend(fault.span.map(|span| (span, AnnotationKind::Primary, None)));
     marks.extend(fault.related.map(|(span, label)| (span, AnnotationKind::Context, Some(label))));
@@ -39,25 +39,19 @@ pub(crate) fn report(fault: Fault, source: &Source, scripts: &[Script<'_>]) -> E
     if let Some(help) = &fault.help {
         group = group.element(Level::HELP.message(help));
     }
-    let mut error = Error::new(kind, Renderer::plain().render(&[group]));
+    let message = Renderer::plain().render(&[group]);
     let argument = match fault.span.and_then(|span| scripts.get(span.script as usize)) {
         Some(&Script::Argument(text)) => Some(text.into()),
         _ => None,
     };
-    error = error.diagnosed(Diagnosis {
-        title: fault.message,
+    let diagnosis = Diagnosis {
+        title,
         help: fault.help,
         argument,
         bytes: fault.span.map(|span| excerpt(span, source, scripts).bytes),
         choices: fault.choices,
-    });
-    if let Some(setting) = fault.stop.and_then(|stop| stop.setting()) {
-        error = error.about(setting);
-    }
-    match fault.rule {
-        Some(rule) => error.blaming(rule),
-        None => error,
-    }
+    };
+    fault.error.diagnosed(&message, diagnosis)
 }
 
 fn excerpt<'a>(span: Span, source: &'a Source, scripts: &[Script<'a>]) -> Excerpt<'a> {

@@ -29,7 +29,7 @@ pub fn on_threads<T: Send>(
         pool.in_place_scope(|scope| {
             let (sender, receiver) = mpsc::channel::<()>();
             scope.spawn(|_| {
-                result = Some(work());
+                result = Some(work().or_raise());
                 drop(sender);
             });
             while heard.is_ok()
@@ -41,5 +41,5 @@ pub fn on_threads<T: Send>(
         });
     });
     heard?;
-    result.expect("the scope has waited for the work").or_raise()
+    result.expect("the scope has waited for the work")
 }

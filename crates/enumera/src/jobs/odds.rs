@@ -68,7 +68,7 @@ impl Space {
     pub fn odds(&self, event: &str, given: &[&str]) -> Result<Odds> {
         // As a rule, the event narrows the plan and ends the paths that miss it.
         let with_event = self.read_given(&[given, &[event]].concat(), &[])?;
-        let total = self.weigh(&self.read_given(given, &[])?)?;
+        let total = self.weigh(&self.read_changed(&self.changes_given(given), &[])?)?;
         self.refuse_if_empty(&total, given)?;
         Ok(Odds { ways: self.weigh(&with_event)?, total })
     }
@@ -98,7 +98,7 @@ impl Space {
     pub fn heatmap(&self, pieces: &str, given: &[&str]) -> Result<Heatmap> {
         let mut changes = self.changes_given(given);
         changes.queries_are_pieces = true;
-        let mut definition = self.read_changed(&changes, &[pieces])?;
+        let mut definition = self.read_question(&changes, &[pieces])?;
         let Some(Term::Count(wanted, _)) =
             definition.queries.pop().map(|it| &definition.terms[it.term])
         else {
@@ -118,7 +118,7 @@ impl Space {
     }
 
     fn read_given(&self, given: &[&str], queries: &[&str]) -> Result<Definition> {
-        self.read_changed(&self.changes_given(given), queries)
+        self.read_question(&self.changes_given(given), queries)
     }
 
     /// Names the first condition that leaves nothing.

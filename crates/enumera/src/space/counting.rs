@@ -72,15 +72,6 @@ impl Space {
         Ok(rows(definition, counts))
     }
 
-    /// What `expressions` allow but probably do not mean, beyond the model's own
-    /// [`warnings`](Space::warnings). A mistake in them is left to the call that uses them.
-    #[doc(hidden)]
-    pub fn warnings_for(&self, expressions: &[&str]) -> Vec<String> {
-        let mut warnings = self.read_with(expressions).map_or(Vec::new(), |it| it.warnings);
-        warnings.retain(|warning| !self.warnings().contains(warning));
-        warnings
-    }
-
     /// The model read again with `test` as its query. Under a symmetry, refuses a test that is
     /// quickly shown to differ within a class.
     pub(crate) fn with_test(&self, test: &str) -> Result<Definition> {
@@ -143,7 +134,16 @@ impl Space {
     }
 
     pub(super) fn read_with(&self, queries: &[&str]) -> Result<Definition> {
-        self.read_changed(&self.0.model.changes, queries)
+        self.read_question(&self.0.model.changes, queries)
+    }
+
+    /// The model read again with a caller's expressions, whose warnings go to the caller.
+    pub(crate) fn read_question(&self, changes: &Changes, queries: &[&str]) -> Result<Definition> {
+        let definition = self.read_changed(changes, queries)?;
+        for warning in definition.warnings.iter().filter(|it| !self.warnings().contains(it)) {
+            self.0.model.limits.warn(warning)?;
+        }
+        Ok(definition)
     }
 
     /// The model read again, with other changes.
