@@ -49,7 +49,9 @@ def table(
     return rows
 
 
-def _answers(space: Space, question: str | Callable[[Space], object] | None) -> list[dict[str, Any]]:
+def _answers(
+    space: Space, question: str | Callable[[Space], object] | None
+) -> list[dict[str, Any]]:
     if question is None:
         return [{"count": space.count}]
     if isinstance(question, str):

@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+import warnings
 import threading
 from pathlib import Path
 
@@ -121,3 +122,22 @@ for limit in [None, "4G"]:
         print("512 MiB" in str(error), "4 GiB" in str(error))
 """
     assert run(script) == "True False\nFalse True\n"
+
+
+def test_every_question_warns_once_and_a_filter_can_make_that_an_error() -> None:
+    space, never = enumera.load("tic-tac-toe", up_to="all"), "has(cross) == 2"
+    reach, deals = space.game().reach(1), enumera.load("tic-tac-toe")
+    for ask in [
+        lambda: space.count_by(never),
+        lambda: space.layers(never),
+        lambda: reach.count_by(never),
+        lambda: space.sample(1, 1, test=f"not ({never})"),
+        lambda: deals.odds("has(cross)", given=f"not ({never})"),
+        lambda: deals.heatmap("cross", given=f"not ({never})"),
+    ]:
+        with pytest.warns(enumera.InputWarning, match="never true") as caught:
+            ask()
+        assert len(caught) == 1
+        with warnings.catch_warnings(), pytest.raises(enumera.InputWarning):
+            warnings.simplefilter("error")
+            ask()

@@ -56,7 +56,7 @@ static void indices_and_batches(const EnumeraSpace *space) {
 int main(void) {
     EnumeraModel *model;
     EnumeraSpace *space;
-    char text[200], index[40];
+    char text[200], index[40], warnings[2000];
     uint64_t count;
 
     OK(enumera_model_load("tic-tac-toe", &model));
@@ -69,6 +69,13 @@ int main(void) {
     OK(enumera_model_expect(model, text));
     space = opened(model);
     indices_and_batches(space);
+    enumera_close(space);
+
+    OK(enumera_model_load("chess960", &model));
+    OK(enumera_model_require(model, "has(king) == 2"));
+    space = opened(model);
+    OK(enumera_warnings(space, warnings, sizeof warnings));
+    assert(strstr(warnings, "never true"));
     enumera_close(space);
 
     OK(enumera_model_load("bridge", &model));

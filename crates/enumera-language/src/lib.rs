@@ -2,6 +2,12 @@
 //!
 //! `text` turns the file into keys and values, `declare` reads them section by section, and each
 //! string that holds an expression is parsed by `syntax` and run by `expand`, which leaves terms.
+//!
+//! The method is partial evaluation. A model's expressions are a small part of Python, and all of
+//! it that does not depend on the position (params, sets, lists, loops and lambdas) is run here,
+//! once. The residue is a graph of terms, which `terms` builds and folds. So the engines never see
+//! a name or a loop, and a question is answered by reading the model again with the question's
+//! expressions added.
 
 // `enumera` documents what it shows of this crate, and the rest is no interface to keep.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]

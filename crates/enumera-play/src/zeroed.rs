@@ -41,9 +41,15 @@ impl<T: Atom> Zeroed<T> {
         #[cfg(target_family = "wasm")]
         let table = bytemuck::try_zeroed_slice_box(len).ok().map(|unmapped| Self { unmapped });
         #[cfg(not(target_family = "wasm"))]
-        let table = memmap2::MmapMut::map_anon(bytes).ok().map(|map| Self { map, item: Default::default() });
+        let table = memmap2::MmapMut::map_anon(bytes)
+            .ok()
+            .map(|map| Self { map, item: Default::default() });
         table.ok_or_else(|| {
-            Error::refused_by_system(format!("the system refuses a table of {}", spell_bytes(bytes))).about(Setting::MaxMemory)
+            Error::refused_by_system(format!(
+                "the system refuses a table of {}",
+                spell_bytes(bytes)
+            ))
+            .about(Setting::MaxMemory)
         })
     }
 

@@ -31,7 +31,11 @@ pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Repl
     } else {
         let narrowed = given.iter().fold(space.model().clone(), |model, it| model.require(it));
         let narrowed = narrowed.space()?;
-        narrowed.warnings().iter().filter(|it| !space.warnings().contains(it)).for_each(|it| _ = note_warning(it));
+        narrowed
+            .warnings()
+            .iter()
+            .filter(|it| !space.warnings().contains(it))
+            .for_each(|it| _ = note_warning(it));
         (narrowed.count_by(by)?, None)
     };
     if rows.len() > MOST_ROWS {

@@ -24,7 +24,8 @@ pub struct Choice {
 
 impl Choice {
     pub fn open(&self) -> Result<Space, Failure> {
-        let limits = Limits::default().max_memory(MEMORY).on_progress(report).on_warning(note_warning);
+        let limits =
+            Limits::default().max_memory(MEMORY).on_progress(report).on_warning(note_warning);
         let mut model = Model::from_text(&self.text).limits(limits);
         for (name, value) in &self.set {
             let value = value.trim().parse().map_err(|_| {

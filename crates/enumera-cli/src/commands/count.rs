@@ -13,7 +13,7 @@ use crate::game::ReachableOption;
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::param_table::RowLayout;
 use crate::table::{Each, JsonValues, Row};
-use crate::{chances, failure, json, output, table};
+use crate::{chances, json, output, table};
 
 #[derive(Args)]
 pub struct CountCommand {

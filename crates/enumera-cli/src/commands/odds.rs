@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::SpaceCommand;
 use crate::chances::{decimal, fraction, one_in, percentage};
-use crate::failure::{self, Outcome};
+use crate::failure::Outcome;
 use crate::options::SpaceOptions;
 use crate::param_table::RowLayout;
 use crate::table::{self, Each, JsonValues};
@@ -60,7 +60,7 @@ impl Given {
 
 impl SpaceCommand for OddsCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let asked: Vec<&str> = self.event.iter().chain(&self.by).map(String::as_str).collect();
+        let asked: Vec<&str> = self.by.iter().map(String::as_str).collect();
         let given = self.given.conditions();
         if let Some(event) = &self.event {
             return self.print_one(&space.odds(event, &given)?);

@@ -13,7 +13,7 @@ use crate::game::{Members, ReachableOption};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::pbn::PbnOptions;
 use crate::pipeline::Scratch;
-use crate::{failure, options, output, pipeline, progress, quantities};
+use crate::{options, output, pipeline, progress, quantities};
 
 use enumera::Reach;
 

@@ -1,6 +1,6 @@
 //! A board of files and ranks, of squares or hexagons, on one level or several.
 
-use super::aside::Aside;
+use super::cosmetic::Cosmetic;
 
 /// So many files, ranks and levels.
 pub type Offset = [i64; 3];
@@ -18,7 +18,7 @@ pub struct Grid {
     /// Whether the board has the key `levels`, even if that is 1.
     pub has_levels: bool,
     /// This shapes only the terms and moves that a model expands to, and pictures.
-    pub is_hex: Aside<bool>,
+    pub is_hex: Cosmetic<bool>,
     /// The file and rank of each cell, from 0.
     pub coordinates: Vec<(usize, usize)>,
     /// The level of each cell, from 0.

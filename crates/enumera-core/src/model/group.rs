@@ -1,4 +1,6 @@
 //! The group that declared symmetries generate.
+//!
+//! **Frozen**: stored samples and the numbers of symmetries rest on the order of the members.
 
 use std::hash::BuildHasher;
 

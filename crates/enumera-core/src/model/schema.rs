@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::aside::Aside;
+use super::cosmetic::Cosmetic;
 use super::grid::Grid;
 
 /// The cells, pieces, piles and vars of a model. Each is numbered from 0 in its declared order.
@@ -22,12 +22,12 @@ pub struct Schema {
     /// Every piece that may enter a pile, sorted by pile and then piece.
     pub slots: Vec<Slot>,
     pub vars: Vec<Var>,
-    pub fen: Aside<FenTies>,
+    pub fen: Cosmetic<FenTies>,
     /// The `name` of each kind that has one, as a deck list spells it, and the pieces of that kind.
-    pub spelled: Aside<Vec<(String, std::ops::Range<usize>)>>,
+    pub spelled: Cosmetic<Vec<(String, std::ops::Range<usize>)>>,
     /// For each pile, its size if that is fixed.
-    pub pile_sizes: Aside<Vec<Option<i64>>>,
-    pub colors: Aside<Colors>,
+    pub pile_sizes: Cosmetic<Vec<Option<i64>>>,
+    pub colors: Cosmetic<Colors>,
 }
 
 pub type Rgb = [u8; 3];

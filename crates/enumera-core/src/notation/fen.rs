@@ -4,7 +4,7 @@ use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::start_position::{BackRanks, as_in_model};
-use super::{Codec, MAX_LINE, Obstacle, castling, rights, unreadable};
+use super::{Codec, MAX_LINE, Unsupported, castling, rights, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema, Setting};
 
@@ -27,7 +27,7 @@ pub(super) struct ChessLike {
 }
 
 impl ChessLike {
-    pub fn new(schema: &Schema) -> Result<ChessLike, Obstacle> {
+    pub fn new(schema: &Schema) -> Result<ChessLike, Unsupported> {
         let spelling = Spelling::new(schema);
         let board = Board::new(schema, &spelling).ok_or("it has no board")?;
         if schema.grid.as_ref().ok_or("its board is a graph, not a grid")?.has_levels {
@@ -90,7 +90,7 @@ pub(super) struct Fen {
 }
 
 impl Fen {
-    pub fn new(schema: &Schema, style: Style) -> Result<Fen, Obstacle> {
+    pub fn new(schema: &Schema, style: Style) -> Result<Fen, Unsupported> {
         let has_ties = (0..schema.vars.len()).any(|var| schema.fen.holds(var));
         let parts = ChessLike::new(schema)?;
         let has_plus = parts.spelling.tokens().iter().any(|token| token.starts_with('+'));

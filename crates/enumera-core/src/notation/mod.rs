@@ -3,6 +3,11 @@
 //! Each format is a [`Codec`]: tables worked out once from the schema, so that a line costs no
 //! search and, if it is tidy and not JSON, no allocation. The formats share their parts: how a piece is
 //! spelled, the ranks of a board, and a pocket. docs/notations.md has the grammars.
+//!
+//! A file passes through three stages, in bounded memory: `decoding` turns bytes into text, `lines`
+//! cuts that into items (lines, the cells of a column, the items of a JSON array or the deals of a
+//! PBN file), and a `Normaliser` tidies each item before a codec reads it into a row. Reading checks
+//! only that the row is well formed. Whether it keeps the rules is for the space to judge.
 
 mod board;
 mod castling;
@@ -15,6 +20,7 @@ mod json_list;
 mod json_tree;
 mod lines;
 mod lookup;
+mod normaliser;
 mod pbn;
 mod pbn_export;
 mod pbn_file;
@@ -30,7 +36,6 @@ mod spelling;
 mod start_position;
 mod table;
 mod text;
-mod tidying;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -46,6 +51,7 @@ pub use format::Format;
 pub use index::parse_index;
 pub use json::is_exact_in_json;
 pub use lines::LineReader;
+use normaliser::Normaliser;
 pub use pbn_export::{pbn_file, pbn_game};
 pub use pile_list::listing_order;
 pub use rights::carry_rights;
@@ -53,7 +59,6 @@ pub use shapes::whole_pieces;
 pub use size::parse_size;
 pub use spelling::Spelling;
 pub use start_position::{BackRanks, as_in_model};
-use tidying::Tidier;
 
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
@@ -93,7 +98,7 @@ impl Found {
 }
 
 /// Why a format cannot express a model.
-type Obstacle = String;
+type Unsupported = String;
 
 /// Reads and writes one model's positions in one format. Cheap to clone, `Send + Sync`.
 ///
@@ -116,7 +121,7 @@ pub struct Notation {
     /// Reads the lines that are JSON objects, if that was asked for.
     json: Option<Arc<dyn Codec>>,
     drawn: Option<fn(&Position, &str) -> Option<String>>,
-    tidier: Tidier,
+    normaliser: Normaliser,
     /// Only where the model has an en passant var, which the rules may have to clear.
     rules: Option<Evaluator>,
 }
@@ -129,8 +134,9 @@ impl Notation {
             let message = format!("{name} cannot express this model: {obstacle}; use text or json");
             Error::new(ErrorKind::Model, message)
         })?;
-        let (blank, tidier) = (Arc::new(Position::blank(schema)), Tidier::new(schema, format));
-        Ok(Notation { format, blank, codec, json: None, drawn: None, tidier, rules: None })
+        let (blank, normaliser) =
+            (Arc::new(Position::blank(schema)), Normaliser::new(schema, format));
+        Ok(Notation { format, blank, codec, json: None, drawn: None, normaliser, rules: None })
     }
 
     /// Lets reading consult the rules of a space.
@@ -168,7 +174,7 @@ impl Notation {
         }
     }
 
-    fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Obstacle> {
+    fn codec(schema: &Schema, format: Format) -> Result<Arc<dyn Codec>, Unsupported> {
         Ok(match format {
             Format::Text => Self::text_codec(schema, fen::Style::Text),
             Format::Json => Arc::new(json::Json::new(schema)),
@@ -221,7 +227,7 @@ impl Notation {
         if text.len() > MAX_LINE {
             return Err(line_too_long());
         }
-        let text = &*self.tidier.tidy(text);
+        let text = &*self.normaliser.tidy(text);
         if text.is_empty() {
             return Err(unreadable("expected a position, but the text is empty"));
         }
@@ -238,7 +244,7 @@ impl Notation {
                 position.row.clone_from(&self.blank.row);
                 self.read_tidy(&text, position)
             }
-            None => Err(tidying::with_likelier_cause(self.format, text, error)),
+            None => Err(normaliser::with_likelier_cause(self.format, text, error)),
         }
     }
 
@@ -277,14 +283,15 @@ impl Notation {
     pub fn is_blank(&self, line: &str) -> bool {
         let line = trim(line);
         line.is_empty()
-            || (self.format != Format::Pbn && lines::is_comment(line, self.tidier.comment_marks))
+            || (self.format != Format::Pbn
+                && lines::is_comment(line, self.normaliser.comment_marks))
             || (self.format == Format::Pbn && pbn_file::holds_no_deal(line))
     }
 
     /// The lines of a list of positions. Unlike [`LineReader::new`] it knows the format, and so
     /// finds the deals in a PBN file. Every line that holds no position comes as an empty one.
     pub fn lines<R: BufRead>(&self, input: R) -> LineReader<R> {
-        LineReader::of_format(input, self.format, self.tidier.comment_marks)
+        LineReader::of_format(input, self.format, self.normaliser.comment_marks)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::lookup::{barred, for_each_held};
-use super::{Codec, Obstacle, pbn_file, unreadable};
+use super::{Codec, Unsupported, pbn_file, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema};
 
@@ -27,7 +27,7 @@ struct PbnCard {
 }
 
 impl Pbn {
-    pub fn new(schema: &Schema) -> Result<Pbn, Obstacle> {
+    pub fn new(schema: &Schema) -> Result<Pbn, Unsupported> {
         let deck = schema.deck.as_ref().ok_or("it has no deck")?;
         let piles = SEATS.map(|seat| schema.piles().position(|pile| pile == seat));
         if piles.contains(&None) || schema.piles.len() != SEATS.len() {

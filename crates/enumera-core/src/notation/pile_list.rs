@@ -29,7 +29,7 @@ pub(super) struct PileList {
 
 /// How far the reading of a line has come.
 #[derive(Default)]
-pub(super) struct Filling {
+pub(super) struct PileCursor {
     pile: usize,
     is_named: bool,
     /// The pieces since the last `|` or name, with their counts.
@@ -114,7 +114,7 @@ impl PileList {
         schema: &Schema,
         spelling: &Spelling,
         word: &str,
-        filling: &mut Filling,
+        filling: &mut PileCursor,
         row: &mut [i64],
     ) -> Result<()> {
         let piles = self.entries.len();
@@ -160,7 +160,7 @@ impl PileList {
 
     /// Puts the last pieces of a line in their pile or, where they fill all the piles that are left
     /// in just one way, in those.
-    pub fn finish(&self, schema: &Schema, filling: &mut Filling, row: &mut [i64]) -> Result<()> {
+    pub fn finish(&self, schema: &Schema, filling: &mut PileCursor, row: &mut [i64]) -> Result<()> {
         let sizes = schema.pile_sizes.get(filling.pile..).unwrap_or_default();
         let given = filling.waiting.iter().fold(0, |sum: i64, item| sum.saturating_add(item.1));
         let Some(spare) = spare(sizes, given).filter(|_| !filling.is_named) else {
@@ -180,7 +180,12 @@ impl PileList {
         Ok(())
     }
 
-    fn put_waiting(&self, schema: &Schema, filling: &mut Filling, row: &mut [i64]) -> Result<()> {
+    fn put_waiting(
+        &self,
+        schema: &Schema,
+        filling: &mut PileCursor,
+        row: &mut [i64],
+    ) -> Result<()> {
         filling.waiting.drain(..).try_for_each(|item| self.put(schema, filling.pile, item, row))
     }
 

@@ -3,7 +3,7 @@
 
 use super::lookup::{add_to_pile, barred, for_each_held};
 use super::spelling::Spelling;
-use super::{Obstacle, push_number, take_number, unreadable};
+use super::{Unsupported, push_number, take_number, unreadable};
 use crate::model::schema::Slot;
 use crate::{Result, Schema};
 
@@ -25,7 +25,7 @@ pub(super) enum Counts {
 }
 
 impl Pocket {
-    pub fn new(schema: &Schema) -> Result<Pocket, Obstacle> {
+    pub fn new(schema: &Schema) -> Result<Pocket, Unsupported> {
         let mut columns = vec![None; schema.pieces.len()];
         let mut entries = Vec::new();
         for (column, &Slot { piece, .. }) in (schema.cells.len()..).zip(&schema.slots) {

@@ -3,7 +3,7 @@
 use super::fen::{ChessLike, without_command};
 use super::index::without_zero_fraction;
 use super::pocket::Counts;
-use super::{Codec, Obstacle, push_number, unreadable};
+use super::{Codec, Unsupported, push_number, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema};
 
@@ -14,7 +14,7 @@ const HAND_ORDER: &str = "RBGSNLP";
 pub(super) struct Sfen(ChessLike);
 
 impl Sfen {
-    pub fn new(schema: &Schema) -> Result<Sfen, Obstacle> {
+    pub fn new(schema: &Schema) -> Result<Sfen, Unsupported> {
         let mut parts = ChessLike::new(schema)?;
         if let Some(var) = (0..schema.vars.len()).find(|&var| schema.fen.holds(var)) {
             return Err(format!("there is no field for var {}", schema.vars[var].name));

@@ -82,7 +82,7 @@ impl Shapes {
                     done += 1;
                 }
                 patch.sort_unstable();
-                let mut cutting = Cutting::new(schema, piece, &patch, &mut steps);
+                let mut cutting = ExactCover::new(schema, piece, &patch, &mut steps);
                 cutting.cover(0);
                 let Some(parts) = cutting.only_way() else { return Err(cutting.fault(advice)) };
                 patch.iter().zip(parts).for_each(|(&cell, &part)| row[cell] = part as i64 + 1);
@@ -113,7 +113,7 @@ fn links(schema: &Schema, piece: usize) -> Vec<Stride> {
 }
 
 /// The search for the ways to cut a patch of cells into placements of one piece.
-struct Cutting<'a> {
+struct ExactCover<'a> {
     schema: &'a Schema,
     piece: usize,
     /// In cell order.
@@ -125,9 +125,9 @@ struct Cutting<'a> {
     steps: &'a mut usize,
 }
 
-impl<'a> Cutting<'a> {
+impl<'a> ExactCover<'a> {
     fn new(schema: &'a Schema, piece: usize, patch: &'a [usize], steps: &'a mut usize) -> Self {
-        Cutting { schema, piece, patch, parts: vec![None; patch.len()], ways: Vec::new(), steps }
+        ExactCover { schema, piece, patch, parts: vec![None; patch.len()], ways: Vec::new(), steps }
     }
 
     /// All is covered before `from`. The first bare cell can only be the first of a placement.

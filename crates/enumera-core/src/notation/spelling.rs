@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lookup::Names;
-use super::{Obstacle, unreadable};
+use super::{Unsupported, unreadable};
 use crate::base::names::{is_invisible, quoted};
 use crate::model::schema::DeclaredPiece;
 use crate::{Result, Schema};
@@ -22,7 +22,7 @@ pub struct Spelling {
     /// For each ASCII letter and its marks, 1 plus the piece, or 0.
     by_letter: Box<[[u16; 4]; 128]>,
     /// Why the first piece that is not written as an ASCII letter of its own is not.
-    flaw: Option<Obstacle>,
+    flaw: Option<Unsupported>,
 }
 
 /// A word that needs no parentheses.
@@ -99,7 +99,7 @@ impl Spelling {
     }
 
     /// Refuses unless each piece has an ASCII letter of its own, as FEN and SFEN need.
-    pub fn in_letters(mut self) -> Result<Spelling, Obstacle> {
+    pub fn in_letters(mut self) -> Result<Spelling, Unsupported> {
         self.flaw.take().map_or(Ok(self), Err)
     }
 
@@ -186,6 +186,6 @@ fn is_fit(text: &str) -> bool {
     !text.is_empty() && !text.contains(is_unfit)
 }
 
-fn not_a_letter(name: &str, symbol: &str) -> Obstacle {
+fn not_a_letter(name: &str, symbol: &str) -> Unsupported {
     format!("the symbol of {name}, {}, is not one of the letters A to Z", quoted(symbol))
 }

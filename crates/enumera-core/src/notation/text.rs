@@ -1,5 +1,5 @@
 //! The `text` of a model that is not chess-like: the board, the piles, then `name=value` for each
-//! var. People store these lines, so what is written here never changes.
+//! var. **Frozen**: people store these lines, so what is written here never changes.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ use super::board::Board;
 use super::fen::Fen;
 use super::index::without_zero_fraction;
 use super::lookup::{Names, missing_var};
-use super::pile_list::{Filling, PileList};
+use super::pile_list::{PileCursor, PileList};
 use super::pocket::{Counts, Pocket};
 use super::shapes::{AS_NAMED, Shapes};
 use super::spelling::Spelling;
@@ -119,7 +119,7 @@ impl Codec for Text {
         };
         let mut text = &*text;
         let mut given: SmallVec<[bool; 64]> = smallvec![false; schema.vars.len()];
-        let mut filling = Filling::default();
+        let mut filling = PileCursor::default();
         while let Some((word, rest)) = take_word(text) {
             text = rest;
             if let Some(name) = word.strip_suffix('=') {

@@ -2,6 +2,11 @@
 //!
 //! Both start from the same two decisions, made once for a schema: what each piece looks like
 //! (`faces`) and where each cell goes (`layout`). Pictures may improve between releases.
+//!
+//! An SVG is built from the inside out. `tokens` draws each piece, `panel` sets them on an empty
+//! board with the piles and vars below, and `sheet` arranges the panels with a legend. Each part is
+//! a `Canvas`, a fragment with a size, and that is also where users' text is escaped. A graph whose
+//! cells have no coordinates is laid out by stress majorization.
 
 mod canvas;
 mod empty_board;

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::collector::Collector;
 use crate::Budget;
-use crate::base::crew;
+use crate::base::parallel;
 use crate::plan::{Decision, PoolStep, StageId};
 use crate::problem::Int;
 
@@ -72,7 +72,7 @@ impl Graph {
         self.close_stage();
         let marked = std::mem::take(&mut self.marked);
         let threads = if self.nodes < NODES_FOR_THREADS { 1 } else { budget.threads() };
-        crew::for_each(self.stages.iter_mut(), threads, |stage| {
+        parallel::for_each(self.stages.iter_mut(), threads, |stage| {
             stage.edges.iter_mut().for_each(|edge| edge.1 = marked[edge.1 as usize]);
         });
         self

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::cell_order;
-use crate::model::aside::Aside;
+use crate::model::cosmetic::Cosmetic;
 use crate::model::definition::{Order, RuleOrigin, Supply};
 use crate::model::grid::Grid;
 use crate::model::schema::Slot;
@@ -40,7 +40,7 @@ impl<'a> Input<'a> {
         let schema = Schema {
             players: whole.players.clone(),
             cells: whole.cells.clone(),
-            grid: whole.grid.clone().map(|grid| Grid { is_hex: Aside(false), ..grid }),
+            grid: whole.grid.clone().map(|grid| Grid { is_hex: Cosmetic(false), ..grid }),
             pieces: whole.pieces.clone(),
             piles: whole.piles.clone(),
             slots: whole.slots.clone(),

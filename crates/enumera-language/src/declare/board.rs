@@ -6,7 +6,7 @@ use crate::base::allowance::{MAX_CELLS, MAX_GRID_CELLS};
 use crate::base::fault::{Fault, Outcome, Span, quote};
 use crate::expand::names::Meaning;
 use crate::expand::{Phase, Scope};
-use crate::model::aside::Aside;
+use crate::model::cosmetic::Cosmetic;
 use crate::model::grid::{Grid, file_letters};
 use crate::text::document::Node;
 
@@ -100,7 +100,7 @@ fn read_grid(
         ranks,
         levels,
         has_levels: levels_node.is_some(),
-        is_hex: Aside(frame.is_hex),
+        is_hex: Cosmetic(frame.is_hex),
         coordinates: Vec::new(),
         level_of: Vec::new(),
         cell_at: vec![None; files * ranks * levels],

@@ -2,7 +2,7 @@
 
 use crate::Schema;
 use crate::base::fault::{Fault, Outcome, quote};
-use crate::model::aside::Aside;
+use crate::model::cosmetic::Cosmetic;
 use crate::model::definition::Supply;
 use crate::model::grid::Grid;
 use crate::model::schema::{FenTies, VarValues};
@@ -12,7 +12,7 @@ pub(super) fn read(
     schema: &Schema,
     supplies: &[Supply],
     node: &Node<'_>,
-) -> Outcome<Aside<FenTies>> {
+) -> Outcome<Cosmetic<FenTies>> {
     let [castling, en_passant] = node.fields("[fen]", ["castling", "en_passant"])?;
     let Some(grid) = schema.grid.as_ref().filter(|grid| !grid.has_levels) else {
         return Err(
@@ -51,7 +51,7 @@ pub(super) fn read(
         ties.en_passant = Some(var);
         ties.skipped_rank = skipped_rank(schema, grid, supplies);
     }
-    Ok(Aside(ties))
+    Ok(Cosmetic(ties))
 }
 
 fn untied_var(schema: &Schema, ties: &FenTies, node: &Node<'_>) -> Outcome<usize> {

@@ -1,4 +1,11 @@
 //! Reads the sections of a model, each after those that its expressions may need.
+//!
+//! Names are declared first, so that a section may mention what a later one defines. Then come the
+//! board, the piles and the vars, whose sizes may be expressions; the `Phase` of the scope says how
+//! much is known by then. The supplies (`each`, `total`, `on` and the sizes of piles) are sugar for
+//! ordinary rules, and also bound the columns of a row. Last come the rules, the symmetries, the
+//! game if one is asked for, and the caller's questions. Each file here reads one section, and the
+//! result is a `Definition`.
 
 mod board;
 mod colors;

@@ -17,7 +17,7 @@ use crate::text::document::{Content, Node};
 use crate::text::report::Script;
 
 /// A bound on how many of some pieces are in some places.
-struct Quota {
+struct CountBound {
     name: String,
     text: String,
     origin: RuleOrigin,
@@ -28,12 +28,12 @@ struct Quota {
 }
 
 #[derive(Default)]
-struct Stock {
+struct SupplyReader {
     supplies: Vec<Supply>,
     /// Where each piece is declared.
     spans: Vec<Span>,
-    placements: Vec<Quota>,
-    amounts: Vec<Quota>,
+    placements: Vec<CountBound>,
+    amounts: Vec<CountBound>,
 }
 
 /// The supply of each piece, and the rules that say the same. Also fills in the schema's slots.
@@ -43,25 +43,25 @@ pub(super) fn read(
     cards: Option<&Cards<'_>>,
     piles: &[DeclaredPile<'_>],
 ) -> Outcome<(Vec<Supply>, Vec<DeclaredAmount>, Vec<ModelRule>)> {
-    let mut stock = Stock::default();
+    let mut reader = SupplyReader::default();
     scope.movers = scope.bits(Sort::Pieces, []);
     for kind in kinds {
-        stock.place_kind(scope, kind)?;
-        stock.count_kind(scope, kind)?;
+        reader.place_kind(scope, kind)?;
+        reader.count_kind(scope, kind)?;
     }
     if let Some(cards) = cards {
-        stock.add_cards(scope, cards)?;
+        reader.add_cards(scope, cards)?;
     }
-    for quota in &stock.amounts {
+    for quota in &reader.amounts {
         for &piece in &quota.pieces {
-            let most = &mut stock.supplies[piece].most;
+            let most = &mut reader.supplies[piece].most;
             *most = Some(most.map_or(quota.amount.max, |most| most.min(quota.amount.max)));
         }
     }
     for (number, pile) in piles.iter().enumerate() {
-        stock.add_pile(scope, number, pile)?;
+        reader.add_pile(scope, number, pile)?;
     }
-    let amounts = stock.amounts.iter().map(|quota| DeclaredAmount {
+    let amounts = reader.amounts.iter().map(|quota| DeclaredAmount {
         pieces: quota.pieces.clone(),
         pile: quota
             .places
@@ -71,15 +71,15 @@ pub(super) fn read(
         max: quota.amount.max,
     });
     let amounts = amounts.collect();
-    let whole_pieces = super::shapes::add_parts(scope, kinds, &mut stock.supplies)?;
-    let mut rules = |quotas: Vec<Quota>| {
+    let whole_pieces = super::shapes::add_parts(scope, kinds, &mut reader.supplies)?;
+    let mut rules = |quotas: Vec<CountBound>| {
         quotas.into_iter().map(|quota| quota.into_rule(scope)).collect::<Outcome<Vec<_>>>()
     };
-    let rules = [rules(stock.placements)?, whole_pieces, rules(stock.amounts)?].concat();
-    Ok((stock.supplies, amounts, rules))
+    let rules = [rules(reader.placements)?, whole_pieces, rules(reader.amounts)?].concat();
+    Ok((reader.supplies, amounts, rules))
 }
 
-impl Stock {
+impl SupplyReader {
     fn add_piece(
         &mut self,
         scope: &Scope<'_>,
@@ -93,7 +93,7 @@ impl Stock {
         if !on.is_full() {
             let mut barred = on.clone();
             barred.toggle_range(..);
-            self.placements.push(Quota {
+            self.placements.push(CountBound {
                 name: format!("{key}.on"),
                 text: format!("{} may only be on {}", scope.schema.pieces[piece].name, quote(said)),
                 origin: RuleOrigin::Placement,
@@ -186,7 +186,7 @@ impl Stock {
         if pieces.len() > bases.len() {
             text += ", promoted or not";
         }
-        self.amounts.push(Quota {
+        self.amounts.push(CountBound {
             name,
             text,
             origin: RuleOrigin::Amount,
@@ -245,7 +245,7 @@ impl Stock {
         }
         if let Some(amount) = pile.size {
             let plural = if amount.max == 1 { "" } else { "s" };
-            self.amounts.push(Quota {
+            self.amounts.push(CountBound {
                 name: format!("piles.{}.size", pile.key),
                 text: format!("{name} holds {amount} piece{plural}"),
                 origin: RuleOrigin::Amount,
@@ -258,9 +258,9 @@ impl Stock {
     }
 }
 
-impl Quota {
+impl CountBound {
     fn into_rule(self, scope: &mut Scope<'_>) -> Outcome<ModelRule> {
-        let Quota { name, text, origin, pieces, places, amount } = self;
+        let CountBound { name, text, origin, pieces, places, amount } = self;
         let places =
             places.unwrap_or_else(|| scope.bits(Sort::Places, 0..scope.width(Sort::Places)));
         let count = scope.count_pieces(scope.bits(Sort::Pieces, pieces), places).map_err(|_| {

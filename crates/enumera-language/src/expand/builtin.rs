@@ -66,9 +66,9 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("cost", 1, 1, "`cost(amount)`", |s, a| s.cost(&a[0])),
 ];
 
-type Maker = fn(&mut Scope<'_>) -> Outcome<Object>;
+type Constructor = fn(&mut Scope<'_>) -> Outcome<Object>;
 
-const CONSTANTS: &[(&str, Maker)] = &[
+const CONSTANTS: &[(&str, Constructor)] = &[
     ("pieces", |s| Ok(s.pieces_where(|_| true))),
     ("empty", |s| Ok(s.set(Sort::Pieces, [s.schema.pieces.len()]))),
     ("board", |s| s.require(Phase::Board).map(|()| s.set(Sort::Places, 0..s.schema.cells.len()))),

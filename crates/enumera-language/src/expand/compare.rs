@@ -1,4 +1,6 @@
 //! Comparisons: of numbers, of a var with its values, of sets and lists, and `in`.
+//!
+//! **Frozen**, as this folder is: whether a board has levels decides how conditions are compared.
 
 use super::Scope;
 use super::object::{Object, Operand, Sort};

@@ -1,5 +1,14 @@
-//! Expands expressions into terms. Sets, lists, loops and lambdas never depend on the position, so
-//! they are simply run, and what is left is arithmetic over counts.
+//! Expands expressions into terms, by partial evaluation.
+//!
+//! An interpreter walks the syntax tree and gives each expression an `Object`. Sets, lists, strings
+//! and lambdas never depend on the position, so loops and calls are simply run. Where a value does
+//! depend on it, as `count(king)` does, the object holds a term, and operators build larger terms
+//! instead of computing. What is left is arithmetic over counts, cells and vars. The steps of a
+//! move are built in the same way. Every operation is paid for from a fixed supply, so any
+//! expansion ends.
+//!
+//! **Frozen**: stored indices and fingerprints rest on the shape and the order of the terms that a
+//! rule expands to. An expression that a release has accepted must keep giving the same ones.
 
 mod advice;
 pub(super) mod builtin;

@@ -34,7 +34,7 @@ impl From<bool> for Number {
 type Interval = (i128, i128);
 
 #[derive(Clone, Copy)]
-struct Facts {
+struct TermInfo {
     low: i64,
     high: i64,
     depth: u16,
@@ -44,7 +44,7 @@ struct Facts {
 pub(crate) struct TermBuilder {
     pub terms: Terms,
     pub allowance: Allowance,
-    facts: Vec<Facts>,
+    info: Vec<TermInfo>,
 }
 
 fn narrow(wide: i128) -> Outcome<i64> {
@@ -57,21 +57,21 @@ pub(crate) fn hull(values: impl IntoIterator<Item = i128>) -> Interval {
 
 impl TermBuilder {
     pub fn new() -> TermBuilder {
-        TermBuilder { terms: Terms::default(), allowance: Allowance::full(), facts: Vec::new() }
+        TermBuilder { terms: Terms::default(), allowance: Allowance::full(), info: Vec::new() }
     }
 
     /// Forgets all but the first `len` terms.
     pub fn truncate(&mut self, len: usize) {
         self.terms.truncate(len);
-        self.facts.truncate(len);
+        self.info.truncate(len);
     }
 
     /// Adds a term as it is, given the interval of its values.
     pub fn add(&mut self, term: Term, (low, high): Interval) -> Outcome<TermId> {
         let (mut depth, mut may_be_missing, mut parts) = (0, matches!(term, Term::Pos { .. }), 0);
         term.for_each_part(|part| {
-            depth = depth.max(self.facts[part.index()].depth);
-            may_be_missing |= self.facts[part.index()].may_be_missing;
+            depth = depth.max(self.info[part.index()].depth);
+            may_be_missing |= self.info[part.index()].may_be_missing;
             parts += 1;
         });
         may_be_missing &= !matches!(term, Term::Compare(..));
@@ -84,8 +84,8 @@ impl TermBuilder {
                 Fault::limit(message).help("use `sum`, `all`, `any`, `min` or `max` over a list")
             );
         }
-        let facts =
-            Facts { low: narrow(low)?, high: narrow(high)?, depth: depth + 1, may_be_missing };
+        let info =
+            TermInfo { low: narrow(low)?, high: narrow(high)?, depth: depth + 1, may_be_missing };
         let set_bytes = match &term {
             Term::Count(first, second)
             | Term::Attacks {
@@ -97,10 +97,10 @@ impl TermBuilder {
         };
         self.allowance.steps(1 + parts + set_bytes / 64)?;
         let id = self.terms.add(term);
-        if id.index() == self.facts.len() {
-            self.facts.push(facts);
+        if id.index() == self.info.len() {
+            self.info.push(info);
             // Growing tables hold up to twice their contents.
-            let own_bytes = 2 * (size_of::<Term>() + size_of::<Facts>() + 16);
+            let own_bytes = 2 * (size_of::<Term>() + size_of::<TermInfo>() + 16);
             self.allowance.bytes(own_bytes + set_bytes + 16 * parts)?;
         }
         Ok(id)
@@ -120,12 +120,12 @@ impl TermBuilder {
     }
 
     pub(crate) fn interval(&self, id: TermId) -> Interval {
-        let Facts { low, high, .. } = self.facts[id.index()];
+        let TermInfo { low, high, .. } = self.info[id.index()];
         (low.into(), high.into())
     }
 
     pub(crate) fn may_be_missing(&self, id: TermId) -> bool {
-        self.facts[id.index()].may_be_missing
+        self.info[id.index()].may_be_missing
     }
 
     /// The sum of weighted numbers.

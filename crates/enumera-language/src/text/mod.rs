@@ -1,4 +1,10 @@
 //! The model file as text: finding and decoding it, its keys and values, and pointing into it.
+//!
+//! TOML and JSON are parsed by their libraries into one tree, a `Node`, in which every key and
+//! value keeps its span of bytes. Later stages see only that tree, and attach spans to their
+//! faults. `report` turns a fault into a message with a line, a column and a caret. For a mistake
+//! inside an expression it maps the place in the string's value back through the escapes to the
+//! place in the file.
 
 pub(super) mod document;
 mod hints;

@@ -122,7 +122,7 @@ impl Source {
 fn unknown(message: String, name: &str, built_in: BuiltIns) -> Error {
     let names = Vec::from_iter(built_in.iter().map(|&(name, _)| name));
     let fault = Fault::new(message).offer(name, &names).0;
-    Error::new(ErrorKind::Model, format!("{}; {}", fault.message, fault.help.unwrap_or_default()))
+    Error::new(ErrorKind::Model, format!("{}; {}", fault.error, fault.help.unwrap_or_default()))
 }
 
 /// Reads one byte more than the limit at most, because the path may be an endless stream.

@@ -1,5 +1,7 @@
 //! Positions as keys, for games that reach only a small part of their space. A key is the row packed
 //! into words, and a class's key is the least of its members'. Solution files hold such keys.
+//!
+//! **Frozen**: a stored solution is searched by these keys, in their order.
 
 use std::hash::BuildHasher;
 

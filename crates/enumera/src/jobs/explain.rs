@@ -101,7 +101,7 @@ impl Space {
         };
         let (written, amounts) = (kept(is_written), kept(|rule| rule.origin == RuleOrigin::Amount));
 
-        let mut search = Narrowing { keep, limits_reached: 0, minimal: true };
+        let mut search = ConflictSearch { keep, limits_reached: 0, minimal: true };
         search.drop_needless(self, &written)?;
         let mut frugal = self.model().clone();
         (frugal.up_to, frugal.expected) = (Vec::new(), None);
@@ -119,13 +119,13 @@ fn is_written(rule: &ModelRule) -> bool {
 }
 
 /// The rules in `keep` always leave no position.
-struct Narrowing {
+struct ConflictSearch {
     keep: Vec<bool>,
     limits_reached: u32,
     minimal: bool,
 }
 
-impl Narrowing {
+impl ConflictSearch {
     /// Each try that ends at a limit is slow, so the search gives up after this many.
     const PATIENCE: u32 = 4;
 

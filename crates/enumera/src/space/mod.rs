@@ -1,4 +1,16 @@
 //! The public face of the engine: a space, and the parts of it that are compiled on demand.
+//!
+//! A `Model` is text and options. Opening it reads the text into a definition and checks that the
+//! chosen symmetries keep the rules; that is a `Space`, and nothing has been counted yet. The
+//! `compiler` lowers the rules to a problem and builds a decision diagram, whose paths are the
+//! positions. Counting the paths gives the count, and keeping the count below each node gives rank
+//! and unrank: an index is a path's place in their order. A uniform sample is the position at a
+//! uniform index. Each of these results is `Lazy`, so it is built once, by the first thread that
+//! asks.
+//!
+//! A count may follow whichever plan is quickest, but an index follows the frozen plan of the
+//! edition, since users store indices. Under a symmetry, the count comes from Burnside's lemma, and
+//! the index numbers one canonical form of each class.
 
 mod best_plan;
 mod built_in;

@@ -3,6 +3,8 @@
 //! A uniform sample of positions is the position at a uniform index. A sample of classes needs no index of
 //! classes: every class owns equally many pairs of a member and a position that it fixes (that is
 //! Burnside's lemma), so it is the class of a uniform pair, the method of Dixon and Wilf.
+//!
+//! **Frozen**: a seed's samples rest on the order of Burnside's terms and of the draws made here.
 
 use std::ops::Range;
 use std::sync::Arc;

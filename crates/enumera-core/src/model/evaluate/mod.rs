@@ -25,10 +25,10 @@ use rustc_hash::FxHashMap;
 ///
 /// A row may break any supply. Arithmetic then saturates, which it never does on other rows.
 #[derive(Clone, Debug)]
-pub struct Evaluator(Arc<Prepared>);
+pub struct Evaluator(Arc<EvaluatorTables>);
 
 #[derive(Debug)]
-struct Prepared {
+struct EvaluatorTables {
     definition: Arc<Definition>,
     /// For each term that several others use, its place in a position's memo.
     memo_places: Vec<Option<u32>>,
@@ -59,7 +59,7 @@ impl Evaluator {
         for (slot, column) in schema.slots.iter().zip(schema.cells.len() as u32..) {
             slot_columns[slot.pile * stride + slot.piece] = Some(column);
         }
-        Evaluator(Arc::new(Prepared { definition, memo_places, memo_len, slot_columns }))
+        Evaluator(Arc::new(EvaluatorTables { definition, memo_places, memo_len, slot_columns }))
     }
 
     /// For several questions about one position.
@@ -87,7 +87,7 @@ impl Evaluator {
 
 /// The judging of one position.
 pub struct Trial<'a> {
-    model: &'a Prepared,
+    model: &'a EvaluatorTables,
     row: &'a [i64],
     occupancy: Occupancy,
     /// The values of shared terms, once found.
@@ -101,7 +101,7 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(model: &'a Prepared, row: &'a [i64]) -> Self {
+    fn new(model: &'a EvaluatorTables, row: &'a [i64]) -> Self {
         let schema = &model.definition.schema;
         let occupancy = Occupancy::new(&row[..schema.cells.len()], schema.pieces.len());
         let (memo, sparse_memo) = (smallvec![None; model.memo_len], FxHashMap::default());

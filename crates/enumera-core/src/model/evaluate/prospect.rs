@@ -10,7 +10,7 @@ use num_rational::BigRational;
 use num_traits::Zero;
 use rustc_hash::FxBuildHasher;
 
-use crate::model::aside::Aside;
+use crate::model::cosmetic::Cosmetic;
 
 /// What a step has done, for naming a move. Pieces, cells and columns are given by their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub struct StepResult {
     /// What the mover has gained, less what the steps have cost.
     pub points: i64,
     /// Of the first way that leads here.
-    pub actions: Aside<Vec<Action>>,
+    pub actions: Cosmetic<Vec<Action>>,
 }
 
 /// One option of the player.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::base::crew;
+use crate::base::parallel;
 use crate::diagram::count::Count;
 use crate::{Budget, Result};
 
@@ -79,9 +79,9 @@ impl Matrix {
         let mut buffers = Vec::from_iter((0..threads).map(|_| RowBuffer::default()));
         let batches = matrix.blocks.chunks_mut(BLOCKS_PER_CHECK * threads);
         for (first, batch) in (0..).step_by(BLOCKS_PER_CHECK * threads).zip(batches) {
-            let crew = threads.min(batch.len());
+            let parallel = threads.min(batch.len());
             let queue = Mutex::new((first..).zip(batch.iter_mut()));
-            crew::for_each(buffers[..crew].iter_mut(), crew, |buffer| {
+            parallel::for_each(buffers[..parallel].iter_mut(), parallel, |buffer| {
                 while let Some((nth, block)) = queue.lock().ok().and_then(|mut it| it.next()) {
                     for row in nth << shift..rows.min((nth + 1) << shift) {
                         fill(buffer, row);

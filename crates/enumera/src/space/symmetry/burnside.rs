@@ -1,5 +1,7 @@
 //! Burnside's lemma: the number of classes is the mean number of positions that a member fixes.
 //! Conjugate members fix equally many, so there is one term for each conjugacy class.
+//!
+//! **Frozen**: a seed's samples of classes rest on the order of the terms.
 
 use std::collections::BTreeMap;
 

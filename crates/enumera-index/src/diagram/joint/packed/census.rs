@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Packed;
 use super::alphabet::EVERY_ROW;
-use crate::base::crew;
+use crate::base::parallel;
 use crate::diagram::collector::Collector;
 
 /// A bit for each of a step's labels in turn. The top one is kept for a mark.
@@ -29,7 +29,7 @@ impl<M: Send + Sync> Packed<M> {
         let (width, flag_words) = (self.width(), self.alphabet.flag_words);
         let heads = Vec::from_iter((0..self.alphabet.heads.len()).map(|_| AtomicBool::new(false)));
         let mut parts = vec![(Vec::new(), 0, 0); self.shards.len()];
-        crew::for_each(self.shards.iter_mut().zip(&mut parts), threads, |(shard, part)| {
+        parallel::for_each(self.shards.iter_mut().zip(&mut parts), threads, |(shard, part)| {
             let mut flags = vec![0; flag_words];
             for row in shard.rows.chunks_exact(width) {
                 flags.iter_mut().zip(&row[1..]).for_each(|(all, own)| *all |= own);
@@ -66,7 +66,7 @@ impl<M: Send + Sync> Packed<M> {
         let listed = first..self.alphabet.residuals.len();
         let wanted = Vec::from_iter(listed.map(|_| <[AtomicU64; 2]>::default()));
         let shards = if self.longest == 0 { &[] } else { &self.shards[..] };
-        crew::for_each(shards.iter(), threads, |shard| {
+        parallel::for_each(shards.iter(), threads, |shard| {
             for row in shard.rows.chunks_exact(self.width()).filter(|row| row[list] != 0) {
                 let labels = open(row);
                 for &number in row[list..].iter().take_while(|&&number| number != 0) {

@@ -9,7 +9,7 @@ use super::outcomes::{OutcomeSource, Outcomes};
 use super::patterns::Patterns;
 use super::shard::RowSet;
 use super::{Packed, RowSpan};
-use crate::base::crew;
+use crate::base::parallel;
 use crate::diagram::collector::Collector;
 use crate::diagram::pace::Pace;
 use crate::diagram::rules::{Choices, Transitions};
@@ -77,11 +77,11 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
         from: &mut Packed<C::Mark>,
         to: &mut Option<Box<Packed<C::Mark>>>,
     ) -> Result<usize> {
-        let crew =
+        let parallel =
             |work: usize| if work < self.pace.for_threads { 1 } else { self.budget.threads() };
-        let (rows, readers) = (from.len(), crew(from.len() / 8));
+        let (rows, readers) = (from.len(), parallel(from.len() / 8));
         let census = from.census::<C>(readers);
-        let threads = crew(census.work);
+        let threads = parallel(census.work);
         let held = self.other_bytes + from.bytes() + self.spares.bytes() + self.collector.bytes();
         let mut entries = 0;
         let check = &mut |bytes: usize| {
@@ -137,7 +137,9 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
             let shards = to.shards.iter_mut().zip(&mut entered).enumerate();
             let (collector, labels) = (&*self.collector, &self.choices.labels[..]);
             let source = Delivery { from, outcomes: &outcomes, collector, labels, batch, stride };
-            crew::for_each(shards, threads, |(nth, (shard, done))| source.enter(nth, shard, done));
+            parallel::for_each(shards, threads, |(nth, (shard, done))| {
+                source.enter(nth, shard, done)
+            });
             self.collector.account(entered.iter().map(|it| it.heap_growth).sum());
             if !C::IS_SUM {
                 self.replay(batch, from, &outcomes, to, &entered);
@@ -161,7 +163,7 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
         };
         self.collector.account(-(census.heap_bytes as isize));
         if census.heap_bytes > 0 {
-            crew::for_each(from.shards.iter_mut(), threads, |shard| shard.marks.clear());
+            parallel::for_each(from.shards.iter_mut(), threads, |shard| shard.marks.clear());
         }
         Ok((edges + rows) * work_an_edge.max(from.width() / NARROW))
     }
@@ -178,7 +180,7 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
         shards.resize_with(count, RowSet::default);
         let mut donors = from.shards.iter_mut();
         let pairs = shards.iter_mut().map(|shard| (shard, donors.next()));
-        crew::for_each(pairs, threads, |(shard, donor)| {
+        parallel::for_each(pairs, threads, |(shard, donor)| {
             shard.clear(expected);
             shard.take_table(donor, is_merged.then_some(expected));
         });
@@ -234,7 +236,7 @@ fn emit<C: Collector>(
         let (flag_words, shards) = (to.alphabet.flag_words, to.shards.len());
         let form = RowForm { flag_words, slots: to.slots, shards, in_order: !C::IS_SUM };
         let (threads, queue) = (patterns.len().min(batch.len()), Mutex::new(batch.iter_mut()));
-        crew::for_each(patterns[..threads].iter_mut(), threads, |patterns| {
+        parallel::for_each(patterns[..threads].iter_mut(), threads, |patterns| {
             let next = || queue.lock().ok()?.next();
             std::iter::from_fn(next).for_each(|outbox| outbox.fill(from, outcomes, patterns, form));
         });

@@ -2,17 +2,17 @@
 
 /// What only helps to spell or draw positions, so that models which differ in it still share theirs.
 #[derive(Clone, Debug, Default)]
-pub struct Aside<T>(pub T);
+pub struct Cosmetic<T>(pub T);
 
-impl<T> PartialEq for Aside<T> {
+impl<T> PartialEq for Cosmetic<T> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl<T> Eq for Aside<T> {}
+impl<T> Eq for Cosmetic<T> {}
 
-impl<T> std::ops::Deref for Aside<T> {
+impl<T> std::ops::Deref for Cosmetic<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -20,6 +20,6 @@ impl<T> std::ops::Deref for Aside<T> {
     }
 }
 
-impl<T> std::hash::Hash for Aside<T> {
+impl<T> std::hash::Hash for Cosmetic<T> {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }

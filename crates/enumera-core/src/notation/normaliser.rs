@@ -11,15 +11,15 @@ use crate::{Error, Schema, Setting};
 
 /// Each step is left out for a model whose own words it could change.
 #[derive(Clone, Copy)]
-pub(super) struct Tidier {
+pub(super) struct Normaliser {
     composes: bool,
     unescapes: bool,
     drops_apostrophe: bool,
     pub comment_marks: &'static [char],
 }
 
-impl Tidier {
-    pub fn new(schema: &Schema, format: Format) -> Tidier {
+impl Normaliser {
+    pub fn new(schema: &Schema, format: Format) -> Normaliser {
         let spelling = Spelling::new(schema);
         let has = |test: &dyn Fn(&str) -> bool| {
             (0..schema.pieces.len()).any(|piece| test(spelling.word(piece)))
@@ -30,7 +30,7 @@ impl Tidier {
                     || is_nfc_quick([first].into_iter()) != IsNormalized::Yes
             }) || word.nfc().ne(word.chars())
         };
-        Tidier {
+        Normaliser {
             composes: format != Format::Text || !has(&joins_a_neighbour),
             unescapes: !matches!(format, Format::Json | Format::Pbn)
                 && !has(&|word| word.contains('\\')),
