@@ -25,8 +25,8 @@ from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
 from ._slice import Slice
 from ._solution import Move, Score, Solution
-from ._space import Space, load, models
-from ._table import table, open_solution
+from ._space import Space, load, models, open_solution
+from ._table import table
 
 __version__: str = _native.VERSION
 

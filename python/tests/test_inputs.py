@@ -4,8 +4,8 @@ import io
 import os
 import subprocess
 import sys
-import warnings
 import threading
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -39,10 +39,10 @@ def test_a_pbn_file_reads_back_and_tells_of_a_deal_in_commentary() -> None:
 
 def test_a_constant_comparison_warns(chess960: enumera.Space) -> None:
     with pytest.warns(enumera.InputWarning, match="never true") as caught:
-        assert enumera.load("chess960", where="has(king) == 2").count == 0
+        assert enumera.load("chess960", where="count(king) < 0").count == 0
     assert caught[0].filename == __file__
     with pytest.warns(enumera.InputWarning, match="never true"):
-        assert chess960.estimate("has(rook) == 2", 10).accepted == 0
+        assert chess960.estimate("count(rook) < 0", 10).accepted == 0
 
 
 def test_repr_has_no_limit_on_digits() -> None:
@@ -125,7 +125,7 @@ for limit in [None, "4G"]:
 
 
 def test_every_question_warns_once_and_a_filter_can_make_that_an_error() -> None:
-    space, never = enumera.load("tic-tac-toe", up_to="all"), "has(cross) == 2"
+    space, never = enumera.load("tic-tac-toe", up_to="all"), "count(cross) < 0"
     reach, deals = space.game().reach(1), enumera.load("tic-tac-toe")
     for ask in [
         lambda: space.count_by(never),

@@ -72,7 +72,7 @@ int main(void) {
     enumera_close(space);
 
     OK(enumera_model_load("chess960", &model));
-    OK(enumera_model_require(model, "has(king) == 2"));
+    OK(enumera_model_require(model, "count(king) < 0"));
     space = opened(model);
     OK(enumera_warnings(space, warnings, sizeof warnings));
     assert(strstr(warnings, "never true"));
