@@ -50,7 +50,7 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn layers(&self, expressions: &[&str]) -> Result<Layers> {
-        let definition = Arc::new(self.read_with(expressions)?);
+        let definition = Arc::new(self.read_changed(&self.model().changes, expressions)?);
         if definition.query_shapes.iter().any(|shape| *shape != QueryShape::One) {
             let message =
                 "an expression of layers has one value; give the items of a list one by one";
