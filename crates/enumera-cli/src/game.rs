@@ -1,9 +1,9 @@
 //! The options that choose a game from a space, and those that narrow a space to what play reaches.
 
 use clap::Args;
-use enumera::{BigUint, Game, Position, Reach, Space, Value};
+use enumera::{BigUint, Game, Model, Position, Reach, Space, Value};
 
-use crate::failure::{self, Outcome};
+use crate::failure::{self, Failure, Outcome};
 use crate::input::PositionReader;
 use crate::options::FormatOptions;
 
@@ -12,6 +12,11 @@ pub struct GameOptions {
     /// Start from this position, in --format, instead of the model's start
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Option<String>,
+    #[command(flatten)]
+    after: AfterOption,
+    /// Forbid the moves that lead to a position in which this fails; repeats
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    rule: Vec<String>,
     /// Give or replace `score`: the points that `me` has at the end. The most points then win
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     score: Option<String>,
@@ -19,20 +24,50 @@ pub struct GameOptions {
     pub format: FormatOptions,
 }
 
+#[derive(Args)]
+pub struct AfterOption {
+    /// First play these moves, from the start or from the position given: "e2e4 e7e5"
+    #[arg(long = "after", id = "after", value_name = "MOVES", allow_hyphen_values = true)]
+    pub moves: Option<String>,
+}
+
 impl GameOptions {
+    /// The game, which starts where `--from` and `--after` say.
     pub fn open(&self, space: &Space) -> Outcome<Game> {
-        let scored = self.score.as_ref().map(|score| space.model().clone().score(score).space());
-        open(scored.transpose()?.as_ref().unwrap_or(space), self.from.as_deref(), &self.format)
+        self.open_at(space, None)
+    }
+
+    /// The same for a command that also takes its position as an argument. With `-` the start stays
+    /// the model's, and the positions are for the [`reader`](Self::reader).
+    pub fn open_at(&self, space: &Space, position: Option<&str>) -> Outcome<Game> {
+        let game = changed_game(space, &self.rule, self.score.as_deref())?;
+        let start = position.or(self.from.as_deref());
+        if position == Some("-") || start.is_none() && self.after.moves.is_none() {
+            return warned(game);
+        }
+        let started = self.reader(&game)?.read_or_start(start).and_then(|it| game.starting_at(&it));
+        warned(started.map_err(|error| match (position, &self.after.moves) {
+            (None, None) => Failure::from(error).at("--from"),
+            _ => error.into(),
+        })?)
+    }
+
+    /// Reads positions of the game, and plays the moves of `--after` from each.
+    pub fn reader(&self, game: &Game) -> Outcome<PositionReader> {
+        let reader = PositionReader::new(game.space(), &self.format)?;
+        Ok(reader.in_play(Some(game), self.after.moves.as_deref()))
     }
 }
 
-fn open(space: &Space, from: Option<&str>, format: &FormatOptions) -> Outcome<Game> {
-    let mut game = space.game()?;
-    if let Some(text) = from {
-        let position = PositionReader::new(space, format)?.read(text);
-        let started = position.and_then(|position| game.starting_at(&position));
-        game = started.map_err(|error| failure::Failure::from(error).at("--from"))?;
+fn changed_game(space: &Space, rules: &[String], score: Option<&str>) -> enumera::Result<Game> {
+    if rules.is_empty() && score.is_none() {
+        return space.game();
     }
+    let model = rules.iter().fold(space.model().clone(), |model, rule| model.rule(rule));
+    score.into_iter().fold(model, Model::score).space()?.game()
+}
+
+fn warned(game: Game) -> Outcome<Game> {
     game.warnings()?.iter().for_each(failure::warn);
     Ok(game)
 }
@@ -45,6 +80,9 @@ pub struct ReachableOption {
     /// With --reachable: start from this position instead of the model's start
     #[arg(long, value_name = "POSITION", requires = "reachable", allow_hyphen_values = true)]
     start: Option<String>,
+    /// With --reachable: forbid the moves that lead to a position in which this fails; repeats
+    #[arg(long, value_name = "EXPR", requires = "reachable", allow_hyphen_values = true)]
+    rule: Vec<String>,
 }
 
 /// The positions that a command counts and numbers.
@@ -62,7 +100,13 @@ impl ReachableOption {
         if !self.reachable {
             return Ok(Members::All(space));
         }
-        let reach = open(space, self.start.as_deref(), format)?.reach()?;
+        let mut game = changed_game(space, &self.rule, None)?;
+        if let Some(text) = &self.start {
+            let start = PositionReader::new(space, format)?.in_play(Some(&game), None).read(text);
+            let started = start.and_then(|start| game.starting_at(&start));
+            game = started.map_err(|error| Failure::from(error).at("--start"))?;
+        }
+        let reach = warned(game)?.reach()?;
         reach.warnings().iter().for_each(failure::warn);
         Ok(Members::Reached(reach))
     }

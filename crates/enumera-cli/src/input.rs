@@ -2,10 +2,11 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver};
 
 use clap::Args;
-use enumera::{LineReader, Notation, Position, Space};
+use enumera::{Game, LineReader, Notation, Position, Space};
 
 use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::FormatOptions;
@@ -36,16 +37,53 @@ impl ListOptions {
 /// Reads positions in `--format`. Without that option, a line may be `text` or `json`.
 pub struct PositionReader {
     pub notation: Notation,
+    space: Space,
+    /// Whether a line may have moves, as `position startpos moves e2e4` has.
+    plays: bool,
+    /// It is made only when a line needs it.
+    game: OnceLock<enumera::Result<Game>>,
+    /// The moves that are played from every position.
+    after: Option<String>,
 }
 
 impl PositionReader {
     pub fn new(space: &Space, options: &FormatOptions) -> Outcome<Self> {
         let notation = space.notation(options.format.unwrap_or_default())?;
-        Ok(Self { notation: if options.format.is_none() { notation.or_json() } else { notation } })
+        let notation = if options.format.is_none() { notation.or_json() } else { notation };
+        Ok(Self {
+            notation,
+            space: space.clone(),
+            plays: false,
+            game: OnceLock::new(),
+            after: None,
+        })
+    }
+
+    /// Plays the moves of each line, and then those of `--after`. Without a `game` it is the space's.
+    pub fn in_play(self, game: Option<&Game>, after: Option<&str>) -> Self {
+        let game = game.map_or_else(OnceLock::new, |game| Ok(game.clone()).into());
+        Self { plays: true, game, after: after.map(str::to_owned), ..self }
+    }
+
+    fn game(&self) -> enumera::Result<&Game> {
+        self.game.get_or_init(|| self.space.game()).as_ref().map_err(Clone::clone)
+    }
+
+    fn needs_game(&self, text: &str) -> bool {
+        self.plays && (self.after.is_some() || Game::split_moves(text).is_some())
     }
 
     pub fn read(&self, text: &str) -> enumera::Result<Position> {
-        self.notation.read(text)
+        if !self.needs_game(text) {
+            return self.notation.read(text);
+        }
+        let game = self.game()?;
+        game.after(&game.parse_in(&self.notation, text)?, self.after.as_deref().unwrap_or_default())
+    }
+
+    /// The position that was given, or else the game's one start, after the moves.
+    pub fn read_or_start(&self, text: Option<&str>) -> enumera::Result<Position> {
+        self.read(text.unwrap_or("startpos"))
     }
 
     /// Replaces `positions` with those of the batch, as far as the first that is unreadable.
@@ -53,6 +91,7 @@ impl PositionReader {
         positions.truncate(batch.items.len());
         for (item, text) in batch.texts().enumerate() {
             let read = match positions.get_mut(item) {
+                Some(position) if self.needs_game(text) => self.read(text).map(|it| *position = it),
                 Some(position) => self.notation.read_into(text, position),
                 None => self.read(text).map(|position| positions.push(position)),
             };

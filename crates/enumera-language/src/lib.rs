@@ -39,6 +39,8 @@ pub struct Changes {
     pub with_play: bool,
     /// Gives or replaces `score` in `[play]`.
     pub score: Option<String>,
+    /// Conditions that are added to `where` in `[play]`.
+    pub play_rules: Vec<String>,
     /// The model comes from a saved index or a solution. It must keep the meaning that it was
     /// stored with, so what is refused only as a likely mistake is let through.
     pub is_stored: bool,
@@ -69,7 +71,7 @@ pub fn read(
     limits: &Limits,
 ) -> Result<Definition> {
     source.check_size()?;
-    let added = changes.added_rules.iter().chain(&changes.score);
+    let added = changes.added_rules.iter().chain(&changes.score).chain(&changes.play_rules);
     for expression in added.map(String::as_str).chain(queries.iter().copied()) {
         text::source::check_expression_size(expression)?;
     }

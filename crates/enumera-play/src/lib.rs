@@ -2,7 +2,8 @@
 //!
 //! `moves` turns the steps of a model into move generators, and the solvers stand on those.
 //! `retrograde` analysis visits every position, and knows each by a `numbering`: the space's index
-//! where a table fits, and otherwise a key. `store` keeps its results in files.
+//! where a table fits, and otherwise a key. `store` keeps its results in files, and `text`
+//! writes and reads moves.
 
 // `enumera` documents what it shows of this crate, and the rest is no interface to keep.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
@@ -12,6 +13,7 @@ pub mod numbering;
 pub mod retrograde;
 pub mod score;
 pub mod store;
+pub mod text;
 mod zeroed;
 
 use enumera_core::{Error, ErrorKind, Limits, Position, Result, Schema, Setting, base, model};

@@ -14,6 +14,9 @@ fn open(Match { space, from, typed }: &Match) -> Result<Game, Failure> {
     let space = space.open()?;
     let game = space.game()?;
     match from {
+        Some(text) if Game::split_moves(text).is_some() => {
+            Ok(game.starting_at(&game.parse(text, Format::Text)?)?)
+        }
         Some(text) => Ok(game.starting_at(&read(&space, text, Format::Text, *typed)?)?),
         None => Ok(game),
     }
@@ -60,7 +63,7 @@ pub fn turn(session: &mut Session, chosen: &Match, text: Option<&str>, is_solved
     let moves = moves.iter().map(|(made, score)| {
         let is_changed = |&cell: &usize| made.position.row()[cell] != position.row()[cell];
         json!({
-            "name": made.name, "change": made.change, "position": made.position.to_string(),
+            "text": made.text, "name": made.name, "change": made.change, "position": made.position.to_string(),
             "cells": Vec::from_iter((0..middles.len()).filter(is_changed)),
             "score": score.map(spelled),
         })

@@ -96,6 +96,8 @@ export interface Summary {
 }
 
 export interface Move {
+  /** As people write it: `e2e4`. */
+  text: string;
   name: string;
   change: string;
   position: string;

@@ -43,6 +43,7 @@ const KINDS: Record<string, Record<string, Preset>> = {
     ],
     dobutsu: ["Which moves are there?", played, "gle/1c1/1C1/ELG w"],
     "onitama-game": ["What do the cards allow?", played],
+    "onitama-cards": ["How large is the game with all sixteen cards?"],
   },
   "Cards and dice": {
     magic: ["Will I draw a bolt?", { ...chance("has(bolt)"), by: ["count(land)"], pieces: "land" }],
@@ -108,6 +109,11 @@ const KINDS: Record<string, Record<string, Preset>> = {
       "Which moves are legal?",
       played,
       `${CHESS} turn=white white_short=1 white_long=1 black_short=1 black_long=1 en_passant=0`,
+    ],
+    "chess960-game": [
+      "How does castling work in Chess960?",
+      { ...played, from: "1r2k1r1/8/8/8/8/8/8/1R2K1R1 w KQkq - 0 1" },
+      `${CHESS} w KQkq - 0 1`,
     ],
     tinyhouse: ["How large is crazyhouse on four by four?"],
     minishogi: ["How large is the game?"],

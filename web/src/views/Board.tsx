@@ -31,7 +31,7 @@ export function Board({ turn, showsValues, onMove }: Props) {
   }, [turn]);
 
   // The engine lists the best first, which would give the values away.
-  const byName = (a: Move, b: Move) => a.change.localeCompare(b.change, "en", { numeric: true });
+  const byName = (a: Move, b: Move) => a.text.localeCompare(b.text, "en", { numeric: true });
   const all = showsValues ? turn.moves : turn.moves.toSorted(byName);
   const changing = (cells: number[]) =>
     all.filter((move) => cells.every((cell) => move.cells.includes(cell)));
@@ -92,7 +92,7 @@ export function Board({ turn, showsValues, onMove }: Props) {
                 <span class={`badge ${move.score.value}`}>{inWords(move.score)}</span>
               )}
               <span>
-                <span class="faint">{move.name}</span> {move.change}
+                {move.text} <span class="faint">{move.change}</span>
               </span>
             </button>
           </li>

@@ -65,8 +65,8 @@ function Game() {
   const turning = useJob(lane, "turn", game && { game, position, solved }, { atOnce: true });
   const [turn, players] = [turning.answer, facts?.players ?? []];
 
-  const make = ({ position, change: what }: Move) => {
-    if (turn) change({ line: [...line, { position, change: what, by: turn.mover }] });
+  const make = ({ position, text }: Move) => {
+    if (turn) change({ line: [...line, { position, change: text, by: turn.mover }] });
   };
   const best = solved ? turn?.moves[0] : undefined;
   const isReplying = best !== undefined && turn?.mover === opponent;

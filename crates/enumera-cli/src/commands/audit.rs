@@ -96,7 +96,7 @@ fn read_list(
     Ok(())
 }
 
-fn open(path: &Path) -> Outcome<Box<dyn BufRead>> {
+pub(super) fn open(path: &Path) -> Outcome<Box<dyn BufRead>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin().lock()));
     }

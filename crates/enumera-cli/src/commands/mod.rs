@@ -99,9 +99,12 @@ Examples:
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Moves(OnSpace<play::moves::MovesCommand>),
     /// Count the lines of play of each length
-    #[command(after_help = "Example:\n  enumera perft chess-game --depth 3")]
+    #[command(after_help = "\
+Examples:
+  enumera perft chess-game --depth 3
+  enumera perft chess-game --depth 3 --divide --after e2e4")]
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
-    Perft(OnSpace<play::reach::PerftCommand>),
+    Perft(OnSpace<play::perft::PerftCommand>),
     /// Count what play can reach, by the least number of moves
     #[command(after_help = "Example:\n  enumera reach tic-tac-toe --up-to all")]
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]

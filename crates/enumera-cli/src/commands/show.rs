@@ -7,6 +7,7 @@ use enumera::{Format, Position, Space};
 
 use super::SpaceCommand;
 use crate::failure::{Failure, LIMIT, Outcome};
+use crate::game::AfterOption;
 use crate::input::{Input, ListOptions, PositionReader};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::output;
@@ -18,7 +19,7 @@ const MOST_ON_A_SHEET: u64 = 10_000;
 pub struct ShowCommand {
     /// A position, or `-` for all those on standard input
     #[arg(
-        required_unless_present = "index",
+        required_unless_present_any = ["index", "after"],
         conflicts_with = "index",
         allow_negative_numbers = true
     )]
@@ -26,6 +27,8 @@ pub struct ShowCommand {
     /// Show the position at this index
     #[arg(long, value_name = "I", allow_negative_numbers = true)]
     index: Option<String>,
+    #[command(flatten)]
+    after: AfterOption,
     /// Draw it in this file instead; `-` prints the picture
     #[arg(long, value_name = "FILE", conflicts_with = "json")]
     svg: Option<PathBuf>,
@@ -77,10 +80,16 @@ impl ShowCommand {
         space: &Space,
         mut show: impl FnMut(&Position) -> Outcome,
     ) -> Outcome {
+        let after = self.after.moves.as_deref();
         if let Some(index) = &self.index {
-            return show(&space.unrank(enumera::parse_index(index)?)?);
+            let position = space.unrank(enumera::parse_index(index)?)?;
+            let Some(moves) = after else { return show(&position) };
+            return show(&space.game()?.after(&position, moves)?);
         }
-        let reader = PositionReader::new(space, &self.format)?;
+        let reader = PositionReader::new(space, &self.format)?.in_play(None, after);
+        if self.position.is_none() {
+            return show(&reader.read_or_start(None)?);
+        }
         let mut input =
             Input::open(self.position.as_slice(), space, Some(&reader.notation), &self.list)?;
         let mut positions = Vec::new();

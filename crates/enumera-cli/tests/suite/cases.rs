@@ -77,3 +77,8 @@ fn hold_commands(name: &str) {
 fn the_defaults_are_right() {
     hold_commands("defaults");
 }
+
+#[test]
+fn moves_are_read_as_people_write_them() {
+    hold_commands("moves");
+}

@@ -53,8 +53,10 @@ pub struct Side {
     pub endings: [TermId; 3],
     /// The points that this player has at the end, whoever is then to move.
     pub score: Option<TermId>,
-    /// `where`.
+    /// `where`, with the rules of play that the caller has added.
     pub in_play: TermId,
+    /// Each part of `in_play`, and what messages call it.
+    pub conditions: Vec<(String, TermId)>,
 }
 
 #[derive(Clone, Debug)]

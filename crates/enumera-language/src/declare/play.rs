@@ -54,12 +54,12 @@ pub(super) fn read<'a>(
             scope.expand(&entry.value, STEP).and_then(|(value, span)| scope.step(&value).at(span))
         };
         let moves = entries.iter().map(step).collect::<Outcome<_>>()?;
-        let in_play = condition(scope, in_play, true)?;
+        let (in_play, conditions) = read_where(scope, in_play, changes)?;
         scope.play_as(Some(player), true);
         let [win, loss, draw, over] = [win, loss, draw, over].map(|it| condition(scope, it, false));
         let endings = [win?, loss?, any_of(scope, &[draw?, over?])?];
         let score = read_score(scope, score, changes)?;
-        sides.push(Side { moves, endings, score, in_play });
+        sides.push(Side { moves, endings, score, in_play, conditions });
     }
     scope.play_as(None, false);
 
@@ -154,6 +154,30 @@ fn passing_var(
         }
         _ => Ok(var),
     }
+}
+
+/// `where` and the caller's rules: all together, and each with its name.
+fn read_where<'a>(
+    scope: &mut Scope<'a>,
+    node: Option<&Node<'_>>,
+    changes: &'a Changes,
+) -> Outcome<(TermId, Vec<(String, TermId)>)> {
+    let mut parts = Vec::new();
+    if let Some(node) = node {
+        let name = format!("`where` in [play] ({})", node.text(CONDITION)?.trim());
+        parts.push((name, scope.expand(node, CONDITION)?));
+    }
+    for rule in &changes.play_rules {
+        parts.push((format!("the added rule {}", quote(rule)), scope.expand_argument(rule)?));
+    }
+    let (mut numbers, mut conditions) = (Vec::new(), Vec::new());
+    for (name, (value, span)) in parts {
+        let number = value.condition().at(span)?;
+        numbers.push(number);
+        conditions.push((name, scope.builder.id(number)?));
+    }
+    let all = scope.builder.all(&numbers)?;
+    Ok((scope.builder.id(all)?, conditions))
 }
 
 fn read_score<'a>(

@@ -11,15 +11,18 @@ mod moves;
 mod packed_tests;
 mod perft;
 mod reach;
+mod replay;
 mod shard;
 mod solution;
 mod solution_file;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod written;
 
 pub use game::Game;
 pub use moves::{Move, MoveOutcome};
+pub use perft::PerftMismatch;
 pub use reach::Reach;
 pub use shard::{Shard, ShardTask};
 pub use solution::Solution;

@@ -8,20 +8,19 @@ use rustc_hash::FxHashSet;
 use super::game::Game;
 use crate::model::definition::RuleOrigin;
 use crate::model::game::Objective;
-use crate::model::position::PositionParts;
-use crate::model::schema::Schema;
-use crate::{Column, Error, ErrorKind, Position, Result};
+use crate::{Error, ErrorKind, Position, Result};
 use enumera_play::moves::expansion::Expansion;
-use enumera_play::moves::interpreter::MoveInterpreter;
 use enumera_play::moves::row_moves::{RowMove, RowOutcome};
 use enumera_play::score::Verdict;
-
-const NO_CHANGE: &str = "nothing";
+use enumera_play::text::change::{NO_CHANGE, describe};
 
 /// A legal move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Move {
+    /// As people write it: `e2e4`, `P@c3`, `tiger,c1c3`. No other legal move of the position has
+    /// this text, and [`Game::find_move`] reads it.
+    pub text: String,
     /// The first entry of `[moves]` that makes it.
     pub name: String,
     /// What changes, for people: `white.pawn e2-e4`. The wording may change.
@@ -86,11 +85,12 @@ impl Game {
     /// Whatever the caller's conditions and the symmetry.
     pub(super) fn all_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let row = self.row_in_play(position)?;
-        let (_, moves) = self.interpreter().distinct_moves(row)?;
-        Ok(moves.into_iter().map(|made| self.public_move(row, made)).collect())
+        let legal = self.legal_moves(row)?;
+        let moves = legal.moves.into_iter().zip(legal.texts);
+        Ok(moves.map(|(made, text)| self.public_move(row, made, text)).collect())
     }
 
-    fn public_move(&self, row: &[i64], made: RowMove) -> Move {
+    pub(super) fn public_move(&self, row: &[i64], made: RowMove, text: String) -> Move {
         let interpreter = self.interpreter();
         // What chance decides is left out of the move's own change.
         let agreed = |column: usize| {
@@ -98,13 +98,13 @@ impl Game {
             if made.outcomes.iter().all(|it| it.row[column] == first) { first } else { row[column] }
         };
         let mut change =
-            describe_change(interpreter, row, &Vec::from_iter((0..row.len()).map(agreed)));
+            describe(interpreter, row, &made.actions, &Vec::from_iter((0..row.len()).map(agreed)));
         if made.outcomes.len() > 1 {
             let chance = format!("{} outcomes", made.outcomes.len());
             change = if change == NO_CHANGE { chance } else { format!("{change}, {chance}") };
         }
         let outcome = |RowOutcome { row: next, points, again, chance }| MoveOutcome {
-            change: describe_change(interpreter, row, &next),
+            change: describe(interpreter, row, &made.actions, &next),
             position: interpreter.position(next),
             chance,
             points,
@@ -113,7 +113,7 @@ impl Game {
         let name = interpreter.game().entries[made.entry].name.clone();
         let outcomes = Vec::from_iter(made.outcomes.into_iter().map(outcome));
         let (position, again) = (outcomes[0].position.clone(), outcomes[0].again);
-        Move { name, change, position, again, outcomes }
+        Move { text, name, change, position, again, outcomes }
     }
 
     /// The result for the player to move, if the game is over. In a game with `gain` the position
@@ -169,47 +169,4 @@ impl Game {
             .players()
             .nth(self.interpreter().turn(self.row_in_play(position)?)?))
     }
-}
-
-/// The name and the cells of each piece on the board of `row` that `other` does not have there.
-fn only_in<'a>(schema: &'a Schema, row: &[i64], other: &[i64]) -> Vec<(&'a str, String)> {
-    let starting_on = |cell: usize| {
-        let piece = (row[cell] as usize).checked_sub(1).filter(|_| row[cell] != other[cell])?;
-        let cells = schema.placement(cell, piece).unwrap_or_else(|| vec![(cell, piece)]);
-        let names = Vec::from_iter(cells.iter().map(|&(cell, _)| &*schema.cells[cell]));
-        let name = &*schema.pieces[schema.whole_of(piece)].name;
-        (cells[0].0 == cell).then(|| (name, names.join("+")))
-    };
-    (0..schema.cells.len()).filter_map(starting_on).collect()
-}
-
-fn describe_change(interpreter: &MoveInterpreter, before: &[i64], after: &[i64]) -> String {
-    let schema = &*interpreter.definition.schema;
-    let (mut left, mut words) = (only_in(schema, before, after), Vec::new());
-    for (piece, to) in only_in(schema, after, before) {
-        words.push(match left.iter().position(|gone| gone.0 == piece) {
-            Some(from) => format!("{piece} {}-{to}", left.remove(from).1),
-            None => format!("+{piece} {to}"),
-        });
-    }
-    words.extend(left.into_iter().map(|(piece, cells)| format!("-{piece} {cells}")));
-    for (column, kind) in
-        schema.columns().enumerate().filter(|&(column, _)| before[column] != after[column])
-    {
-        words.extend(match kind {
-            Column::Count { pile, piece } => Some(format!(
-                "{:+} {} in {}",
-                after[column] - before[column],
-                schema.pieces[piece].name,
-                schema.piles[pile]
-            )),
-            Column::Var(var) if Some(var) != interpreter.game().turn_var => Some(format!(
-                "{}={}",
-                schema.vars[var].name,
-                interpreter.position(after.to_vec()).var_value(var)
-            )),
-            _ => None,
-        });
-    }
-    if words.is_empty() { NO_CHANGE.into() } else { words.join(", ") }
 }

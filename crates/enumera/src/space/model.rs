@@ -150,6 +150,13 @@ impl Model {
         self
     }
 
+    /// Adds a condition to `where` in `[play]`, as `--rule` does. Unlike [`require`](Self::require),
+    /// it forbids the moves that would break it, and leaves the space as it is.
+    pub fn rule(mut self, condition: &str) -> Model {
+        self.changes.play_rules.push(condition.into());
+        self
+    }
+
     /// Says that the text and the options so far were stored beside some numbers. They then keep
     /// their plain meaning, even where a new model or call would be refused as misleading.
     #[doc(hidden)]

@@ -15,6 +15,8 @@ pub struct Options {
     pub conditions: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<String>,
+    #[serde(rename = "rule", default, skip_serializing_if = "Vec::is_empty")]
+    pub play_rules: Vec<String>,
     pub up_to: Vec<String>,
     /// A file says this in its own way, by naming its order.
     #[serde(skip)]
@@ -29,6 +31,7 @@ impl Options {
             added_rules: conditions,
             dropped_rules: without,
             score,
+            play_rules,
             with_play: _,
             is_stored: _,
             queries_are_pieces: _,
@@ -36,16 +39,18 @@ impl Options {
             first_given: _,
             is_verbatim: _,
         } = changes;
-        Options { params, without, conditions, score, up_to, best_plan }
+        Options { params, without, conditions, score, play_rules, up_to, best_plan }
     }
 
     pub(super) fn changes(&self) -> Changes {
-        let Options { params, without, conditions, score, up_to: _, best_plan: _ } = self.clone();
+        let Options { params, without, conditions, score, play_rules, up_to: _, best_plan: _ } =
+            self.clone();
         Changes {
             params,
             added_rules: conditions,
             dropped_rules: without,
             score,
+            play_rules,
             ..Changes::default()
         }
     }
@@ -61,6 +66,7 @@ impl Options {
         self.params.extend(params);
         sort(&mut self.conditions);
         sort(&mut self.without);
+        sort(&mut self.play_rules);
         let names = self.up_to.iter().flat_map(|names| names.split(','));
         self.up_to = names.map(|name| name.trim().to_owned()).collect();
         sort(&mut self.up_to);

@@ -90,7 +90,8 @@ fn built_in_models_keep_their_order() {
     let file = include_str!("../data/golden/built-in.txt");
     check(file, &[tunings::DEFAULT, tunings::PORTABLE]);
     // Edition 1 cannot index these, so they have no order to keep. Their counts are among the cases.
-    for name in Model::built_in_names().filter(|name| !["chess-bound", "chess-game"].contains(name))
+    for name in Model::built_in_names()
+        .filter(|name| !["chess-bound", "chess-game", "chess960-game"].contains(name))
     {
         assert!(file.contains(&format!("\n== {name}\n")), "{name} is not pinned");
     }

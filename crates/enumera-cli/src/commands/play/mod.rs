@@ -2,6 +2,7 @@
 
 pub mod moves;
 mod outcomes;
+pub mod perft;
 pub mod probe;
 pub mod reach;
 pub mod solve;
@@ -24,6 +25,7 @@ struct JsonScore {
 struct JsonMove {
     #[serde(rename = "move")]
     name: String,
+    text: String,
     #[serde(flatten)]
     effect: JsonEffect,
 }
@@ -58,7 +60,11 @@ impl MoveWriter {
     }
 
     fn json(&self, made: &Move) -> enumera::Result<JsonMove> {
-        Ok(JsonMove { name: made.name.clone(), effect: self.json_effect(made)? })
+        Ok(JsonMove {
+            name: made.name.clone(),
+            text: made.text.clone(),
+            effect: self.json_effect(made)?,
+        })
     }
 
     fn scored_json(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<JsonScoredMove>> {
@@ -70,7 +76,7 @@ impl MoveWriter {
 
     fn fields(&self, made: &Move) -> enumera::Result<Vec<String>> {
         Ok(vec![
-            made.name.clone(),
+            called(made),
             output::field(&made.change),
             output::spell(&self.notation, &made.position)?,
         ])
@@ -82,6 +88,11 @@ impl MoveWriter {
             .map(|(made, score)| Ok([score_fields(*score), self.fields(made)?].concat()))
             .collect()
     }
+}
+
+/// A terminal shows what a person would type, and a pipe has the entry.
+fn called(made: &Move) -> String {
+    output::field(if output::is_terminal() { &made.text } else { &made.name })
 }
 
 fn in_words(score: Score) -> String {

@@ -1,13 +1,12 @@
 //! `moves`: the legal moves of one position.
 
 use clap::Args;
-use enumera::{Game, Position, Space};
+use enumera::Space;
 
 use super::{MoveWriter, lines_of};
 use crate::commands::SpaceCommand;
 use crate::failure::{self, Failure, Outcome};
 use crate::game::GameOptions;
-use crate::input::PositionReader;
 use crate::options::SpaceOptions;
 use crate::{json, output};
 
@@ -20,23 +19,13 @@ pub struct MovesCommand {
     game: GameOptions,
 }
 
-pub fn only_start(game: &Game) -> Outcome<Position> {
-    match <[Position; 1]>::try_from(game.starts()?) {
-        Ok([start]) => Ok(start),
-        Err(starts) => Err(Failure::wrong_call(format!(
-            "give a position, since the game has {} starts",
-            starts.len()
-        ))),
-    }
-}
-
 impl SpaceCommand for MovesCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
-        let game = self.game.open(space)?;
+        let game = self.game.open_at(space, self.position.as_deref())?;
         let writer = MoveWriter::new(space, Some(&game), &self.game.format)?;
-        let position = match &self.position {
-            Some(text) => PositionReader::new(space, &self.game.format)?.read(text)?,
-            None => only_start(&game)?,
+        let position = match self.position.as_deref() {
+            Some("-") => return Err(Failure::wrong_call("`moves` takes one position, not a list")),
+            _ => game.start()?,
         };
         if game.has_points() && game.is_over(&position)? {
             failure::note("note: the game is over");

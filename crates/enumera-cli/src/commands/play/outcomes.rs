@@ -89,7 +89,7 @@ impl MoveWriter {
     /// A row for each outcome. Only the first names the move.
     pub fn outcome_rows(&self, made: &Move) -> enumera::Result<Vec<Vec<String>>> {
         let row = |(number, outcome): (usize, &MoveOutcome)| {
-            let name = if number == 0 { made.name.clone() } else { String::new() };
+            let name = if number == 0 { super::called(made) } else { String::new() };
             let position = output::spell(&self.notation, &outcome.position)?;
             let mut fields = vec![name, output::field(&outcome.change), position];
             fields.extend(self.extras.fields(outcome));

@@ -6,9 +6,9 @@ use clap::{Args, ValueHint};
 use enumera::{Position, Solution};
 use serde::Serialize;
 
-use super::moves::only_start;
 use super::{JsonScore, JsonScoredMove, MoveWriter, in_words, lines_of, score_fields};
 use crate::failure::{Failure, Outcome};
+use crate::game::AfterOption;
 use crate::input::{Batch, Input, ListOptions, PositionReader};
 use crate::options::{FormatOptions, LimitOptions};
 use crate::pipeline::{self, Scratch};
@@ -25,6 +25,8 @@ pub struct ProbeCommand {
     /// The same as POSITION
     #[arg(long, value_name = "POSITION", conflicts_with = "position", allow_hyphen_values = true)]
     from: Option<String>,
+    #[command(flatten)]
+    after: AfterOption,
     /// Play the best moves to the end, instead of listing the first ones
     #[arg(long)]
     line: bool,
@@ -56,13 +58,14 @@ impl ProbeCommand {
         let solution = Solution::open(&self.file, self.limits.start()?)?;
         let space = solution.space();
         let (reader, writer) = (
-            PositionReader::new(space, &self.format)?,
+            PositionReader::new(space, &self.format)?
+                .in_play(solution.game(), self.after.moves.as_deref()),
             MoveWriter::new(space, solution.game(), &self.format)?,
         );
         let position = match (self.position.as_ref().or(self.from.as_ref()), solution.game()) {
             (Some(dash), _) if dash == "-" => return self.stream(&solution, &reader, &writer),
             (Some(text), _) => reader.read(text)?,
-            (None, Some(game)) => only_start(game)?,
+            (None, Some(_)) => reader.read_or_start(None)?,
             (None, None) => return Err(Failure::wrong_call("give a position")),
         };
         if let Some(path) = &self.svg {
@@ -97,7 +100,7 @@ impl ProbeCommand {
                 let draw = |(number, (made, score)): (usize, &(enumera::Move, _))| {
                     format!(
                         "\n{number}. {} {} ({})\n{}",
-                        made.name,
+                        super::called(made),
                         output::field(&made.change),
                         in_words(*score),
                         made.position.diagram()

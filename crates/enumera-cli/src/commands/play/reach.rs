@@ -1,4 +1,4 @@
-//! `perft` and `reach`: how much there is at each depth.
+//! `reach`: how much play comes to at each depth.
 
 use clap::Args;
 use enumera::Space;
@@ -6,22 +6,10 @@ use serde_json::json;
 
 use super::lines_of;
 use crate::commands::SpaceCommand;
-use crate::failure::{self, Failure, Outcome};
+use crate::failure::{self, Outcome};
 use crate::game::GameOptions;
 use crate::options::SpaceOptions;
 use crate::{json, output, quantities};
-
-#[derive(Args)]
-pub struct PerftCommand {
-    /// The most moves
-    #[arg(long, value_name = "N", value_parser = depth)]
-    depth: u32,
-    /// Count the different positions after exactly so many moves, not the lines of play
-    #[arg(long)]
-    distinct: bool,
-    #[command(flatten)]
-    game: GameOptions,
-}
 
 #[derive(Args)]
 pub struct ReachCommand {
@@ -32,15 +20,15 @@ pub struct ReachCommand {
     game: GameOptions,
 }
 
-fn depth(text: &str) -> Result<u32, String> {
+pub(super) fn depth(text: &str) -> Result<u32, String> {
     u32::try_from(quantities::whole(text)?).map_err(|_| format!("the most is {}", u32::MAX))
 }
 
-fn strings(counts: &[u64]) -> Vec<String> {
+pub(super) fn strings(counts: &[u64]) -> Vec<String> {
     counts.iter().map(u64::to_string).collect()
 }
 
-fn by_depth(first: u32, counts: &[u64]) -> Vec<Vec<String>> {
+pub(super) fn by_depth(first: u32, counts: &[u64]) -> Vec<Vec<String>> {
     (first..)
         .zip(counts)
         .map(|(depth, count)| vec![depth.to_string(), output::number(count)])
@@ -48,29 +36,11 @@ fn by_depth(first: u32, counts: &[u64]) -> Vec<Vec<String>> {
 }
 
 /// On a terminal, with the counts to the right.
-fn print(mut rows: Vec<Vec<String>>) -> Outcome {
+pub(super) fn print(mut rows: Vec<Vec<String>>) -> Outcome {
     let width =
         rows.iter().map(|row| row[1].len()).max().filter(|_| output::is_terminal()).unwrap_or(0);
     rows.iter_mut().for_each(|row| row[1] = format!("{:>width$}", row[1]));
     output::text(&lines_of(&rows))
-}
-
-impl SpaceCommand for PerftCommand {
-    fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome {
-        if options.has_symmetry() && !self.distinct {
-            return Err(Failure::wrong_call(
-                "lines of play cannot be counted with --up-to; add --distinct to count classes",
-            ));
-        }
-        let game = self.game.open(space)?;
-        let counts =
-            if self.distinct { game.perft_distinct(self.depth) } else { game.perft(self.depth) }?;
-        if self.game.format.json {
-            json::line(&json!({"counts": strings(&counts)}))
-        } else {
-            print(by_depth(1, &counts))
-        }
-    }
 }
 
 impl SpaceCommand for ReachCommand {

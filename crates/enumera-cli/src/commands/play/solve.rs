@@ -110,9 +110,8 @@ fn opening(game: &Game, solution: &Solution, score: Score) -> Outcome<String> {
         (Verdict::Win, ..) => format!("The goal can be reached in {moves}."),
         _ => "The goal cannot be reached.".into(),
     };
-    let first = solution
-        .moves(&start)?
-        .into_iter()
-        .map(|(made, score)| vec![in_words(score), made.name, output::field(&made.change)]);
+    let first = solution.moves(&start)?.into_iter().map(|(made, score)| {
+        vec![in_words(score), super::called(&made), output::field(&made.change)]
+    });
     Ok(format!("{headline}\n\n{}\n", lines_of(&Vec::from_iter(first))))
 }

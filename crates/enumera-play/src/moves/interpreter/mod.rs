@@ -3,6 +3,7 @@
 
 mod flaws;
 mod moves;
+mod ways;
 
 use std::sync::Arc;
 
@@ -103,7 +104,7 @@ impl MoveInterpreter {
     pub fn check(&self, row: &[i64]) -> Result<()> {
         let Some(objection) = self.objection(row) else { return self.turn(row).map(drop) };
         let message =
-            format!("the position is outside play: it breaks {}", self.describe(objection));
+            format!("the position is outside play: it breaks {}", self.describe_on(objection, row));
         let error = Error::new(ErrorKind::Position, message);
         Err(match objection {
             Objection::Rule(rule) => error.blaming(&self.definition.rules[rule].name),

@@ -25,14 +25,14 @@ impl MoveInterpreter {
         Ok(results.iter().map(end).collect())
     }
 
-    fn trial<'a>(&'a self, row: &'a [i64], meter: &'a StepMeter<'a>) -> Trial<'a> {
+    pub(super) fn trial<'a>(&'a self, row: &'a [i64], meter: &'a StepMeter<'a>) -> Trial<'a> {
         let mut trial = self.evaluator.trial(row);
         trial.meter = Some(meter);
         trial
     }
 
     /// From then on the row alone says who moves, so that results which differ in nothing else merge.
-    fn with_turn_passed(&self, result: &StepResult, player: usize) -> StepResult {
+    pub(super) fn with_turn_passed(&self, result: &StepResult, player: usize) -> StepResult {
         let mut end = StepResult { again: false, ..result.clone() };
         if let Some(var) = self.game().turn_var {
             Rc::make_mut(&mut end.row)[self.definition.schema.var_column(var)] =

@@ -3,6 +3,7 @@
 mod chance_steps;
 mod chess;
 mod files;
+mod move_text;
 mod naive;
 mod random_game;
 mod random_games;
