@@ -20,6 +20,7 @@ from ._errors import (
 )
 from ._estimate import Estimate
 from ._indexing import NOT_FOUND, Layers
+from ._listed import SolvedPositions
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
@@ -50,6 +51,7 @@ __all__ = [
     "Score",
     "Slice",
     "Solution",
+    "SolvedPositions",
     "Space",
     "SymmetryError",
     "WorkerError",

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Generic, SupportsIndex
 
 from . import _arguments as check
 from . import _native
 from ._base import BaseSpace, PositionLike, SpaceT
 from ._cluster import reach_on, solve_on
-from ._errors import ModelError, RangeError
+from ._errors import ModelError
 from ._reading import warn
+from ._listed import Listed
 from ._solution import Move, Solution, Verdict, only_start
 from ._tasks import thread_count
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 
 _MOST_DEPTH = 2**32 - 1
-_BATCH = 4096
 
 
 def _depth(depth: SupportsIndex) -> int:
@@ -35,11 +34,16 @@ class Game(Generic[SpaceT]):
     `threads` threads (default: all cores).
     """
 
-    def __init__(self, space: SpaceT, start: PositionLike | None = None) -> None:
+    def __init__(
+        self, space: SpaceT, start: PositionLike | None = None, after: str | None = None
+    ) -> None:
         self.space = space
         """The space that this game came from."""
-        self._start = None if start is None else space._position(start)
-        self._game = _native.Game(space._engine, self._start)
+        self._game = _native.Game(space._engine, None)
+        self._start = None
+        if start is not None or after is not None:
+            self._start = self.after(after or "", start)
+            self._game = self._game.starting_at(self._start)
         warn(self._game.warnings())
 
     @property
@@ -49,16 +53,45 @@ class Game(Generic[SpaceT]):
 
     def moves(self, position: PositionLike | None = None) -> list[Move]:
         """The legal moves of a position, by default the start. A finished game has none."""
-        own = only_start(self.starts) if position is None else self.space._position(position)
-        return [Move(*parts) for parts in self._game.moves(own)]
+        return [Move(*parts) for parts in self._game.moves(self._position(position))]
+
+    def find_move(self, text: str, position: PositionLike | None = None) -> Move:
+        """The one legal move that words such as `e2e4`, `P@c3` or `tiger,c1c3` name."""
+        return Move(*self._game.find_move(self._position(position), text))
+
+    def after(
+        self, moves: str | Iterable[str], position: PositionLike | None = None
+    ) -> _native.Position:
+        """The position after some moves, by default from the start: `"1. e2e4 e7e5"`, `"4453"`."""
+        return self._game.after(self._position(position), " ".join(check.strings("moves", moves)))
 
     def result(self, position: PositionLike) -> Verdict | None:
         """The result for the player to move, or None if the game is not over."""
-        return self._game.result(self.space._position(position))
+        return self._game.result(self._position(position))
 
     def perft(self, depth: int, *, distinct: bool = False, threads: int | None = None) -> list[int]:
         """The lines of play of each length from 1 to `depth`, or the `distinct` positions."""
         return self._game.perft(_depth(depth), distinct, thread_count(threads, None))
+
+    def perft_divide(self, depth: int, *, threads: int | None = None) -> dict[str, int]:
+        """The lines of play of `depth` moves, by the text of their first move."""
+        return dict(self._game.perft_divide(_depth(depth), thread_count(threads, None)))
+
+    def check_perft(
+        self,
+        line: str,
+        depth: int | None = None,
+        *,
+        format: str = "text",
+        threads: int | None = None,
+    ) -> dict[int, tuple[int, int]]:
+        """Checks a line of a perft suite: a position, then fields such as `;D1 20 ;D2 400`.
+
+        For each depth up to `depth` at which they differ, it gives the suite's count and the game's.
+        """
+        most = _MOST_DEPTH if depth is None else _depth(depth)
+        wrong = self._game.check_perft(line, format, most, thread_count(threads, None))
+        return {own: (expected, found) for own, expected, found in wrong}
 
     def reach(
         self, depth: int | None = None, *, client: Client | None = None, threads: int | None = None
@@ -94,6 +127,13 @@ class Game(Generic[SpaceT]):
         warn(solved.warnings())
         return Solution(solved, self.space)
 
+    def _position(self, position: PositionLike | None) -> _native.Position:
+        if position is None:
+            return only_start(self.starts)
+        if isinstance(position, str):
+            return self._game.parse(position)
+        return self.space._position(position)
+
     def __reduce__(self) -> tuple[type[Game[SpaceT]], tuple[SpaceT, _native.Position | None]]:
         return Game, (self.space, self._start)
 
@@ -101,16 +141,19 @@ class Game(Generic[SpaceT]):
         return f"<Game of {self.space!r}>"
 
 
-class Reach:
+class Reach(Listed):
     """The positions, or classes, that play can reach, with no gaps and in the space's order."""
 
     def __init__(self, space: BaseSpace, by_depth: list[int], found: _native.Reach | None) -> None:
         self.by_depth = by_depth
         """How many need 0 moves, 1 move and so on."""
-        self.count = sum(by_depth)
-        """How many there are."""
         self._space = space
         self._maybe_found = found
+
+    @property
+    def count(self) -> int:
+        """How many there are."""
+        return sum(self.by_depth)
 
     @property
     def _found(self) -> _native.Reach:
@@ -118,37 +161,10 @@ class Reach:
             raise ModelError("a reach on a cluster only counts; without `client` it has positions")
         return self._maybe_found
 
-    @cached_property
-    def _indexed(self) -> _native.Reach:
-        self._found.build_index()
-        return self._found
-
     def rank(self, position: PositionLike) -> int:
         """The index of a position, or of its class."""
-        return self._indexed.rank(self._space._position(position))
-
-    def sample(self, n: int, seed: int | None = None) -> list[_native.Position]:
-        """The first `n` exactly uniform samples of a seed."""
-        indices = self._found.sample_indices(check.seed_or_fresh(seed), check.whole("n", n))
-        return self._indexed.unrank(indices)
-
-    def count_by(self, expression: str, *more: str) -> dict[Any, int]:
-        """As `Space.count_by`, among these positions."""
-        rows = self._found.count_by(check.strings("count_by", [expression, *more]))
-        return {values if more else values[0]: count for values, count in rows}
-
-    def __len__(self) -> int:
-        return self.count
-
-    def __getitem__(self, index: SupportsIndex) -> _native.Position:
-        number = check.integer("an index", index)
-        if not -self.count <= number < self.count:
-            raise RangeError(f"the index is out of range: play reaches {self.count} positions")
-        return self._indexed.unrank([number % self.count])[0]
-
-    def __iter__(self) -> Iterator[_native.Position]:
-        for first in range(0, self.count, _BATCH):
-            yield from self._indexed.unrank(range(first, min(first + _BATCH, self.count)))
+        self._build_index()
+        return self._found.rank(self._space._position(position))
 
     def __repr__(self) -> str:
         return f"<Reach of {self.count} in {len(self.by_depth) - 1} moves>"

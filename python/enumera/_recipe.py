@@ -28,6 +28,8 @@ class Recipe(NamedTuple):
     saved: str | None = None
     """The path of a saved index of this space, which a worker maps if it can."""
     best_plan: bool = False
+    rules: tuple[str, ...] = ()
+    """Conditions that forbid moves."""
 
     def of(self, engine: Engine, path: str | None = None) -> "Recipe":
         """With the text and the options of an engine, which a saved index may have brought."""
@@ -38,6 +40,7 @@ class Recipe(NamedTuple):
             conditions=tuple(conditions),
             without=tuple(without),
             up_to=tuple(up_to),
+            rules=tuple(engine.play_rules()),
             best_plan=engine.has_best_plan(),
             saved=os.path.abspath(path) if path and engine.is_saved() else None,
         )
@@ -60,7 +63,7 @@ if hasattr(os, "register_at_fork"):
 def _recent_engine(recipe: Recipe) -> Engine:
     if recipe.saved:
         with contextlib.suppress(Error):
-            bare = recipe._replace(params=(), conditions=(), without=(), up_to=())
+            bare = recipe._replace(params=(), conditions=(), without=(), up_to=(), rules=())
             engine = Engine(bare, recipe.saved)
             if recipe.of(engine, recipe.saved) == recipe:
                 return engine

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
 
+from . import _arguments as check
 from . import _native
 from ._base import PositionLike, SpaceT
 from ._errors import ModelError
+from ._listed import SolvedPositions
 from ._native import Position
+from ._tasks import thread_count
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,14 +29,26 @@ class Score(NamedTuple):
     distance: int | None
 
 
-class Move(NamedTuple):
-    """An entry of `[moves]`, what it changes in words, where it leads, and whether it repeats the
-    turn."""
-
+class _MoveFields(NamedTuple):
     name: str
     change: str
     position: Position
     again: bool
+
+
+class Move(_MoveFields):
+    """An entry of `[moves]`, what it changes in words, where it leads, and whether it repeats the
+    turn. It unpacks into those four."""
+
+    text: str
+    """As people write it: `e2e4`, `P@c3`, `tiger,c1c3`."""
+
+    def __new__(
+        cls, name: str, change: str, position: Position, again: bool, text: str = ""
+    ) -> Move:
+        move = super().__new__(cls, name, change, position, again)
+        move.text = text
+        return move
 
 
 def only_start(starts: list[Position]) -> Position:
@@ -70,6 +86,19 @@ class Solution(Generic[SpaceT]):
         """Best play to the end. A drawn line also stops at a repeat, or after 200 moves."""
         return self._scored(position, line=True)
 
+    def positions(
+        self, where: str | Iterable[str] | None = None, *, threads: int | None = None
+    ) -> SolvedPositions:
+        """The positions that it covers and that meet `where`, as a sequence.
+
+        Conditions may use `value`, `distance` and `best_moves`, as in `"value == 'win'"`.
+        """
+        solved, engine, count = self._solved, self.space._engine, thread_count(threads, None)
+        return SolvedPositions(
+            lambda conditions: solved.positions(engine, conditions, count),
+            check.strings("where", where),
+        )
+
     @cached_property
     def values(self) -> NDArray[np.int8]:
         """By the index of the space without `where`: 1 win, 0 draw, -1 loss, -128 not covered."""
@@ -87,6 +116,8 @@ class Solution(Generic[SpaceT]):
     def _position(self, position: PositionLike | None) -> Position:
         if position is None:
             return only_start(self._solved.starts(self.space._engine))
+        if isinstance(position, str):
+            return self._solved.parse(self.space._engine, position)
         return self.space._position(position)
 
     def __repr__(self) -> str:

@@ -173,9 +173,23 @@ class Space(Indexing):
             return self._engine.sample(stream, 0, n)
         return self._engine.select(stream, n, test, bool(distinct))
 
-    def game(self, start: PositionLike | None = None) -> Game[Space]:
-        """The game of a model with `[moves]`. `start` takes the place of the model's."""
-        return Game(self, start)
+    def game(
+        self,
+        start: PositionLike | None = None,
+        *,
+        after: str | Iterable[str] | None = None,
+        rule: str | Iterable[str] | None = None,
+    ) -> Game[Space]:
+        """The game of a model with `[moves]`.
+
+        `start` takes the place of the model's, and the moves `after` are played from there. A `rule`
+        forbids the moves that lead to a position in which it fails.
+        """
+        space, moves = self, None if after is None else " ".join(check.strings("after", after))
+        if rules := check.strings("rule", rule):
+            recipe = self._recipe._replace(rules=self._recipe.rules + rules, saved=None)
+            space = Space(Engine(recipe), recipe)
+        return Game(space, start, moves)
 
     def odds(self, event: str, given: str | Iterable[str] | None = None) -> Fraction:
         """The chance that a fair deal meets `event`, if it meets all that is `given`."""

@@ -63,6 +63,12 @@ def test_a_rare_test_obeys_the_timeout() -> None:
         enumera.load("bridge", timeout=1).sample(1, 1, test="count(spades, north) == 13")
 
 
+def test_a_size_settles_where_a_deck_ends() -> None:
+    with pytest.raises(enumera.ModelError, match="size="):
+        enumera.import_deck("40 Bolt\n\n5 Spare")
+    assert "40 cards in the deck; 5 set aside" in enumera.import_deck("40 Bolt\n\n5 Spare", size=40)
+
+
 def test_a_deck_list_is_a_path_or_text(tmp_path: Path) -> None:
     text = "4x Jötun Grunt\r\n56 Plains (M10) 230\r\n"
     path = tmp_path / "deck.txt"

@@ -6,8 +6,10 @@
 #![allow(clippy::missing_safety_doc, unsafe_op_in_unsafe_fn)]
 
 mod boundary;
+mod games;
 mod indexing;
 mod models;
+mod solutions;
 mod spaces;
 
 /// With a measure of what it allocates, a call stops short of `ulimit`, which would abort the host.

@@ -70,6 +70,15 @@ pub unsafe extern "C" fn enumera_model_require(
     change(model.as_mut(), |model| Ok(model.require(text(condition, "condition")?)))
 }
 
+/// Forbids the moves that lead to a position in which a condition fails.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enumera_model_rule(
+    model: *mut EnumeraModel,
+    condition: *const c_char,
+) -> EnumeraStatus {
+    change(model.as_mut(), |model| Ok(model.rule(text(condition, "condition")?)))
+}
+
 /// Drops a declared rule.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enumera_model_without(

@@ -14,7 +14,13 @@ pub struct EnumeraSpace {
     indexer: OnceLock<Indexer>,
 }
 
-unsafe fn opened<'a>(space: *const EnumeraSpace) -> Outcome<&'a Space> {
+impl EnumeraSpace {
+    pub(crate) fn boxed(space: Space) -> *mut EnumeraSpace {
+        Box::into_raw(Box::new(EnumeraSpace { space, indexer: OnceLock::new() }))
+    }
+}
+
+pub unsafe fn opened<'a>(space: *const EnumeraSpace) -> Outcome<&'a Space> {
     Ok(&given(space.as_ref(), "space")?.space)
 }
 
@@ -43,7 +49,7 @@ pub unsafe extern "C" fn enumera_open(
         let out = given(space.as_mut(), "space")?;
         *out = std::ptr::null_mut();
         let space = given(model.as_ref(), "model")?.0.space()?;
-        *out = Box::into_raw(Box::new(EnumeraSpace { space, indexer: OnceLock::new() }));
+        *out = EnumeraSpace::boxed(space);
         Ok(())
     })
 }

@@ -24,7 +24,12 @@ fn the_header_is_up_to_date() {
 /// Compiles a program against a library that Cargo has put beside this test, and runs it.
 #[cfg(unix)]
 fn run(source: &str, library: &str) -> String {
-    let (test, folder) = (std::env::current_exe().unwrap(), tempfile::tempdir().unwrap());
+    run_in(tempfile::tempdir().unwrap(), source, library)
+}
+
+#[cfg(unix)]
+fn run_in(folder: tempfile::TempDir, source: &str, library: &str) -> String {
+    let test = std::env::current_exe().unwrap();
     let (libraries, program) = (test.parent().unwrap(), folder.path().join("program"));
     let compiled = Command::new("cc")
         .args(["-std=c99", "-Wall", "-Wextra", "-Werror", &format!("-I{CRATE}/include")])
@@ -60,4 +65,15 @@ fn every_call_works_through_the_shared_library() {
 #[cfg(target_os = "linux")]
 fn a_limit_is_an_error_after_which_the_host_goes_on() {
     assert_eq!(run("tests/limits.c", "libenumera_c.so"), "");
+}
+
+#[test]
+#[cfg(unix)]
+fn moves_are_played_and_a_solution_is_probed() {
+    let folder = tempfile::tempdir().unwrap();
+    let space = enumera::Model::load("tic-tac-toe").unwrap().up_to("all").space().unwrap();
+    let options = enumera::SolveOptions::default().out(folder.path().join("noughts.solution"));
+    space.game().unwrap().solve(&options).unwrap();
+    let library = format!("libenumera_c{}", std::env::consts::DLL_SUFFIX);
+    assert_eq!(run_in(folder, "tests/play.c", &library), "");
 }

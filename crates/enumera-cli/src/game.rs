@@ -1,11 +1,13 @@
 //! The options that choose a game from a space, and those that narrow a space to what play reaches.
 
+use std::ops::Range;
+
 use clap::Args;
-use enumera::{BigUint, Game, Model, Position, Reach, Space, Value};
+use enumera::{BigUint, Game, Model, Position, Reach, Solution, SolvedPositions, Space, Value};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::input::PositionReader;
-use crate::options::FormatOptions;
+use crate::options::{FormatOptions, SpaceOptions, fixed_by_solution};
 
 #[derive(Args)]
 pub struct GameOptions {
@@ -89,11 +91,26 @@ pub struct ReachableOption {
 pub enum Members<'a> {
     All(&'a Space),
     Reached(Reach),
+    Solved(SolvedPositions),
 }
 
 impl ReachableOption {
     pub fn is_set(&self) -> bool {
         self.reachable
+    }
+
+    /// Those of a solution that meet `--where` and a `test`.
+    pub fn solved(
+        &self,
+        solution: &Solution,
+        options: &SpaceOptions,
+        test: Option<&str>,
+    ) -> Outcome<Members<'static>> {
+        if self.is_set() {
+            return Err(fixed_by_solution("--reachable"));
+        }
+        let conditions = Vec::from_iter(options.conditions().chain(test));
+        Ok(Members::Solved(solution.positions(&conditions)?))
     }
 
     pub fn members<'a>(&self, space: &'a Space, format: &FormatOptions) -> Outcome<Members<'a>> {
@@ -117,6 +134,7 @@ impl Members<'_> {
         match self {
             Members::All(space) => space.count(),
             Members::Reached(reach) => Ok(reach.count().into()),
+            Members::Solved(solved) => solved.count().map(BigUint::from),
         }
     }
 
@@ -124,6 +142,7 @@ impl Members<'_> {
         match self {
             Members::All(space) => space.count_by(expressions),
             Members::Reached(reach) => reach.count_by(expressions),
+            Members::Solved(solved) => solved.count_by(expressions),
         }
     }
 
@@ -135,6 +154,7 @@ impl Members<'_> {
         match self {
             Members::All(space) => space.rank_many(positions, indices),
             Members::Reached(reach) => reach.rank_many(positions, indices),
+            Members::Solved(_) => unreachable!("`rank` takes no solution"),
         }
     }
 
@@ -146,6 +166,16 @@ impl Members<'_> {
         match self {
             Members::All(space) => space.unrank_many(indices, positions),
             Members::Reached(reach) => reach.unrank_many(indices, positions),
+            Members::Solved(solved) => solved.unrank_many(indices, positions),
+        }
+    }
+
+    /// The indices of some of a seed's uniform samples.
+    pub fn sample_indices(&self, seed: u64, numbers: Range<u64>) -> enumera::Result<Vec<BigUint>> {
+        match self {
+            Members::All(_) => unreachable!("a whole space has a sampler"),
+            Members::Reached(reach) => reach.sample_indices(seed, numbers),
+            Members::Solved(solved) => solved.sample_indices(seed, numbers),
         }
     }
 

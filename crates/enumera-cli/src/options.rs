@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use enumera::{Format, Limits, Model, Notation, Space};
+use enumera::{Format, Limits, Model, Notation, Solution, Space};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::params::{self, Param};
@@ -86,6 +86,29 @@ impl LimitOptions {
 impl SpaceOptions {
     pub fn open(&self) -> Outcome<Space> {
         self.open_model(self.model(self.limits.start()?)?)
+    }
+
+    /// The solution, if that is what was given in the place of a model.
+    pub fn open_solution(&self) -> Outcome<Option<Solution>> {
+        if !Solution::is_at(&self.model) {
+            return Ok(None);
+        }
+        let fixed = [
+            ("--set", self.set.is_empty()),
+            ("--without", self.without.is_empty()),
+            ("--up-to", self.up_to.is_empty()),
+            ("--best-plan", !self.best_plan),
+            ("--expect", self.expect.is_none()),
+        ];
+        if let Some((option, _)) = fixed.iter().find(|(_, is_absent)| !is_absent) {
+            return Err(fixed_by_solution(option));
+        }
+        output::protect(&self.model);
+        Ok(Some(Solution::open(&self.model, self.limits.start()?)?))
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &str> {
+        self.conditions.iter().map(String::as_str)
     }
 
     /// The params that have several values, and so make a table.
@@ -175,6 +198,12 @@ impl SpaceOptions {
         words.extend(self.best_plan.then(|| "--best-plan".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
+}
+
+pub fn fixed_by_solution(option: &str) -> Failure {
+    Failure::wrong_call(format!(
+        "{option} does not go with a solution file, which has the positions that were solved, each once"
+    ))
 }
 
 #[derive(Args)]

@@ -24,6 +24,7 @@ mod text;
 use crate::base::allowance::{Allowance, with_stack};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
+pub use declare::judged::{JUDGED_NAMES, VALUE_LABELS};
 use enumera_core::{Diagnosis, Error, ErrorKind, Limits, Result, Schema, base, model};
 use expand::Scope;
 pub use expand::builtin::usages;
@@ -44,6 +45,8 @@ pub struct Changes {
     /// The model comes from a saved index or a solution. It must keep the meaning that it was
     /// stored with, so what is refused only as a likely mistake is let through.
     pub is_stored: bool,
+    /// Queries may use the [`JUDGED_NAMES`].
+    pub is_judged: bool,
     /// Each query is a set of pieces, and is read as the count of them.
     pub queries_are_pieces: bool,
     /// Where the model comes from a saved file, how many of the added rules came with it. That text

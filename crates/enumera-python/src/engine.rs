@@ -31,6 +31,7 @@ pub struct Recipe {
     max_memory: Option<u64>,
     timeout: Option<f64>,
     best_plan: bool,
+    rules: Vec<String>,
 }
 
 impl Recipe {
@@ -38,6 +39,7 @@ impl Recipe {
         let model = path.map_or_else(|| Ok(Model::from_text(&self.text)), Model::load)?;
         let model = self.params.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
+        let model = self.rules.iter().fold(model, |model, rule| model.rule(rule));
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         let model = if self.best_plan { model.best_plan() } else { model };
@@ -102,6 +104,10 @@ impl Engine {
         let Options { params, conditions, without, up_to, .. } =
             self.space.model().chosen_options();
         (params, [conditions, without, up_to])
+    }
+
+    fn play_rules(&self) -> Vec<String> {
+        self.space.model().chosen_options().play_rules
     }
 
     fn has_best_plan(&self) -> bool {

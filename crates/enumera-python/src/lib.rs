@@ -33,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
     #[pymodule_export]
-    use crate::play::{Game, Reach, Shard, Solution, SolutionFile};
+    use crate::play::{Game, Reach, Shard, Solution, SolutionFile, SolvedPositions};
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]

@@ -48,7 +48,9 @@ pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
-pub use play::{Game, Move, MoveOutcome, PerftMismatch, Reach, Solution, SolveOptions};
+pub use play::{
+    Game, Move, MoveOutcome, PerftMismatch, Reach, Solution, SolveOptions, SolvedPositions,
+};
 pub use space::{
     Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,
 };

@@ -3,14 +3,14 @@
 use std::iter::once;
 
 use clap::Args;
-use enumera::{BigUint, Space};
+use enumera::{BigUint, Solution, Space};
 use serde::Serialize;
 use serde_json::json;
 
 use super::SpaceCommand;
 use crate::failure::Outcome;
-use crate::game::ReachableOption;
-use crate::options::{FormatOptions, SpaceOptions};
+use crate::game::{Members, ReachableOption};
+use crate::options::{FormatOptions, SpaceOptions, fixed_by_solution};
 use crate::param_table::RowLayout;
 use crate::table::{Each, JsonValues, Row};
 use crate::{chances, json, output, table};
@@ -47,6 +47,27 @@ impl SpaceCommand for CountCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let members =
             self.reachable.members(space, &FormatOptions { format: None, json: false })?;
+        self.print(space, &members)
+    }
+
+    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+        if self.weighted {
+            return Err(fixed_by_solution("--weighted"));
+        }
+        self.print(solution.space(), &self.reachable.solved(solution, options, None)?)
+    }
+
+    fn row_layout(&self) -> Outcome<RowLayout> {
+        Ok(RowLayout::Lines([&self.by[..], &["count".into()]].concat()))
+    }
+
+    fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
+        crate::suggestion::estimate_command(options, rule, None, Some(self.weighted))
+    }
+}
+
+impl CountCommand {
+    fn print(&self, space: &Space, members: &Members) -> Outcome {
         if self.by.is_empty() {
             let count = if self.weighted { space.weighted_count()? } else { members.count()? };
             return match (self.json, output::is_terminal()) {
@@ -67,21 +88,13 @@ impl SpaceCommand for CountCommand {
             json::line(&JsonCounts { count: total.to_string(), by: &by, rows })
         } else if output::is_terminal() {
             let are_chances =
-                self.weighted || !self.reachable.is_set() && space.shares_are_chances();
+                self.weighted || matches!(members, Members::All(_)) && space.shares_are_chances();
             table::print_chart(|| chart(&by, &rows, &total, are_chances))
         } else {
             table::print_plain(rows.iter().map(|(values, count)| {
                 table::fields(values).into_iter().chain([count.to_string()]).collect()
             }))
         }
-    }
-
-    fn row_layout(&self) -> Outcome<RowLayout> {
-        Ok(RowLayout::Lines([&self.by[..], &["count".into()]].concat()))
-    }
-
-    fn way_round(&self, options: &SpaceOptions, rule: &str) -> Option<String> {
-        crate::suggestion::estimate_command(options, rule, None, Some(self.weighted))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use clap::Args;
-use enumera::{BigUint, Space};
+use enumera::{BigUint, Notation, Solution, Space};
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
@@ -55,19 +55,30 @@ impl SpaceCommand for ListCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, space)?;
         let members = self.reachable.members(space, &self.format)?;
+        self.print(space, &members, &notation)
+    }
+
+    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+        let notation = self.file.writer(&self.format, solution.space())?;
+        self.print(solution.space(), &self.reachable.solved(solution, options, None)?, &notation)
+    }
+}
+
+impl ListCommand {
+    fn print(&self, space: &Space, members: &Members, notation: &Notation) -> Outcome {
         members.build_index()?;
         let range = self.range(members.count()?)?;
         // Listing keeps no positions, so its batches can be longer.
         let jobs = pipeline::big_ranges(range, 4 * pipeline::batch_size(space.schema()));
         let work = |range: Range<BigUint>, scratch: &mut Scratch| {
-            if let Members::Reached(reach) = &members {
+            if !matches!(members, Members::All(_)) {
                 let indices = Vec::from_iter(pipeline::big_ranges(range, 1).map(|one| one.start));
-                reach.unrank_many(&indices, &mut scratch.positions)?;
-                return output::push_positions(&notation, &scratch.positions, &mut scratch.out);
+                members.unrank_many(&indices, &mut scratch.positions)?;
+                return output::push_positions(notation, &scratch.positions, &mut scratch.out);
             }
             let mut positions = space.list(range)?;
             while let Some(position) = positions.advance() {
-                output::push_position(&notation, position, &mut scratch.out)?;
+                output::push_position(notation, position, &mut scratch.out)?;
             }
             Ok(())
         };

@@ -21,7 +21,7 @@ mod startpos;
 mod unrank;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use enumera::Space;
+use enumera::{Solution, Space};
 
 use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
@@ -218,6 +218,13 @@ impl CommandLine {
 trait SpaceCommand: Args {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome;
 
+    /// The same with a solution file in the place of the model.
+    fn run_on_solution(&self, _: &Solution, _: &SpaceOptions) -> Outcome {
+        Err(Failure::wrong_call(
+            "this command takes a model; a solution file goes to `probe`, `count`, `list` or `sample`",
+        ))
+    }
+
     /// How the answer becomes a row of a table over params, or why it cannot.
     fn row_layout(&self) -> Outcome<RowLayout> {
         Err(Failure::wrong_call(
@@ -243,6 +250,9 @@ struct OnSpace<C: SpaceCommand> {
 impl<C: SpaceCommand> OnSpace<C> {
     fn run(self) -> Outcome {
         let Self { options, command } = self;
+        if let Some(solution) = options.open_solution()? {
+            return command.run_on_solution(&solution, &options);
+        }
         let varying = options.varying_params()?;
         if !varying.is_empty() {
             let layout = command.row_layout()?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use enumera::{Notation, Position, Sampler, Space};
+use enumera::{Notation, Position, Sampler, Solution, Space};
 
 use super::SpaceCommand;
 use crate::dealing::DealingOptions;
@@ -14,8 +14,6 @@ use crate::options::{FormatOptions, SpaceOptions};
 use crate::pbn::PbnOptions;
 use crate::pipeline::Scratch;
 use crate::{options, output, pipeline, progress, quantities};
-
-use enumera::Reach;
 
 #[derive(Args)]
 pub struct SampleCommand {
@@ -52,7 +50,7 @@ impl SpaceCommand for SampleCommand {
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
         }
-        if let Members::Reached(reach) = self.reachable.members(space, &self.format)? {
+        if let reach @ Members::Reached(_) = self.reachable.members(space, &self.format)? {
             return self.draw_reached(&reach, &notation, options);
         }
         let sampler = self.dealing.sampler(space, options::seed_or_fresh(self.seed))?;
@@ -86,6 +84,17 @@ impl SpaceCommand for SampleCommand {
             output::push_positions(&notation, positions, out)
         };
         pipeline::run(pipeline::ranges(self.samples, size), work, self.file.printer())
+    }
+
+    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+        if self.dealing.weighted {
+            return Err(options::fixed_by_solution("--weighted"));
+        }
+        if self.svg.is_some() {
+            super::show::check_sheet_size(self.samples)?;
+        }
+        let members = self.reachable.solved(solution, options, self.test.as_deref())?;
+        self.draw_reached(&members, &self.file.writer(&self.format, solution.space())?, options)
     }
 }
 
@@ -131,13 +140,19 @@ impl SampleCommand {
         self.write_sheet(&positions, notation, path, options)
     }
 
-    fn draw_reached(&self, reach: &Reach, notation: &Notation, options: &SpaceOptions) -> Outcome {
+    fn draw_reached(
+        &self,
+        reach: &Members,
+        notation: &Notation,
+        options: &SpaceOptions,
+    ) -> Outcome {
         const BATCH: u64 = 4096;
-        if self.distinct && self.samples > reach.count() {
+        reach.build_index()?;
+        let count = reach.count()?;
+        if self.distinct && count < self.samples.into() {
             let message = format!(
-                "cannot draw {} different samples, since play reaches only {}",
-                self.samples,
-                reach.count()
+                "cannot draw {} different samples, since there are only {count}",
+                self.samples
             );
             return Err(Failure::new(BAD_POSITION, message));
         }

@@ -12,6 +12,7 @@ mod colors;
 mod copies;
 mod faces;
 mod fen;
+pub mod judged;
 mod pieces;
 mod piles;
 mod play;
@@ -130,6 +131,9 @@ fn sections<'a>(
     faces::demand(scope, &faces, &mut rules)?;
     faces.retain(|_, listed| listed.windows(2).any(|pair| pair[0] == pair[1]));
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
+    if changes.is_judged {
+        judged::declare(scope, root.span)?;
+    }
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
     scope.is_lenient = changes.is_lenient(None);
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;

@@ -35,6 +35,8 @@ pub(crate) enum Meaning {
     Pile(usize),
     NumberedPiles(Range<usize>),
     Var(usize),
+    /// An integer var that is missing where it is negative.
+    OptionalVar(usize),
     NumberedVars(Range<usize>),
 }
 
@@ -162,6 +164,7 @@ impl Scope<'_> {
                 self.set(Sort::Places, piles.map(|pile| cells + pile))
             }
             Meaning::Var(var) => self.var(var)?,
+            Meaning::OptionalVar(var) => self.optional_var(var)?,
             Meaning::NumberedVars(vars) => {
                 Object::list(vars.map(|var| self.var(var)).collect::<Outcome<_>>()?)?
             }
@@ -199,6 +202,11 @@ impl Scope<'_> {
         }
         if let Some(piece) = pieces().find(|piece| piece.symbol.as_deref() == Some(text)) {
             return Some(format!("expressions use names, not symbols: {}", quote(&piece.kind)));
+        }
+        if crate::JUDGED_NAMES.contains(&text) {
+            return Some(format!(
+                "`{text}` is known of a solution file, and in the test of a sample with a depth"
+            ));
         }
         self.schema.grid.as_ref()?;
         match text {

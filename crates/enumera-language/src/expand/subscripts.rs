@@ -130,7 +130,7 @@ impl Scope<'_> {
     }
 
     /// The number that is always missing: the cell of no piece.
-    fn missing(&mut self) -> Outcome<Number> {
+    pub(super) fn missing(&mut self) -> Outcome<Number> {
         let pieces = self.bits(Sort::Pieces, []);
         self.builder.add(Term::Pos { pieces, nth: 0 }, (0, 0)).map(Number::Term)
     }

@@ -6,6 +6,7 @@ use super::object::{Object, Operand, Sort};
 use super::{Phase, Scope};
 use crate::base::fault::{Fault, Outcome};
 use crate::model::schema::VarValues;
+use crate::model::term::Comparison;
 use crate::model::term::{AttackTarget, PieceSet, PlaceSet, Term, TermId};
 use crate::terms::Number;
 
@@ -16,6 +17,12 @@ impl Scope<'_> {
             VarValues::Range { .. } => self.var_term(var).map(Object::Number),
             _ => Ok(Object::Named(var)),
         }
+    }
+
+    pub(super) fn optional_var(&mut self, var: usize) -> Outcome<Object> {
+        let (number, missing) = (self.var_term(var)?, self.missing()?);
+        let is_missing = self.builder.compare(Comparison::Less, number, Number::Constant(0))?;
+        self.builder.choose(is_missing, missing, number).map(Object::Number)
     }
 
     pub fn var_term(&mut self, var: usize) -> Outcome<Number> {

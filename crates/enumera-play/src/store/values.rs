@@ -1,5 +1,6 @@
 //! The table of a solution in blocks: written from a search, and read from a file on demand.
 
+use std::cmp::Ordering;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -112,6 +113,13 @@ struct SolvedBlock {
     keys: Vec<u64>,
 }
 
+impl SolvedBlock {
+    fn key(&self, at: usize) -> &[u64] {
+        let width = self.keys.len() / self.table.len();
+        &self.keys[at * width..][..width]
+    }
+}
+
 pub struct StoredValues {
     container: Container,
     len: u64,
@@ -148,12 +156,23 @@ impl StoredValues {
         Ok(read)
     }
 
-    pub fn for_each(&self, indices: Range<u64>, mut visit: impl FnMut(TableEntry)) -> Result<()> {
-        for block in indices.start / BLOCK..indices.end.div_ceil(BLOCK) {
-            let (read, first) = (self.block(block)?, block * BLOCK);
-            let wanted = read.table.iter().take((indices.end - first).min(BLOCK) as usize);
-            wanted.skip(indices.start.saturating_sub(first) as usize).copied().for_each(&mut visit);
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn for_each(&self, numbers: Range<u64>, mut visit: impl FnMut(TableEntry)) -> Result<()> {
+        let length = block_length(self.key_width > 0);
+        for block in numbers.start / length..numbers.end.div_ceil(length) {
+            let (read, first) = (self.block(block)?, block * length);
+            let wanted = read.table.iter().take((numbers.end - first).min(length) as usize);
+            wanted.skip(numbers.start.saturating_sub(first) as usize).copied().for_each(&mut visit);
         }
+        Ok(())
+    }
+
+    pub fn with_key(&self, number: u64, visit: impl FnOnce(&[u64])) -> Result<()> {
+        let (block, at) = (self.block(number / KEYED_BLOCK)?, (number % KEYED_BLOCK) as usize);
+        visit(block.key(at));
         Ok(())
     }
 
@@ -168,10 +187,15 @@ impl StoredValues {
             }
         }
         let block = self.block(low)?;
-        Ok(block
-            .keys
-            .chunks(self.key_width)
-            .position(|own| own == key)
-            .map_or(TableEntry::ABSENT, |at| block.table[at]))
+        let (mut low, mut high) = (0, block.table.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match block.key(middle).cmp(key) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Ok(block.table[middle]),
+                Ordering::Greater => high = middle,
+            }
+        }
+        Ok(TableEntry::ABSENT)
     }
 }

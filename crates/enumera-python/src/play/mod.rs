@@ -3,10 +3,11 @@
 mod pool;
 mod shard;
 mod solution;
+mod solved_positions;
 
 use std::path::PathBuf;
 
-use enumera::{BigUint, Move, SolveOptions};
+use enumera::{BigUint, Format, Move, SolveOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -16,12 +17,13 @@ use crate::position::Position;
 use pool::on_threads;
 pub use shard::{Shard, SolutionFile};
 pub use solution::Solution;
+pub use solved_positions::SolvedPositions;
 
-/// The name, the change, the position after it, and whether the same player moves again.
-type MoveParts = (String, String, Position, bool);
+/// The name, the change, the position after it, whether the same player moves again, and the text.
+type MoveParts = (String, String, Position, bool, String);
 
 fn move_parts(py: Python<'_>, engine: &Py<Engine>, made: Move) -> MoveParts {
-    (made.name, made.change, engine.get().wrap(py, made.position), made.again)
+    (made.name, made.change, engine.get().wrap(py, made.position), made.again, made.text)
 }
 
 #[pyclass(frozen, module = "enumera._native")]
@@ -55,6 +57,53 @@ impl Game {
     fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<MoveParts>> {
         let moves = py.detach(|| self.inner.moves(&position.inner)).or_raise()?;
         Ok(moves.into_iter().map(|made| move_parts(py, &self.engine, made)).collect())
+    }
+
+    fn starting_at(&self, py: Python<'_>, start: &Position) -> PyResult<Self> {
+        let inner = self.inner.starting_at(&start.inner).or_raise()?;
+        Ok(Self { inner, engine: self.engine.clone_ref(py) })
+    }
+
+    fn parse(&self, py: Python<'_>, text: &str) -> PyResult<Position> {
+        let position = py.detach(|| self.inner.parse(text, Format::Text)).or_raise()?;
+        Ok(self.engine.get().wrap(py, position))
+    }
+
+    fn find_move(&self, py: Python<'_>, position: &Position, text: &str) -> PyResult<MoveParts> {
+        let made = py.detach(|| self.inner.find_move(&position.inner, text)).or_raise()?;
+        Ok(move_parts(py, &self.engine, made))
+    }
+
+    fn after(&self, py: Python<'_>, position: &Position, moves: &str) -> PyResult<Position> {
+        let after = py.detach(|| self.inner.after(&position.inner, moves)).or_raise()?;
+        Ok(self.engine.get().wrap(py, after))
+    }
+
+    /// Each first move's text, and its last count.
+    fn perft_divide(
+        &self,
+        py: Python<'_>,
+        depth: u32,
+        threads: usize,
+    ) -> PyResult<Vec<(String, u64)>> {
+        let moves = on_threads(py, threads, || self.inner.perft_divide(depth))?;
+        Ok(moves
+            .into_iter()
+            .filter_map(|(made, counts)| Some((made.text, *counts.last()?)))
+            .collect())
+    }
+
+    fn check_perft(
+        &self,
+        py: Python<'_>,
+        line: &str,
+        format: &str,
+        depth: u32,
+        threads: usize,
+    ) -> PyResult<Vec<(u32, u64, u64)>> {
+        let wrong =
+            on_threads(py, threads, || self.inner.check_perft(line, format.parse()?, depth))?;
+        Ok(wrong.into_iter().map(|it| (it.depth, it.expected, it.found)).collect())
     }
 
     fn result(&self, py: Python<'_>, position: &Position) -> PyResult<Option<String>> {

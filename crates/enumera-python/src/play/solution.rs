@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use enumera::{Score, Summary, Verdict};
+use enumera::{Format, Score, Summary, Verdict};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use super::{MoveParts, move_parts};
+use super::{MoveParts, SolvedPositions, move_parts};
 use crate::engine::{Engine, Recipe};
 use crate::failure::OrRaise;
 use crate::position::Position;
@@ -83,6 +83,27 @@ impl Solution {
         let starts =
             py.detach(|| self.0.game().map_or(Ok(Vec::new()), enumera::Game::starts)).or_raise()?;
         Ok(starts.into_iter().map(|start| engine.wrap(py, start)).collect())
+    }
+
+    /// As the game reads it, if the moves are known.
+    fn parse(&self, py: Python<'_>, engine: &Engine, text: &str) -> PyResult<Position> {
+        let position = py.detach(|| match self.0.game() {
+            Some(game) => game.parse(text, Format::Text),
+            None => self.0.space().parse(text, Format::Text),
+        });
+        Ok(engine.wrap(py, position.or_raise()?))
+    }
+
+    fn positions(
+        &self,
+        py: Python<'_>,
+        engine: Py<Engine>,
+        conditions: Vec<String>,
+        threads: usize,
+    ) -> PyResult<SolvedPositions> {
+        let conditions = Vec::from_iter(conditions.iter().map(String::as_str));
+        let inner = py.detach(|| self.0.positions(&conditions)).or_raise()?;
+        Ok(SolvedPositions { inner, engine, threads })
     }
 
     fn probe(&self, position: &Position) -> PyResult<ScoreParts> {

@@ -6,16 +6,20 @@
 mod fit;
 mod game;
 mod header;
+mod judged;
 mod moves;
 #[cfg(test)]
 mod packed_tests;
 mod perft;
 mod reach;
 mod replay;
+mod scores;
 mod shard;
 mod solution;
 mod solution_file;
 mod solve;
+mod solved_positions;
+mod subset;
 #[cfg(test)]
 mod tests;
 mod written;
@@ -28,3 +32,4 @@ pub use shard::{Shard, ShardTask};
 pub use solution::Solution;
 pub use solution_file::SolutionFile;
 pub use solve::SolveOptions;
+pub use solved_positions::SolvedPositions;

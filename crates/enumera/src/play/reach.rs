@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::fit::{ByIndex, Fit, advice};
 use super::game::Game;
+use super::subset::Subset;
 use crate::model::evaluate::Evaluator;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space, Value};
-use enumera_index::{MISSING, UniformStream};
+use enumera_index::MISSING;
 use enumera_play::numbering::{KeyNumbering, Numbering};
 use enumera_play::retrograde::discovered::Discovered;
-use enumera_play::retrograde::table::{Marks, UNIT};
+use enumera_play::retrograde::table::Marks;
 use enumera_play::retrograde::{Context, Retrograde};
 
 /// The positions, or classes, that play can reach. See [`Game::reach`].
@@ -32,8 +32,7 @@ struct ReachParts {
 
 /// Indices of the caller's space.
 enum ReachedIndices {
-    /// With how many come before each unit.
-    Marked(Marks, Vec<u64>),
+    Marked(Subset),
     Sorted(Vec<BigUint>),
 }
 
@@ -41,21 +40,14 @@ impl ReachedIndices {
     fn rank(&self, in_space: &BigUint) -> Option<u64> {
         match self {
             Self::Sorted(indices) => indices.binary_search(in_space).ok().map(|rank| rank as u64),
-            Self::Marked(marks, before) => {
-                let index = u64::try_from(in_space).ok()?;
-                let unit = (index / UNIT) as usize;
-                Some(before[unit] + marks.marked(unit).position(|own| own == index)? as u64)
-            }
+            Self::Marked(subset) => subset.rank(in_space.try_into().ok()?),
         }
     }
 
     fn unrank(&self, rank: u64) -> Option<BigUint> {
         match self {
             Self::Sorted(indices) => indices.get(usize::try_from(rank).ok()?).cloned(),
-            Self::Marked(marks, before) => {
-                let unit = before.partition_point(|&before| before <= rank).checked_sub(1)?;
-                Some(marks.marked(unit).nth(usize::try_from(rank - before[unit]).ok()?)?.into())
-            }
+            Self::Marked(subset) => subset.unrank(rank).map(BigUint::from),
         }
     }
 }
@@ -172,19 +164,7 @@ impl Reach {
 
     /// The indices of these samples in a seed's stream, which are exactly uniform.
     pub fn sample_indices(&self, seed: u64, numbers: Range<u64>) -> Result<Vec<BigUint>> {
-        if self.count() == 0 {
-            return Err(Error::new(
-                ErrorKind::Index,
-                "there is nothing to sample: play reaches no such position",
-            ));
-        }
-        let bytes = usize::try_from(numbers.end.saturating_sub(numbers.start))
-            .unwrap_or(usize::MAX)
-            .saturating_mul(56 + size_of::<Position>() + 8 * self.space().schema().width());
-        self.0.game.budget().check(bytes)?;
-        let stream = UniformStream::new(seed, self.count().into());
-        let mut draws = stream.draws(numbers.start);
-        Ok(numbers.map(|_| draws.next()).collect())
+        self.0.game.draw_indices(self.count(), seed, numbers, "play reaches no such position")
     }
 
     /// As [`Space::count_by`], among these positions.
@@ -255,16 +235,7 @@ impl Reach {
             Ok(())
         };
         self.found()?.visit(has_own_index, &game.budget(), mark, Ok)?;
-        let sizes = (0..marks.units()).map(|unit| {
-            marks
-                .unit(unit)
-                .iter()
-                .map(|word| u64::from(word.load(Relaxed).count_ones()))
-                .sum::<u64>()
-        });
-        let before =
-            sizes.scan(0, |total, size| Some(std::mem::replace(total, *total + size))).collect();
-        Ok(ReachedIndices::Marked(marks, before))
+        Ok(ReachedIndices::Marked(Subset::new(marks)))
     }
 
     fn sort_members(&self) -> Result<ReachedIndices> {

@@ -92,6 +92,20 @@ impl Solution {
         Some(&self.0.game).filter(|game| game.interpreter().definition.game.is_some())
     }
 
+    pub(super) fn own_game(&self) -> &Game {
+        &self.0.game
+    }
+
+    pub(super) fn scores(&self) -> &Scores {
+        &self.0.scores
+    }
+
+    /// Whether a file starts as a solution does.
+    #[doc(hidden)]
+    pub fn is_at(path: &Path) -> bool {
+        path.is_file() && SOLUTION.is_at(path)
+    }
+
     /// The wins, draws and losses.
     pub fn summary(&self) -> &Summary {
         &self.0.summary
@@ -177,7 +191,7 @@ impl Solution {
     pub fn for_each_score(
         &self,
         indices: Range<u64>,
-        mut visit: impl FnMut(Option<Score>),
+        visit: impl FnMut(Option<Score>),
     ) -> Result<()> {
         let message = "this solution holds positions by key, since its space is too large for a table by index";
         let count = self.indices().ok_or_else(|| Error::new(ErrorKind::Limit, message))?;
@@ -187,13 +201,7 @@ impl Solution {
                 format!("the range ends at {}, past the count, {count}", indices.end),
             ));
         }
-        match &self.0.scores {
-            Scores::Held(_, table) => indices.for_each(|index| visit(table.get(index).score())),
-            Scores::Stored(_, stored) => {
-                stored.for_each(indices, |standing| visit(standing.score()))?
-            }
-        }
-        Ok(())
+        self.for_each_number(indices, visit)
     }
 }
 

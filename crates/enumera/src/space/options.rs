@@ -34,6 +34,7 @@ impl Options {
             play_rules,
             with_play: _,
             is_stored: _,
+            is_judged: _,
             queries_are_pieces: _,
             stored_rules: _,
             first_given: _,

@@ -8,6 +8,7 @@ mod naive;
 mod random_game;
 mod random_games;
 mod steps;
+mod values;
 
 use enumera::{Format, Game, Model, Position};
 

@@ -1,0 +1,30 @@
+//! The names with which a question speaks of a position's value.
+//!
+//! Each is one more var, after the model's own, so a row that is judged has their values at its
+//! end. Such a definition serves the evaluator alone, and is never compiled.
+
+use crate::base::fault::{Outcome, Span};
+use crate::expand::Scope;
+use crate::expand::names::Meaning;
+use crate::model::schema::{Var, VarValues};
+use crate::text::document::Name;
+
+/// The labels of `value`, by their numbers in the row.
+pub const VALUE_LABELS: [&str; 4] = ["loss", "draw", "win", "unknown"];
+/// In the order of their columns. A number that is missing is -1 there.
+pub const JUDGED_NAMES: [&str; 3] = ["value", "distance", "best_moves"];
+
+pub(super) fn declare(scope: &mut Scope<'_>, span: Span) -> Outcome<()> {
+    for name in JUDGED_NAMES {
+        let var = scope.schema.vars.len();
+        let (values, meaning) = match name {
+            "value" => (VarValues::Names(VALUE_LABELS.map(String::from).into()), Meaning::Var(var)),
+            _ => (VarValues::Range { min: -1, max: u32::MAX.into() }, Meaning::OptionalVar(var)),
+        };
+        scope.schema.vars.push(Var { name: name.into(), values });
+        if scope.meaning(name).is_none() {
+            scope.declare(&Name { text: name.into(), span }, meaning)?;
+        }
+    }
+    Ok(())
+}

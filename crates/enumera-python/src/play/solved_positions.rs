@@ -1,0 +1,48 @@
+//! The positions of a solution that meet some conditions.
+
+use enumera::BigUint;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::pool::on_threads;
+use crate::engine::Engine;
+use crate::failure::OrRaise;
+use crate::position::Position;
+
+#[pyclass(frozen, module = "enumera._native")]
+pub struct SolvedPositions {
+    pub(super) inner: enumera::SolvedPositions,
+    pub(super) engine: Py<Engine>,
+    pub(super) threads: usize,
+}
+
+#[pymethods]
+impl SolvedPositions {
+    fn count(&self, py: Python<'_>) -> PyResult<u64> {
+        on_threads(py, self.threads, || self.inner.count())
+    }
+
+    /// Comes before any unrank or sample, which then need no threads.
+    fn build_index(&self, py: Python<'_>) -> PyResult<()> {
+        on_threads(py, self.threads, || self.inner.unrank_many(&[], &mut Vec::new()))
+    }
+
+    fn unrank(&self, py: Python<'_>, indices: Vec<BigUint>) -> PyResult<Vec<Position>> {
+        let mut positions = Vec::new();
+        py.detach(|| self.inner.unrank_many(&indices, &mut positions)).or_raise()?;
+        Ok(positions.into_iter().map(|position| self.engine.get().wrap(py, position)).collect())
+    }
+
+    fn sample_indices(&self, py: Python<'_>, seed: u64, n: u64) -> PyResult<Vec<BigUint>> {
+        py.detach(|| self.inner.sample_indices(seed, 0..n)).or_raise()
+    }
+
+    fn count_by<'py>(
+        &self,
+        py: Python<'py>,
+        expressions: Vec<String>,
+    ) -> PyResult<Vec<(Bound<'py, PyTuple>, BigUint)>> {
+        let expressions = Vec::from_iter(expressions.iter().map(String::as_str));
+        crate::odds::rows(py, on_threads(py, self.threads, || self.inner.count_by(&expressions))?)
+    }
+}
