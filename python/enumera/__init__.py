@@ -24,6 +24,7 @@ from ._listed import SolvedPositions
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
+from ._search import Best, Proof
 from ._slice import Slice
 from ._solution import Move, Score, Solution
 from ._space import Space, load, models, open_solution
@@ -33,6 +34,7 @@ __version__: str = _native.VERSION
 
 __all__ = [
     "NOT_FOUND",
+    "Best",
     "Distribution",
     "Error",
     "Estimate",
@@ -46,6 +48,7 @@ __all__ = [
     "Move",
     "Position",
     "PositionError",
+    "Proof",
     "RangeError",
     "Reach",
     "Score",

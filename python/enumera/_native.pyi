@@ -176,6 +176,22 @@ class Game:
     def reach(self, depth: int | None, threads: int) -> Reach: ...
     def solve(self, all: bool, out: _Path | None, force: bool, threads: int) -> Solution: ...
 
+_Proof = tuple[Literal["win", "draw", "loss", "unknown"], int | None, int | None, int | None]
+
+def best(
+    game: Game, position: Position, options: tuple[int | None, bool], threads: int
+) -> tuple[_Proof, _Move | None, list[_Move], str | None]: ...
+def prove(
+    game: Game, positions: Sequence[Position], options: tuple[int | None, bool], threads: int
+) -> tuple[list[_Proof], str | None]: ...
+def compose(
+    game: Game,
+    stream: tuple[int, bool],
+    wanted: tuple[int, bool],
+    test: tuple[str, int],
+    threads: int,
+) -> list[Position]: ...
+
 @final
 class Reach:
     def by_depth(self) -> list[int]: ...

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Generic, SupportsIndex
 
 from . import _arguments as check
-from . import _native
+from . import _native, _search
 from ._base import BaseSpace, PositionLike, SpaceT
 from ._cluster import reach_on, solve_on
 from ._errors import ModelError
@@ -126,6 +126,47 @@ class Game(Generic[SpaceT]):
         solved = self._game.solve(all, out, force, threads)
         warn(solved.warnings())
         return Solution(solved, self.space)
+
+    def best(
+        self,
+        position: PositionLike | None = None,
+        *,
+        depth: int | None = None,
+        distance: bool = True,
+        threads: int | None = None,
+    ) -> _search.Best:
+        """Proves the value of a position, by default the start, without solving the game.
+
+        With a `depth` it looks only for a win or a loss within so many moves. Without the
+        `distance` it is faster.
+        """
+        options = None if depth is None else _depth(depth), bool(distance)
+        return _search.best(self, self._position(position), options, thread_count(threads, None))
+
+    def prove(
+        self,
+        positions: Iterable[PositionLike] | None = None,
+        *,
+        depth: int | None = None,
+        distance: bool = True,
+        client: Client | None = None,
+        threads: int | None = None,
+    ) -> list[_search.Proof]:
+        """The values that `best` gives, for many positions, by default the starts."""
+        if isinstance(positions, str):
+            raise TypeError("positions must be several positions; `best` takes one")
+        own = self.starts if positions is None else [self._position(one) for one in positions]
+        options = None if depth is None else _depth(depth), bool(distance)
+        threads = thread_count(threads, client)
+        if client is not None:
+            return _search.prove_on(client, self, own, options)
+        return _search.prove(self, own, options, threads)
+
+    def _compose(
+        self, stream: tuple[int, bool], n: int, distinct: bool, test: str, depth: int
+    ) -> list[_native.Position]:
+        threads = thread_count(None, None)
+        return _native.compose(self._game, stream, (n, distinct), (test, _depth(depth)), threads)
 
     def _position(self, position: PositionLike | None) -> _native.Position:
         if position is None:

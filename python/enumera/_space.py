@@ -154,13 +154,15 @@ class Space(Indexing):
         weighted: bool | None = None,
         uniform: bool = False,
         test: str | None = None,
+        depth: int | None = None,
     ) -> list[Position]:
         """The first `n` samples of a seed.
 
         A model with no board and no players is dealt fairly, and others are exactly uniform, unless
         `weighted` or `uniform` says which.
 
-        `distinct` skips the repeats, and `test` those for which that condition fails.
+        `distinct` skips the repeats, and `test` those for which that condition fails. With a
+        `depth`, the test may ask for `value`, `distance` and `best_moves` within so many moves.
         """
         n, seed = check.whole("n", n), check.seed_or_fresh(seed)
         stream = seed, self._is_weighted(weighted, uniform)
@@ -169,6 +171,10 @@ class Space(Indexing):
             self._engine.max_memory() if size > _TRIFLE else self._recipe.max_memory or size
         ):
             raise LimitError(f"{n} samples would pass `max_memory`; raise it, or draw fewer")
+        if depth is not None:
+            if test is None:
+                raise ModelError("`depth` is for a `test` about the values of the samples")
+            return self.game()._compose(stream, n, bool(distinct), test, depth)
         if test is None and not distinct:
             return self._engine.sample(stream, 0, n)
         return self._engine.select(stream, n, test, bool(distinct))

@@ -74,6 +74,7 @@ impl From<Error> for Failure {
         let option = match error.setting() {
             Some(Setting::MaxMemory) => "\nThe limit is set with --max-memory.",
             Some(Setting::Timeout) => "\nThe limit is set with --timeout.",
+            Some(Setting::Depth) => "\nAdd --depth N, for the results within N moves.",
             Some(Setting::Force) => "\nTo replace it, add --force.",
             Some(Setting::UpTo) => "\nThe symmetries are chosen with --up-to.",
             Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",

@@ -44,7 +44,7 @@ impl GameOptions {
     pub fn open_at(&self, space: &Space, position: Option<&str>) -> Outcome<Game> {
         let game = changed_game(space, &self.rule, self.score.as_deref())?;
         let start = position.or(self.from.as_deref());
-        if position == Some("-") || start.is_none() && self.after.moves.is_none() {
+        if position == Some("-") || position.is_none() && !self.moves_start() {
             return warned(game);
         }
         let started = self.reader(&game)?.read_or_start(start).and_then(|it| game.starting_at(&it));
@@ -52,6 +52,11 @@ impl GameOptions {
             (None, None) => Failure::from(error).at("--from"),
             _ => error.into(),
         })?)
+    }
+
+    /// Whether the game starts elsewhere than the model says.
+    pub fn moves_start(&self) -> bool {
+        self.from.is_some() || self.after.moves.is_some()
     }
 
     /// Reads positions of the game, and plays the moves of `--after` from each.
@@ -77,13 +82,13 @@ fn warned(game: Game) -> Outcome<Game> {
 #[derive(Args)]
 pub struct ReachableOption {
     /// Only what play can reach, in the space's own order and with no gaps
-    #[arg(long)]
+    #[arg(long, group = "plays")]
     reachable: bool,
     /// With --reachable: start from this position instead of the model's start
     #[arg(long, value_name = "POSITION", requires = "reachable", allow_hyphen_values = true)]
     start: Option<String>,
-    /// With --reachable: forbid the moves that lead to a position in which this fails; repeats
-    #[arg(long, value_name = "EXPR", requires = "reachable", allow_hyphen_values = true)]
+    /// In play, forbid the moves that lead to a position in which this fails; repeats
+    #[arg(long, value_name = "EXPR", requires = "plays", allow_hyphen_values = true)]
     rule: Vec<String>,
 }
 
@@ -97,6 +102,11 @@ pub enum Members<'a> {
 impl ReachableOption {
     pub fn is_set(&self) -> bool {
         self.reachable
+    }
+
+    /// The game under `--rule`.
+    pub fn game(&self, space: &Space) -> Outcome<Game> {
+        warned(changed_game(space, &self.rule, None)?)
     }
 
     /// Those of a solution that meet `--where` and a `test`.

@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
 const REACHING: &str = "reaching {wide_bar} {msg}, at most {eta} left";
 const SOLVING: &str = "solving {wide_bar} {msg}, at most {eta} left";
+const SEARCHING: &str = "searching {human_pos} positions, {per_sec:0}, {msg}";
 const SAMPLING: &str = "sampling {wide_bar} {human_pos}/{human_len}, {msg}, {eta} left";
 const SELECTING: &str = "sampling {wide_bar} {human_pos}/{human_len} found, {msg}";
 
@@ -65,12 +66,20 @@ pub fn clear() {
 pub fn watch_compiles(limits: Limits) -> Limits {
     let is_shown = io::stderr().is_terminal();
     limits.on_progress(
-        move |&enumera::Progress { done, total, memory, ply, is_backward, .. }| {
+        move |&enumera::Progress { done, total, memory, ply, is_backward, searched, .. }| {
             if HAS_CHECKPOINT.load(Ordering::Relaxed) {
                 signals::defer(ply.is_some());
             }
             match ply {
                 _ if !is_shown || IS_SELECTING.load(Ordering::Relaxed) => {}
+                Some(depth) if let Some(searched) = searched => {
+                    let proven = if depth > 0 {
+                        format!("no win within {depth} moves, ")
+                    } else {
+                        String::new()
+                    };
+                    show(SEARCHING, searched, 0, proven + &spell_bytes(memory))
+                }
                 Some(ply) => show(
                     if is_backward { SOLVING } else { REACHING },
                     done,

@@ -4,6 +4,7 @@
 //! `retrograde` analysis visits every position, and knows each by a `numbering`: the space's index
 //! where a table fits, and otherwise a key. `store` keeps its results in files, and `text`
 //! writes and reads moves.
+//! A `search` proves one position of a game that is too large to visit.
 
 // `enumera` documents what it shows of this crate, and the rest is no interface to keep.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
@@ -12,6 +13,7 @@ pub mod moves;
 pub mod numbering;
 pub mod retrograde;
 pub mod score;
+pub mod search;
 pub mod store;
 pub mod text;
 mod zeroed;

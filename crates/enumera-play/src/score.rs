@@ -46,6 +46,11 @@ impl Verdict {
 }
 
 impl Score {
+    #[doc(hidden)]
+    pub fn new(value: Verdict, distance: Option<u32>) -> Score {
+        Score { value, distance }
+    }
+
     /// The score of a move that leads here, counting that move.
     pub fn before(self, again: bool) -> Score {
         Score {

@@ -60,6 +60,7 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
     let option = match error.setting() {
         Some(Setting::MaxMemory) => "\nThe limit is set with max_memory=.",
         Some(Setting::Timeout) => "\nThe limit is set with timeout=.",
+        Some(Setting::Depth) => "\nPass depth=N, for the results within N moves.",
         Some(Setting::Force) => "\nTo replace it, pass force=True.",
         Some(Setting::UpTo) => "\nThe symmetries are chosen with up_to=.",
         Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",

@@ -33,6 +33,8 @@ mod _native {
     #[pymodule_export]
     use crate::odds::{heatmap, import_deck, odds, odds_by, weighted_count};
     #[pymodule_export]
+    use crate::play::search::{best, compose, prove};
+    #[pymodule_export]
     use crate::play::{Game, Reach, Shard, Solution, SolutionFile, SolvedPositions};
     #[pymodule_export]
     use crate::position::{Position, Positions};

@@ -49,7 +49,8 @@ pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
 pub use play::{
-    Game, Move, MoveOutcome, PerftMismatch, Reach, Solution, SolveOptions, SolvedPositions,
+    Best, BestOptions, Game, Move, MoveOutcome, PerftMismatch, Proof, Proofs, Reach, Search,
+    Solution, SolveOptions, SolvedPositions,
 };
 pub use space::{
     Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,

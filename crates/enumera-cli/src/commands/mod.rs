@@ -116,6 +116,13 @@ Examples:
   enumera solve mating --up-to all --out KRvK.solution")]
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Solve(OnSpace<play::solve::SolveCommand>),
+    /// Prove who wins one position, by a search
+    #[command(after_help = "\
+Examples:
+  enumera best tinyhouse 'fuwk/3p/P1F1/KWU1 b'
+  enumera best connect-four --after 4455 --depth 3")]
+    #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
+    Best(OnSpace<play::best::BestCommand>),
     /// Print a position's value and its best moves, from a solution
     #[command(after_help = "\
 Example:
@@ -194,6 +201,7 @@ impl CommandLine {
             Command::Perft(command) => command.run(),
             Command::Reach(command) => command.run(),
             Command::Solve(command) => command.run(),
+            Command::Best(command) => command.run(),
             Command::Probe(command) => command.run(),
             Command::Canonical(command) => command.run(),
             Command::Estimate(command) => command.run(),

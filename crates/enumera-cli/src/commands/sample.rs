@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use enumera::{Notation, Position, Sampler, Solution, Space};
+use enumera::{BestOptions, Notation, Position, Sampler, Solution, Space};
 
 use super::SpaceCommand;
 use crate::dealing::DealingOptions;
@@ -31,6 +31,9 @@ pub struct SampleCommand {
     /// Skip those for which this condition fails. Unlike `--where`, it is never compiled
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "reachable")]
     test: Option<String>,
+    /// Let the test ask for `value`, `distance` and `best_moves`, within so many moves (plies)
+    #[arg(long, value_name = "N", requires = "test", group = "plays", value_parser = super::play::reach::depth)]
+    depth: Option<u32>,
     /// Also draw them on a sheet; `-` prints the sheet instead
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -59,7 +62,7 @@ impl SpaceCommand for SampleCommand {
             return self.draw_sheet(space, &sampler, &notation, path, options);
         }
         if self.is_selective(space) {
-            return self.select(&sampler, |positions| {
+            return self.select(space, &sampler, |positions| {
                 let mut lines = String::new();
                 output::push_positions(&notation, &positions, &mut lines)?;
                 output::text(&lines)
@@ -87,8 +90,12 @@ impl SpaceCommand for SampleCommand {
     }
 
     fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
-        if self.dealing.weighted {
-            return Err(options::fixed_by_solution("--weighted"));
+        for (is_given, option) in
+            [(self.dealing.weighted, "--weighted"), (self.depth.is_some(), "--depth")]
+        {
+            if is_given {
+                return Err(options::fixed_by_solution(option));
+            }
         }
         if self.svg.is_some() {
             super::show::check_sheet_size(self.samples)?;
@@ -104,8 +111,20 @@ impl SampleCommand {
         self.test.is_some() || self.distinct && self.dealing.is_weighted(space)
     }
 
-    fn select(&self, sampler: &Sampler, mut take: impl FnMut(Vec<Position>) -> Outcome) -> Outcome {
-        let mut selection = sampler.select(self.samples, self.test.as_deref(), self.distinct)?;
+    fn select(
+        &self,
+        space: &Space,
+        sampler: &Sampler,
+        mut take: impl FnMut(Vec<Position>) -> Outcome,
+    ) -> Outcome {
+        let mut selection = match (self.depth, self.test.as_deref()) {
+            (Some(depth), Some(test)) => {
+                let search =
+                    self.reachable.game(space)?.search(BestOptions::default().depth(depth))?;
+                sampler.select_by_search(self.samples, test, self.distinct, search)?
+            }
+            (_, test) => sampler.select(self.samples, test, self.distinct)?,
+        };
         let mut found = 0;
         progress::clear();
         while let Some(positions) = selection.next().transpose()? {
@@ -128,7 +147,7 @@ impl SampleCommand {
     ) -> Outcome {
         let mut positions = Vec::new();
         if self.is_selective(space) {
-            self.select(sampler, |batch| {
+            self.select(space, sampler, |batch| {
                 positions.extend(batch);
                 Ok(())
             })?;

@@ -82,3 +82,8 @@ fn the_defaults_are_right() {
 fn moves_are_read_as_people_write_them() {
     hold_commands("moves");
 }
+
+#[test]
+fn searches_prove_the_right_values() {
+    hold_commands("search");
+}

@@ -50,6 +50,8 @@ pub enum Setting {
     DeckSize,
     /// Forcing would replace the file: `SolveOptions::force`, or `Space::save_over`.
     Force,
+    /// The depth of a search, as in `Sampler::select_by_search`.
+    Depth,
 }
 
 /// A failure, with a message that names the cause.

@@ -58,6 +58,8 @@ pub struct Progress {
     pub ply: Option<u32>,
     /// Whether that search has turned back from the ends of the game, to solve it.
     pub is_backward: bool,
+    /// How many positions a search for one value has looked at. Then nobody wins within `ply` moves.
+    pub searched: Option<u64>,
 }
 
 impl Default for Limits {

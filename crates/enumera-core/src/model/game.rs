@@ -130,6 +130,11 @@ pub enum MoveStep {
 pub struct Steps(IndexSet<MoveStep, FxBuildHasher>);
 
 impl Steps {
+    /// In the order of [`StepId::index`].
+    pub fn iter(&self) -> impl Iterator<Item = &MoveStep> {
+        self.0.iter()
+    }
+
     /// Also says whether the step is new.
     pub fn add(&mut self, step: MoveStep) -> (StepId, bool) {
         let (index, is_new) = self.0.insert_full(step);

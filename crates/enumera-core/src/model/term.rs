@@ -108,7 +108,15 @@ pub enum Comparison {
 #[derive(Clone, Debug, Default)]
 pub struct Terms(IndexSet<Term, FxBuildHasher>);
 
+impl StepId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 impl TermId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -236,6 +244,7 @@ impl Terms {
 impl Index<TermId> for Terms {
     type Output = Term;
 
+    #[inline]
     fn index(&self, id: TermId) -> &Term {
         &self.0[id.index()]
     }

@@ -11,15 +11,16 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use crate::base::budget::Budget;
+use crate::model::definition::Definition;
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
-use crate::moves::interpreter::MoveInterpreter;
+use crate::model::words::WordLayout;
 use crate::{Result, Schema};
 
 pub type PackedRow = SmallVec<[u64; 8]>;
 
 pub struct KeyFormat {
-    interpreter: std::sync::Arc<MoveInterpreter>,
+    layout: WordLayout,
     /// For each column its word, its shift and its largest value. No column straddles two words.
     columns: Vec<(usize, u32, u64)>,
     pub width: usize,
@@ -56,12 +57,8 @@ impl Relabelling {
 }
 
 impl KeyFormat {
-    pub fn new(
-        interpreter: &std::sync::Arc<MoveInterpreter>,
-        group: &Group,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (schema, layout) = (&interpreter.definition.schema, &interpreter.layout);
+    pub fn new(definition: &Definition, group: &Group, budget: &Budget) -> Result<Self> {
+        let (schema, layout) = (&definition.schema, WordLayout::new(definition));
         let largest = std::iter::repeat_n(schema.pieces.len() as u64, layout.cells)
             .chain(layout.numbers.iter().map(|field| field.span));
         let mut used = 0u32;
@@ -75,12 +72,7 @@ impl KeyFormat {
         let members = (0..group.order())
             .map(|member| Relabelling::new(schema, group.member(member)))
             .collect();
-        Ok(Self {
-            interpreter: interpreter.clone(),
-            columns,
-            width: used.div_ceil(64).max(1) as usize,
-            members,
-        })
+        Ok(Self { layout, columns, width: used.div_ceil(64).max(1) as usize, members })
     }
 
     pub fn members(&self) -> usize {
@@ -90,7 +82,7 @@ impl KeyFormat {
     /// The key of a position's image. One outside the space may have none.
     #[inline]
     pub fn image(&self, words: &[u64], member: usize) -> Option<PackedRow> {
-        let (layout, member) = (&self.interpreter.layout, &self.members[member]);
+        let (layout, member) = (&self.layout, &self.members[member]);
         let mut key: PackedRow = smallvec![0; self.width];
         let (packed, mut fits) = (&mut key[..], true);
         let mut put = |column: usize, value: u64| match member.columns[column]
@@ -116,7 +108,7 @@ impl KeyFormat {
 
     /// Appends the words of the position with this key.
     pub fn unpack(&self, key: &[u64], words: &mut Vec<u64>) {
-        let layout = &self.interpreter.layout;
+        let layout = &self.layout;
         let values = self.columns.iter().map(|&(word, shift, largest)| {
             key[word] >> shift & u64::MAX.unbounded_shr(largest.leading_zeros())
         });

@@ -9,7 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::Result;
 use crate::base::budget::Budget;
 use crate::base::cpu::Cpu;
-use crate::moves::interpreter::MoveInterpreter;
+use crate::model::definition::Definition;
+use crate::model::words::WordLayout;
 use crate::numbering::{ABSENT, Numbering};
 use crate::zeroed::{AHEAD, Zeroed};
 
@@ -48,19 +49,19 @@ pub struct Lookups {
 impl RankCache {
     /// `None` unless it is small beside the numbers, and fits with so many `other_bytes`.
     pub fn new(
-        interpreter: &MoveInterpreter,
+        definition: &Definition,
         numbering: &dyn Numbering,
         budget: &Budget,
         other_bytes: usize,
         cpu: Cpu,
     ) -> Result<Option<Self>> {
-        let (layout, count) = (&interpreter.layout, numbering.len());
+        let (layout, count) = (WordLayout::new(definition), numbering.len());
         let whole = |&bits: &u32| AddressWord { radix: 1 << bits.min(32), ..Default::default() };
         let mut words = Vec::from_iter(layout.bits.iter().map(whole));
         for field in layout.numbers.iter().filter(|field| field.mask > 1) {
             words[field.word].radix = field.span.saturating_add(1);
         }
-        for (word, supply) in layout.boards.iter().zip(&interpreter.definition.supplies) {
+        for (word, supply) in layout.boards.iter().zip(&definition.supplies) {
             let (Some(word), Some(most)) = (*word, supply.most) else { continue };
             let (pieces, radix) = (most.clamp(0, 64) as u32, layout.cells as u64 + 1);
             if radix.saturating_pow(pieces) < words[word].radix {

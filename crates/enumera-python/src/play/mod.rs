@@ -1,6 +1,7 @@
 //! Games, what they reach, and their solutions.
 
 mod pool;
+pub mod search;
 mod shard;
 mod solution;
 mod solved_positions;

@@ -83,7 +83,7 @@ impl Game {
             return Ok(None);
         }
         let table_bytes = Retrograde::bytes_for(numbering.len(), solves) as usize;
-        RankCache::new(self.interpreter(), numbering, budget, table_bytes, switches.cpu)
+        RankCache::new(&self.interpreter().definition, numbering, budget, table_bytes, switches.cpu)
     }
 }
 

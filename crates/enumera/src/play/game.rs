@@ -242,7 +242,7 @@ impl Game {
         self.parts
             .format
             .get(|| {
-                KeyFormat::new(self.interpreter(), self.space().group(), &self.budget())
+                KeyFormat::new(&self.interpreter().definition, self.space().group(), &self.budget())
                     .map(Arc::new)
             })
             .cloned()
@@ -269,7 +269,15 @@ impl Game {
     /// The entries of `[moves]` that plainly can never be made, each written out for people.
     /// [`Reach`](crate::Reach) and [`Solution`](crate::Solution) warn of those that only a search shows.
     pub fn warnings(&self) -> Result<Vec<String>> {
-        Ok(self.compiled()?.warnings())
+        match self.is_slow_to_compile() {
+            true => Ok(self.interpreter().warnings(None)),
+            false => Ok(self.interpreter().warnings(self.compiled()?.circuit.as_deref())),
+        }
+    }
+
+    /// Whether a question about a few positions is answered sooner than the circuit is built.
+    pub(super) fn is_slow_to_compile(&self) -> bool {
+        self.interpreter().has_many_steps()
     }
 
     pub(super) fn keyed_reach<'a>(&'a self, budget: &'a Budget) -> Result<KeyedReach<'a>> {

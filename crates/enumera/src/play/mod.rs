@@ -3,6 +3,7 @@
 //! The move generators and solvers are in `enumera-play`, which knows no space. This folder gives
 //! them a space's starts and index, and says in a file's header which game it is for.
 
+mod best;
 mod fit;
 mod game;
 mod header;
@@ -14,20 +15,26 @@ mod perft;
 mod reach;
 mod replay;
 mod scores;
+mod search;
+mod search_test;
 mod shard;
 mod solution;
 mod solution_file;
 mod solve;
 mod solved_positions;
+mod starts;
 mod subset;
 #[cfg(test)]
 mod tests;
 mod written;
 
+pub use best::{Best, BestOptions, Proof, Proofs};
 pub use game::Game;
 pub use moves::{Move, MoveOutcome};
 pub use perft::PerftMismatch;
 pub use reach::Reach;
+pub use search::Search;
+pub(crate) use search_test::SearchTest;
 pub use shard::{Shard, ShardTask};
 pub use solution::Solution;
 pub use solution_file::SolutionFile;

@@ -25,7 +25,20 @@ impl Game {
                 "lines of play cannot be counted up to symmetry; the distinct positions can";
             return Err(Error::new(ErrorKind::Model, message).about(Setting::UpTo));
         }
-        perft(self.compiled()?, self.start_words()?, check_depth(depth)?, &self.budget())
+        let (starts, depth) = (self.start_words()?, check_depth(depth)?);
+        if self.is_slow_to_compile()
+            && !self.has_chance()
+            && self.space().model().changes.added_rules.is_empty()
+        {
+            let (packed, layout) = (self.packed()?, &self.interpreter().layout);
+            let rows = starts.chunks(self.width()).map(|words| layout.row(words));
+            if let Some(counts) =
+                packed.perft_briefly(rows.flat_map(|row| packed.layout.pack(&row)).collect(), depth)
+            {
+                return Ok(counts);
+            }
+        }
+        perft(self.compiled()?, starts, depth, &self.budget())
     }
 
     /// How many different positions, or classes, there are after exactly 1 to `depth` moves.

@@ -1,9 +1,11 @@
 //! The commands of play, and how they show moves.
 
+pub mod best;
 pub mod moves;
 mod outcomes;
 pub mod perft;
 pub mod probe;
+mod proofs;
 pub mod reach;
 pub mod solve;
 

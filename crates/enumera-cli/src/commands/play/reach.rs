@@ -20,7 +20,7 @@ pub struct ReachCommand {
     game: GameOptions,
 }
 
-pub(super) fn depth(text: &str) -> Result<u32, String> {
+pub fn depth(text: &str) -> Result<u32, String> {
     u32::try_from(quantities::whole(text)?).map_err(|_| format!("the most is {}", u32::MAX))
 }
 

@@ -144,6 +144,11 @@ impl Budget {
         }
     }
 
+    pub fn set_searched(&self, depth: u32, positions: u64) {
+        self.progress().searched = Some(positions);
+        self.set_ply(depth, false);
+    }
+
     /// Makes every later check fail, on any thread: for one that has the answer which others seek.
     pub fn stop(&self) {
         let _ = self.stopped_by.set(Error::interrupted());

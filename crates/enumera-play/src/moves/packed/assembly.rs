@@ -17,17 +17,22 @@ use crate::model::game::MoveStep;
 use crate::model::term::{Term, TermId};
 use crate::moves::footprint::Footprint;
 use crate::moves::interpreter::MoveInterpreter;
+use crate::score::Verdict;
 
 /// A larger program would be slow to build, and no quicker to run than the caches allow.
 const MOST_BYTES: usize = 256 << 20;
 /// Fewer literals are judged one by one.
 const LEAST_LITERALS_TABULATED: usize = 3;
 
+/// The conditions that end the game, in order, less those that never hold.
+pub(super) type Endings = Box<[(Expression, Verdict)]>;
+
 /// Where the program begins for one player to move.
 pub(super) struct Side {
     pub stage: usize,
-    /// With moves and when stuck: 0 for a win, 1 for a loss, 2 for a draw, and 3 if none holds.
-    pub endings: [Expression; 2],
+    /// Those that hold with moves, those that hold when stuck, and those of the latter that can
+    /// hold where none of the former does.
+    pub endings: [Endings; 3],
     /// With moves and when stuck, each player's score.
     pub scores: [Box<[Expression]>; 2],
 }
@@ -116,17 +121,20 @@ impl Assembler<'_> {
             let mut read = |term: TermId| tracer.unchanged_term(Some(player), term);
             let endings = game.sides[player].endings.map(&mut read);
             let scores = Vec::from_iter(game.sides.iter().map(|side| side.score.map(&mut read)));
-            let expressions = &mut tracer.expressions;
-            let ending = (0..3).rev().fold(expressions.constant(3), |otherwise, number| {
-                let then = expressions.constant(number as i64);
-                expressions.simplified(Term::If { condition: endings[number], then, otherwise })
-            });
-            let zero = expressions.constant(0);
-            (ending, Box::from_iter(scores.into_iter().map(|score| score.unwrap_or(zero))))
+            let zero = tracer.expressions.constant(0);
+            (endings, Box::from_iter(scores.into_iter().map(|score| score.unwrap_or(zero))))
         });
         tracer.is_stuck = false;
-        self.wanted.extend([goes_on, stuck].iter().chain(&scores).chain(&stuck_scores));
-        let side = Side { stage: 0, endings: [goes_on, stuck], scores: [scores, stuck_scores] };
+        self.wanted.extend(goes_on.iter().chain(&stuck).chain(&scores).chain(&stuck_scores));
+        let listed = |conditions: [Expression; 3], ruled_out: &[Expression]| {
+            let all = conditions.into_iter().zip([Verdict::Win, Verdict::Loss, Verdict::Draw]);
+            all.filter(|(it, _)| {
+                tracer.expressions.as_constant(*it) != Some(0) && !ruled_out.contains(it)
+            })
+            .collect()
+        };
+        let endings = [listed(goes_on, &[]), listed(stuck, &[]), listed(stuck, &goes_on)];
+        let side = Side { stage: 0, endings, scores: [scores, stuck_scores] };
         (side, self.stage(traced, &purpose, false))
     }
 

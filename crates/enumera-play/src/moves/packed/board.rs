@@ -128,7 +128,9 @@ struct Board<'a> {
 impl Board<'_> {
     /// The values of a cell that are wanted. 0 is vacant, and the others are the pieces.
     fn values(self, is_wanted: impl Fn(usize) -> bool) -> FixedBitSet {
-        let mut values = FixedBitSet::with_capacity(self.definition.supplies.len() + 1);
+        let mut values = FixedBitSet::with_capacity(
+            self.layout.columns.first().map_or(0, |it| it.span as usize) + 1,
+        );
         values.extend((0..values.len()).filter(|&value| is_wanted(value)));
         values
     }

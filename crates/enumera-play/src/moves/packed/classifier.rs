@@ -36,7 +36,11 @@ impl Classifier {
 
     #[inline(always)]
     pub fn any(&self, words: &[u64]) -> bool {
-        self.blocks.iter().any(|block| block.matches(words) != 0)
+        let mut found = 0;
+        for block in &self.blocks {
+            found |= block.matches(words);
+        }
+        found != 0
     }
 
     /// The numbers of the cubes that hold, in rising order.
@@ -81,11 +85,15 @@ impl Block {
     /// A bit for each cube that holds.
     #[inline(always)]
     pub fn matches(&self, words: &[u64]) -> u64 {
-        let narrow =
-            |left, (field, table): &(Field, Box<[u64]>)| left & field.look_up(table, words);
-        match self.first.iter().fold(self.all, narrow) {
-            0 => 0,
-            left => self.rest.iter().fold(left, narrow),
+        let mut left = self.all;
+        for tables in [&self.first, &self.rest] {
+            for (field, table) in tables {
+                left &= field.look_up(table, words);
+            }
+            if left == 0 {
+                break;
+            }
         }
+        left
     }
 }

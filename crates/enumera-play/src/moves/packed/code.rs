@@ -29,8 +29,19 @@ pub(super) enum Code {
 
 impl Run<'_> {
     #[inline(always)]
-    pub fn holds(self, condition: Expression, words: &[u64]) -> bool {
-        self.value(condition, words) == Some(1)
+    pub fn holds(&self, condition: Expression, words: &[u64]) -> bool {
+        match &self.program.codes[condition.index()] {
+            Code::Cubes { cubes, others, outcome } => {
+                (cubes.any(words) || !others.is_empty() && self.any_is(others, *outcome, words))
+                    == *outcome
+            }
+            _ => self.value(condition, words) == Some(1),
+        }
+    }
+
+    #[inline(never)]
+    fn any_is(&self, conditions: &[Expression], truth: bool, words: &[u64]) -> bool {
+        conditions.iter().any(|&it| self.holds(it, words) == truth)
     }
 
     /// `None` is missing. Leaves are judged in place, since most expressions are little more.
@@ -57,8 +68,7 @@ impl Run<'_> {
                 )
             }
             Code::Cubes { cubes, others, outcome } => {
-                let is_decided =
-                    cubes.any(words) || others.iter().any(|&it| self.holds(it, words) == *outcome);
+                let is_decided = cubes.any(words) || self.any_is(others, *outcome, words);
                 Some((is_decided == *outcome).into())
             }
             Code::Board(board) => board.value(self.program, words),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::model::game::{GameRules, MoveStep};
 use crate::model::words::WordLayout;
 
 /// A column of at most so many bits is *narrow*: any function of it is a table.
@@ -70,8 +71,14 @@ impl Column {
 }
 
 impl PackedLayout {
-    pub fn new(words: &WordLayout) -> Self {
-        let cells = std::iter::repeat_n((0, words.boards.len() as u64), words.cells);
+    pub fn new(words: &WordLayout, game: &GameRules) -> Self {
+        // Cards that are declared after the pieces of the board need not widen its cells.
+        let put = game.steps.iter().filter_map(|step| match step {
+            MoveStep::Put { piece, .. } => Some(*piece),
+            _ => None,
+        });
+        let last_piece = put.chain(words.boards.iter().rposition(Option::is_some)).max();
+        let cells = std::iter::repeat_n((0, last_piece.map_or(0, |it| it as u64 + 1)), words.cells);
         let ranges = cells.chain(words.numbers.iter().map(|number| (number.min, number.span)));
         let (mut word, mut used) = (0, 0);
         let (mut chunk, mut chunk_bits) = (0, 0);

@@ -18,6 +18,7 @@ mod images;
 mod layout;
 mod legality;
 mod path;
+mod perft;
 mod stage;
 mod steps;
 mod terms;
@@ -68,7 +69,7 @@ impl PackedGame {
         compiles: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let layout = PackedLayout::new(&interpreter.layout);
+        let layout = PackedLayout::new(&interpreter.layout, interpreter.game());
         let assembly = if compiles { Assembly::new(interpreter, &layout, budget)? } else { None };
         Ok(Self { interpreter: interpreter.clone(), layout, assembly })
     }
@@ -144,14 +145,32 @@ impl PackedGame {
         player: usize,
         is_stuck: bool,
     ) -> Result<Option<Verdict>, Declined> {
+        self.first_ending(words, player, usize::from(is_stuck))
+    }
+
+    /// The result of being stuck in a position that would otherwise have no [`ending`](Self::ending).
+    #[inline(always)]
+    pub fn if_stuck(&self, words: &[u64], player: usize) -> Result<Verdict, Declined> {
+        Ok(self.first_ending(words, player, 2)?.unwrap_or(Verdict::Draw))
+    }
+
+    #[inline(always)]
+    fn first_ending(
+        &self,
+        words: &[u64],
+        player: usize,
+        list: usize,
+    ) -> Result<Option<Verdict>, Declined> {
         self.run(
             player,
             #[inline(always)]
-            |run, side| match run.value(side.endings[usize::from(is_stuck)], words) {
-                Some(0) => Some(Verdict::Win),
-                Some(1) => Some(Verdict::Loss),
-                Some(2) => Some(Verdict::Draw),
-                _ => None,
+            |run, side| {
+                for &(condition, verdict) in &side.endings[list] {
+                    if run.holds(condition, words) {
+                        return Some(verdict);
+                    }
+                }
+                None
             },
         )
     }

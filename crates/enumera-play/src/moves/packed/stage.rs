@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::chance::Chance;
 use super::classifier::Classifier;
@@ -105,8 +105,11 @@ impl Run<'_> {
     {
         let Stage { classifier, branches, freezes } = &self.program.stages[stage];
         let run = if *freezes { Run { frozen: from, ..self } } else { self };
-        let mut room: Words = smallvec![0; from.len()];
-        let to = &mut room[..];
+        let (mut usual, mut wide) = ([0; 8], Vec::new());
+        let to = usual.get_mut(..from.len()).unwrap_or_else(|| {
+            wide.resize(from.len(), 0);
+            &mut wide[..]
+        });
         for (block, branches) in classifier.blocks.iter().zip(branches.chunks(64)) {
             for branch in ones(block.matches(from)).map(|bit| &branches[bit]) {
                 if branch.test.is_some_and(|test| !run.holds(test, from)) {

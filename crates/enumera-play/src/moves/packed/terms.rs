@@ -58,7 +58,8 @@ impl Tracer<'_> {
         };
         match expressions.properties(value).support {
             Support::OneNarrowColumn(cell) => {
-                expressions.table(cell, (0..=kinds).map(at).collect())
+                let last = expressions.layout.columns[cell].span as usize;
+                expressions.table(cell, (0..=last).map(at).collect())
             }
             // Steps only copy cells, so this is a constant.
             _ => expressions.constant(at(0)),

@@ -4,6 +4,8 @@
 
 mod check;
 mod proof;
+mod unasked;
 
 pub use check::SymmetryCheck;
 pub use proof::is_proved;
+pub use unasked::proved_group;

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::allowance::with_stack;
 use crate::model::captures::lines;
-use crate::model::definition::{Definition, Renaming};
+use crate::model::definition::{Definition, Renaming, RuleOrigin};
 use crate::model::game::{MoveStep, Side};
 use crate::model::term::{
     AttackTarget, Comparison, GroupMeasure, GroupTerm, PieceSet, PlaceSet, StepId, Term, TermId,
@@ -21,30 +21,42 @@ type NormalForm = i64;
 type NormalForms = IndexSet<(&'static str, Vec<i64>), FxBuildHasher>;
 
 pub fn is_proved(interpreter: &MoveInterpreter, generators: &[Renaming]) -> bool {
-    let (mut forms, mut footprints) = Default::default();
-    let mut sides = |renaming: &Renaming| {
+    let mut proofs = Proofs::new(interpreter);
+    generators.iter().all(|generator| proofs.keeps_moves(generator))
+}
+
+/// A renaming keeps what has the same normal form under it as under the identity.
+pub struct Proofs<'a> {
+    interpreter: &'a MoveInterpreter,
+    forms: NormalForms,
+    footprints: FxHashMap<StepId, Footprint>,
+    /// The form of the moves under the identity, once that is needed.
+    moves: Option<Option<NormalForm>>,
+}
+
+impl<'a> Proofs<'a> {
+    pub fn new(interpreter: &'a MoveInterpreter) -> Self {
+        let (forms, footprints) = Default::default();
+        Self { interpreter, forms, footprints, moves: None }
+    }
+
+    pub fn keeps_moves(&mut self, renaming: &Renaming) -> bool {
+        let identity = Renaming::identity(&self.interpreter.definition.schema);
+        let own = self.moves.unwrap_or_else(|| self.writer(&identity).sides());
+        self.moves = Some(own);
+        own.is_some() && self.writer(renaming).sides() == own
+    }
+
+    pub fn keeps_rules(&mut self, renaming: &Renaming) -> bool {
+        let identity = Renaming::identity(&self.interpreter.definition.schema);
+        let own = self.writer(&identity).rules();
+        own.is_some() && self.writer(renaming).rules() == own
+    }
+
+    fn writer<'w>(&'w mut self, renaming: &'w Renaming) -> FormWriter<'w> {
+        let Self { interpreter, forms, footprints, .. } = self;
         let (terms, steps) = Default::default();
-        let mut writer = FormWriter {
-            interpreter,
-            renaming,
-            forms: &mut forms,
-            footprints: &mut footprints,
-            terms,
-            steps,
-        };
-        let mut sides: Vec<_> = interpreter
-            .game()
-            .sides
-            .iter()
-            .enumerate()
-            .map(|(player, side)| writer.side(player, side))
-            .collect::<Option<_>>()?;
-        sides.sort_unstable();
-        Some(sides)
-    };
-    generators.is_empty() || {
-        let own = sides(&Renaming::identity(&interpreter.definition.schema));
-        own.is_some() && generators.iter().all(|generator| sides(generator) == own)
+        FormWriter { interpreter, renaming, forms, footprints, terms, steps }
     }
 }
 
@@ -66,6 +78,20 @@ impl FormWriter<'_> {
     fn set(&mut self, head: &'static str, mut parts: Vec<i64>) -> NormalForm {
         parts.sort_unstable();
         self.list(head, parts)
+    }
+
+    fn sides(&mut self) -> Option<NormalForm> {
+        let sides = self.interpreter.game().sides.iter().enumerate();
+        let sides = sides.map(|(player, side)| self.side(player, side)).collect::<Option<_>>()?;
+        Some(self.set("sides", sides))
+    }
+
+    /// Conditions that the caller has added forbid no move, so they are left out.
+    fn rules(&mut self) -> Option<NormalForm> {
+        let rules =
+            self.interpreter.definition.rules.iter().filter(|it| it.origin != RuleOrigin::Added);
+        let rules = self.terms_in(rules.map(|rule| &rule.term))?;
+        Some(self.set("rules", rules))
     }
 
     fn side(&mut self, player: usize, side: &Side) -> Option<NormalForm> {

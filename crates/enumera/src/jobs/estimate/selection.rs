@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::estimator::Estimator;
 use crate::base::budget::Budget;
 use crate::base::clock::Instant;
+use crate::play::{Search, SearchTest};
 use crate::space::sample_key;
-use crate::{Error, ErrorKind, Position, Result, Sampler};
+use crate::{Error, ErrorKind, Position, Result, Sampler, Setting};
 
 /// Rounds of samples grow until they take about this long, which is how soon a limit is heard.
 const ROUND: Duration = Duration::from_millis(50);
@@ -24,6 +25,8 @@ const PATIENCE: u64 = 1 << 20;
 pub struct Selection {
     sampler: Sampler,
     test: Option<Estimator>,
+    /// A test that needs a search, in the place of the other.
+    searched: Option<SearchTest>,
     seen: Option<(FxHashSet<Box<[u8]>>, usize)>,
     budget: Budget,
     wanted: u64,
@@ -46,13 +49,21 @@ impl Sampler {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn select(&self, n: u64, test: Option<&str>, distinct: bool) -> Result<Selection> {
-        let test = test.map(|test| self.estimator(test)).transpose()?;
+        let read = |test| match self.estimator(test) {
+            Err(_) if SearchTest::is_needed_for(self.space(), test) => {
+                let message = "the test asks about the value of a position, which takes a search to some depth";
+                Err(Error::new(ErrorKind::Model, message).about(Setting::Depth))
+            }
+            read => read,
+        };
+        let test = test.map(read).transpose()?;
         if distinct {
             self.check_distinct(n)?;
         }
         Ok(Selection {
             sampler: self.clone(),
             test,
+            searched: None,
             seen: distinct.then(Default::default),
             budget: Budget::new(&self.space().model().limits),
             wanted: n,
@@ -61,6 +72,19 @@ impl Sampler {
             deadline: Some(PATIENCE),
             round: 16,
         })
+    }
+
+    /// The same for a test that may ask for `value`, `distance` and `best_moves`, as the search
+    /// proves them. Its game is of this sampler's space. Samples outside play are skipped.
+    pub fn select_by_search(
+        &self,
+        n: u64,
+        test: &str,
+        distinct: bool,
+        search: Search,
+    ) -> Result<Selection> {
+        let searched = Some(SearchTest::new(test, search)?);
+        Ok(Selection { searched, ..self.select(n, None, distinct)? })
     }
 }
 
@@ -86,6 +110,9 @@ impl Selection {
             None => self.sampler.fill(numbers.clone(), &mut positions)?,
         }
         let passed = positions.len() as u64;
+        if let Some(test) = &mut self.searched {
+            positions = test.passing(positions)?;
+        }
         if let Some((seen, bytes)) = &mut self.seen {
             positions.retain(|position| {
                 let key = sample_key(position);

@@ -2,11 +2,13 @@
 
 mod chance_steps;
 mod chess;
+mod deep_game;
 mod files;
 mod move_text;
 mod naive;
 mod random_game;
 mod random_games;
+mod search;
 mod steps;
 mod values;
 

@@ -58,6 +58,18 @@ pub fn solve(game: &Game, starts: Vec<Position>) -> NaiveSolution {
 }
 
 impl NaiveSolution {
+    /// Whether some positions remain once all that lead only to the end are taken away.
+    pub fn has_cycle(&self) -> bool {
+        let mut ends = vec![false; self.moves.len()];
+        loop {
+            let next = Vec::from_iter(self.moves.iter().map(|own| own.iter().all(|it| ends[it.0])));
+            if next == ends {
+                return ends.contains(&false);
+            }
+            ends = next;
+        }
+    }
+
     pub fn perft(&self, depth: usize) -> (Vec<u64>, Vec<u64>) {
         let mut lines: Vec<u64> = self.depths.iter().map(|&depth| u64::from(depth == 0)).collect();
         let counts = (0..depth).map(|_| {

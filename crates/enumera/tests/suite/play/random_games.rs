@@ -7,7 +7,7 @@ use enumera::{BigUint, ErrorKind, Game, Model, Position, SolveOptions, Value, Ve
 use rayon::prelude::*;
 
 use super::naive::{self, NaiveSolution};
-use super::{game, random_game};
+use super::{deep_game, game, random_game};
 use crate::tunings::{self, Tuning};
 
 /// The usual circuit and index, the portable circuit, the evaluator alone, and keys.
@@ -17,6 +17,7 @@ const TUNINGS: [Tuning; 4] = [tunings::DEFAULT, tunings::PORTABLE, tunings::PLAI
 struct Seen {
     positions: usize,
     longest: u32,
+    has_cycle: bool,
     symmetric: usize,
     refused: usize,
 }
@@ -27,7 +28,8 @@ fn random_games_agree_with_a_naive_solver() {
     let seen: Vec<Seen> = (0..seeds)
         .into_par_iter()
         .map(|seed| {
-            let text = random_game::generate(seed);
+            let text =
+                if seed % 5 < 2 { deep_game::generate(seed) } else { random_game::generate(seed) };
             std::panic::catch_unwind(|| check(&text))
                 .unwrap_or_else(|_| panic!("seed {seed}:\n{text}"))
         })
@@ -37,12 +39,13 @@ fn random_games_agree_with_a_naive_solver() {
     };
     let shares = [
         many(|seen| seen.positions > 100),
-        many(|seen| seen.longest > 2),
+        many(|seen| seen.longest > 5),
+        many(|seen| seen.has_cycle),
         many(|seen| seen.symmetric > 0),
         many(|seen| seen.refused > 0),
     ];
     assert!(
-        shares.iter().zip([30, 15, 40, 3]).all(|(share, least)| *share >= least),
+        shares.iter().zip([30, 33, 40, 40, 3]).all(|(share, least)| *share >= least),
         "the games are too dull: {shares:?}"
     );
 }
@@ -61,6 +64,7 @@ fn check(text: &str) -> Seen {
     let (reached, all) = (naive::solve(&plain, starts), naive::solve(&plain, in_play.collect()));
     seen.positions = reached.positions.len();
     seen.longest = all.scores.iter().filter_map(|score| score.1).max().unwrap_or(0);
+    seen.has_cycle = all.has_cycle();
     for tuning in TUNINGS {
         let own = game(model.clone().tuning(tuning));
         assert_eq!(

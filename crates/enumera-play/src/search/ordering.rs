@@ -1,0 +1,76 @@
+//! What a thread learns as it searches. It orders the moves, so it bears on time and never on a result.
+
+use super::alpha_beta::MOST_PLIES;
+
+/// Counts are halved here, so that they follow the search from one part of the game to another.
+const MOST_TRIES: u32 = 1 << 14;
+/// Replies are counted only above subtrees that tend to have so many positions.
+const LEAST_COUNTED: u32 = 30;
+/// Sizes are averaged in sixteenths.
+const FRACTION: u32 = 16;
+
+pub struct Experience {
+    /// The relative history heuristic, by the name of the move.
+    records: Vec<Record>,
+    /// A running mean of the size of subtrees at each stage.
+    subtrees: Vec<u32>,
+}
+
+/// Of the positions in which some move reached the goal: in how many this one was tried, and did.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    successes: u32,
+    tries: u32,
+}
+
+impl Experience {
+    pub fn new(names: usize) -> Self {
+        // Until a stage is known, it is taken to be large.
+        let subtrees = vec![1 << 12; 2 * (MOST_PLIES as usize + 1)];
+        Self { records: vec![Record::default(); names], subtrees }
+    }
+
+    /// The chance that a move reaches the goal, by the rule of succession, in 16 bits.
+    #[inline(always)]
+    pub fn promise(&self, name: u32) -> u32 {
+        let Record { successes, tries } = self.records[name as usize];
+        ((successes + 1) << 16) / (tries + 2)
+    }
+
+    /// The promise of a move that leaves so many replies, or one that refutes it.
+    #[inline(always)]
+    pub fn with_replies(promise: u32, replies: Option<u32>) -> u32 {
+        let divisor = |replies: u32| (replies + 1).saturating_pow(2);
+        replies.map_or(0, |replies| (promise << 15) / divisor(replies))
+    }
+
+    #[inline(always)]
+    pub fn note_success(&mut self, name: u32, tried_before: impl Iterator<Item = u32>) {
+        self.records[name as usize].successes += 1;
+        for name in tried_before.chain([name]) {
+            let record = &mut self.records[name as usize];
+            record.tries += 1;
+            if record.tries >= MOST_TRIES {
+                *record = Record { successes: record.successes / 2, tries: record.tries / 2 };
+            }
+        }
+    }
+
+    /// How many positions a search at this stage tends to take.
+    #[inline(always)]
+    pub fn subtree(&self, stage: usize) -> u32 {
+        self.subtrees[stage] / FRACTION
+    }
+
+    #[inline(always)]
+    pub fn note_subtree(&mut self, stage: usize, size: u64) {
+        let mean = &mut self.subtrees[stage];
+        *mean = *mean - *mean / FRACTION + size.min(1 << 20) as u32;
+    }
+
+    /// Whether a better order at this stage is worth making the moves of every child.
+    #[inline(always)]
+    pub fn is_worth_counting(&self, stage: usize) -> bool {
+        self.subtree(stage) >= LEAST_COUNTED
+    }
+}
