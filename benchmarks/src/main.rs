@@ -8,6 +8,7 @@ mod by_hand;
 mod classes;
 mod compiles;
 mod counts;
+mod games_by_hand;
 mod holdem;
 mod indexers;
 mod large_games;
@@ -16,10 +17,13 @@ mod odds;
 #[path = "../../crates/enumera/tests/suite/options.rs"]
 mod options;
 mod reports;
+mod search_by_hand;
+mod searches;
 mod solvers;
 mod solvers_by_hand;
 mod tablebase;
 mod timed_cases;
+mod timed_commands;
 mod timing;
 mod tinyhouse;
 
@@ -87,6 +91,9 @@ const REPORTS: &[Report] = &[
     ("command_line", reports::command_line),
     ("growth", compiles::growth),
     ("solve", solvers::beside_hand_written),
+    ("search_by_hand", searches::beside_hand_written),
+    ("search_cases", || timed_commands::run("search")),
+    ("default_cases", || timed_commands::run("defaults")),
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),
     ("hard_counts", timed_cases::counts),

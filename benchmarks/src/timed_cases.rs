@@ -60,7 +60,7 @@ fn run(file: &str) -> Result<()> {
     Ok(())
 }
 
-fn includes(found: &Json, wanted: &Json) -> bool {
+pub fn includes(found: &Json, wanted: &Json) -> bool {
     match wanted {
         Json::Object(keys) => keys.iter().all(|(key, wanted)| includes(&found[key], wanted)),
         _ => found == wanted,
