@@ -3,6 +3,7 @@
 
 use num_bigint::BigUint;
 
+#[inline]
 pub fn to_big(limbs: &[u64]) -> BigUint {
     match *limbs {
         [low] => low.into(),
@@ -13,6 +14,7 @@ pub fn to_big(limbs: &[u64]) -> BigUint {
 }
 
 /// `big` must fit.
+#[inline]
 pub fn from_big(big: &BigUint, limbs: &mut [u64]) {
     let mut digits = big.iter_u64_digits();
     limbs.iter_mut().for_each(|limb| *limb = digits.next().unwrap_or(0));

@@ -1,14 +1,15 @@
-//! Plans for local rules that are crossed with inventories: see [`DeferredPieces`].
+//! Makes routes for local rules that are crossed with inventories, such as castling in chess. Site steps
+//! place only the pieces that the local rules are about, and pools take the rest: see [`DeferredPieces`].
 
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::single_route::SingleRoute;
-use super::survey::{PieceWeights, RuleSurvey};
 use crate::plan::{DeferredPieces, PlanStep};
 use crate::problem::SiteKind;
+use super::single_route::SingleRoute;
+use super::survey::{PieceWeights, RuleSurvey};
 
 /// With more kinds of cell than this, pools gain nothing.
 const MOST_CLASSES: usize = 24;
@@ -46,7 +47,7 @@ pub(super) fn early_choices(survey: &RuleSurvey) -> Vec<EarlyPieces> {
     choices
 }
 
-/// `scan` has a turn for each cell. `None` where nothing would be sifted, or nothing left to the pools.
+/// `scan` has a key for each cell. `None` where nothing would be deferred, or nothing left to the pools.
 pub(super) fn deferring_route(
     survey: &RuleSurvey,
     early: &[FixedBitSet],

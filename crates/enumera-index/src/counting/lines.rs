@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::problem::{Formula, FormulaNode, INFINITY, Requirement, SiteKind, SiteProblem};
+use crate::problem::{Formula, FormulaNode, INFINITY, SiteKind, SiteProblem};
 
 /// The most ways that one condition may be broken in, and the most formulas to read in all.
 const MOST_SIGHTS: usize = 1 << 10;
@@ -48,7 +48,7 @@ pub(super) fn lines_as_limits(problem: &mut SiteProblem) {
         let parts = parts.collect();
         let pieces = problem.formulas.add(FormulaNode::Tally(problem.tallies.add(parts)));
         let formula = problem.formulas.add(FormulaNode::Within(pieces, -INFINITY, 1));
-        problem.rules.push(Requirement { formula, origin });
+        problem.require(formula, origin);
     }
 }
 
@@ -73,7 +73,7 @@ fn sights(
         if is_choice {
             all.extend(own);
         } else {
-            (all.len() * own.len() <= MOST_SIGHTS).then_some(())?;
+            if all.len() * own.len() > MOST_SIGHTS { return None; }
             all = all.iter().flat_map(|old| own.iter().map(|new| both(old, new))).collect();
         }
         *work += all.len();
@@ -121,8 +121,7 @@ fn lines(mut gaps: Gaps) -> Option<Vec<Vec<usize>>> {
         for (a, b) in (0..line.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let (number, _, between) = gap(line[a], line[b])?;
             let inside = &line[a + 1..b];
-            (between.len() == inside.len() && inside.iter().all(|it| between.contains(it)))
-                .then_some(())?;
+            if between.len() != inside.len() || !inside.iter().all(|it| between.contains(it)) { return None; }
             covered.insert(number);
         }
         line.sort_unstable();

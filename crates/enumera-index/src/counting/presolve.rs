@@ -1,17 +1,16 @@
-//! The same problem with what its plain limits imply spelled out, and without those that the others
-//! imply. A supply that restates the rules must not hide that two pieces are alike.
+//! Presolve, as in integer programming: the same problem with what its plain limits imply spelled out,
+//! and without the limits that the others imply. A supply that restates the rules must not hide that
+//! two pieces are alike.
 
 use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
+use crate::diagram::simplified;
+use crate::problem::{FormulaNode, INFINITY, Int, Origin, Requirement, SiteProblem, TallyId, Values, WeightsId};
 use super::lines::lines_as_limits;
 use super::survey::RuleSurvey;
-use crate::diagram::simplified;
-use crate::problem::{
-    FormulaNode, INFINITY, Int, Origin, Requirement, SiteProblem, TallyId, Values, WeightsId,
-};
 
 /// With more limits than this, comparing them in pairs would take too long.
 const MOST_LIMITS: usize = 1 << 11;

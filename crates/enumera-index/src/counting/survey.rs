@@ -1,4 +1,5 @@
-//! What the rules read: which tallies are local, and which pieces those are about.
+//! A survey of what the rules read, from which the plans of a count are made. A tally is *wide* if it
+//! reads much of the board, as an inventory does, and otherwise *narrow*. A rule with a narrow one is local.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -56,7 +57,7 @@ impl<'a> RuleSurvey<'a> {
         survey
     }
 
-    /// The turn of each cell in one of the two natural scans.
+    /// The key of each cell in one of the two natural scans.
     pub fn scan(&self, scan: usize) -> Vec<usize> {
         let cells = &self.problem.sites[self.problem.spots(SiteKind::Cell)];
         cells.iter().map(|cell| cell.scan_keys[scan]).collect()
@@ -72,7 +73,7 @@ impl<'a> RuleSurvey<'a> {
     }
 
     /// The cells that a condition reads through narrow tallies.
-    pub fn tied_by(&self, condition: Formula) -> FixedBitSet {
+    pub fn linked_by(&self, condition: Formula) -> FixedBitSet {
         let tallies = self.problem.formulas.tallies_in(&[condition]).into_iter();
         let narrow = tallies.filter(|tally| self.narrow.binary_search(tally).is_ok());
         narrow.flat_map(|tally| self.weighed(tally)).map(|(cell, _)| cell).collect()

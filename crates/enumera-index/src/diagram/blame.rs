@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::rules::Transitions;
+use crate::{Definition, Error, ErrorKind};
 use crate::model::definition::RuleOrigin;
 use crate::plan::{Planner, Stage};
 use crate::problem::{FormulaNode, Origin, SiteProblem};
-use crate::{Definition, Error, ErrorKind};
+use super::rules::Transitions;
 
 const STATES_SAMPLED: usize = 256;
 

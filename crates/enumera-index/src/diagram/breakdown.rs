@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use crate::{Budget, Definition, Result};
+use crate::problem::{Bounds, FormulaNode, Int, MISSING, SiteProblem};
 use super::count::Count;
 use super::counter::{Counter, Paths, Series};
 use super::portfolio::{Portfolio, Run, race};
 use super::rules::Residuals;
-use crate::problem::{Bounds, FormulaNode, Int, MISSING, SiteProblem};
-use crate::{Budget, Definition, Result};
 
 /// Values of the queries, and how many positions have them.
 pub type CountRow = (Vec<Int>, BigUint);
@@ -36,7 +36,7 @@ pub fn count_by<'a>(
         let counter = |problem: &_| Counter::<Count>::new(problem, Vec::new());
         return match race(plans, counter, definition, budget)? {
             Run::Joint(builder) => Ok(rows_of(builder.collector.totals)),
-            Run::Product(product) => Ok(rows_of(product.totals())),
+            Run::Product(product) => Ok(rows_of(product.totals()?)),
             Run::Cases(cases) => cases.totals(),
         };
     }
@@ -44,7 +44,7 @@ pub fn count_by<'a>(
     let counter = |problem: &_| Counter::<Series>::new(problem, strides());
     let mut totals = match race(plans, counter, definition, budget)? {
         Run::Joint(builder) => builder.into_result().0.totals,
-        Run::Product(product) => return Ok(rows_of(product.totals())),
+        Run::Product(product) => return Ok(rows_of(product.totals()?)),
         Run::Cases(cases) => return cases.totals(),
     };
     totals.values_mut().for_each(Series::close);

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use crate::{Budget, Definition, Error, Result};
+use crate::plan::PlannedProblem;
+use crate::problem::{Int, SiteProblem};
 use super::count::Count;
 use super::pace::Pace;
 use super::product::Product;
-use super::runner::{Runner, Status};
-use crate::plan::PlannedProblem;
-use crate::problem::{Int, SiteProblem};
-use crate::{Budget, Definition, Error, Result};
+use super::runner::{Runner, Standing, Status};
 
 /// The work that a case may take at first. One that needs more starts again with four times as much.
 const FIRST_PATIENCE: u64 = 1 << 20;
@@ -34,15 +34,26 @@ pub(super) struct CaseSum<'a> {
     patience: u64,
     effort: u64,
     /// The cases that have ended and were not plainly empty, and their work.
-    counted: (u64, u64),
+    counted: u64,
+    counted_effort: u64,
     /// By the answers: what counts for the sum, and what against.
     sums: BTreeMap<Vec<Int>, [Count; 2]>,
 }
 
 impl<'a> CaseSum<'a> {
     pub fn new(cases: Box<dyn CaseList + 'a>, pace: Pace, budget: &'a Budget) -> Self {
-        let (done, effort, counted, sums) = Default::default();
-        Self { cases, pace, budget, done, patience: FIRST_PATIENCE, effort, counted, sums }
+        let (done, effort, counted, counted_effort, sums) = Default::default();
+        Self {
+            cases,
+            pace,
+            budget,
+            done,
+            patience: FIRST_PATIENCE,
+            effort,
+            counted,
+            counted_effort,
+            sums,
+        }
     }
 
     /// At the end: the number of positions for each combination of answers that any has.
@@ -71,11 +82,12 @@ impl<'a> CaseSum<'a> {
             if advance == Status::GivenUp {
                 products.remove(next);
             } else if advance == Status::Done {
-                for (mut answers, count) in products[next].totals() {
+                for (mut answers, count) in products[next].totals()? {
                     let is_against = answers.pop() == Some(1);
                     self.sums.entry(answers).or_default()[usize::from(is_against)].add(&count);
                 }
-                self.counted = (self.counted.0 + 1, self.counted.1 + self.effort - before);
+                self.counted += 1;
+                self.counted_effort += self.effort - before;
                 self.done += 1;
                 return Ok(Status::Going);
             }
@@ -109,24 +121,16 @@ impl Runner for CaseSum<'_> {
 
     fn outlook(&self) -> u64 {
         let left = (self.cases.len() - self.done) as u64;
-        self.effort
-            + self
-                .counted
-                .1
-                .checked_div(self.counted.0)
-                .map_or(4 * self.patience, |each| left * each)
+        let each = self.counted_effort.checked_div(self.counted);
+        self.effort + each.map_or(4 * self.patience, |each| left * each)
     }
 
     fn progress(&self) -> usize {
         1000 * self.done / self.cases.len().max(1)
     }
 
-    fn is_behind_by_design(&self) -> bool {
-        true
-    }
-
-    fn is_sure(&self) -> bool {
-        self.counted.0 > 0
+    fn standing(&self) -> Standing {
+        if self.counted > 0 { Standing::Sure } else { Standing::Understated }
     }
 
     fn bytes(&self) -> usize {

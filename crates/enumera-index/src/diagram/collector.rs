@@ -1,4 +1,4 @@
-//! What the builder hands its graph to.
+//! What the builder hands its graph to: `Counter` keeps only numbers of paths, and `Graph` keeps it all.
 
 use crate::plan::{Decision, StageId};
 use crate::problem::Int;
@@ -8,7 +8,7 @@ pub(super) type EdgeFacts = (Option<u32>, u32, Int);
 
 /// Receives the graph from the top down: a node after every node with an edge into it.
 pub(super) trait Collector: Sync {
-    /// What is kept with each state until its turn comes.
+    /// What is kept with each state until it is expanded.
     type Mark: Default + Send + Sync;
 
     /// Whether a mark is a sum over the edges into it. The edges of a packed level then come to

@@ -1,14 +1,15 @@
-//! Pushes numbers of paths forward, and so holds no more than the front of the graph.
+//! Counts paths as the diagram is built. Each state holds the number of paths that reach it and passes
+//! that on along its edges, so only the levels at hand are kept.
 
 use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::plan::{Decision, StageId};
+use crate::problem::{Int, SiteProblem};
 use super::collector::{Collector, EdgeFacts};
 use super::count::Count;
 use super::ways::{EdgeWays, Factor};
-use crate::plan::{Decision, StageId};
-use crate::problem::{Int, SiteProblem};
 
 /// The paths that reach a state.
 pub(super) trait Paths: Default + Send + Sync {

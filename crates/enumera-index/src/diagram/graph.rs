@@ -5,11 +5,11 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::collector::Collector;
 use crate::Budget;
 use crate::base::parallel;
 use crate::plan::{Decision, PoolStep, StageId};
 use crate::problem::Int;
+use super::collector::Collector;
 
 /// With fewer nodes, starting threads takes longer than the work.
 const NODES_FOR_THREADS: u32 = 1 << 18;
@@ -78,7 +78,7 @@ impl Graph {
         self
     }
 
-    /// The turn of the stage that has a node.
+    /// The depth of the stage that has a node.
     pub fn depth_of(&self, node: u32) -> usize {
         self.stages.partition_point(|stage| stage.first_node <= node) - 1
     }
@@ -135,7 +135,7 @@ impl Collector for Graph {
         self.nodes += 1;
         if let Some(stage) = self.stages.last_mut() {
             stage.starts.push(stage.edges.len() as u32);
-            free.inspect(|&free| stage.free.push(free as u16));
+            if let Some(free) = free { stage.free.push(free as u16); }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The distinct states that have reached one stage.
+//! A level: the distinct states that have reached one stage, numbered as they came.
 
 use std::hash::BuildHasher;
 

@@ -1,7 +1,7 @@
-//! What each place holds, summed over all positions, in one pass down and one pass up.
+//! What each place holds, summed over all positions: the forward-backward algorithm on the diagram.
 //!
-//! At a site step that is the paths above an edge times those below it. A pool step only says how
-//! many of its free sites it takes. But those are alike from there on, so the way up also carries a
+//! At a site step that is the paths above an edge times those below it. A pool step only says how many
+//! of its free sites it takes. But those are alike from there on, so the pass up also carries a
 //! *prospect* for each pool: the paths below on which one given free site gets a wanted value. A site
 //! collects its prospect at the last stage where it is still free on every path.
 
@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use crate::{Budget, Definition, Error, Result};
+use crate::plan::{DEFERRED, Decision, Plan, Stage};
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
 use super::portfolio::{Portfolio, Run, race};
 use super::prospects::{Gain, Outlook};
 use super::ways::{EdgeWays, Factor};
-use crate::plan::{DEFERRED, Decision, Plan, Stage};
-use crate::{Budget, Definition, Error, Result};
 
 /// The number of positions, and for each of `places` the sum of its gains over them.
 pub fn marginals<'a>(
@@ -73,7 +73,7 @@ struct StageSums {
     outlook: Option<Outlook>,
     /// How many passages into it are still to be climbed.
     arrivals: usize,
-    /// The paths to each node until the way down leaves it, and those from it on the way up.
+    /// The paths to each node until the pass down leaves it, and those from it in the pass up.
     paths: Vec<Count>,
     /// In between, the paths to each node in equally many limbs.
     above: Vec<u64>,
@@ -84,7 +84,7 @@ struct StageSums {
 /// Edges of one stage that all lead to one other, and decide the same site if any.
 struct Passage {
     edges: Range<usize>,
-    /// A turn in the graph.
+    /// The depth of that stage in the graph.
     to: usize,
     /// That of the first edge.
     label: u32,

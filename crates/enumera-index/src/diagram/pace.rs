@@ -1,4 +1,5 @@
-//! When the builder changes its way of working. Tests force each way on small problems.
+//! The thresholds at which the builder packs a level, starts threads or drops counts, and what its work
+//! costs. No result depends on a threshold, so tests lower them to reach every path on small problems.
 
 /// What an edge of a plain level and an outcome of a rule cost, in edges of a packed level.
 pub(super) const PLAIN_EDGE: u64 = 2;
@@ -11,7 +12,7 @@ pub struct Pace {
     pub(super) fewest_states: usize,
     pub(super) for_threads: usize,
     pub(super) most_flags: usize,
-    /// Whether all rivals start at once, and take the shortest turns.
+    /// Whether all the plans of a portfolio start at once, and run for the shortest slices.
     pub(super) starts_all: bool,
     /// How much of the memory limit the counts of a product's index may keep.
     pub(super) eighths_kept: u64,
@@ -28,7 +29,7 @@ impl Pace {
         eighths_kept: 5,
         most_detour: 1 << 12,
     };
-    /// Every level is packed, and the larger ones have shards and threads. Rivals start at once.
+    /// Every level is packed, and the larger ones have shards and threads. All plans start at once.
     pub const EAGER: Self =
         Self { fewest_states: 1, for_threads: 48, starts_all: true, ..Self::USUAL };
     /// Levels keep changing their form, most residuals are listed, and an index keeps few counts.

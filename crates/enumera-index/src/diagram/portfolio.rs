@@ -1,24 +1,25 @@
-//! Follows several plans in turns, and keeps the first that ends.
+//! Runs an algorithm portfolio: several plans share the time in slices, and the first to end is kept.
 //!
 //! No guess can see how a tangled rule's states merge, but a plan that explodes shows it soon, and has
-//! cost little until then. So the turn goes to the plan with the least work in sight. The one that has
-//! come furthest is favoured, or else plans that are equally good would all be followed to the end.
+//! cost little until then. So the next slice goes to the plan with the least work in sight. The one that
+//! has come furthest, the *leader*, is favoured, or else plans that are equally good would all be followed
+//! to the end. Work is counted in edges and not in seconds, so every computer has the same winner.
 
+use crate::{Budget, Definition, Error, Result};
+use crate::plan::PlannedProblem;
+use crate::problem::SiteProblem;
 use super::cases::{CaseList, CaseSum};
 use super::collector::Collector;
 use super::joint::Builder;
 use super::pace::Pace;
 use super::product::Product;
-use super::runner::{Runner, Status};
-use crate::plan::PlannedProblem;
-use crate::problem::SiteProblem;
-use crate::{Budget, Definition, Error, Result};
+use super::runner::{Runner, Standing, Status};
 
-/// A plan takes the turn from the leader only if it has this many times less work in sight.
+/// A plan takes the next slice from the leader only if it has this many times less work in sight.
 const LEAD: u64 = 6;
-/// For calling in latecomers, work that rivals have done counts this many times as much as work in sight.
+/// For making deferred plans, work that the later plans have done counts this many times as much as work in sight.
 const SPENT: u64 = 8;
-/// The least work of a turn, in edges of a packed level.
+/// The least work of a slice, in edges of a packed level.
 const SHORTEST_SLICE: u64 = 1 << 12;
 /// A plan that holds less than one in this many of the bytes is not worth dropping.
 const TRIFLE: u64 = 64;
@@ -29,7 +30,6 @@ const TWINS: (usize, usize) = (200, 1 << 10);
 pub enum CandidatePlan<'a> {
     /// Each state lists what is left of all the rules.
     Joint(PlannedProblem<'a>),
-
     /// It runs only if the plan and the rules suit.
     Product(PlannedProblem<'a>),
     Cases(Box<dyn CaseList + 'a>),
@@ -43,6 +43,7 @@ pub type DeferredPlans<'a> = (u64, Box<dyn FnOnce() -> Result<Vec<CandidatePlan<
 /// Plans for one problem, any of which will do.
 pub struct Portfolio<'a> {
     pub problem: &'a SiteProblem,
+    /// It starts at once.
     pub first: CandidatePlan<'a>,
     /// The next to come is last. They also come when no other plan is left.
     pub rivals: Vec<DeferredPlans<'a>>,
@@ -114,7 +115,8 @@ pub(super) fn race<'a, C: Collector>(
             in_sight.max(spent.saturating_mul(SPENT)) >= wait || pace.starts_all && wait < u64::MAX
         };
         if let Some((_, error)) = failure.take_if(|failure| {
-            in_sight >= failure.0 && !runners.iter().any(|runner| runner.is_sure())
+            in_sight >= failure.0
+                && !runners.iter().any(|runner| runner.standing() == Standing::Sure)
         }) {
             return Err(error);
         }
@@ -122,14 +124,16 @@ pub(super) fn race<'a, C: Collector>(
             candidates = late()?;
             continue;
         }
-        let standing =
-            |&nth: &usize| (runners[nth].is_sure(), runs[nth].1, runners[nth].progress());
-        let leader = (0..runners.len()).rev().max_by_key(standing);
+        let rank = |&nth: &usize| {
+            (runners[nth].standing() == Standing::Sure, runs[nth].1, runners[nth].progress())
+        };
+        let leader = (0..runners.len()).rev().max_by_key(rank);
         let handicaps = handicaps(&runners, leader);
         let next = (0..runners.len()).min_by_key(|&nth| handicaps[nth]);
         let next = next.ok_or_else(|| Error::internal("no plan is left"))?;
-        let is_wasteful =
-            |&nth: &usize| runners.len() > 1 && !runs[nth].1 && runners[nth].is_wasteful();
+        let is_wasteful = |&nth: &usize| {
+            runners.len() > 1 && !runs[nth].1 && runners[nth].standing() == Standing::Wasteful
+        };
         let wasteful = (0..runners.len()).find(is_wasteful);
         if let Some(needless) = wasteful.or(needless(
             &runners,
@@ -162,7 +166,7 @@ fn run_slice(
     definition: &Definition,
     budget: &Budget,
 ) -> Result<Status> {
-    // Turns are long enough for choosing the next one to cost nothing.
+    // Slices are long enough for choosing the next one to cost nothing.
     let least = if pace.starts_all { 1 } else { SHORTEST_SLICE };
     let until = runner.effort() + runner.effort() / 16 + least;
     loop {
@@ -176,10 +180,10 @@ fn run_slice(
 
 fn handicaps(runners: &[&dyn Runner], leader: Option<usize>) -> Vec<u64> {
     let handicap = |(nth, runner): (usize, &&dyn Runner)| {
-        runner.outlook().saturating_mul(match runner.is_behind_by_design() {
+        runner.outlook().saturating_mul(match runner.standing() {
             _ if Some(nth) == leader => 1,
-            true => LEAD / 3,
-            false => LEAD,
+            Standing::Even => LEAD,
+            _ => LEAD / 3,
         })
     };
     runners.iter().enumerate().map(handicap).collect()

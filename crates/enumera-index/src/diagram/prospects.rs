@@ -1,5 +1,5 @@
-//! Which prospects each stage of a plan carries, and where each site collects its own.
-//! See [`marginals`](super::marginals) for what they are worth.
+//! The bookkeeping of `marginals`: which prospects each stage of a plan carries, and at which stage
+//! each site collects its own.
 
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub(super) struct Outlook {
     untouched: FixedBitSet,
     decided: FixedBitSet,
     pub prospects: Vec<Prospect>,
-    /// The cell that the stage sifts. It collects its prospect on the edges that put it off.
+    /// The cell that the stage may defer. It collects its prospect on the edges that do.
     pub deferred: Option<usize>,
 }
 
@@ -82,7 +82,7 @@ impl Outlook {
         if let Decision::Pool(pool) = decision {
             untouched.difference_with(&pool.sites);
         }
-        decision.assignment(label).inspect(|&(site, _)| untouched.remove(site));
+        if let Some((site, _)) = decision.assignment(label) { untouched.remove(site); }
         untouched
     }
 

@@ -1,4 +1,5 @@
-//! The reduced diagram: no dead end, and no two nodes alike. It refers to no plan or problem.
+//! Reduces a diagram from the bottom up, as Bryant does a BDD: dead ends go, and nodes with the same
+//! edges become one. The result refers to no plan or problem, and is what an index is written from.
 
 use std::hash::BuildHasher;
 
@@ -6,14 +7,14 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use crate::{Budget, Definition, Error, Result};
+use crate::plan::{DEFERRED, Decision};
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
 use super::portfolio::{Portfolio, Run, race};
 use super::product::ProductStep;
 use super::ways::EdgeWays;
-use crate::plan::{DEFERRED, Decision};
-use crate::{Budget, Definition, Error, Result};
 
 const DEAD: u32 = u32::MAX;
 
@@ -38,7 +39,7 @@ pub struct DiagramNode {
 /// What an index is written from.
 pub enum IndexSource {
     Diagram(Diagram),
-    /// With the count that the way down gave.
+    /// With the count that the pass down gave.
     Product(Vec<ProductStep>, Count),
 }
 
@@ -51,7 +52,7 @@ impl IndexSource {
         let graph = match race(plans, |_| Graph::default(), definition, budget)? {
             Run::Joint(builder) => builder.into_result().0.closed(budget),
             Run::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
-            Run::Product(product) => match (product.totals().pop_first(), product.into_steps()) {
+            Run::Product(product) => match (product.totals()?.pop_first(), product.into_steps()) {
                 (Some((_, count)), Some(steps)) => return Ok(IndexSource::Product(steps, count)),
                 _ => Graph::default(),
             },
@@ -70,7 +71,7 @@ impl Diagram {
         let mut numbers = vec![DEAD; graph.nodes as usize];
         let (mut known, mut graph_bytes) = (HashTable::new(), graph.bytes() + 4 * numbers.len());
         while let Some(mut stage) = graph.stages.pop() {
-            // A cell that may be put off becomes a pool of its own for each early piece.
+            // A cell that may be deferred becomes a pool of its own for each early piece.
             let mut lone_pools = FxHashMap::default();
             for nth in (0..stage.len()).rev() {
                 let number = stage.first_node as usize + nth;

@@ -1,4 +1,4 @@
-//! What a race needs to know of those that run in it.
+//! What a portfolio needs to know of each plan that it runs.
 
 use crate::{Definition, Result};
 
@@ -6,11 +6,23 @@ use crate::{Definition, Result};
 pub(super) enum Status {
     Going,
     Done,
-    /// Its way turns out not to suit the problem.
+    /// The method proves not to suit the problem.
     GivenUp,
 }
 
-/// Work is measured in edges of a narrow packed level, and is the same on every machine.
+/// How far a plan's `progress` and `outlook` can be taken at their word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Even,
+    /// It has done more than its progress shows.
+    Understated,
+    /// The same, and its outlook is about right, not only the least that it may take.
+    Sure,
+    /// It is plain that its method gains nothing here.
+    Wasteful,
+}
+
+/// Work is measured in edges of a narrow packed level, and is the same on every computer.
 pub(super) trait Runner {
     /// Takes the next step, if there is one. A limit is blamed on one of the definition's rules.
     fn advance(&mut self, definition: &Definition) -> Result<Status>;
@@ -20,19 +32,8 @@ pub(super) trait Runner {
     fn outlook(&self) -> u64;
     /// How far it has come, in thousandths.
     fn progress(&self) -> usize;
-    /// Whether its progress understates what it has done.
-    fn is_behind_by_design(&self) -> bool;
+    fn standing(&self) -> Standing;
     fn bytes(&self) -> usize;
-
-    /// Whether its outlook is known to be about right, and not only the least that it may take.
-    fn is_sure(&self) -> bool {
-        false
-    }
-
-    /// Whether it is plain that its way gains nothing.
-    fn is_wasteful(&self) -> bool {
-        false
-    }
 
     /// The states of each level so far.
     fn sizes(&self) -> &[usize] {

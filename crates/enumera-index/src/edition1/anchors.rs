@@ -1,9 +1,11 @@
 //! The placements of a model's shapes, and the [`Anchors`] that spell them as sites.
 
-use super::input::Input;
+use std::sync::Arc;
+
 use crate::model::definition::Order;
 use crate::model::term::Term;
 use crate::problem::Anchors;
+use super::input::Input;
 
 /// Each cell and part, in cell order.
 pub(super) type Placement = Vec<(usize, usize)>;
@@ -17,7 +19,7 @@ impl Input<'_> {
         starts.filter_map(|(cell, part)| schema.placement(cell, part)).collect()
     }
 
-    /// Each cell's turn in a scan, without gaps.
+    /// Each cell's depth in a scan.
     pub(super) fn depths(&self, scan: usize) -> Vec<usize> {
         scan_depths(self.schema.cells.len(), |cell| [cell, self.hints.cell_keys[cell]][scan])
     }
@@ -29,7 +31,11 @@ impl Input<'_> {
     }
 
     /// `None` without shapes, and beside groups, which must know what covers each cell.
-    pub(super) fn anchors(&self) -> Option<Anchors> {
+    pub(super) fn anchors(&self) -> Option<Arc<Anchors>> {
+        self.anchors.get_or_init(|| self.find_anchors().map(Arc::new)).clone()
+    }
+
+    fn find_anchors(&self) -> Option<Anchors> {
         let schema = &self.schema;
         if !schema.has_shapes() || self.has_groups() {
             return None;

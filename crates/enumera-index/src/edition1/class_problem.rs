@@ -1,17 +1,18 @@
-//! The problem that a group acts on, and the order in which its ties are broken.
+//! What an index is planned from: with a group, the problem that it acts on and its canonical order,
+//! and without one the plain problem.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::input::Input;
-use super::lowering::lower;
-use super::planning::{Goal, Strategy, choose_canonical_order};
-use super::sites::{Cards, encoding_with};
+use crate::{Budget, Result};
 use crate::model::definition::Order;
 use crate::model::group::Group;
 use crate::plan::CanonicalOrder;
 use crate::problem::{Action, Encoding, SiteProblem};
-use crate::{Budget, Result};
+use super::input::Input;
+use super::lowering::lower;
+use super::planning::{Goal, Strategy, choose_canonical_order};
+use super::sites::{Cards, encoding_with};
 
 pub struct ClassProblem {
     pub encoding: Arc<Encoding>,

@@ -6,11 +6,11 @@
 use fixedbitset::FixedBitSet;
 use sha2::{Digest, Sha256};
 
-use super::input::Input;
 use crate::Schema;
 use crate::model::definition::{Capture, Gait, Order, Supply};
 use crate::model::schema::{DeclaredPiece, Part, VarValues};
 use crate::model::term::{AttackTarget, Comparison, GroupMeasure, GroupTerm, Term, TermId};
+use super::input::Input;
 
 type Hash = [u8; 32];
 
@@ -21,7 +21,17 @@ impl Input<'_> {
     /// Covers the schema, order, layout, supplies and the terms of the rules, in order.
     pub fn digest(&self) -> Hash {
         // The hints are the fingerprint's own business.
-        let Input { schema, order, layout, supplies, terms: _, rules, queries: _, hints: _ } = self;
+        let Input {
+            schema,
+            order,
+            layout,
+            supplies,
+            terms: _,
+            rules,
+            queries: _,
+            hints: _,
+            anchors: _,
+        } = self;
         let hashes = self.term_hashes();
         let mut out = DigestWriter::default();
         out.text("enumera model 1").schema(schema);

@@ -2,14 +2,16 @@
 //! fingerprint takes an [`Input`] apart field by field, so nothing can move an index unhashed.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use super::cell_order;
+use crate::{Definition, Schema};
 use crate::model::cosmetic::Cosmetic;
 use crate::model::definition::{Order, RuleOrigin, Supply};
 use crate::model::grid::Grid;
 use crate::model::schema::Slot;
 use crate::model::term::{Comparison, Term, TermId, Terms};
-use crate::{Definition, Schema};
+use crate::problem::Anchors;
+use super::cell_order;
 
 pub struct Input<'a> {
     /// Without what only notations and pictures need.
@@ -22,12 +24,14 @@ pub struct Input<'a> {
     /// Only a count has any.
     pub(super) queries: Vec<TermId>,
     pub(super) hints: Hints,
+    /// Follows from the rest, and is worked out once for all encodings.
+    pub(super) anchors: OnceLock<Option<Arc<Anchors>>>,
 }
 
 /// What changes no position, but may steer the plan.
 #[derive(PartialEq)]
 pub(super) struct Hints {
-    /// Each cell's turn in the second scan, which on a graph follows the edges.
+    /// Each cell's key in the second scan, which on a graph follows the edges.
     pub cell_keys: Vec<usize>,
     /// The rules that were written as supplies and pile sizes.
     pub amounts: Range<usize>,
@@ -63,6 +67,7 @@ impl<'a> Input<'a> {
             rules: rules.iter().map(|rule| rule.term).collect(),
             queries: definition.queries.iter().map(|query| query.term).collect(),
             hints,
+            anchors: OnceLock::new(),
         }
     }
 
@@ -88,6 +93,7 @@ impl<'a> Input<'a> {
             rules: self.rules.clone(),
             queries: self.queries.clone(),
             hints,
+            anchors: OnceLock::new(),
             ..*self
         }
     }

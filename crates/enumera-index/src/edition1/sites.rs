@@ -1,11 +1,10 @@
-//! Which sites a model has.
+//! Chooses the sites of a model: one for each cell, each card, each other pile count and each var, with
+//! a site for each digit where a number is wide.
 
-use std::sync::Arc;
-
-use super::input::Input;
 use crate::model::definition::Renaming;
 use crate::model::schema::{Slot, VarValues};
 use crate::problem::{Card, DIGIT_BITS, Encoding, Holder, NumberSites, Site, SiteKind, Values};
+use super::input::Input;
 
 /// A pile count above this is decided by a chain, which costs two edges a state and not hundreds.
 const LARGEST_PLAIN_COUNT: u64 = 32;
@@ -40,7 +39,7 @@ pub(super) fn encoding_with(input: &Input, cards: Cards, symmetries: &[Renaming]
     let mut encoding = Encoding {
         sites: Vec::new(),
         cells: schema.cells.len(),
-        anchors: symmetries.is_empty().then(|| input.anchors()).flatten().map(Arc::new),
+        anchors: symmetries.is_empty().then(|| input.anchors()).flatten(),
         cards: Vec::new(),
         numbers: Vec::new(),
         holders: vec![Holder::Nothing; schema.width()],

@@ -1,16 +1,16 @@
 //! Goes through the positions in index order like an odometer, with no search and no division.
 //!
-//! The placements turn fastest, the first of them most of all; when they have all come round, the
+//! The placements change fastest, the first of them most of all; when they have all come round, the
 //! path moves on at its lowest node that has another edge.
 
 use num_bigint::BigUint;
 
+use crate::base::cpu::{Bits, Portable, with_bits};
+use super::subsets;
 use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
 use super::rank::Follower;
-use super::subsets;
 use super::tables::{Form, Tables};
 use super::unrank::nth_free;
-use crate::base::cpu::{Bits, Portable, with_bits};
 
 #[derive(Default)]
 pub struct Cursor {
@@ -26,7 +26,7 @@ pub struct Cursor {
     /// The sites that the steps other than pool steps take.
     asked: Vec<u64>,
     taken: Vec<u64>,
-    /// A product has no path to turn, so there each position is unranked.
+    /// A product has no path to move on, so there each position is unranked.
     index_in_product: BigUint,
 }
 

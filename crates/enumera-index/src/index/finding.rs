@@ -1,14 +1,14 @@
-//! What a rank gives: the index alone, or with the way to the representative.
+//! What a rank gives: the index alone, or with the symmetry that leads to the representative.
 
-/// A position's index, with the symmetry that the rank used and the size of the class.
-/// See [`Indexer::classify`](crate::Indexer::classify).
+/// A position's index, with the symmetry that the rank used and the size of the class, as
+/// `Indexer::classify` gives them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct ClassRank {
-    /// The index, or [`Indexer::NOT_FOUND`](crate::Indexer::NOT_FOUND).
+    /// The index, or `Indexer::NOT_FOUND`.
     pub index: u64,
-    /// The number, in [`Space::symmetries`](crate::Space::symmetries), of the first member that
-    /// takes the position to its representative.
+    /// The number, in `Space::symmetries`, of the first member that takes the position to its
+    /// representative.
     pub symmetry: u32,
     /// How many positions the class has. 0 for a position outside the space.
     pub size: u32,

@@ -1,14 +1,11 @@
-//! Writes a diagram out as tables.
+//! Writes a reduced diagram out as [`NodeTables`], giving each edge the number of indices before it.
 
 use num_bigint::BigUint;
 
-use super::nodes::{
-    Address, BLANK_SHIFT, DEAD, FREE_SHIFT, HEADER_WORDS, LIMBS_SHIFT, NodeTables, Operation,
-    SiteCounts, subsets_for,
-};
+use crate::{Budget, Result};
 use crate::base::cpu::Cpu;
 use crate::diagram::{Count, Diagram, DiagramNode, EdgeWays};
-use crate::{Budget, Result};
+use super::nodes::{Address, BLANK_SHIFT, DEAD, FREE_SHIFT, HEADER_WORDS, LIMBS_SHIFT, NodeTables, Operation, SiteCounts, subsets_for};
 
 /// Also gives the count.
 pub(super) fn flatten(

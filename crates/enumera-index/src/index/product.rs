@@ -1,17 +1,17 @@
 //! Rank and unrank over a product, which adds up the counts beside the path as it goes.
 //!
-//! The order is that of any tables: by the labels from the first step on, with a pool step's
-//! placement as the lowest digit of what is left.
+//! **Frozen**, since a saved product holds only its steps. The order is that of any tables: by the labels
+//! from the first step on, with a pool step's placement as the lowest digit of what is left.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::nodes::{Operation, SiteCounts, subsets_for, take};
-use super::subsets::{Subsets, big_rank, big_unrank};
-use super::unrank::nth_free;
 use crate::base::cpu::Portable;
 use crate::diagram::{Completions, Count, JointState};
 use crate::plan::{DEFERRED, Decision};
+use super::nodes::{Operation, SiteCounts, subsets_for, take};
+use super::subsets::{Subsets, big_rank, big_unrank};
+use super::unrank::nth_free;
 
 #[derive(Debug)]
 pub(super) struct ProductTables {

@@ -1,10 +1,10 @@
 //! What the fast readers are made from, and what they all need to know of it.
 
-use super::bitboards::BitboardLayout;
-use super::nodes::{Address, DEAD, NodeTables, Operation};
 use crate::Result;
 use crate::plan::CanonicalOrder;
 use crate::problem::Encoding;
+use super::bitboards::BitboardLayout;
+use super::nodes::{Address, DEAD, NodeTables, Operation};
 
 pub(super) const MOST_WORDS: usize = 64;
 const SAMPLES: u64 = 128;
@@ -14,6 +14,7 @@ pub type Unsupported = &'static str;
 
 pub(super) const TOO_LARGE: Unsupported = "the tables would be too large";
 
+/// The tables, and what their sites and the caller's words mean.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub tables: &'a NodeTables,

@@ -1,9 +1,9 @@
-//! Breaks ties among the members of a group, one orbit of sites at a time, on small tables.
-//! [`CanonicalOrder::keep_lowest_images`] is the slow twin.
+//! Narrows some members of a group to those whose image is least, one orbit of sites at a time, on tables
+//! of bytes. [`CanonicalOrder::keep_lowest_images`] is the slow twin.
 
 use std::ops::Range;
 
-use crate::plan::CanonicalOrder;
+use crate::plan::{CanonicalOrder, keep_least};
 use crate::problem::Encoding;
 
 /// Sites and their values are bytes here.
@@ -13,7 +13,7 @@ const MOST_ARRIVALS: usize = 1 << 19;
 #[derive(Debug)]
 pub(super) struct StabiliserTable {
     order: usize,
-    /// For each turn and member.
+    /// For each depth and member.
     arrivals: Vec<SiteArrival>,
     /// What each value becomes, for each renaming that occurs.
     renamings: Vec<[u8; 256]>,
@@ -21,10 +21,10 @@ pub(super) struct StabiliserTable {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct SiteArrival {
-    /// The site whose value the member brings to this turn's, and how it renames that.
+    /// The site whose value the member brings to this depth's, and how it renames that.
     site: u8,
     renaming: u16,
-    /// The turn of that site, and the turn to which the member takes this one, within the orbit.
+    /// The depth of that site, and the depth to which the member takes this one, within the orbit.
     source: u8,
     target: u8,
 }
@@ -36,7 +36,7 @@ impl StabiliserTable {
         let fits = encoding.sites.len() <= MOST_SITES
             && encoding.sites.iter().all(|site| site.size <= 256)
             && order * depths <= MOST_ARRIVALS;
-        fits.then_some(())?;
+        if !fits { return None; }
         let mut renamings = indexmap::IndexSet::<Vec<u8>>::new();
         let mut arrivals = Vec::with_capacity(order * depths);
         for (depth, question) in canonical.questions.iter().enumerate() {
@@ -45,7 +45,7 @@ impl StabiliserTable {
                 continue;
             };
             let first = canonical.orbit_ends.partition_point(|&end| end <= depth);
-            (canonical.orbit_ends[depth] - first <= 64).then_some(())?;
+            if canonical.orbit_ends[depth] - first > 64 { return None; }
             for member in 0..order as u32 {
                 let site = action.source(member, own);
                 let values = 0..encoding.sites[site].size as u32;
@@ -68,7 +68,7 @@ impl StabiliserTable {
 
     /// Moves to the front those of `members` that make an orbit least, and says how many they are.
     /// `go_on` gets the least values in the order that the plan asks for them, and how many members
-    /// are still tied.
+    /// are left.
     #[inline(always)]
     pub fn narrow(
         &self,
@@ -78,30 +78,29 @@ impl StabiliserTable {
         mut go_on: impl FnMut(u8, usize) -> bool,
     ) -> usize {
         let row = |depth: u32| &self.arrivals[(orbit.start + depth as usize) * self.order..];
-        let (mut pending, mut tied) = (u64::MAX >> (64 - orbit.len()), members.len());
+        let (mut pending, mut left) = (u64::MAX >> (64 - orbit.len()), members.len());
         while pending != 0 {
             let origin = row(row(pending.trailing_zeros())[members[0] as usize].source.into());
-            let targets = members[..tied].iter().map(|&member| origin[member as usize].target);
+            let targets = members[..left].iter().map(|&member| origin[member as usize].target);
             let mut block = targets.fold(0u64, |block, target| block | 1 << target);
             pending &= !block;
             while block != 0 {
                 let arrivals = row(block.trailing_zeros());
-                let (mut least, mut kept) = (u8::MAX, 0);
-                for at in 0..tied {
-                    let member = members[at];
-                    let SiteArrival { site, renaming, .. } = arrivals[member as usize];
-                    let image = self.renamings[renaming as usize][values[site as usize] as usize];
-                    kept = std::hint::select_unpredictable(image < least, 0, kept);
-                    least = least.min(image);
-                    members[kept] = member;
-                    kept += usize::from(image == least);
-                }
-                (tied, block) = (kept, block & (block - 1));
-                if !go_on(least, tied) {
-                    return tied;
+                let (least, kept) = keep_least(
+                    &mut members[..left],
+                    u8::MAX,
+                    #[inline(always)]
+                    |member| {
+                        let SiteArrival { site, renaming, .. } = arrivals[member as usize];
+                        self.renamings[renaming as usize][values[site as usize] as usize]
+                    },
+                );
+                (left, block) = (kept, block & (block - 1));
+                if !go_on(least, left) {
+                    return left;
                 }
             }
         }
-        tied
+        left
     }
 }

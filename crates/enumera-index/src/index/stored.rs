@@ -1,17 +1,19 @@
-//! The tables as sections of a saved index. In edition 1's order they are a cache, which any release
-//! may pass over. In the best plan's they are the order, so each format must be read for ever.
+//! The tables as sections of a saved index.
+//!
+//! **Frozen**: in edition 1's order they are a cache, which any release may pass over. But in the best
+//! plan's they are the order, so each format must be read for ever.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::{Budget, Result};
+use crate::base::cpu::Cpu;
+use crate::diagram::{Completions, EdgeWays, Pace, ProductStep, StepTable};
+use crate::plan::{Decision, PoolStep, Question};
 use super::file::{IndexFile, SectionTag};
 use super::nodes::{DEAD, NodeTables, Operation, sites_of, subsets_for};
 use super::product::ProductTables;
 use super::tables::{Form, Tables};
-use crate::base::cpu::Cpu;
-use crate::diagram::{Completions, EdgeWays, Pace, ProductStep, StepTable};
-use crate::plan::{Decision, PoolStep, Question};
-use crate::{Budget, Result};
 
 const OUTLINE: SectionTag = *b"tabl";
 const WORDS: SectionTag = *b"word";

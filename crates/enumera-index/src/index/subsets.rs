@@ -1,5 +1,6 @@
-//! Numbers the ways to choose some of a pool's free sites, in colexicographic order: the choice
-//! of the free sites number `c1 < c2 < ...` has the number `C(c1, 1) + C(c2, 2) + ...`.
+//! The combinatorial number system, for the ways to choose some of a pool's free sites. The choice of
+//! the free sites number `c1 < c2 < ...` has the number `C(c1, 1) + C(c2, 2) + ...`, which is its rank
+//! in colexicographic order.
 
 use num_bigint::BigUint;
 

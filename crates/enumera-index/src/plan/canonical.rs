@@ -1,29 +1,33 @@
-//! The order in which ties between a position and its images are broken.
+//! The order of questions that defines the canonical form of a class of positions.
 //!
-//! The representative of a class is its least member, read question by question. While a subgroup
-//! still fixes all that has been read, the next questions are one orbit of that subgroup: a block.
-//! The plan keeps only the least forms of each block, and is a plain plan once the ties are gone.
+//! The representative of a class is its least member, read question by question. The members of the
+//! group that fix all that has been read are the *stabiliser*, and the next questions are one of its
+//! orbits: a *block*. The plan keeps only the least forms of each block, as in orderly generation, and
+//! is a plain plan once the stabiliser moves nothing. The first few questions are the *prefix*: the
+//! turn and the places of the kings, say, which mostly leave the identity alone.
+//!
+//! **Frozen**: the representatives and the index of classes follow from it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::step::{Domains, Question};
 use crate::problem::Action;
+use super::step::{Domains, Question};
 
 #[derive(Debug)]
 pub struct CanonicalOrder {
     pub action: Arc<Action>,
-    /// The openers, then every other site. The group maps each run of `orbits` to itself.
+    /// The prefix, then every other site, orbit by orbit.
     pub questions: Vec<Question>,
     /// How many questions are forks, whose answers the planner learns from.
     pub prefix: usize,
-    /// Whether the sites keep this order after the ties are gone.
+    /// Whether the sites keep this order once the stabiliser is trivial.
     pub is_site_by_site: bool,
     /// Where each site is among the questions.
     depths: Vec<usize>,
-    /// For each member and opener, the opener whose answer it carries there.
+    /// For each member and question of the prefix, the question whose answer it carries there.
     prefix_sources: Vec<u32>,
     /// For each question, the end of the run of questions that the group maps it within.
     pub orbit_ends: Vec<usize>,
@@ -81,7 +85,7 @@ impl CanonicalOrder {
 
     /// What the answer to question `depth` has become when `member` has carried it.
     #[inline(always)]
-    pub fn carried(&self, member: u32, depth: usize, answer: u32) -> u32 {
+    pub(crate) fn carried(&self, member: u32, depth: usize, answer: u32) -> u32 {
         match self.questions[depth] {
             Question::Value(site) => self.action.renamed(member, site, answer),
             Question::Place { .. } if answer == 0 => 0,
@@ -92,14 +96,14 @@ impl CanonicalOrder {
     }
 
     /// The orbit of a question under the subgroup `members`, in order.
-    pub fn block(&self, members: &[u32], depth: usize) -> Vec<usize> {
+    pub(crate) fn block(&self, members: &[u32], depth: usize) -> Vec<usize> {
         let mut block = FixedBitSet::with_capacity(self.questions.len());
         block.extend(members.iter().map(|&member| self.source(member, depth)));
         block.ones().collect()
     }
 
     /// The next block of sites, unless `members` move nothing that is undecided.
-    pub fn next_block(
+    pub(crate) fn next_block(
         &self,
         members: &[u32],
         domains: &Domains,
@@ -121,7 +125,7 @@ impl CanonicalOrder {
 
     /// Those of `members` that do not yet make `answers`, the start of a block, greater. Once the block
     /// is whole they are its stabiliser. `None` if one makes it less, so that it is not canonical.
-    pub fn stabiliser(
+    pub(crate) fn stabiliser(
         &self,
         members: &[u32],
         block: &[usize],
@@ -145,7 +149,7 @@ impl CanonicalOrder {
     }
 
     /// Where a site is among the questions.
-    pub fn depth(&self, site: usize) -> usize {
+    pub(crate) fn depth(&self, site: usize) -> usize {
         self.depths[site]
     }
 
@@ -155,19 +159,19 @@ impl CanonicalOrder {
     }
 
     /// The sites in order, in runs that the group maps to themselves.
-    pub fn orbits(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn orbits(&self) -> Vec<Vec<usize>> {
         let sites = |orbit| self.sites_in(orbit).collect();
         self.orbits_in(self.prefix..self.questions.len()).map(sites).collect()
     }
 
     /// The depths of each orbit that starts within `depths`.
-    pub fn orbits_in(&self, depths: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn orbits_in(&self, depths: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let is_first = |&depth: &usize| depth == 0 || self.orbit_ends[depth - 1] == depth;
         depths.filter(is_first).map(|depth| depth..self.orbit_ends[depth])
     }
 
     /// The sites whose values are asked for at these depths.
-    pub fn sites_in(&self, depths: Range<usize>) -> impl Iterator<Item = usize> {
+    pub(crate) fn sites_in(&self, depths: Range<usize>) -> impl Iterator<Item = usize> {
         self.questions[depths].iter().filter_map(|question| question.site())
     }
 }

@@ -1,8 +1,9 @@
 //! A route that looks at each cell only for the few pieces that local rules are about.
 //!
-//! Pawns and kings may need site steps where the other pieces need only be counted. So a sifted cell
-//! either gets one of the *early* pieces, or is *put off*: it stays free in its pool. A state whose
-//! local rules ask more of the cell, such as for a rook that may castle, decides it outright.
+//! Pawns and kings may need site steps where the other pieces need only be counted. So a cell either
+//! gets one of the *early* pieces, or is *deferred*: it stays free in its pool, for the *late* pieces.
+//! A state whose local rules need the cell's exact value, such as for a rook that may castle, decides
+//! it outright.
 
 use fixedbitset::FixedBitSet;
 
@@ -22,7 +23,7 @@ pub struct DeferredPieces {
 pub const DEFERRED: u32 = u32::MAX;
 
 impl DeferredPieces {
-    /// Whether putting `site` off would hide from `tally` something that it weighs.
+    /// Whether deferring `site` would hide from `tally` something that it weighs.
     pub fn is_local_at(&self, tallies: &Tallies, tally: TallyId, site: usize) -> bool {
         !self.pooled.contains(tally.index())
             && tallies.weights(tally, site).is_some_and(|weights| self.hides(site, weights))

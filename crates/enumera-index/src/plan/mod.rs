@@ -1,9 +1,13 @@
-//! Plans: the order of decisions, as plain data, and the trait of those who make them.
+//! Plans: the order in which the sites are decided, as plain data, and the trait of those who make them.
 //!
-//! A plan is a graph of stages. It opens with a tree of forks, goes through blocks while a
-//! symmetry is still tied, and ends in routes, which share their tails. A stage follows from the
-//! problem and the answers before it, never from the diagram, so the graph is unfolded only as far
-//! as it is visited.
+//! A plan is the variable order of the decision diagram, with two additions. A *pool step* decides only
+//! how many of a piece stand on some sites that nothing later tells apart, which keeps their places
+//! out of the state. And a *fork* lets each answer go on in an order of its own, as in a free BDD.
+//!
+//! So a plan is a graph of *stages*. It opens with a tree of forks, goes through *blocks* while some
+//! symmetry still fixes all that is decided, and ends in *routes* of steps, which share their tails. A
+//! stage follows from the problem and the answers before it, never from the diagram, so the graph is
+//! unfolded only as far as it is visited. The *depth* of a step is the number of steps before it.
 
 mod canonical;
 mod deferred;
@@ -20,7 +24,7 @@ use crate::Result;
 use crate::problem::SiteProblem;
 pub use canonical::CanonicalOrder;
 pub use deferred::{DEFERRED, DeferredPieces};
-pub use representative::ToRepresentative;
+pub use representative::{ToRepresentative, keep_least};
 pub use stage::{Arrival, Block, END, Fork, RouteStep, Stage, StageId};
 pub use step::{Decision, Domains, PlanStep, PoolStep, Question};
 

@@ -1,12 +1,15 @@
-//! Finds the least member of a position's class, by breaking ties in the order that the plan does.
+//! Finds the least member of a position's class. It starts with the whole group, and at each question
+//! keeps the members whose image has the least answer, in the order in which the plan asks.
+//!
+//! **Frozen**: users store representatives, and the first member that gives one.
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::base::scratch::scratch;
 use super::canonical::CanonicalOrder;
 use super::step::Question;
-use crate::base::scratch::scratch;
 
 /// How to get from a position to its representative.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +32,7 @@ impl CanonicalOrder {
     /// Moves to the front those of `members` that give the least answers in `depths`, which are whole
     /// orbits, and says how many they are. They keep their order.
     #[inline(always)]
-    pub fn keep_lowest_images(
+    pub(crate) fn keep_lowest_images(
         &self,
         members: &mut [u32],
         depths: Range<usize>,
@@ -37,28 +40,31 @@ impl CanonicalOrder {
     ) -> usize {
         scratch!(places: [u32; self.prefix]);
         places.iter_mut().zip(&self.questions).for_each(|(own, q)| *own = q.answer(values));
-        let (mut tied, mut start) = (members.len(), depths.start);
+        let (mut left, mut start) = (members.len(), depths.start);
         let mut order = SmallVec::<[usize; 64]>::new();
-        while tied > 1 && start < depths.end {
+        while left > 1 && start < depths.end {
             let orbit = start..self.orbit_ends[start];
-            // With all members tied the orbit is one block, and two questions have only one order.
+            // With all members left the orbit is one block, and two questions have only one order.
             let mut sorted =
-                if orbit.len() <= 2 || tied == self.action.order() { orbit.len() } else { 0 };
+                if orbit.len() <= 2 || left == self.action.order() { orbit.len() } else { 0 };
             order.clear();
             if sorted == 0 {
                 order.extend(orbit.clone());
             }
             for at in 0..orbit.len() {
                 if at == sorted {
-                    sorted += self.bring_block_forward(&members[..tied], &mut order[at..]);
+                    sorted += self.bring_block_forward(&members[..left], &mut order[at..]);
                 }
                 let depth = order.get(at).copied().unwrap_or(orbit.start + at);
-                tied = match self.questions[depth] {
-                    Question::Value(site) => {
-                        keep_smallest(&mut members[..tied], self.action.arrivals(site, values))
-                    }
-                    Question::Place { .. } => keep_smallest(
-                        &mut members[..tied],
+                (_, left) = match self.questions[depth] {
+                    Question::Value(site) => keep_least(
+                        &mut members[..left],
+                        u32::MAX,
+                        self.action.arrivals(site, values),
+                    ),
+                    Question::Place { .. } => keep_least(
+                        &mut members[..left],
+                        u32::MAX,
                         #[inline(always)]
                         |member| {
                             let source = self.source(member, depth);
@@ -66,21 +72,21 @@ impl CanonicalOrder {
                         },
                     ),
                 };
-                if tied == 1 {
+                if left == 1 {
                     break;
                 }
             }
             start = orbit.end;
         }
-        tied
+        left
     }
 
-    /// Moves the block of the first of `depths` to their front, and gives its length. The tied
+    /// Moves the block of the first of `depths` to their front, and gives its length. The remaining
     /// members are a coset of the subgroup that fixes the answers so far.
-    fn bring_block_forward(&self, tied: &[u32], depths: &mut [usize]) -> usize {
-        let origin = self.source(tied[0], depths[0]);
+    fn bring_block_forward(&self, left: &[u32], depths: &mut [usize]) -> usize {
+        let origin = self.source(left[0], depths[0]);
         let mut length = 0;
-        for &member in tied {
+        for &member in left {
             let depth = self.source(self.action.inverse(member), origin);
             if let Some(at) = depths[length..].iter().position(|&other| other == depth) {
                 depths[length..=length + at].rotate_right(1);
@@ -92,9 +98,15 @@ impl CanonicalOrder {
     }
 }
 
+/// Moves to the front the members whose image is least, with no branch. Gives that image, and how
+/// many they are. No image is above `least`.
 #[inline(always)]
-fn keep_smallest(members: &mut [u32], image: impl Fn(u32) -> u32) -> usize {
-    let (mut least, mut kept) = (u32::MAX, 0);
+pub fn keep_least<M: Copy, T: Copy + Ord>(
+    members: &mut [M],
+    mut least: T,
+    image: impl Fn(M) -> T,
+) -> (T, usize) {
+    let mut kept = 0;
     for index in 0..members.len() {
         let (member, image) = (members[index], image(members[index]));
         kept = std::hint::select_unpredictable(image < least, 0, kept);
@@ -102,5 +114,5 @@ fn keep_smallest(members: &mut [u32], image: impl Fn(u32) -> u32) -> usize {
         members[kept] = member;
         kept += usize::from(image == least);
     }
-    kept
+    (least, kept)
 }

@@ -1,11 +1,11 @@
-//! The nodes of a plan's graph.
+//! The stages of a plan, which are the nodes of its graph: forks, blocks and the steps of routes.
 
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::step::{Decision, Domains, PlanStep, Question};
 use crate::problem::{SiteKind, SiteProblem};
+use super::step::{Decision, Domains, PlanStep, Question};
 
 pub type StageId = usize;
 pub const END: StageId = 0;
@@ -35,7 +35,7 @@ pub struct Fork {
     pub depth: usize,
 }
 
-/// Sites that the tied subgroup maps to one another.
+/// Sites that the stabiliser maps to one another.
 pub struct Block {
     pub domains: Rc<Domains>,
     pub sites: Vec<usize>,
@@ -55,6 +55,7 @@ pub struct RouteStep {
     /// here, or merges into `merges_into`.
     pub own_pool: usize,
     merges_into: Option<usize>,
+    /// How many of the pools the next step keeps.
     pub next_pools: usize,
     remaining: usize,
 }

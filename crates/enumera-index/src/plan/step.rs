@@ -1,4 +1,4 @@
-//! The plain data that a plan is made of.
+//! What a stage decides: the value of a site, the place of a lone piece, or how many stand on a pool.
 
 use std::sync::Arc;
 

@@ -1,9 +1,9 @@
 //! Where each member of a group sends each site and its values.
 
-use super::encoding::{Encoding, Holder, for_each_occupied};
+use crate::{Budget, Result, Schema};
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
-use crate::{Budget, Result, Schema};
+use super::encoding::{Encoding, Holder, for_each_occupied};
 
 /// Marks a site whose values keep their meaning when it moves.
 const UNRENAMED: u32 = u32::MAX;
@@ -108,7 +108,7 @@ impl Action {
 
     /// The site that `site` goes to.
     #[inline]
-    pub fn target(&self, member: u32, site: usize) -> usize {
+    pub(crate) fn target(&self, member: u32, site: usize) -> usize {
         self.targets[member as usize * self.sites + site] as usize
     }
 
@@ -120,7 +120,7 @@ impl Action {
 
     /// What `value` at `site` has become when it arrives at its target.
     #[inline]
-    pub fn renamed(&self, member: u32, site: usize, value: u32) -> u32 {
+    pub(crate) fn renamed(&self, member: u32, site: usize, value: u32) -> u32 {
         match self.first_value[site] {
             UNRENAMED => value,
             first => {
@@ -131,7 +131,7 @@ impl Action {
 
     /// What each member carries to `site` from a position with these values.
     #[inline(always)]
-    pub fn arrivals(&self, site: usize, values: &[u32]) -> impl Fn(u32) -> u32 {
+    pub(crate) fn arrivals(&self, site: usize, values: &[u32]) -> impl Fn(u32) -> u32 {
         let (sources, inverses, sites) = (&self.targets[site..], &self.inverses[..], self.sites);
         let is_renamed = self.renames_spots || site >= self.spots;
         move |member| {

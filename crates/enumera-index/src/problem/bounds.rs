@@ -1,4 +1,6 @@
-//! Interval arithmetic on formulas.
+//! Interval arithmetic on formulas, by which both the planner and the diagram settle rules early.
+//!
+//! **Frozen**: tighter bounds would let edition 1's planner drop other rules, and so choose other plans.
 
 use super::Values;
 use super::formula::{FormulaNode, INFINITY, Int, TallyId, floor_quotient};

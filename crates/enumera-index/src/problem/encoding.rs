@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::base::integer::Integer;
 use super::Site;
 use super::anchors::Anchors;
-use crate::base::integer::Integer;
 
 /// Wider numbers are written in digits of this many bits, the most significant first.
 pub const DIGIT_BITS: usize = 4;
@@ -79,13 +79,13 @@ impl Encoding {
     }
 
     /// The value of the site of a cell that holds this piece or part.
-    pub fn cell_value(&self, piece: usize) -> Option<u32> {
+    pub(crate) fn cell_value(&self, piece: usize) -> Option<u32> {
         self.anchors.as_ref().map_or(Some(piece as u32 + 1), |it| it.site_values[piece + 1])
     }
 
     /// Enters one column after the cells, where the cards started out undealt.
     #[inline]
-    pub fn put(&self, holder: Holder, number: i64, values: &mut [u32]) -> bool {
+    pub(crate) fn put(&self, holder: Holder, number: i64, values: &mut [u32]) -> bool {
         match holder {
             Holder::Number(index) => self.numbers[index].encode(number, values),
             _ if number == 0 => true,
@@ -114,7 +114,7 @@ impl Encoding {
 
     /// The column of each card that is in a pile.
     #[inline]
-    pub fn dealt(&self, values: &[u32]) -> impl Iterator<Item = usize> {
+    pub(crate) fn dealt(&self, values: &[u32]) -> impl Iterator<Item = usize> {
         self.cards
             .iter()
             .zip(&values[self.cells..])
@@ -128,8 +128,8 @@ impl Encoding {
         if site < self.cells {
             row[site] = values[site].into();
         } else if let Some(card) = self.cards.get(site - self.cells) {
-            card.columns[old as usize].inspect(|&column| row[column] = 0);
-            card.columns[values[site] as usize].inspect(|&column| row[column] = 1);
+            if let Some(column) = card.columns[old as usize] { row[column] = 0; }
+            if let Some(column) = card.columns[values[site] as usize] { row[column] = 1; }
         } else {
             let number = self.number_at(site);
             row[number.column] = number.decode(values);
@@ -138,7 +138,7 @@ impl Encoding {
 
     /// The number that a site after the spots is, or is a digit of.
     #[inline]
-    pub fn number_at(&self, site: usize) -> &NumberSites {
+    pub(crate) fn number_at(&self, site: usize) -> &NumberSites {
         &self.numbers[self.numbers.partition_point(|number| number.sites.end <= site)]
     }
 }

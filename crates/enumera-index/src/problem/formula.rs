@@ -1,4 +1,7 @@
-//! Boolean and integer arithmetic over tallies, with equal formulas shared.
+//! The rules as formulas: Boolean and integer arithmetic over tallies, with equal formulas shared.
+//!
+//! **Frozen**: formulas are numbered as they are made, and parts are sorted by those numbers. The
+//! planner meets the rules in that order, so it decides ties between plans.
 
 use std::ops::Index;
 
@@ -163,11 +166,18 @@ impl Formulas {
 
     /// `roots` and all their parts, each once and after its own parts.
     pub fn within_reach(&self, roots: &[Formula]) -> Vec<Formula> {
+        self.reach(roots, |_| true)
+    }
+
+    /// The same, but only through the formulas that it `enters`.
+    pub fn reach(&self, roots: &[Formula], enters: impl Fn(Formula) -> bool) -> Vec<Formula> {
         let mut seen = FxHashSet::default();
         let mut found = Vec::from_iter(roots.iter().copied().filter(|&root| seen.insert(root)));
         let mut done = 0;
         while let Some(&formula) = found.get(done) {
-            found.extend(self[formula].parts().filter(|&part| seen.insert(part)));
+            if enters(formula) {
+                found.extend(self[formula].parts().filter(|&part| seen.insert(part)));
+            }
             done += 1;
         }
         found.sort_unstable();

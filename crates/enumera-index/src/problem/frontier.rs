@@ -1,5 +1,5 @@
-//! Rules that no tally can hold. A machine reads cells one at a time, and remembers what it must of
-//! those that are decided. Its sites are never pooled.
+//! Rules that no tally can hold, as plain data. Such a rule reads cells one at a time, and remembers
+//! what it must of those that are decided, as `diagram::rules::frontier` does. Its sites are never pooled.
 
 use std::sync::Arc;
 
@@ -11,10 +11,10 @@ pub enum FrontierRule {
     Connectivity(Connectivity),
 }
 
-/// A machine in a formula. Like a tally, it stands for what the undecided sites will still add.
+/// A frontier rule in a formula. Like a tally, it stands for what the undecided sites will still add.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FrontierState {
-    pub frontier: u32,
+    pub rule: u32,
     /// It is worth from 0 to this.
     pub most: u32,
     /// Empty at first. It counts from the first undecided site, so that stages share their states.
@@ -91,7 +91,7 @@ pub enum NodeMark {
 }
 
 impl FrontierRule {
-    pub fn reads(&self, site: usize) -> bool {
+    pub(crate) fn reads(&self, site: usize) -> bool {
         match self {
             FrontierRule::Tiling(tiling) => site < tiling.shadows.len(),
             FrontierRule::Assembly(assembly) => site < assembly.sites,
@@ -103,7 +103,7 @@ impl FrontierRule {
     }
 
     /// The most that it can be worth.
-    pub fn most(&self) -> u32 {
+    pub(crate) fn most(&self) -> u32 {
         match self {
             FrontierRule::Connectivity(Connectivity { joins: false, nodes }) => nodes.len() as u32,
             _ => 1,

@@ -1,7 +1,12 @@
-//! A model as sites with finitely many values, and rules over tallies of them.
+//! A model as a constraint problem: sites with finitely many values, and rules over tallies of them.
 //!
-//! A site is a cell, a card, a pile count or a var. Nothing that works on a problem knows about grids,
-//! moves or players, so the positions that a symmetry fixes are a problem of the same kind.
+//! A *site* is a variable: a cell, a card, a pile count or a var. A *tally* is a sum to which each site
+//! adds a weight that depends on its value, such as the number of white pawns on a file. A rule is a
+//! [`Formula`] over tallies, and the positions are the solutions. An [`Encoding`] says how a position's
+//! row becomes the values of sites.
+//!
+//! Nothing that works on a problem knows about grids, moves or players. So the positions that a symmetry
+//! fixes, and the ways to deal a deck, are problems of the same kind, and the same code counts them.
 
 mod action;
 mod anchors;
@@ -23,10 +28,7 @@ pub use anchors::Anchors;
 pub use bounds::Bounds;
 pub use encoding::{Card, DIGIT_BITS, Encoding, Holder, NumberSites, for_each_occupied};
 pub use formula::{FALSE, Formula, FormulaNode, Formulas, INFINITY, Int, TRUE, TallyId};
-pub use frontier::{
-    Assembly, Connectivity, FrontierRule, FrontierState, GraphNode, Listing, NodeMark, Tiling,
-    TilingLimit,
-};
+pub use frontier::{Assembly, Connectivity, FrontierRule, FrontierState, GraphNode, Listing, NodeMark, Tiling, TilingLimit};
 pub use sums::TallyDraft;
 pub use tally::{Tallies, TallyParts, WeightsId};
 
@@ -56,7 +58,7 @@ pub struct Site {
     pub values: Values,
     /// One more than the largest value that a site of this sort can hold.
     pub size: usize,
-    /// The site's turn in each of two natural scans, such as by ranks and by files.
+    /// Sorting by one of these gives one of two natural scans, such as by ranks and by files.
     pub scan_keys: [usize; 2],
 }
 
@@ -106,8 +108,8 @@ impl SiteProblem {
             + self.frontier_bytes
     }
 
-    /// The value of a machine. Equal ones are shared.
-    pub fn frontier(&mut self, frontier: FrontierRule) -> Formula {
+    /// The value of a frontier rule. Equal ones are shared.
+    pub(crate) fn frontier(&mut self, frontier: FrontierRule) -> Formula {
         let most = frontier.most();
         let number =
             self.frontier_rules.iter().position(|old| **old == frontier).unwrap_or_else(|| {
@@ -115,7 +117,7 @@ impl SiteProblem {
                 self.frontier_rules.push(Arc::new(frontier));
                 self.frontier_rules.len() - 1
             });
-        let state = FrontierState { frontier: number as u32, most, memory: Box::default() };
+        let state = FrontierState { rule: number as u32, most, memory: Box::default() };
         self.formulas.add(FormulaNode::Frontier(state))
     }
 
@@ -123,12 +125,12 @@ impl SiteProblem {
         self.rules.push(Requirement { formula, origin });
     }
 
-    pub fn roots(&self) -> Vec<Formula> {
+    pub(crate) fn roots(&self) -> Vec<Formula> {
         self.rules.iter().map(|rule| rule.formula).collect()
     }
 
     /// The sites of one kind of spot.
-    pub fn spots(&self, kind: SiteKind) -> std::ops::Range<usize> {
+    pub(crate) fn spots(&self, kind: SiteKind) -> std::ops::Range<usize> {
         self.sites.partition_point(|site| site.kind < kind)
             ..self.sites.partition_point(|site| site.kind <= kind)
     }

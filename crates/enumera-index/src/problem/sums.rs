@@ -1,4 +1,6 @@
 //! Adds up tallies, in a form in which multiples of one tally are the same tally.
+//!
+//! **Frozen**: edition 1 plans from which tallies there are.
 
 use std::collections::BTreeMap;
 
@@ -44,7 +46,7 @@ impl TallyDraft {
 }
 
 impl SiteProblem {
-    pub fn tally(&mut self, parts: TallyParts) -> Formula {
+    pub(crate) fn tally(&mut self, parts: TallyParts) -> Formula {
         if parts.is_empty() {
             return FALSE;
         }
@@ -52,7 +54,7 @@ impl SiteProblem {
         self.formulas.add(FormulaNode::Tally(tally))
     }
 
-    pub fn finish(&mut self, draft: TallyDraft) -> Formula {
+    pub(crate) fn finish(&mut self, draft: TallyDraft) -> Formula {
         let (constant, factor, parts) = draft.finish(&mut self.tallies);
         let tally = self.tally(parts);
         self.formulas.sum(constant, [(factor, tally)])

@@ -1,12 +1,7 @@
-//! Runs the stages in order, from a problem to a count or to tables.
+//! Runs the stages of `enumera_index` in order, from a problem to a count or to tables, with the budget
+//! and the tuning of one call.
 
-use std::sync::Arc;
-
-use enumera_index::{
-    Aim, BitboardLayout, CandidatePlan, CanonicalOrder, CountPlanner, CountRow, Encoding, Goal,
-    Groundwork, Index, IndexSource, Input, OrderPlanner, Portfolio, Readers, SiteProblem, Tables,
-    count_by,
-};
+use enumera_index::{Aim, CandidatePlan, CountPlanner, CountRow, Goal, Groundwork, IndexSource, Input, OrderPlanner, Portfolio, SiteProblem, Tables, count_by};
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;
@@ -50,24 +45,6 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The faster readers know only edition 1's plans.
-    pub fn free_index(self, encoding: Arc<Encoding>, tables: Tables) -> Index {
-        let words = BitboardLayout::new(self.definition);
-        Index::new(words, encoding, tables, None, Readers::Plain("the order is the best plan's"))
-    }
-
-    pub fn index(
-        self,
-        encoding: Arc<Encoding>,
-        tables: Tables,
-        canonical: Option<Arc<CanonicalOrder>>,
-    ) -> Index {
-        let words = BitboardLayout::new(self.definition);
-        let readers =
-            self.tuning.readers.within(|bytes| self.budget.has_room(tables.bytes() + bytes));
-        Index::new(words, encoding, tables, canonical, readers)
-    }
-
     /// The number of positions for each combination of values of the problem's queries.
     pub fn count_by(self, problem: &SiteProblem) -> Result<Vec<CountRow>> {
         let groundwork = &Groundwork::default();
@@ -95,8 +72,9 @@ impl<'a> Compiler<'a> {
     pub fn tables_of(self, plans: Portfolio<'a>) -> Result<Tables> {
         let problem = plans.problem;
         let source = IndexSource::new(plans, self.definition, self.budget)?;
-        Tables::new(source, problem, self.tuning.cpu(), self.tuning.pace, self.budget).map_err(|error| {
-            error.continued(" while writing the tables of the index. Raise the limit; counting alone needs less")
-        })
+        let advice =
+            " while writing the tables of the index. Raise the limit; counting alone needs less";
+        Tables::new(source, problem, self.tuning.cpu(), self.tuning.pace, self.budget)
+            .map_err(|error| error.continued(advice))
     }
 }

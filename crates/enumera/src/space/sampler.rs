@@ -12,6 +12,7 @@ use std::sync::Arc;
 use enumera_index::{ClassProblem, Dealer, Fixed, Goal, Tables, UniformStream};
 use rustc_hash::FxHashSet;
 
+use super::compiler::Compiler;
 use super::lazy::Lazy;
 use crate::base::budget::Budget;
 use crate::base::scratch::scratch;
@@ -106,29 +107,22 @@ impl Space {
         Ok(positions)
     }
 
+    /// The positions that the member of a term of Burnside's sum fixes.
     fn fixed_by(&self, term: usize) -> Result<&(Fixed, Tables)> {
-        if let Some(fixed_by) =
-            self.0.term_tables.peek().and_then(|term_tables| term_tables[term].peek())
-        {
-            return Ok(fixed_by);
+        if let Some(known) = self.0.term_tables.peek().and_then(|all| all[term].peek()) {
+            return Ok(known);
         }
         self.compile(|compiler| {
+            let Compiler { input, budget, .. } = compiler;
             let (classes, terms) = (self.classes(compiler)?, &self.burnside(compiler)?.terms);
-            let term_tables = self
-                .0
-                .term_tables
-                .get(|| Ok(terms.iter().map(|_| Lazy::new(&self.0.model.limits)).collect()))?;
-            let _others = compiler.budget.hold(
-                term_tables.iter().filter_map(Lazy::peek).map(|fixed_by| fixed_by.1.bytes()).sum(),
-            );
-            term_tables[term].get(|| {
-                let (fixed, problem) = Fixed::new(
-                    compiler.input,
-                    &classes.problem,
-                    &classes.action,
-                    terms[term].member,
-                    compiler.budget,
-                )?;
+            let unmade = || terms.iter().map(|_| Lazy::new(&self.0.model.limits)).collect();
+            let all = self.0.term_tables.get(|| Ok(unmade()))?;
+            let _others =
+                budget.hold(all.iter().filter_map(Lazy::peek).map(|it| it.1.bytes()).sum());
+            all[term].get(|| {
+                let member = terms[term].member;
+                let (fixed, problem) =
+                    Fixed::new(input, &classes.problem, &classes.action, member, budget)?;
                 Ok((fixed, self.tables(compiler, &problem, Goal::Positions)?))
             })
         })

@@ -84,9 +84,7 @@ impl Space {
         } else {
             (Arc::new(plain_encoding(compiler.input)), None)
         };
-        Ok((encoding.sites.len() == tables.sites).then(|| match self.has_free_order() {
-            true => compiler.free_index(encoding, tables),
-            false => compiler.index(encoding, tables, canonical),
-        }))
+        let fits = encoding.sites.len() == tables.sites;
+        Ok(fits.then(|| self.index_of(compiler, encoding, tables, canonical)))
     }
 }

@@ -1,16 +1,19 @@
-//! Splits a problem by the place of a lone piece, such as a king, and by the vars that say which.
+//! Splits a problem into cases by the place of a lone piece, such as a king, and by the vars that say
+//! whose king it is.
 //!
-//! With the king in place, a check rule only forbids a few patterns, which [`signed`] takes out.
+//! A check rule ties the whole board together, since any line may lead to the king. With the king in
+//! place it only forbids a few patterns around it, which `patterns` takes out by inclusion and
+//! exclusion. What is left of each case is little more than an inventory, and is counted as a product.
 
 mod patterns;
 
-use super::deferring::{deferring_route, early_choices};
-use super::single_route::SingleRoute;
-use super::survey::RuleSurvey;
 use crate::diagram::{CaseList, simplified};
 use crate::plan::{PlanStep, PlannedProblem};
 use crate::problem::{SiteKind, SiteProblem};
 use patterns::{scan_by_rules, signed};
+use super::deferring::{deferring_route, early_choices};
+use super::single_route::SingleRoute;
+use super::survey::RuleSurvey;
 
 /// The most combinations of the vars' values.
 const MOST_SETTINGS: usize = 8;

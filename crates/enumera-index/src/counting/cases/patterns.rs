@@ -7,9 +7,7 @@
 use crate::counting::deferring::early_choices;
 use crate::counting::survey::RuleSurvey;
 use crate::diagram::Simplifier;
-use crate::problem::{
-    Formula, FormulaNode, INFINITY, Origin, Requirement, Site, SiteKind, SiteProblem, TallyId,
-};
+use crate::problem::{Formula, FormulaNode, INFINITY, Origin, Requirement, Site, SiteKind, SiteProblem, TallyId};
 
 /// Each rule must be one condition. The result has one more query, which is 1 where a position counts
 /// against the sum.
@@ -25,7 +23,7 @@ pub(super) fn signed(mut problem: SiteProblem) -> SiteProblem {
         let is_local = read.iter().any(|it| late.binary_search(it).is_ok())
             && !read.iter().any(|it| wide.binary_search(it).is_ok());
         if is_query || !is_local {
-            problem.rules.push(Requirement { formula, origin });
+            problem.require(formula, origin);
             continue;
         }
         for mut formula in cell_by_cell(&mut problem, &mut formulas, formula) {
@@ -40,13 +38,13 @@ pub(super) fn signed(mut problem: SiteProblem) -> SiteProblem {
                 let is_off = formulas.within(switch, -INFINITY, 0);
                 formula = formulas.any(&[is_off, pattern]);
             }
-            problem.rules.push(Requirement { formula, origin });
+            problem.require(formula, origin);
         }
     }
     let demanded = formulas.add(FormulaNode::Tally(problem.tallies.add(switches)));
     let sign = formulas.remainder(demanded, 2);
     let formula = formulas.add(FormulaNode::Query(queries, sign));
-    problem.rules.push(Requirement { formula, origin: Origin::Engine });
+    problem.require(formula, Origin::Engine);
     SiteProblem { formulas: formulas.0, ..problem }
 }
 
@@ -102,13 +100,16 @@ fn fixes_its_cells(problem: &SiteProblem, formulas: &mut Simplifier, pattern: Fo
     })
 }
 
-/// A turn for each cell, such that cells which narrow tallies tie together in one condition are near.
+/// A scan of the cells that keeps together those which one condition reads through narrow tallies.
 pub(super) fn scan_by_rules(survey: &RuleSurvey) -> Vec<usize> {
     let cells = survey.problem.spots(SiteKind::Cell).end;
     let mut groups = Vec::from_iter(0..cells);
     for &condition in &survey.conditions {
-        let tied = Vec::from_iter(survey.tied_by(condition).ones().map(|cell| groups[cell]));
-        groups.iter_mut().filter(|group| tied.contains(group)).for_each(|group| *group = tied[0]);
+        let linked = Vec::from_iter(survey.linked_by(condition).ones().map(|cell| groups[cell]));
+        groups
+            .iter_mut()
+            .filter(|group| linked.contains(group))
+            .for_each(|group| *group = linked[0]);
     }
     (0..cells).map(|cell| groups[cell] * cells + cell).collect()
 }

@@ -1,7 +1,9 @@
-//! Folds a problem by the symmetries of its rules, whether or not the model names them.
+//! Symmetry breaking, by the symmetries of the rules, whether or not the model names them.
 //!
-//! Ways to fill some cells that a symmetry maps to one another have equally many completions. So those
-//! cells become one site, with a value for each class that counts as often as the class is large.
+//! An *opening* is a way to fill some first cells. Openings that a symmetry maps to one another have
+//! equally many completions. So those cells become one site, with a value for each class of openings
+//! that counts as often as the class is large. `automorphisms` finds the group, and `search` lists one
+//! opening of each class.
 
 mod automorphisms;
 mod reading;
@@ -11,12 +13,12 @@ use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 
-use super::survey::RuleSurvey;
-use crate::problem::{Formula, FormulaNode, Int, Site, SiteKind, SiteProblem};
-use crate::{Budget, Result};
 use automorphisms::{Permutation, automorphisms};
+use crate::{Budget, Result};
+use crate::problem::{Formula, FormulaNode, Int, Site, SiteKind, SiteProblem};
 use reading::{Points, RuleReading};
 use search::{Opening, OpeningSearch, moves_within};
+use super::survey::RuleSurvey;
 
 /// The most weights that the new site may have, and the share of the memory limit for each.
 const MOST_WEIGHTS: u64 = 1 << 23;
@@ -33,7 +35,7 @@ pub(super) struct SymmetryBreaker<'a> {
     budget: &'a Budget,
 }
 
-/// A folded problem, whose last site is the opening, and an order for the cells that are left.
+/// A problem whose last site is the opening, and an order for the cells that are left.
 pub(super) type Opened = (SiteProblem, Vec<usize>);
 
 impl<'a> SymmetryBreaker<'a> {
@@ -58,7 +60,7 @@ impl<'a> SymmetryBreaker<'a> {
     /// Opens with cells that the whole group keeps together, so that all of it serves.
     pub fn by_orbit(&self) -> Result<Option<Opened>> {
         let (survey, cells) = (self.survey, self.moves[0].len());
-        let mut lines = Vec::from_iter(survey.conditions.iter().map(|&it| survey.tied_by(it)));
+        let mut lines = Vec::from_iter(survey.conditions.iter().map(|&it| survey.linked_by(it)));
         lines.retain(|line| !line.is_clear());
         lines.sort_unstable();
         lines.dedup();

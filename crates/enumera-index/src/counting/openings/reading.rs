@@ -1,4 +1,5 @@
-//! The rules as they read when the pieces, or the cells, go by other names.
+//! Reads the rules with the pieces, or the cells, under other names: as a hash that prunes the search
+//! for symmetries, and as an exact form that proves one.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -38,18 +39,9 @@ pub(super) enum RuleSpelling {
 impl<'a> RuleReading<'a> {
     pub fn new(survey: &'a RuleSurvey<'a>, points: Points) -> Self {
         let problem = survey.problem;
-        let mut is_read = vec![false; problem.formulas.len()];
-        survey.conditions.iter().for_each(|condition| is_read[condition.index()] = true);
-        let mut formulas = Vec::new();
-        for formula in (0..is_read.len() as u32).rev().map(Formula) {
-            if is_read[formula.index()] {
-                let forms = forms(problem, formula);
-                let parts = problem.formulas[formula].parts().filter(|_| forms.is_empty());
-                parts.for_each(|part| is_read[part.index()] = true);
-                formulas.push((formula, forms));
-            }
-        }
-        formulas.reverse();
+        let all = &problem.formulas;
+        let reached = all.reach(&survey.conditions, |formula| all.limit(formula).is_none());
+        let formulas = Vec::from_iter(reached.into_iter().map(|it| (it, forms(problem, it))));
         let cells = problem.spots(SiteKind::Cell);
         let domains = cells.flat_map(|cell| {
             problem.sites[cell].values.iter().map(move |&it| (cell, it as usize, 1))

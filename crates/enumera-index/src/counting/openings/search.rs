@@ -1,9 +1,10 @@
-//! Lists the ways to fill some cells, one of each class under the symmetries of the rules.
+//! Lists one opening of each class under the symmetries of the rules, by orderly generation: a start
+//! that is not the least of its renamings is never extended.
 
-use super::automorphisms::Permutation;
+use crate::{Budget, Result};
 use crate::counting::survey::RuleSurvey;
 use crate::problem::{Int, Values};
-use crate::{Budget, Result};
+use super::automorphisms::Permutation;
 
 const MOST_TRIES: usize = 1 << 23;
 const TRIES_PER_CHECK: usize = 1 << 12;
@@ -23,7 +24,7 @@ pub(super) struct OpeningSearch<'a> {
     renamings: &'a [Permutation],
     /// For each value, the renamings that make it least.
     lowering: Vec<Vec<&'a Permutation>>,
-    /// The symmetries that keep the set of cells, as shuffles of their turns.
+    /// The symmetries that keep the set of cells, as permutations of their depths.
     moves: Vec<Permutation>,
     budget: &'a Budget,
     tries: usize,
@@ -80,20 +81,20 @@ impl<'a> OpeningSearch<'a> {
             most,
             found: Vec::new(),
         };
-        let (tied, sums) = (Vec::from_iter(search.renamings), vec![0; search.limits.len()]);
-        Ok(search.extend(&mut Vec::new(), &sums, &tied)?.then_some(search.found))
+        let (fixing, sums) = (Vec::from_iter(search.renamings), vec![0; search.limits.len()]);
+        Ok(search.extend(&mut Vec::new(), &sums, &fixing)?.then_some(search.found))
     }
 
-    /// Goes on from a start that is the least of its renamings, of which `tied` leave it alone.
+    /// Goes on from a start that is the least of its renamings, of which `fixing` leave it alone.
     /// False if it gives up.
     fn extend(
         &mut self,
         start: &mut Vec<u32>,
         sums: &[Int],
-        tied: &[&'a Permutation],
+        fixing: &[&'a Permutation],
     ) -> Result<bool> {
         let Some(&values) = self.domains.get(start.len()) else {
-            let ways = (self.renamings.len() / tied.len()) as u64;
+            let ways = (self.renamings.len() / fixing.len()) as u64;
             self.found.extend(self.class_size(start).map(|size| (start.clone(), ways * size)));
             self.tries += self.moves.len() / 8;
             return Ok(self.found.len() <= self.most);
@@ -111,8 +112,8 @@ impl<'a> OpeningSearch<'a> {
                 let (weights, low, high) = &limit.cells[depth];
                 Some(sum + weights[value]).filter(|sum| (low..=high).contains(&sum))
             }));
-            if next.len() == sums.len() && tied.iter().all(|it| it[value] >= value) {
-                let still = Vec::from_iter(tied.iter().copied().filter(|it| it[value] == value));
+            if next.len() == sums.len() && fixing.iter().all(|it| it[value] >= value) {
+                let still = Vec::from_iter(fixing.iter().copied().filter(|it| it[value] == value));
                 start.push(value as u32);
                 if !self.extend(start, &next, &still)? {
                     return Ok(false);
@@ -125,15 +126,15 @@ impl<'a> OpeningSearch<'a> {
 
     /// How many least renamings the moves lead to from `opening`, if it is the least of those.
     fn class_size(&self, opening: &[u32]) -> Option<u64> {
-        let (mut same, mut tied) = (0, Vec::new());
+        let (mut same, mut fixing) = (0, Vec::new());
         'moves: for shuffle in &self.moves {
-            tied.clone_from(&self.lowering[opening[shuffle[0]] as usize]);
+            fixing.clone_from(&self.lowering[opening[shuffle[0]] as usize]);
             for (&from, &own) in shuffle.iter().zip(opening) {
                 let value = opening[from] as usize;
-                let least = tied.iter().map(|it| it[value]).min()?;
+                let least = fixing.iter().map(|it| it[value]).min()?;
                 match least.cmp(&(own as usize)) {
                     std::cmp::Ordering::Less => return None,
-                    std::cmp::Ordering::Equal => tied.retain(|it| it[value] == least),
+                    std::cmp::Ordering::Equal => fixing.retain(|it| it[value] == least),
                     std::cmp::Ordering::Greater => continue 'moves,
                 }
             }
@@ -143,7 +144,7 @@ impl<'a> OpeningSearch<'a> {
     }
 }
 
-/// What those `moves` that keep a set of cells do to it, as shuffles of the cells' turns.
+/// What those `moves` that keep a set of cells do to it, as permutations of the cells' depths.
 pub(super) fn moves_within(moves: &[Permutation], cells: &[usize]) -> Vec<Permutation> {
     let depth = |cell: usize| cells.iter().position(|&own| own == cell);
     let within = moves.iter().filter_map(|it| cells.iter().map(|&cell| depth(it[cell])).collect());

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::front::WaitingStates;
-use super::growth::Growth;
-use super::packed::{MOST_LABELS, Packed, PackedExpansion, SpareBuffers};
+use crate::{Budget, Definition, Result};
 use crate::diagram::blame::blame;
 use crate::diagram::collector::Collector;
 use crate::diagram::level::Level;
 use crate::diagram::pace::{OUTCOME, PLAIN_EDGE, Pace, STAGES_IN_SIGHT};
 use crate::diagram::rules::{Choices, Transitions};
-use crate::diagram::runner::{Runner, Status};
+use crate::diagram::runner::{Runner, Standing, Status};
 use crate::plan::{Branch, Decision, Planner, RouteStep, Stage, StageId};
 use crate::problem::{Int, SiteProblem};
-use crate::{Budget, Definition, Result};
+use super::front::WaitingStates;
+use super::growth::Growth;
+use super::packed::{MOST_LABELS, Packed, PackedExpansion, SpareBuffers};
 
 pub(super) const EDGES_PER_CHECK: usize = 256;
 
@@ -281,8 +281,9 @@ impl<C: Collector> Runner for Builder<'_, C> {
     }
 
     /// Its progress is that of its slowest branch.
-    fn is_behind_by_design(&self) -> bool {
-        self.waiting.len() > 1 || self.waiting.first().is_some_and(|next| next.0.0 == 0)
+    fn standing(&self) -> Standing {
+        let is_at_a_fork = self.waiting.first().is_some_and(|next| next.0.0 == 0);
+        if self.waiting.len() > 1 || is_at_a_fork { Standing::Understated } else { Standing::Even }
     }
 
     fn bytes(&self) -> usize {

@@ -10,9 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagram::hashing::{shape_of, stir};
 use crate::diagram::rules::Transitions;
-use crate::problem::{
-    Formula, FormulaNode, Int, SiteKind, SiteProblem, TallyId, TallyParts, WeightsId,
-};
+use crate::problem::{Formula, FormulaNode, Int, SiteKind, SiteProblem, TallyId, TallyParts, WeightsId};
 
 /// Two values. The same one twice renames nothing, but gives each tally its stand-in.
 type Swap = (u32, u32);
@@ -186,7 +184,7 @@ impl<'a, 'b> Renamer<'a, 'b> {
             Some(&known) => known,
             None => {
                 let renamed = self.new_formula(formula, swap);
-                renamed.inspect(|&renamed| self.rules.inherit(formula, renamed));
+                if let Some(renamed) = renamed { self.rules.inherit(formula, renamed); }
                 self.formulas.insert((formula, swap), renamed);
                 renamed
             }

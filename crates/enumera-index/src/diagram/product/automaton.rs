@@ -1,15 +1,16 @@
-//! The least automaton that follows a few of the rules along a route.
+//! The minimal automaton that follows a few of the rules along a route. Its states are found forwards,
+//! and then merged backwards a level at a time, as in Revuz's minimisation of acyclic automata.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::legs::Leg;
-use super::table::{NO_STATE, StepTable};
 use crate::Result;
 use crate::diagram::level::Level;
 use crate::diagram::rules::{Transitions, seen};
 use crate::plan::{END, Plan};
 use crate::problem::{Formula, FormulaNode, Int};
+use super::legs::Leg;
+use super::table::{NO_STATE, StepTable};
 
 const EDGES_PER_CHECK: usize = 1 << 10;
 /// Rules with more states than this are as hard as a whole problem, and gain nothing from a product.

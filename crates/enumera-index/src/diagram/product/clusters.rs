@@ -2,18 +2,18 @@
 
 use indexmap::IndexMap;
 
-use crate::diagram::rules::{Capacity, Simplifier};
+use crate::diagram::rules::Capacity;
 use crate::plan::Plan;
-use crate::problem::{Formula, Int, SiteKind};
+use crate::problem::{Formula, Formulas, Int, SiteKind};
 
 /// A supply of at most this many pieces leaves their local rules far fewer states.
 const SCARCE: Int = 2;
 /// A rule is local if it reads at most one in this many of the cells.
 const LOCAL_SHARE: usize = 3;
 
-/// The first cluster is the *guide*: it has every rule that may need a sifted cell decided outright,
-/// and so it says which labels such a cell takes. Local rules about the same cells go together.
-pub(super) fn clusters(plan: &Plan, formulas: &Simplifier, rules: &[Formula]) -> Vec<Vec<Formula>> {
+/// The first cluster is the *guide*: it has every rule that may need a cell's exact value,
+/// and so it says whether a cell is deferred. Local rules about the same cells go together.
+pub(super) fn clusters(plan: &Plan, formulas: &Formulas, rules: &[Formula]) -> Vec<Vec<Formula>> {
     let (tallies, cells) = (&plan.problem.tallies, plan.problem.spots(SiteKind::Cell));
     let (mut guide, mut local, mut others) = (Vec::new(), IndexMap::<_, Vec<_>>::new(), Vec::new());
     for &rule in rules {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::table::StepTable;
+use crate::{Budget, Result};
 use crate::diagram::level::Level;
 use crate::diagram::rules::Choices;
 use crate::plan::{Decision, Plan, RouteStep, Stage, StageId};
-use crate::{Budget, Result};
+use super::table::StepTable;
 
 const HEADERS_PER_CHECK: usize = 1 << 10;
 

@@ -2,8 +2,9 @@
 //!
 //! Where rules about different things are crossed, as points are with suit lengths or pawn files with
 //! inventories, a level is nearly all pairs of two much smaller sets. So each rule is first made a
-//! least automaton on its own. The automata are split into two sides, and a level is a sparse matrix
-//! of counts with a row for each state of one side and a column for each state of the other.
+//! minimal automaton on its own, and the diagram is their product. The automata are split into two
+//! *sides*, and a level is a sparse matrix of counts with a row for each state of one side and a column
+//! for each state of the other. This is the transfer-matrix method, with the matrix left in two factors.
 
 mod automaton;
 mod clusters;
@@ -19,20 +20,20 @@ mod unfold;
 
 use std::collections::BTreeMap;
 
+use automaton::{Automaton, Draft};
+use crate::{Budget, Definition, Result};
+use crate::plan::{PlannedProblem, Planner};
+use crate::problem::{FALSE, Formula, Int};
+use legs::Leg;
+use pairing::Pairing;
 use super::blame::blame_widest;
 use super::count::Count;
 use super::graph::Graph;
 use super::pace::{OUTCOME, PLAIN_EDGE, Pace, STAGES_IN_SIGHT};
 use super::rules::Transitions;
-use super::runner::{Runner, Status};
+use super::runner::{Runner, Standing, Status};
 use super::ways::EdgeWays;
-use crate::plan::{PlannedProblem, Planner};
-use crate::problem::{FALSE, Formula, Int};
-use crate::{Budget, Definition, Result};
-use automaton::{Automaton, Draft};
 pub use completions::{Completions, JointState};
-use legs::Leg;
-use pairing::Pairing;
 pub use table::{ProductStep, StepTable};
 
 /// With more automata, or more steps of them, making them would cost more than they save.
@@ -101,11 +102,10 @@ impl<'a> Product<'a> {
     }
 
     /// At the end: the number of positions for each combination of answers.
-    pub fn totals(&self) -> BTreeMap<Vec<Int>, Count> {
-        match &self.phase {
-            ProductPhase::Pairing(pairing) => pairing.totals(&self.automata),
-            _ => BTreeMap::new(),
-        }
+    pub fn totals(&self) -> Result<BTreeMap<Vec<Int>, Count>> {
+        let ProductPhase::Pairing(pairing) = &self.phase else { return Ok(BTreeMap::new()) };
+        let _held = self.budget.hold(self.bytes());
+        pairing.totals(&self.automata, self.budget)
     }
 
     /// At the end: the steps, unless the space is plainly empty.
@@ -116,7 +116,7 @@ impl<'a> Product<'a> {
     /// At the end: its graph, and the plan that it follows.
     pub fn into_graph(self, definition: &Definition) -> Result<(Graph, Box<dyn Planner + 'a>)> {
         let (problem, widths, is_empty) =
-            (self.planner.plan().problem, self.widths(), self.totals().is_empty());
+            (self.planner.plan().problem, self.widths(), self.totals()?.is_empty());
         let graph = match self.phase {
             ProductPhase::Pairing(pairing) if !is_empty => {
                 let steps =
@@ -235,12 +235,11 @@ impl Runner for Product<'_> {
     }
 
     /// It starts late, with its automata to make.
-    fn is_behind_by_design(&self) -> bool {
-        true
-    }
-
-    fn is_wasteful(&self) -> bool {
-        matches!(&self.phase, ProductPhase::Pairing(pairing) if pairing.is_thin())
+    fn standing(&self) -> Standing {
+        match &self.phase {
+            ProductPhase::Pairing(pairing) if pairing.is_thin() => Standing::Wasteful,
+            _ => Standing::Understated,
+        }
     }
 
     fn sizes(&self) -> &[usize] {

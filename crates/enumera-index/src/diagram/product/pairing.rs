@@ -2,25 +2,29 @@
 
 use std::collections::BTreeMap;
 
+use crate::{Budget, Result};
+use crate::diagram::count::Count;
+use crate::diagram::pace::Pace;
+use crate::diagram::ways::EdgeWays;
+use crate::plan::{Decision, Plan};
+use crate::problem::{Int, SiteProblem};
 use super::automaton::Automaton;
 use super::legs::{Headers, Leg};
 use super::matrix::Matrix;
 use super::side::Tuples;
 use super::sweep::{Arrivals, ProductSweep};
 use super::table::{ProductStep, StepTable};
-use crate::diagram::count::Count;
-use crate::diagram::pace::Pace;
-use crate::diagram::ways::EdgeWays;
-use crate::plan::{Decision, Plan};
-use crate::problem::{Int, SiteProblem};
-use crate::{Budget, Result};
 
 /// This many edges of a matrix cost as much as one of a packed level.
 const EDGES_FOR_ONE: u64 = 8;
 /// What an edge of a side costs.
 const SIDE_EDGE: u64 = 4;
+/// A matrix with more entries than this is thin if it has fewer than so many for each row and column.
 const LARGE: usize = 1 << 18;
 const SHORT_ROW: usize = 3;
+/// What a row of a table takes besides its answers, here and once it is handed on.
+const TOTAL_BYTES: usize = 160;
+const TOTALS_PER_CHECK: usize = 1 << 10;
 
 pub(super) struct Pairing {
     /// The automata of the rows, which the header follows, and those of the columns.
@@ -117,7 +121,11 @@ impl Pairing {
     }
 
     /// After the last step.
-    pub fn totals(&self, automata: &[Automaton]) -> BTreeMap<Vec<Int>, Count> {
+    pub fn totals(
+        &self,
+        automata: &[Automaton],
+        budget: &Budget,
+    ) -> Result<BTreeMap<Vec<Int>, Count>> {
         let answers = |side: usize, state: usize| {
             let members = self.members[side].iter().enumerate();
             members.flat_map(move |(nth, &it)| {
@@ -130,10 +138,19 @@ impl Pairing {
             for (entry, &column) in paths.columns.iter().enumerate() {
                 let mut all = Vec::from_iter(answers(0, row).chain(answers(1, column as usize)));
                 all.sort_unstable();
+                let (rows, queries) = (totals.len(), all.len());
                 let total = totals.entry(all.into_iter().map(|answer| answer.1).collect());
                 total.or_default().add(&Count::read(paths.limbs_at(entry)));
+                if totals.len() > rows && totals.len() % TOTALS_PER_CHECK == 0 {
+                    let bytes = totals.len() * (TOTAL_BYTES + queries * size_of::<Int>());
+                    budget.check(bytes).map_err(|error| {
+                        error.continued_if_out_of_memory(
+                            " by the table's rows; count by something coarser",
+                        )
+                    })?;
+                }
             }
         }
-        totals
+        Ok(totals)
     }
 }

@@ -1,12 +1,12 @@
-//! Some automata side by side, as far as their joint states occur.
+//! One side of a product: some automata run together, with a number for each joint state that occurs.
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::table::{NO_STATE, StepTable};
 use crate::Result;
+use super::table::{NO_STATE, StepTable};
 
 const STATES_PER_CHECK: usize = 1 << 10;
 

@@ -3,12 +3,12 @@
 //! Each side should have few states, so automata that move together belong on one side. A thin beam
 //! of joint states shows which do: how often two of them agree on a side says how wide that is.
 
+use crate::{Budget, Result};
+use crate::diagram::level::Level;
+use crate::plan::Plan;
 use super::automaton::Automaton;
 use super::legs::{Headers, Leg};
 use super::table::{NO_STATE, StepTable};
-use crate::diagram::level::Level;
-use crate::plan::Plan;
-use crate::{Budget, Result};
 
 /// The looks into tables that the beam may take.
 const BEAM_WORK: usize = 1 << 23;
@@ -121,7 +121,7 @@ fn likely_width(words: &[u32]) -> u64 {
     distinct + (words.len() as u64).pow(2) / (2 * pairs + 2)
 }
 
-/// The same on every machine, since the order of an index may follow from it.
+/// The same on every computer, since the order of an index may follow from it.
 fn scatter(kind: usize, number: u32) -> u32 {
     let mix = |word: u64| (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(mix((kind as u64 + 1) << 32 | u64::from(number))) >> 32) as u32

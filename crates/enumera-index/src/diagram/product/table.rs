@@ -1,4 +1,4 @@
-//! Automata as plain numbers, a step at a time.
+//! The transition tables of automata, one for each step, as plain numbers that a file can hold.
 
 use crate::plan::Decision;
 

@@ -4,10 +4,7 @@
 //! only in that suit are alike. Intervals alone do not see this. So a rule with many thresholds is
 //! rewritten as `rule if limit else 0`, and its tallies are bounded by what the limit has left.
 
-use rustc_hash::FxHashSet;
-
-use super::simplifier::Simplifier;
-use crate::problem::{Formula, INFINITY, Int, TallyId};
+use crate::problem::{Formula, Formulas, INFINITY, Int, TallyId};
 
 /// A limit that is more than this many times a threshold seldom puts it out of reach.
 const MOST_SLACK: Int = 4;
@@ -30,12 +27,12 @@ pub struct Rate {
 }
 
 impl Capacity {
-    pub fn of(formulas: &Simplifier, condition: Formula) -> Option<Self> {
+    pub fn of(formulas: &Formulas, condition: Formula) -> Option<Self> {
         let (tally, _, room) = formulas.limit(condition)?;
         (room < INFINITY).then_some(Self { condition, tally, room })
     }
 
-    pub fn all_among(formulas: &Simplifier, rules: &[Formula]) -> Vec<Self> {
+    pub fn all_among(formulas: &Formulas, rules: &[Formula]) -> Vec<Self> {
         let capacities = rules.iter().filter_map(|&rule| Self::of(formulas, rule));
         capacities.filter(|capacity| capacity.room > 1).collect()
     }
@@ -65,16 +62,10 @@ impl Rate {
 }
 
 /// The tallies that a formula compares with a number above 1, each with that number.
-pub(super) fn thresholds(formulas: &Simplifier, formula: Formula) -> Vec<(TallyId, Int)> {
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut pending = vec![formula];
-    while let Some(formula) = pending.pop() {
-        if let Some((tally, low, high)) = formulas.limit(formula) {
-            let threshold = if low > -INFINITY { low } else { high + 1 };
-            found.extend((threshold > 1).then_some((tally, threshold)));
-        } else {
-            pending.extend(formulas[formula].parts().filter(|&part| seen.insert(part)));
-        }
-    }
-    found
+pub(super) fn thresholds_in(formulas: &Formulas, formula: Formula) -> Vec<(TallyId, Int)> {
+    let reached = formulas.reach(&[formula], |part| formulas.limit(part).is_none());
+    let limits = reached.into_iter().filter_map(|part| formulas.limit(part));
+    let all =
+        limits.map(|(tally, low, high)| (tally, if low > -INFINITY { low } else { high + 1 }));
+    all.filter(|&(_, threshold)| threshold > 1).collect()
 }

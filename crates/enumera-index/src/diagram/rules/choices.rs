@@ -1,7 +1,7 @@
 //! The labels of a route step, and what each does to the plan's own part of a state.
 
-use super::residual::Change;
 use crate::plan::{DEFERRED, DeferredPieces, Plan, PlanStep, RouteStep};
+use super::residual::Change;
 
 pub struct Choices<'a> {
     here: &'a RouteStep,
@@ -10,7 +10,7 @@ pub struct Choices<'a> {
     pub labels: Vec<u32>,
     /// One more than the largest label that the rules see.
     pub size: usize,
-    /// Where the step's cell is sifted, the sift and the cell's pool.
+    /// Where the step's cell may be deferred: which pieces are early, and the cell's pool.
     pub deferred: Option<(&'a DeferredPieces, usize)>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Choices<'a> {
         (if pool.fills { room } else { 0 })..self.labels.len().min(room + 1)
     }
 
-    /// Whether a state takes this label, given whether its rules are curious about late values here.
+    /// Whether a state takes this label, given whether its rules need the cell's exact value.
     #[inline]
     pub fn suits(&self, label: u32, needs_exact_value: bool) -> bool {
         match (self.deferred, self.change) {
@@ -77,7 +77,7 @@ impl<'a> Choices<'a> {
     }
 }
 
-/// The label as the rules see it: until the pool steps come, a cell that is put off is vacant.
+/// The label as the rules see it: until the pool steps come, a deferred cell is vacant.
 #[inline]
 pub fn seen(label: u32) -> u32 {
     if label == DEFERRED { 0 } else { label }

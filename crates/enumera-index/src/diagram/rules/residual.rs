@@ -1,22 +1,19 @@
 //! What is left of a rule after a decision.
 //!
 //! In a residual, a tally stands for what the undecided sites will still add to it. A decision
-//! moves its share into the constants, and whatever the bounds of the rest then settle is folded.
+//! moves its share into the constants, and whatever the bounds of the rest then settle is taken out.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::capacity::{Capacity, FEWEST_THRESHOLDS, Rate, thresholds};
+use crate::plan::{Domains, PoolStep};
+use crate::problem::{Bounds, FALSE, Formula, FormulaNode, FrontierState, INFINITY, Int, SiteProblem, TRUE, TallyId, TallyParts};
+use super::capacity::{Capacity, Rate};
 use super::frontier::{FrontierGain, FrontierRules, SiteChange};
 use super::simplifier::Simplifier;
 use super::undecided::Undecided;
-use crate::plan::{Domains, PoolStep};
-use crate::problem::{
-    Bounds, FALSE, Formula, FormulaNode, FrontierState, INFINITY, Int, SiteProblem, TRUE, TallyId,
-    TallyParts,
-};
 
-type Parts<T> = SmallVec<[T; 16]>;
+pub(super) type Parts<T> = SmallVec<[T; 16]>;
 
 /// The decision that residuals are taken after.
 #[derive(Clone, Copy)]
@@ -32,23 +29,23 @@ pub enum Change<'a> {
 }
 
 pub struct Residuals<'a> {
-    problem: &'a SiteProblem,
+    pub(super) problem: &'a SiteProblem,
     pub formulas: Simplifier,
     pub undecided: Undecided,
     /// For each formula, bit `site % 128` of each site that it reads.
-    sites_read: Vec<u128>,
-    /// These hold for one change and one undecided.
-    frontier_rules: FrontierRules,
+    pub(super) sites_read: Vec<u128>,
+    /// These hold for one change.
+    pub(super) frontier_rules: FrontierRules,
     bounds: FxHashMap<TallyId, Bounds>,
     stand_ins: FxHashMap<TallyId, Formula>,
     first_with_parts: FxHashMap<TallyParts, TallyId>,
-    touched: FxHashMap<Formula, bool>,
-    rates: FxHashMap<(TallyId, TallyId), Option<Rate>>,
+    pub(super) touched: FxHashMap<Formula, bool>,
+    pub(super) rates: FxHashMap<(TallyId, TallyId), Option<Rate>>,
     /// By the formula, the label and the condition of the capacity.
     results: FxHashMap<(Formula, u32, Formula), (Formula, Bounds)>,
     /// The capacity that the formula at hand is read under, with the room that the change leaves,
-    /// and whether that is news.
-    under: Option<(Capacity, bool)>,
+    /// and whether the change has used any of it.
+    pub(super) under: Option<(Capacity, bool)>,
 }
 
 impl<'a> Residuals<'a> {
@@ -83,32 +80,6 @@ impl<'a> Residuals<'a> {
         self.undecided.set_sites(&values, &known);
     }
 
-    /// `rule` under that one of `capacities` which bears on most of it, if any does.
-    pub fn under_best(&mut self, capacities: &[Capacity], rule: Formula) -> Formula {
-        let (query, body) = match self.formulas[rule] {
-            FormulaNode::Query(query, value) => (Some(query), value),
-            _ => (None, rule),
-        };
-        // A sum is better served by leaving its constant to the paths.
-        if capacities.is_empty() || matches!(self.formulas[body], FormulaNode::Sum(..)) {
-            return rule;
-        }
-        let thresholds = thresholds(&self.formulas, body);
-        if thresholds.len() < FEWEST_THRESHOLDS {
-            return rule;
-        }
-        let scored = capacities.iter().map(|&capacity| {
-            let is_tight = |&&(tally, threshold): &&(TallyId, Int)| {
-                self.rate(tally, capacity.tally)
-                    .is_some_and(|rate| capacity.is_tight(rate, threshold))
-            };
-            (thresholds.iter().filter(is_tight).count(), capacity.condition)
-        });
-        let Some((FEWEST_THRESHOLDS.., condition)) = scored.max() else { return rule };
-        let body = self.formulas.provided(condition, body);
-        query.map_or(body, |query| self.formulas.add(FormulaNode::Query(query, body)))
-    }
-
     pub fn bytes(&self) -> usize {
         self.formulas.bytes()
             + self.sites_read.capacity() * 16
@@ -116,7 +87,7 @@ impl<'a> Residuals<'a> {
             + self.results.capacity() * 64
     }
 
-    /// Call when the change or the undecided is a new one.
+    /// Call before each new change.
     pub fn forget(&mut self) {
         self.frontier_rules.forget();
         empty(&mut self.bounds);
@@ -125,47 +96,6 @@ impl<'a> Residuals<'a> {
         empty(&mut self.touched);
         empty(&mut self.rates);
         empty(&mut self.results);
-    }
-
-    pub fn touches(&mut self, change: Change, formula: Formula) -> bool {
-        match (change, &self.formulas[formula]) {
-            (Change::Known(_) | Change::Review, _) => return true,
-            (Change::Site(site), &FormulaNode::Tally(tally)) => {
-                return self.problem.tallies.weights(tally, site).is_some();
-            }
-            (Change::Site(site), FormulaNode::Frontier(state)) => {
-                return self.frontier_rules.reads(self.problem, state, site);
-            }
-            (Change::Pool(pool), &FormulaNode::Tally(tally)) => return pool.weight(tally) != 0,
-            (_, &FormulaNode::Within(operand, ..)) => return self.touches(change, operand),
-            _ => {}
-        }
-        if let Change::Site(site) = change
-            && self.sites_read(formula) >> (site % 128) & 1 == 0
-        {
-            return false;
-        }
-        if let Some(&touched) = self.touched.get(&formula) {
-            return touched;
-        }
-        let parts: Parts<Formula> = self.formulas[formula].parts().collect();
-        let touched = parts.into_iter().any(|part| self.touches(change, part));
-        self.touched.insert(formula, touched);
-        touched
-    }
-
-    fn sites_read(&mut self, formula: Formula) -> u128 {
-        while self.sites_read.len() <= formula.index() {
-            let node = &self.formulas[Formula(self.sites_read.len() as u32)];
-            self.sites_read.push(match *node {
-                FormulaNode::Tally(tally) => {
-                    self.problem.tallies.parts(tally).fold(0, |all, p| all | 1 << (p.0 % 128))
-                }
-                FormulaNode::Frontier(_) => u128::MAX,
-                _ => node.parts().fold(0, |all, part| all | self.sites_read[part.index()]),
-            });
-        }
-        self.sites_read[formula.index()]
     }
 
     /// What is left of `formula` after `change` with this label, and its bounds.
@@ -227,7 +157,7 @@ impl<'a> Residuals<'a> {
         result
     }
 
-    /// What a machine gains, what is left of it, and the bounds of that.
+    /// What a frontier rule gains, what is left of it, and the bounds of that.
     fn frontier_after(
         &mut self,
         change: Change,
@@ -242,32 +172,11 @@ impl<'a> Residuals<'a> {
         };
         let site_change = SiteChange { site, known, undecided: &self.undecided };
         let FrontierGain { gained, rest } =
-            self.frontier_rules.step(self.problem, state, site_change, label);
+            self.frontier_rules.advance(self.problem, state, site_change, label);
         let Some(least) = rest else { return (gained.into(), FALSE, Bounds::exactly(0)) };
         let state = FrontierState { memory: self.frontier_rules.memory[..].into(), ..*state };
         let bounds = Bounds { low: least.into(), high: state.most.into() };
         (gained.into(), self.formulas.add(FormulaNode::Frontier(state)), bounds)
-    }
-
-    /// What is left of `body if capacity else 0`.
-    fn after_under(
-        &mut self,
-        change: Change,
-        label: u32,
-        capacity: Capacity,
-        body: Formula,
-    ) -> (Formula, Bounds) {
-        let (condition, holds) = self.after(change, label, capacity.condition);
-        if condition == FALSE {
-            return (FALSE, holds);
-        }
-        let added = self.added(change, label, capacity.tally);
-        let left = Capacity { room: capacity.room.saturating_sub(added), ..capacity };
-        self.under = Some((left, added != 0));
-        let (body, bounds) = self.after(change, label, body);
-        self.under = None;
-        let bounds = if condition == TRUE { bounds } else { bounds.hull(Bounds::exactly(0)) };
-        (self.formulas.provided(condition, body), bounds)
     }
 
     fn compound_after(
@@ -358,12 +267,7 @@ impl<'a> Residuals<'a> {
         bounds
     }
 
-    fn rate(&mut self, tally: TallyId, limit: TallyId) -> Option<Rate> {
-        let rate = || self.undecided.rate(self.problem, tally, limit);
-        *self.rates.entry((tally, limit)).or_insert_with(rate)
-    }
-
-    fn added(&self, change: Change, label: u32, tally: TallyId) -> Int {
+    pub(super) fn added(&self, change: Change, label: u32, tally: TallyId) -> Int {
         let tallies = &self.problem.tallies;
         match change {
             Change::Known(domains) => {

@@ -1,12 +1,10 @@
-//! A problem without what its sites' values already settle.
+//! Simplifies a whole problem by what its sites' values already settle, for the planner of counts.
 
 use rustc_hash::FxHashMap;
 
+use crate::problem::{Bounds, FALSE, Formula, FormulaNode, INFINITY, Int, Requirement, SiteProblem, TRUE};
 use super::residual::{Change, Residuals};
 use super::simplifier::Simplifier;
-use crate::problem::{
-    Bounds, FALSE, Formula, FormulaNode, INFINITY, Int, Requirement, SiteProblem, TRUE,
-};
 
 /// The most formulas times values to work out for one condition.
 const MOST_TRIED: Int = 256;
@@ -48,7 +46,9 @@ fn as_limit(
     condition: Formula,
 ) -> Option<Formula> {
     let formulas = &mut residuals.formulas;
-    (formulas[condition].is_condition() && formulas.limit(condition).is_none()).then_some(())?;
+    if !formulas[condition].is_condition() || formulas.limit(condition).is_some() {
+        return None;
+    }
     let parts = formulas.within_reach(&[condition]);
     let is_leaf = |&&part: &&Formula| {
         matches!(formulas[part], FormulaNode::Tally(_) | FormulaNode::Frontier(_))
@@ -57,8 +57,7 @@ fn as_limit(
     let FormulaNode::Tally(tally) = formulas[leaf] else { return None };
     let Bounds { low, high } = residuals.undecided.bounds(problem, tally);
     let is_on_spots = problem.tallies.parts(tally).all(|part| problem.sites[part.0].kind.is_spot());
-    (is_on_spots && high.saturating_sub(low).saturating_mul(parts.len() as Int) <= MOST_TRIED)
-        .then_some(())?;
+    if !is_on_spots || high.saturating_sub(low).saturating_mul(parts.len() as Int) > MOST_TRIED { return None; }
     let allowed = Vec::from_iter((low..=high).filter(|&value| {
         let mut known = FxHashMap::from_iter([(leaf, formulas.constant(value))]);
         for &part in parts.iter().filter(|&&part| part != leaf) {

@@ -1,10 +1,10 @@
-//! Groups of neighbours as a machine.
+//! Lowers `groups`, `enclosed` and `joins` to a frontier rule on the graph of neighbours.
 
 use std::sync::Arc;
 
-use super::Lowering;
 use crate::model::term::{GroupMeasure, GroupTerm};
 use crate::problem::{Connectivity, FALSE, Formula, FrontierRule, GraphNode, NodeMark};
+use super::Lowering;
 
 impl Lowering<'_> {
     pub(super) fn groups(&mut self, term: &GroupTerm) -> Formula {

@@ -1,19 +1,22 @@
-//! From a model's terms to formulas over tallies.
+//! Lowers a model's terms to formulas over tallies, as a compiler lowers a syntax tree.
+//!
+//! Each count of pieces becomes a tally, `attacks` becomes conditions on the cells of each line, and
+//! shapes and groups become frontier rules. A term may have no value, as the place of a piece that is
+//! off the board has none, so each is lowered to two formulas: its value, and whether it is present.
+//! A few rules that the others imply are added, since they show dead ends sooner.
 
 mod attacks;
+mod counts;
 mod groups;
 mod shapes;
 
 use rustc_hash::FxHashMap;
 
-use super::input::Input;
-use crate::model::definition::Renaming;
-use crate::model::term::{Comparison, PieceSet, Term, TermId};
-use crate::problem::{
-    DIGIT_BITS, Encoding, FALSE, Formula, FormulaNode, Holder, INFINITY, Int, MISSING, NumberSites,
-    Origin, Requirement, SiteKind, SiteProblem, TRUE, TallyDraft, TallyId, Values, WeightsId,
-};
 use crate::{Budget, Result};
+use crate::model::definition::Renaming;
+use crate::model::term::{Comparison, Term, TermId};
+use crate::problem::{Encoding, Formula, FormulaNode, INFINITY, Int, MISSING, Origin, SiteKind, SiteProblem, TRUE, TallyDraft, TallyId};
+use super::input::Input;
 
 pub struct Lowering<'a> {
     input: &'a Input<'a>,
@@ -37,7 +40,7 @@ pub fn lower(input: &Input, encoding: &Encoding, budget: &Budget) -> Result<Site
     for query in 0..input.queries.len() {
         let value = lowering.query(query)?;
         let formula = lowering.problem.formulas.add(FormulaNode::Query(query, value));
-        lowering.problem.rules.push(Requirement { formula, origin: Origin::Query(query) });
+        lowering.problem.require(formula, Origin::Query(query));
     }
     Ok(lowering.problem)
 }
@@ -55,7 +58,7 @@ impl<'a> Lowering<'a> {
         let mut amounts = Vec::new();
         for (index, rule) in input.rules.iter().enumerate().filter(|rule| keep(rule.0)) {
             let formula = lowering.condition(*rule)?;
-            lowering.problem.rules.push(Requirement { formula, origin: Origin::Rule(index) });
+            lowering.problem.require(formula, Origin::Rule(index));
             if let Some((tally, low, high)) = lowering.problem.formulas.limit(formula)
                 && input.hints.amounts.contains(&index)
             {
@@ -125,7 +128,7 @@ impl<'a> Lowering<'a> {
             Term::Pos { pieces, nth } => return self.position(pieces, *nth as Int),
             Term::Attacks { attackers, target } => self.attacks(attackers, target)?,
             Term::Groups(term) => self.groups(term),
-            // One machine sees to all the shapes.
+            // One frontier rule sees to all the shapes.
             Term::Whole(_) => TRUE,
             Term::Var(var) => self.var(*var),
             Term::Sum(constant, weighted) => {
@@ -172,106 +175,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// How many of `pieces` are in `places`.
-    pub(super) fn count(
-        &mut self,
-        pieces: &PieceSet,
-        places: impl Iterator<Item = usize>,
-    ) -> Formula {
-        let (cells, empty) = (self.encoding.cells, self.input.schema.pieces.len());
-        let counts_empty = pieces.contains(empty);
-        let back = self.back.as_ref();
-        let mut chosen = vec![false; empty];
-        for piece in pieces.ones().filter(|&piece| piece != empty) {
-            chosen[back.map_or(piece, |back| back.pieces[piece])] = true;
-        }
-        let (mut on_board, mut piles): (Vec<_>, Vec<_>) = places.partition(|&place| place < cells);
-        on_board.iter_mut().for_each(|cell| *cell = back.map_or(*cell, |back| back.cells[*cell]));
-        piles
-            .iter_mut()
-            .for_each(|pile| *pile = back.map_or(*pile - cells, |b| b.piles[*pile - cells]));
-        on_board.sort_unstable();
-
-        // Counting `empty` is counting the cells, less those with a piece that is not counted.
-        let on_cells = self.count_on_cells(&on_board, |piece| chosen[piece] != counts_empty);
-        let (constant, sign) = if counts_empty { (on_board.len() as Int, -1) } else { (0, 1) };
-        let mut draft = TallyDraft::default();
-        for pile in piles {
-            for piece in (0..empty).filter(|&piece| chosen[piece]) {
-                let column = self.input.schema.slot_column(pile, piece);
-                match column.map(|column| self.encoding.holders[column]) {
-                    Some(Holder::Card { site, value }) => {
-                        let values = 0..self.encoding.sites[site].size as u32;
-                        draft.add(site, values.map(|other| Int::from(other == value)));
-                    }
-                    Some(Holder::Number(index)) => {
-                        self.add_number(&self.encoding.numbers[index], &mut draft)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let in_piles = self.problem.finish(draft);
-        self.problem.sum(constant, [(sign, on_cells), (1, in_piles)])
-    }
-
-    fn count_on_cells(&mut self, cells: &[usize], is_counted: impl Fn(usize) -> bool) -> Formula {
-        if let Some(anchors) = &self.encoding.anchors {
-            return self.count_at_anchors(anchors, cells, is_counted);
-        }
-        let mut last: Option<(&Values, Option<WeightsId>)> = None;
-        let mut parts = Vec::with_capacity(cells.len());
-        for &cell in cells {
-            let site = &self.encoding.sites[cell];
-            if !last.is_some_and(|(values, _)| Values::ptr_eq(values, &site.values)) {
-                let mut weights = vec![0; site.size];
-                for &value in &site.values[1..] {
-                    weights[value as usize] = is_counted(value as usize - 1).into();
-                }
-                last = Some((&site.values, self.problem.tallies.share(&weights)));
-            }
-            parts.extend(last.and_then(|(_, weights)| Some((cell, weights?))));
-        }
-        self.problem.tally(parts)
-    }
-
-    fn add_number(&self, number: &NumberSites, draft: &mut TallyDraft) {
-        for (digit, site) in number.sites.clone().rev().enumerate() {
-            let values = 0..self.encoding.sites[site].size;
-            draft.add(site, values.map(|value| (value as Int) << (DIGIT_BITS * digit)));
-        }
-    }
-
-    fn var(&mut self, var: usize) -> Formula {
-        let source = self.back.as_ref().map_or(var, |back| back.vars[var]);
-        let first_var = self.encoding.numbers.len() - self.input.schema.vars.len();
-        let number = &self.encoding.numbers[first_var + source];
-        let mut draft = TallyDraft::default();
-        match self.back.as_ref().map(|back| &back.values[var]).filter(|back| !back.is_empty()) {
-            Some(back) => {
-                let mut renamed = vec![0; back.len()];
-                back.iter().enumerate().for_each(|(value, &source)| renamed[source] = value as Int);
-                draft.add(number.sites.start, renamed.into_iter());
-            }
-            None => self.add_number(number, &mut draft),
-        }
-        let offset = self.problem.finish(draft);
-        self.problem.sum(number.min.into(), [(1, offset)])
-    }
-
-    /// The cell of piece `nth` is the number of prefixes of the board with at most `nth` pieces.
-    fn position(&mut self, pieces: &PieceSet, nth: Int) -> Result<Lowered> {
-        let mut prefixes = Vec::new();
-        for length in 1..=self.encoding.cells {
-            let seen = self.count(pieces, 0..length);
-            prefixes.push((1, self.problem.formulas.within(seen, -INFINITY, nth)));
-            self.budget.check(self.problem.bytes())?;
-        }
-        let formulas = &mut self.problem.formulas;
-        let present = prefixes.pop().map_or(FALSE, |(_, whole)| formulas.not(whole));
-        Ok(Lowered { value: formulas.sum(0, prefixes), present })
-    }
-
     /// Digits and chains can spell more than their number may be.
     fn bound_numbers(&mut self, amounts: &[SupplyRule]) {
         for number in &self.encoding.numbers {
@@ -288,7 +191,7 @@ impl<'a> Lowering<'a> {
                 self.add_number(number, &mut draft);
                 let offset = self.problem.finish(draft);
                 let formula = self.problem.formulas.within(offset, -INFINITY, number.span.into());
-                self.problem.rules.push(Requirement { formula, origin: Origin::Engine });
+                self.problem.require(formula, Origin::Engine);
             }
         }
     }
@@ -303,7 +206,7 @@ impl<'a> Lowering<'a> {
         if exact.len() > 1 && 2 * needed > spots.len() as Int {
             let total = self.problem.sum(0, exact.iter().map(|amount| (1, amount.operand)));
             let formula = self.problem.formulas.within(total, needed, INFINITY);
-            self.problem.rules.push(Requirement { formula, origin: Origin::Implied });
+            self.problem.require(formula, Origin::Implied);
         }
     }
 }

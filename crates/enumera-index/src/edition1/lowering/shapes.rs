@@ -1,11 +1,8 @@
-//! Shaped pieces as a machine, and counts of their parts as tallies of anchors.
+//! Shaped pieces as a frontier rule, and counts of their parts as tallies of anchors.
 
-use super::{Lowering, SupplyRule};
 use crate::model::term::Term;
-use crate::problem::{
-    Anchors, Assembly, Formula, FrontierRule, INFINITY, Int, Origin, Requirement, TallyDraft,
-    Tiling, TilingLimit,
-};
+use crate::problem::{Anchors, Assembly, Formula, FrontierRule, INFINITY, Int, Origin, TallyDraft, Tiling, TilingLimit};
+use super::{Lowering, SupplyRule};
 
 /// With more pieces, few states have them all placed, and counting them costs more than it saves.
 const MOST_PIECES_COUNTED: u16 = 8;
@@ -30,7 +27,7 @@ impl Lowering<'_> {
             let shadows = shadows(anchors, &input.depths(anchors.scan));
             FrontierRule::Tiling(Tiling { scan: anchors.scan, limit, shadows })
         } else {
-            needed.inspect(|&needed| self.demand_cover(needed));
+            if let Some(needed) = needed { self.demand_cover(needed); }
             let as_values = |parts: Vec<(usize, usize)>| {
                 parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect()
             };
@@ -41,7 +38,7 @@ impl Lowering<'_> {
             })
         };
         let formula = self.problem.frontier(frontier);
-        self.problem.rules.push(Requirement { formula, origin: Origin::Rule(rule) });
+        self.problem.require(formula, Origin::Rule(rule));
     }
 
     /// The values of cells that a supply counts.
@@ -58,7 +55,7 @@ impl Lowering<'_> {
         let mut areas = vec![1; encoding.sites[0].size];
         for piece in 0..input.schema.pieces.len() {
             let area = input.schema.orientation(piece).len() as Int;
-            encoding.cell_value(piece).inspect(|&value| areas[value as usize] = area);
+            if let Some(value) = encoding.cell_value(piece) { areas[value as usize] = area; }
         }
         let (mut needed, mut is_counted) = (0, vec![false; areas.len()]);
         for amount in amounts.iter().filter(|amount| amount.low > 0) {
@@ -114,7 +111,7 @@ impl Lowering<'_> {
         }
         let covered = self.problem.finish(draft);
         let formula = self.problem.formulas.within(covered, needed, INFINITY);
-        self.problem.rules.push(Requirement { formula, origin: Origin::Implied });
+        self.problem.require(formula, Origin::Implied);
     }
 
     /// How many of `cells`, which are in rising order, hold a piece or a part that is counted.

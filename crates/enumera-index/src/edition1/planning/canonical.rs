@@ -1,16 +1,16 @@
-//! Chooses the order in which ties are broken, and the blocks that follow from it.
+//! Chooses the [`CanonicalOrder`] of a space of classes: its prefix, and the scan of the other orbits.
 
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use crate::{Budget, Result};
+use crate::plan::{CanonicalOrder, Question};
+use crate::problem::{Action, SiteKind, SiteProblem};
+use super::{Strategy, cost, forks, scan};
 use super::deductions::Deductions;
 use super::forks::{MOST_BRANCHES, MOST_VAR_BRANCHES};
 use super::route::RouteChooser;
-use super::{Strategy, cost, forks, scan};
-use crate::plan::{CanonicalOrder, Question};
-use crate::problem::{Action, SiteKind, SiteProblem};
-use crate::{Budget, Result};
 
 /// A space this cheap, with blocks this small, is scanned site by site to the end.
 const MOST_SCAN_COST: u128 = 1 << 18;
@@ -33,7 +33,7 @@ pub fn choose_canonical_order(
     let (cost, orbits) = match problem.frontier_rules.is_empty() {
         true if second.0 < first.0 => second,
         true => first,
-        // The guess cannot see what machines remember.
+        // The guess cannot see what frontier rules remember.
         false => {
             (u128::MAX, if scan::for_frontier_rules(problem) == 1 { second.1 } else { first.1 })
         }
@@ -57,7 +57,7 @@ pub fn choose_canonical_order(
     Ok(Some(CanonicalOrder::new(action, questions, prefix, is_site_by_site)))
 }
 
-/// The group's orbits on sites: vars first, since a turn settles a swap of colours at once.
+/// The group's orbits on sites: vars first, since whose turn it is settles a swap of colours at once.
 fn site_orbits(problem: &SiteProblem, action: &Action, scan: usize) -> Vec<Vec<usize>> {
     let stage = |kind| match kind {
         SiteKind::Var => 0,

@@ -2,14 +2,14 @@
 //!
 //! Between two steps the state holds the tallies that are begun but not finished, what unfinished
 //! rules remember, and how much of each pool is taken. The guess multiplies their ranges. It works
-//! in whole numbers, so that every machine makes the same choice.
+//! in whole numbers, so that every computer makes the same choice.
 
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::deductions::Deductions;
 use crate::plan::{PlanStep, PoolStep};
 use crate::problem::{Bounds, Int, SiteProblem};
+use super::deductions::Deductions;
 
 /// Logarithms to base 2, in sixteenths.
 type Log = u64;
@@ -118,7 +118,7 @@ fn reads(problem: &SiteProblem, deductions: &Deductions, step: &PlanStep) -> Vec
 #[derive(Clone, Default)]
 struct TallyUse {
     depths: Vec<usize>,
-    /// The turns so far, each with what one piece added if it was a pool step.
+    /// The depths so far, each with what one piece added if it was a pool step.
     weights: Vec<(usize, Option<Int>)>,
     done: Int,
     remaining: Int,
@@ -152,7 +152,7 @@ struct Memory {
     is_wide: bool,
 }
 
-/// The rules' memories, and for each step the last turn of a narrow rule that reads it.
+/// The rules' memories, and for each step the last depth of a narrow rule that reads it.
 fn survey_rules(
     deductions: &Deductions,
     steps: usize,
@@ -190,9 +190,9 @@ fn survey_rules(
 #[derive(Default)]
 struct Taken {
     bits: Log,
-    /// For each step so far, the turn of the next step into the pool that now holds its pieces.
+    /// For each step so far, the depth of the next step into the pool that now holds its pieces.
     awaited: Vec<Option<usize>>,
-    /// For each turn, how many steps await it.
+    /// For each depth, how many steps await it.
     waiting: Vec<usize>,
 }
 
@@ -228,7 +228,7 @@ fn pool_bits(steps: &[PlanStep]) -> Vec<Taken> {
                     .filter(|t| **t == Some(depth))
                     .for_each(|t| *t = successor[depth]);
                 waiting.resize(steps.len(), 0);
-                successor[depth].inspect(|&next| waiting[next] += waiting[depth] + 1);
+                if let Some(next) = successor[depth] { waiting[next] += waiting[depth] + 1; }
             }
         }
         let bits = taken.values().map(|&(most, size)| log(most.min(size) as u128 + 1)).sum();

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::rule_scan::{Demand, LiveTally, RuleScan};
+use crate::{Budget, Result};
 use crate::plan::{Domains, Question};
 use crate::problem::{SiteProblem, Values};
-use crate::{Budget, Result};
+use super::rule_scan::{Demand, LiveTally, RuleScan};
 
 #[derive(Clone, Debug)]
 pub(super) struct Deductions {
@@ -122,7 +122,7 @@ impl Deductions {
         })
     }
 
-    /// Whether the var at `site` is tied to cells or cards by more than a sum.
+    /// Whether the var at `site` is linked to cells or cards by more than a sum.
     pub(super) fn is_gate(&self, problem: &SiteProblem, site: usize) -> bool {
         let reads_spots = |&live: &usize| {
             problem.tallies.parts(self.tallies[live].id).any(|p| problem.sites[p.0].kind.is_spot())

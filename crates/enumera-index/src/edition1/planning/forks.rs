@@ -1,13 +1,13 @@
 //! Decides whether a branch should fork: on a var that switches rules, or on the cell of a single
 //! piece that rules hang on, such as a king that may not be in check.
 
+use crate::{Budget, Result};
+use crate::plan::Question;
+use crate::problem::{SiteKind, SiteProblem};
 use super::Strategy;
 use super::deductions::Deductions;
 use super::route::{Route, RouteChooser};
 use super::site_classes::SiteClasses;
-use crate::plan::Question;
-use crate::problem::{SiteKind, SiteProblem};
-use crate::{Budget, Result};
 
 pub(super) const MOST_VAR_BRANCHES: usize = 64;
 pub(super) const MOST_BRANCHES: usize = 1 << 14;
@@ -35,7 +35,7 @@ pub(super) struct ForkChooser<'a> {
 impl ForkChooser<'_> {
     /// `branches` is the product of the numbers of answers at the forks on the way here.
     pub fn choose(&self, deductions: &Deductions, branches: usize) -> Result<Choice> {
-        // A machine would do its work again on every branch.
+        // A frontier rule would do its work again on every branch.
         if !self.problem.frontier_rules.is_empty() {
             let router =
                 RouteChooser { problem: self.problem, deductions, decided: &deductions.known };

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use super::{Goal, OrderPlanner};
 use crate::Result;
 use crate::plan::{Plan, PlanStep, Planner, Question, Stage};
+use super::Goal;
+use super::planner::OrderPlanner;
 
-/// The whole plan, except that a tied branch has only the route after its first block. The rest can
-/// be exponentially large, and follows from the same choices and the order of the tie_break.
+/// The whole plan, except that a branch with blocks has only the route after its first block. The rest can
+/// be exponentially large, and follows from the same choices and the canonical order.
 #[derive(Default)]
 pub struct Outline {
-    /// Every fork and step, in an encoding that is part of the layout.
+    /// Every fork and step, as the numbers that the fingerprint hashes.
     pub words: Vec<u64>,
     branches: usize,
     has_blocks: bool,
@@ -67,7 +68,7 @@ impl OrderPlanner<'_> {
 
 impl Outline {
     /// Whether the words alone settle every route.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         !self.hides_routes
     }
 

@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::deductions::Deductions;
-use super::site_classes::SiteClasses;
-use super::{Strategy, cost, pools, scan};
 use crate::plan::PlanStep;
 use crate::problem::{SiteKind, SiteProblem};
+use super::{Strategy, cost, pools, scan};
+use super::deductions::Deductions;
+use super::site_classes::SiteClasses;
 
 /// Pool steps rank and unrank faster than site steps, so they win unless they need this many
 /// times the edges.
@@ -16,7 +16,7 @@ const SITES_PENALTY: u128 = 4;
 const LONE_POOLS_PENALTY: u128 = 64;
 const COSTLY: u128 = 1 << 24;
 const MOST_POOL_STEPS: usize = 1 << 12;
-/// Sites tied together by a rule over more than this many are not a cluster.
+/// Sites linked by a rule over more than this many are not a cluster.
 const LARGEST_CLUSTER_RULE: usize = 32;
 
 pub(super) struct Route {
@@ -83,7 +83,7 @@ impl RouteChooser<'_> {
         best.unwrap_or_else(|| self.site_by_site(0..self.problem.sites.len()))
     }
 
-    /// The cells one at a time, since machines tell them all apart, and then the cards in pools.
+    /// The cells one at a time, since frontier rules tell them all apart, and then the cards in pools.
     fn for_frontier_rules(&self) -> Route {
         let mut cells: Vec<_> = self.undecided(|kind| kind == SiteKind::Cell).collect();
         self.sort(&mut cells, scan::for_frontier_rules(self.problem));

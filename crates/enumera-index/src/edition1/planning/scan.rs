@@ -1,9 +1,9 @@
-//! The scan in which a problem's machines remember least.
+//! Chooses the scan of the cells that keeps the frontier of shapes and groups smallest.
 
 use crate::edition1::anchors::{scan_depths, span};
 use crate::problem::{FrontierRule, SiteKind, SiteProblem};
 
-/// That in which the cells that a machine ties together lie closest, in sum.
+/// That in which the cells that a frontier rule links lie closest, in sum.
 pub(super) fn for_frontier_rules(problem: &SiteProblem) -> usize {
     let distances = |&scan: &usize| {
         let cells = problem.spots(SiteKind::Cell).len();

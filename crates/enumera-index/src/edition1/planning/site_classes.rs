@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::deductions::Deductions;
 use crate::problem::{Int, SiteKind, SiteProblem};
+use super::deductions::Deductions;
 
 pub(super) struct SiteClasses {
     pub classes: Vec<Class>,
@@ -19,7 +19,7 @@ pub(super) struct Class {
     pub sites: FixedBitSet,
     pub undecided: Vec<usize>,
     pub must_fill: bool,
-    /// Its first turn in each scan.
+    /// Its least key in each scan.
     pub scan_keys: [usize; 2],
 }
 

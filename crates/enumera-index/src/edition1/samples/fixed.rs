@@ -3,13 +3,11 @@
 //! Such a position is settled by the first site of each cycle, so each cycle becomes one site
 //! that weighs as much as all of its own. Cycles that are alike then form pools as cells do.
 
-use super::fixed_frontier::on_cycles;
+use crate::{Budget, Result};
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
-use crate::problem::{
-    Action, Encoding, Formula, FormulaNode, Requirement, Site, SiteProblem, TallyDraft,
-};
-use crate::{Budget, Result};
+use crate::problem::{Action, Encoding, Formula, FormulaNode, Requirement, Site, SiteProblem, TallyDraft};
+use super::fixed_frontier::on_cycles;
 
 #[derive(Default)]
 pub struct Fixed {
@@ -80,7 +78,7 @@ impl Fixed {
             }
             problem.finish(draft)
         } else if let FormulaNode::Frontier(state) = node {
-            let frontier = &whole.frontier_rules[state.frontier as usize];
+            let frontier = &whole.frontier_rules[state.rule as usize];
             problem.frontier(on_cycles(frontier, &self.followers, &problem.sites))
         } else {
             let mut parts = Vec::new();

@@ -1,4 +1,4 @@
-//! A machine on the positions that a member of the group fixes, whose sites are cycles of cells.
+//! A frontier rule on the positions that a member of the group fixes, whose sites are cycles of cells.
 
 use crate::problem::{Assembly, Connectivity, FrontierRule, GraphNode, Site, SiteKind};
 

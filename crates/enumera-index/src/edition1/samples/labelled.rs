@@ -11,16 +11,13 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use crate::{Budget, Error, Result};
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
 use crate::edition1::sites::{Cards, encoding_with};
 use crate::model::schema::Slot;
 use crate::model::weights::{Lot, Weights};
-use crate::problem::{
-    Anchors, DIGIT_BITS, Encoding, Holder, INFINITY, Int, NumberSites, Origin, Requirement, Site,
-    SiteKind, SiteProblem, TallyParts,
-};
-use crate::{Budget, Error, Result};
+use crate::problem::{Anchors, DIGIT_BITS, Encoding, Holder, INFINITY, Int, NumberSites, Origin, Site, SiteKind, SiteProblem, TallyParts};
 
 /// The largest pool. The smallest lots have their copies told apart first.
 const MOST_LABELS: i64 = 1024;
@@ -51,7 +48,7 @@ impl SiteRole {
     pub(crate) fn add_to(&self, row: &mut [i64], value: u32) {
         match *self {
             Self::Copy(ref columns) => {
-                columns[value as usize].inspect(|&column| row[column as usize] += 1);
+                if let Some(column) = columns[value as usize] { row[column as usize] += 1; }
             }
             Self::Number { column, unit } => {
                 row[column] = row[column].wrapping_add(unit.wrapping_mul(value.into()))
@@ -143,7 +140,7 @@ impl Labelled {
             }
             budget.check(plain.bytes() + labeller.made.problem.bytes())?;
         }
-        in_play.into_iter().for_each(|(lot, site)| labeller.tie(lot, site));
+        in_play.into_iter().for_each(|(lot, site)| labeller.demand_in_play(lot, site));
         for (site, number, faces) in dice {
             labeller.show_face(site, number, faces);
         }
@@ -319,11 +316,11 @@ impl Labeller<'_> {
         let problem = &mut self.made.problem;
         let tally = problem.tally(parts);
         let formula = problem.formulas.within(tally, low, high);
-        problem.rules.push(Requirement { formula, origin });
+        problem.require(formula, origin);
     }
 
     /// Demands that `site` says how much of the lot is in play.
-    fn tie(&mut self, lot: &Lot, site: usize) {
+    fn demand_in_play(&mut self, lot: &Lot, site: usize) {
         let cells = self.input.schema.cells.len();
         let mut parts =
             self.in_piles(|column| lot.slots.binary_search(&(column - cells)).is_ok().into());
@@ -331,7 +328,7 @@ impl Labeller<'_> {
         for cell in 0..cells {
             let mut weights = vec![0; self.made.problem.sites[cell].size];
             for &piece in pieces.iter().filter(|&&piece| self.input.supplies[piece].on[cell]) {
-                self.encoding.cell_value(piece).inspect(|&value| weights[value as usize] = 1);
+                if let Some(value) = self.encoding.cell_value(piece) { weights[value as usize] = 1; }
             }
             self.push(&mut parts, cell, &weights);
         }

@@ -8,11 +8,11 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::digits::{Digit, regrouped, sparse_first};
-use super::{MOST_BYTES, runs};
 use crate::index::source::Source;
 use crate::index::stabiliser::{MOST_SITES, StabiliserTable};
 use crate::plan::CanonicalOrder;
+use super::{MOST_BYTES, runs};
+use super::digits::{Digit, regrouped, sparse_first};
 
 /// Members tried on keys, in all.
 const MOST_WORK: usize = 1 << 23;
@@ -26,7 +26,7 @@ pub(super) struct Cosets {
     pub table_of_span: Vec<usize>,
     /// Where each run finds its key.
     pub parts: Vec<KeyPart>,
-    /// Each coset's first member, and the size of a class whose ties end there.
+    /// Each coset's first member, and the size of a class whose search ends there.
     classes: Vec<(u32, u32)>,
 }
 
@@ -175,11 +175,11 @@ impl CosetWriter<'_> {
         let mut odometer = vec![0; sites.len()];
         for entry in row {
             best.copy_from_slice(&members);
-            let (mut tied, mut step, mut run, mut key) = (best.len(), steps.start, 0, 0);
+            let (mut left, mut step, mut run, mut key) = (best.len(), steps.start, 0, 0);
             for orbit in &orbits {
                 let site = sites[orbit.start - steps.start].0;
-                tied = self.stabilisers.narrow(
-                    &mut best[..tied],
+                left = self.stabilisers.narrow(
+                    &mut best[..left],
                     orbit.clone(),
                     &values,
                     |least, _| {
@@ -195,8 +195,8 @@ impl CosetWriter<'_> {
                     },
                 );
             }
-            let known = self.cosets.get_index_of(&best[..tied]);
-            let next = known.unwrap_or_else(|| self.cosets.insert_full(best[..tied].into()).0);
+            let known = self.cosets.get_index_of(&best[..left]);
+            let next = known.unwrap_or_else(|| self.cosets.insert_full(best[..left].into()).0);
             *entry |= u32::try_from((next as u64) << KEY_BITS).ok()?;
             successors.push(next);
             for (&(site, digit), own) in sites.iter().zip(&mut odometer) {

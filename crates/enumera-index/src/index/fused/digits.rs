@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::{TOO_MANY_PATHS, runs};
 use crate::Result;
 use crate::index::nodes::{Operation, TableNode};
 use crate::index::source::{Source, Unsupported, require};
+use super::{TOO_MANY_PATHS, runs};
 
 pub(super) const MOST_RUNS: usize = 16;
 const MOST_KEYS: usize = 1 << 14;
 const PATHS_PER_RUN: usize = 1 << 13;
-/// With long orbits most paths are of ties, which are rare and so take no room in a cache.
-const PATHS_PER_RUN_WITH_TIES: usize = 1 << 15;
+/// With long orbits most paths are of symmetric positions, which are rare and so take no room in a cache.
+const PATHS_PER_RUN_WITH_ORBITS: usize = 1 << 15;
 
 pub(super) const BRANCHES_DIFFER: Unsupported = "the branches take different steps";
 
@@ -51,7 +51,7 @@ pub(super) fn digits(source: Source) -> Result<(Vec<runs::Run>, Vec<Digit>), Uns
         steps.iter().map(digit).collect::<Option<_>>().ok_or(BRANCHES_DIFFER)?;
     let has_long_orbit =
         canonical.is_some_and(|own| own.orbits().iter().any(|sites| sites.len() > 2));
-    let paths = if has_long_orbit { PATHS_PER_RUN_WITH_TIES } else { PATHS_PER_RUN };
+    let paths = if has_long_orbit { PATHS_PER_RUN_WITH_ORBITS } else { PATHS_PER_RUN };
     let runs = runs::cut(source, paths, |steps| {
         let mut radices = digits.get(steps.clone())?.iter().map(|digit| digit.radix as usize);
         radices.try_fold(1, |keys, radix| Some(keys * radix).filter(|&keys| keys <= MOST_KEYS))?;

@@ -1,8 +1,12 @@
-//! Rank and unrank on bitboards, with runs of steps fused into one lookup each.
+//! Rank and unrank on bitboards, with *runs* of consecutive steps fused into one lookup each.
 //!
-//! The positions along one path through a run have consecutive indices, so a path serves as one
-//! edge. Fusing needs 64-bit words, and a diagram with few paths to a run. It changes no index: the
-//! plain tables are its slow twin.
+//! The positions along one path through a run have consecutive indices, so a path serves as one edge, as
+//! in a multibit trie. Rank reads each run's labels off the bitboards as one *key* (`keys`), makes them
+//! the representative's under a symmetry (`cosets`), and looks the key up (`walk`). Unrank finds the
+//! path with a guide table, and writes the bits that were prepared for it (`unranker`).
+//!
+//! Fusing needs 64-bit words, and a diagram with few paths to a run. It changes no index: the plain
+//! tables are its slow twin.
 
 mod cosets;
 mod digits;
@@ -15,14 +19,14 @@ mod unranker;
 mod unranker_tables;
 mod walk;
 
-use super::source::{Source, Unsupported, require};
 use crate::Result;
-pub use ranker::Ranker;
+use super::source::{Source, Unsupported, require};
 #[cfg(target_arch = "x86_64")]
 pub use small_board::{GROUP, SmallBoard, group_starts, narrowed, pick};
-pub use unranker::Unranker;
 #[cfg(target_arch = "x86_64")]
 pub use walk::Walk;
+pub use ranker::Ranker;
+pub use unranker::Unranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 64 << 20;

@@ -19,7 +19,7 @@ pub(super) struct Run {
     pub entries: Nodes,
 }
 
-/// One way through a run, or to the end if that comes sooner.
+/// One path through a run, or to the end if that comes sooner.
 pub(super) struct Path<'a, 'b> {
     /// Its first index, counted from its entry.
     pub offset: u64,

@@ -1,16 +1,17 @@
 //! The fused diagram for rank: from an entry and a key straight to the edge.
 //!
-//! Most keys of most entries have no edge, so the entries' rows are slid into one another. An edge
+//! Most keys of most entries have no edge, so the entries' rows are slid into one another (row
+//! displacement). An edge
 //! holds its key, and since no two rows start at one place, that tells whose it is.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::digits::{Digit, sparse_first};
-use super::{MOST_BYTES, runs};
 use crate::base::cpu::prefetch;
 use crate::index::pages::on_large_pages;
 use crate::index::source::Source;
+use super::{MOST_BYTES, runs};
+use super::digits::{Digit, sparse_first};
 
 #[derive(Debug)]
 pub struct Walk {
@@ -42,7 +43,7 @@ pub(super) struct WalkState {
 
 impl Walk {
     /// `None` if some path takes other steps than `digits`, or the table would be too large.
-    /// Under a symmetry the order of an orbit's sites depends on the ties, and so does a key's.
+    /// Under a symmetry the order of an orbit's sites depends on the stabiliser, and so does a key's.
     pub(super) fn new(source: Source, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let in_any_order = !source.has_pools();
         let mut walk = Self { edges: Vec::new(), factors: Vec::new(), root: 0 };

@@ -1,14 +1,14 @@
-//! Rank by arithmetic alone, where the openers leave nothing to choose but the cells of a fixed set
+//! Rank by arithmetic alone, where the prefix leaves nothing to choose but the cells of a fixed set
 //! of pieces and some free numbers. That is a tablebase's index, and needs no walk.
 
-use super::prefix::BranchStart;
-use super::scripts::{ScriptStep, Scripts};
-use super::word_key::WordKey;
 use crate::Word;
 use crate::base::cpu::Bits;
 use crate::index::source::Source;
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
+use super::prefix::BranchStart;
+use super::scripts::{ScriptStep, Scripts};
+use super::word_key::WordKey;
 
 #[derive(Debug)]
 pub(super) struct FixedMaterial {
@@ -55,8 +55,8 @@ struct FreeNumber {
 }
 
 impl FixedMaterial {
-    pub fn new(source: Source, survey: &Scripts, key: &WordKey, starts: &[BranchStart]) -> Self {
-        let branches = starts.iter().map(|start| FixedBranch::new(source, survey, key, start));
+    pub fn new(source: Source, scripts: &Scripts, key: &WordKey, starts: &[BranchStart]) -> Self {
+        let branches = starts.iter().map(|start| FixedBranch::new(source, scripts, key, start));
         let branches: Vec<_> = std::iter::once(None).chain(branches).collect();
         let members = key.cells.iter().zip(&key.sources).map(|(cells, &sources)| MemberImages {
             cells: std::array::from_fn(|cell| cells.get(cell).map_or(0, |image| 1 << image)),
@@ -78,7 +78,7 @@ impl FixedMaterial {
             + size_of_val(&self.members[..])
     }
 
-    /// `None` if the start is not straight, and `Some(None)` for a position outside the space.
+    /// `None` if the start has more to choose, and `Some(None)` for a position outside the space.
     #[inline(always)]
     pub fn rank<W: Word, B: Bits>(
         &self,
@@ -119,19 +119,19 @@ impl FixedMaterial {
 }
 
 impl FixedBranch {
-    fn new(source: Source, survey: &Scripts, key: &WordKey, start: &BranchStart) -> Option<Self> {
+    fn new(source: Source, scripts: &Scripts, key: &WordKey, start: &BranchStart) -> Option<Self> {
         let Source { tables, encoding, words, .. } = source;
         let (mut read, taken) = (key.words_read(start)?, start.taken as u64);
         let (free, pieces) = (!taken, taken.count_ones());
         let mut branch = Self { offset: start.offset, free, pieces, ..Self::default() };
         let (mut at, mut scale) = (start.node, 1);
-        while let node = survey.node(at)
+        while let node = scripts.node(at)
             && node.labels > 0
         {
-            let (child, label) = (survey.child(node, 0), node.label(0));
-            match survey.script(at).step {
+            let (child, label) = (scripts.child(node, 0), node.label(0));
+            match scripts.script(at).step {
                 ScriptStep::Ask(Question::Value(site)) if site >= tables.spots => {
-                    (0..node.labels).all(|edge| node.child(edge) == node.child(0)).then_some(())?;
+                    if !(0..node.labels).all(|edge| node.child(edge) == node.child(0)) { return None; }
                     let word = words.spelling(encoding, site, 1)?.0;
                     let scale = scale * tables.completions(node.child(0));
                     let (least, values) = (label.into(), node.labels as u64);
@@ -139,10 +139,10 @@ impl FixedBranch {
                     read |= 1 << word;
                 }
                 _ if node.labels > 1 => return None,
-                step if label == 0 => branch.free &= !(survey.asked_by(step) as u64),
+                step if label == 0 => branch.free &= !(scripts.asked_by(step) as u64),
                 ScriptStep::Pool { value, sites } => {
                     let word = source.pool_word(value, sites)?.0;
-                    (read >> word & 1 == 0).then_some(())?;
+                    if read >> word & 1 != 0 { return None; }
                     branch.pools.push(FixedPool {
                         word,
                         pieces: label,

@@ -1,9 +1,13 @@
 //! Rank and unrank piece by piece, at a cost that follows the pieces and not the steps.
 //!
-//! An answer of 0, an empty site or a pool with no piece, is a node's first edge: it adds nothing to
-//! the index and has one placement. So only the other answers need a lookup, and the empty steps
-//! between them can be jumped over. This serves any plan, with forks, ties and check rules. It
-//! changes no index: the plain tables are its slow twin.
+//! An answer of 0, an empty site or a pool with no piece, is a node's first edge: it adds nothing to the
+//! index and has one placement. So only the other answers need a lookup, and the empty steps between
+//! them can be jumped over, much as a zero-suppressed diagram leaves them out.
+//!
+//! Rank lists a position's pieces (`codes`), takes the turn and the kings in one lookup that also chooses
+//! the symmetry (`prefix_table`), and sends each other piece to its step (`stretches`), unless a
+//! `shortcut` applies. Unrank finds the next piece in one search (`unranker`). This serves any plan,
+//! with forks, symmetries and check rules. It changes no index: the plain tables are its slow twin.
 
 mod codes;
 mod fixed_material;

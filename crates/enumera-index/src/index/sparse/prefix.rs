@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::scripts::{NodeNumber, Scripts};
 use crate::Result;
 use crate::base::scratch::scratch;
 use crate::index::nodes::Operation;
 use crate::index::source::{Source, Unsupported, require};
 use crate::plan::{CanonicalOrder, Question};
+use super::scripts::{NodeNumber, Scripts};
 
-/// Keys are this many if the plan's openers need it, and otherwise stay within a cache.
+/// Keys are this many if the canonical order's prefix needs it, and otherwise stay within a cache.
 const MOST_KEYS: usize = 1 << 17;
 const FEW_KEYS: usize = 1 << 14;
 /// Members tried on keys, in all.
@@ -20,7 +20,7 @@ const MOST_WORK: usize = 1 << 22;
 const PLACES: usize = 4;
 pub(super) const TOO_MANY_MEMBERS: Unsupported = "the group is too large";
 
-/// Where the openers lead.
+/// Where the answers to the prefix lead.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct BranchStart {
     pub node: NodeNumber,
@@ -62,7 +62,7 @@ pub(super) fn weight(source: Source, questions: &[Question], (site, value): (u8,
     weight
 }
 
-/// The plan's openers and, if those place no piece, as many more orbits as a small table can take.
+/// The canonical order's prefix and, if that places no piece, as many more orbits as a small table can take.
 pub(super) fn first_orbits(
     source: Source,
     canonical: &CanonicalOrder,
@@ -79,10 +79,10 @@ pub(super) fn first_orbits(
 }
 
 /// The numbers and places that are asked for before any cell or pool.
-pub(super) fn first_forks(source: Source, survey: &Scripts) -> Vec<Question> {
-    let (mut questions, mut pending) = (Vec::new(), VecDeque::from([survey.root()]));
+pub(super) fn first_forks(source: Source, scripts: &Scripts) -> Vec<Question> {
+    let (mut questions, mut pending) = (Vec::new(), VecDeque::from([scripts.root()]));
     let mut seen = FxHashSet::default();
-    while let Some(node) = pending.pop_front().map(|number| survey.node(number)) {
+    while let Some(node) = pending.pop_front().map(|number| scripts.node(number)) {
         let &Operation::Ask(question) = node.action else { continue };
         if !questions.contains(&question) {
             questions.push(question);
@@ -92,7 +92,7 @@ pub(super) fn first_forks(source: Source, survey: &Scripts) -> Vec<Question> {
                 continue;
             }
         }
-        let children = node.edges().map(|edge| survey.child(node, edge));
+        let children = node.edges().map(|edge| scripts.child(node, edge));
         pending.extend(children.filter(|&child| seen.insert(child)));
     }
     questions
@@ -108,30 +108,30 @@ pub(super) fn least_answers(
     scratch!(values: [u32; source.tables.sites]);
     let assignments = canonical.questions.iter().zip(answers);
     for (site, value) in assignments.filter_map(|(question, &answer)| question.assignment(answer)) {
-        (std::mem::replace(&mut values[site], value) == 0).then_some(())?;
+        if std::mem::replace(&mut values[site], value) != 0 { return None; }
     }
-    let tied = canonical.keep_lowest_images(members, 0..answers.len(), values);
-    members.truncate(tied);
+    let left = canonical.keep_lowest_images(members, 0..answers.len(), values);
+    members.truncate(left);
     let sources = (0..answers.len()).map(|depth| canonical.source(members[0], depth));
     Some(sources.map(|depth| canonical.carried(members[0], depth, answers[depth])).collect())
 }
 
 /// Goes down as far as the answers reach. `None` if no position has them.
 pub(super) fn follow(
-    survey: &Scripts,
+    scripts: &Scripts,
     mut at: BranchStart,
     questions: &[Question],
     answers: &[u32],
 ) -> Option<BranchStart> {
-    while let node = survey.node(at.node)
+    while let node = scripts.node(at.node)
         && let &Operation::Ask(question) = node.action
         && let Some(depth) = questions.iter().position(|&own| own == question)
     {
         let edge = node.edge(answers[depth])?;
         at = BranchStart {
-            node: survey.child(node, edge),
+            node: scripts.child(node, edge),
             offset: at.offset + node.body[edge],
-            taken: at.taken | survey.taken_by(question, answers[depth]),
+            taken: at.taken | scripts.taken_by(question, answers[depth]),
             asked: at.asked | 1u32.unbounded_shl(depth as u32),
         };
     }

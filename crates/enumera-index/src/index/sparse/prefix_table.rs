@@ -1,4 +1,4 @@
-//! Takes the first questions in one lookup, which also chooses the member of the group.
+//! Answers the *prefix*, a plan's first questions, in one lookup, which also chooses the member of the group.
 //!
 //! The turn and the kings nearly always leave one member. Otherwise the remaining orbits decide.
 
@@ -7,17 +7,14 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::codes::CodeReader;
-use super::prefix::{
-    BranchStart, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix,
-    weight,
-};
-use super::scripts::Scripts;
 use crate::Result;
 use crate::base::scratch::scratch;
 use crate::index::source::{Source, Unsupported, require};
 use crate::index::stabiliser::{MOST_SITES, StabiliserTable};
 use crate::plan::Question;
+use super::codes::CodeReader;
+use super::prefix::{BranchStart, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix, weight};
+use super::scripts::Scripts;
 
 /// An entry has a coset in these low bits, and a start above them.
 const COSET_BITS: u32 = 13;
@@ -40,7 +37,7 @@ pub(super) struct PrefixTable {
     cosets: Vec<Vec<u16>>,
     pub order: usize,
     stabilisers: Option<StabiliserTable>,
-    /// The turns of each orbit after the openers, and its spots if it has any.
+    /// The depths of each orbit after the prefix, and its spots if it has any.
     orbits: Vec<(Range<usize>, u128)>,
 }
 
@@ -48,7 +45,7 @@ impl PrefixTable {
     /// Also gives the starts from 1 on.
     pub fn new(
         source: Source,
-        survey: &Scripts,
+        scripts: &Scripts,
         codes: &CodeReader,
     ) -> Result<(Self, Vec<BranchStart>), Unsupported> {
         let Source { canonical, encoding, .. } = source;
@@ -56,10 +53,10 @@ impl PrefixTable {
         require(order < 1 << COSET_BITS, TOO_MANY_MEMBERS)?;
         let questions = match canonical {
             Some(canonical) => first_orbits(source, canonical)?,
-            None => first_forks(source, survey),
+            None => first_forks(source, scripts),
         };
         let mut cosets: IndexSet<_, FxBuildHasher> = (0..order as u32).map(|m| vec![m]).collect();
-        let root = BranchStart { node: survey.root(), offset: 0, taken: 0, asked: 0 };
+        let root = BranchStart { node: scripts.root(), offset: 0, taken: 0, asked: 0 };
         let mut starts = IndexSet::<_, FxBuildHasher>::from_iter([root]);
         let (mut entries, mut answers) = (Vec::new(), vec![0; questions.len()]);
         for key in 0..keys(source, &questions) {
@@ -73,7 +70,7 @@ impl PrefixTable {
                 Some(canonical) => least_answers(source, canonical, &answers, &mut members),
                 None => Some(answers.clone()),
             };
-            let start = start.and_then(|answers| follow(survey, root, &questions, &answers));
+            let start = start.and_then(|answers| follow(scripts, root, &questions, &answers));
             entries.push(start.map_or(0, |start| {
                 ((starts.insert_full(start).0 + 1) << COSET_BITS | cosets.insert_full(members).0)
                     as u32
@@ -83,7 +80,7 @@ impl PrefixTable {
         let orbits = canonical.into_iter().flat_map(|own| {
             own.orbits_in(questions.len()..own.questions.len()).map(|depths| {
                 let sites = own.sites_in(depths.clone());
-                (depths, sites.fold(0, |spots, site| spots | survey.bit(site)))
+                (depths, sites.fold(0, |spots, site| spots | scripts.bit(site)))
             })
         });
         let stabilisers =
@@ -94,7 +91,7 @@ impl PrefixTable {
         let prefix = Self {
             weights: codes.meanings.iter().map(weight).collect(),
             entries,
-            // The pieces that break ties are single everywhere, but those of a fork only on its branch.
+            // The pieces of a canonical order's prefix are single everywhere, but those of a fork only on its branch.
             otherwise: u32::from(canonical.is_none()) << COSET_BITS,
             cosets: cosets.iter().map(|own| own.iter().map(|&m| m as u16).collect()).collect(),
             order,
@@ -124,7 +121,7 @@ impl PrefixTable {
         self.entries.get(key as u32 as usize).copied().unwrap_or(0)
     }
 
-    /// The start and the member for a key, unless a tie is left.
+    /// The start and the member for a key, unless several members are left.
     #[inline(always)]
     pub fn sole_member(&self, key: usize) -> Option<(usize, usize)> {
         let entry = self.entries[key] as usize;
@@ -159,14 +156,14 @@ impl PrefixTable {
         }
         scratch!(members: [u16; coset.len()]);
         members.copy_from_slice(coset);
-        let mut tied = members.len();
+        let mut left = members.len();
         for (depths, _) in self.orbits.iter().filter(|own| own.1 == 0 || own.1 & occupied != 0) {
-            tied = stabilisers
-                .narrow(&mut members[..tied], depths.clone(), &values, |_, tied| tied > 1);
-            if tied == 1 {
+            left = stabilisers
+                .narrow(&mut members[..left], depths.clone(), &values, |_, left| left > 1);
+            if left == 1 {
                 break;
             }
         }
-        (members[0].into(), self.order as u32 / tied as u32)
+        (members[0].into(), self.order as u32 / left as u32)
     }
 }

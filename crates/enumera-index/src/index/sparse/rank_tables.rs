@@ -3,23 +3,23 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::codes::CodeReader;
-use super::prefix::BranchStart;
-use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
-use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
-use super::{MOST_BYTES, SpotSet};
 use crate::Result;
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
+use super::{MOST_BYTES, SpotSet};
+use super::codes::CodeReader;
+use super::prefix::BranchStart;
+use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
+use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
 
 /// More than any label, even of a step that has got too many pieces.
 const LABELS: usize = 512;
 const UNSET: u32 = u32::MAX;
 
 struct StretchWriter<'a, M> {
-    survey: &'a Scripts<'a>,
+    scripts: &'a Scripts<'a>,
     reader: &'a CodeReader,
     codes_of_sites: Vec<Vec<(usize, u8)>>,
     /// For each node, where its zero edges are among the jumps, and whether they reach the end.
@@ -39,14 +39,14 @@ fn place(length: usize) -> usize {
 
 pub(super) fn write_stretches<M: SpotSet>(
     source: Source,
-    survey: &Scripts,
+    scripts: &Scripts,
     reader: &CodeReader,
     starts: &[BranchStart],
 ) -> Result<StretchTables<M>, Unsupported> {
-    let mut writer = StretchWriter::<M>::new(survey, reader);
+    let mut writer = StretchWriter::<M>::new(scripts, reader);
     let mut jumps = writer.lay_chains()?;
-    let mut bases = Vec::with_capacity(survey.len());
-    for node in 0..survey.len() {
+    let mut bases = Vec::with_capacity(scripts.len());
+    for node in 0..scripts.len() {
         bases.push(writer.add_node(node));
         require(writer.bytes() + size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
     }
@@ -54,8 +54,8 @@ pub(super) fn write_stretches<M: SpotSet>(
     for jump in &mut jumps {
         *jump = match *jump as usize {
             dead if dead == UNSET as usize => 0,
-            node if node < survey.len() => bases[node],
-            exit => *exits.entry(exit).or_insert_with(|| writer.add_exit(exit - survey.len())),
+            node if node < scripts.len() => bases[node],
+            exit => *exits.entry(exit).or_insert_with(|| writer.add_exit(exit - scripts.len())),
         };
     }
     let starts = starts.iter().map(|start| {
@@ -66,7 +66,7 @@ pub(super) fn write_stretches<M: SpotSet>(
     require(writer.bytes() <= MOST_BYTES && writer.effects.len() < 1 << 24, TOO_LARGE)?;
     let StretchWriter { mut edges, effects, stops, codes_of_sites, .. } = writer;
     edges.resize(edges.len() + LABELS, StretchEdge::default());
-    let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| survey.bit(own.0.into()));
+    let bit = |meaning: &Option<(u8, u8)>| meaning.map_or(0, |own| scripts.bit(own.0.into()));
     let most = effects.iter().map(|effect| effect.pieces.into()).max().unwrap_or(0);
     Ok(StretchTables {
         images: images(source, reader, &codes_of_sites),
@@ -99,21 +99,21 @@ fn images(source: Source, reader: &CodeReader, codes_of_sites: &[Vec<(usize, u8)
 }
 
 impl<'a, M: SpotSet> StretchWriter<'a, M> {
-    fn new(survey: &'a Scripts, reader: &'a CodeReader) -> Self {
-        let mut codes_of_sites = vec![Vec::new(); survey.tables.sites];
+    fn new(scripts: &'a Scripts, reader: &'a CodeReader) -> Self {
+        let mut codes_of_sites = vec![Vec::new(); scripts.tables.sites];
         for (code, meaning) in reader.meanings.iter().enumerate() {
-            meaning.inspect(|&(site, value)| codes_of_sites[site as usize].push((code, value)));
+            if let Some((site, value)) = *meaning { codes_of_sites[site as usize].push((code, value)); }
         }
-        let ends = |node| survey.node(node).edges().next().is_none();
-        let mut ends: Vec<_> = (0..survey.len()).map(ends).collect();
-        for node in 0..survey.len() {
-            ends[node] |= survey.after_nothing(node).is_some_and(|child| ends[child]);
+        let ends = |node| scripts.node(node).edges().next().is_none();
+        let mut ends: Vec<_> = (0..scripts.len()).map(ends).collect();
+        for node in 0..scripts.len() {
+            ends[node] |= scripts.after_nothing(node).is_some_and(|child| ends[child]);
         }
         Self {
-            survey,
+            scripts,
             reader,
             codes_of_sites,
-            chains: vec![UNSET; survey.len()],
+            chains: vec![UNSET; scripts.len()],
             ends,
             edges: Vec::new(),
             last_base: 0,
@@ -133,10 +133,10 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
     /// Lists the nodes that zero edges pass, to the end of the stretch. A node that lies on a parent's
     /// chain shares it. The first node of the next stretch is written with the number of nodes added.
     fn lay_chains(&mut self) -> Result<Vec<u32>, Unsupported> {
-        let survey = self.survey;
+        let scripts = self.scripts;
         let mut jumps = vec![UNSET; EXIT + 1];
-        for top in (0..survey.len()).rev() {
-            let length = survey.script(top).length;
+        for top in (0..scripts.len()).rev() {
+            let length = scripts.script(top).length;
             if length == 0 {
                 self.chains[top] = 0;
             }
@@ -146,11 +146,11 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
             let (chain, mut at) = ((jumps.len() - place(length)) as u32, Some(top));
             for _ in place(length)..EXIT {
                 jumps.push(at.map_or(UNSET, |node| node as u32));
-                at.inspect(|&node| self.chains[node] = self.chains[node].min(chain));
-                at = at.and_then(|node| survey.after_nothing(node));
+                if let Some(node) = at { self.chains[node] = self.chains[node].min(chain); }
+                at = at.and_then(|node| scripts.after_nothing(node));
             }
             let next_stretch = at.filter(|_| length > EXIT);
-            jumps.push(next_stretch.map_or(UNSET, |node| (node + survey.len()) as u32));
+            jumps.push(next_stretch.map_or(UNSET, |node| (node + scripts.len()) as u32));
             require(size_of_val(&jumps[..]) <= MOST_BYTES, TOO_LARGE)?;
         }
         Ok(jumps)
@@ -158,24 +158,24 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
 
     /// Writes the edges other than for 0, and gives the place that their labels count from.
     fn add_node(&mut self, number: NodeNumber) -> u32 {
-        let survey = self.survey;
-        let (node, script) = (survey.node(number), survey.script(number));
+        let scripts = self.scripts;
+        let (node, script) = (scripts.node(number), scripts.script(number));
         let mut base = None;
         for edge in node.edges().filter(|&edge| node.label(edge) > 0) {
-            let (label, child) = (node.label(edge), survey.child(node, edge));
+            let (label, child) = (node.label(edge), scripts.child(node, edge));
             let is_last = script.length > 1 && place(script.length) == EXIT - 1;
-            let leaves = is_last || survey.script_number(child) != script.rest;
+            let leaves = is_last || scripts.script_number(child) != script.rest;
             let mut effect = self.arriving(child, leaves);
             if leaves && !is_last {
                 effect.opens = self.asked_in_stretch(script.rest);
             }
             match script.step {
                 ScriptStep::Ask(question) => {
-                    effect.pieces = u8::from(survey.taken_by(question, label) != 0);
+                    effect.pieces = u8::from(scripts.taken_by(question, label) != 0);
                 }
                 ScriptStep::Pool { sites, .. } => {
                     effect.pool = M::narrow(sites);
-                    (effect.pieces, effect.ways) = (label as u8, survey.tables.ways(node, edge));
+                    (effect.pieces, effect.ways) = (label as u8, scripts.tables.ways(node, edge));
                 }
                 ScriptStep::End => {}
             }
@@ -222,8 +222,8 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
         if !starts_stretch {
             return effect;
         }
-        let script = self.survey.script_number(node);
-        let has_exit = self.survey.scripts[script].length > EXIT;
+        let script = self.scripts.script_number(node);
+        let has_exit = self.scripts.all[script].length > EXIT;
         EdgeEffect {
             stretch: self.stretch(script),
             closes: self.asked_in_stretch(script),
@@ -234,14 +234,14 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
 
     /// The scripts that start with each step of a stretch.
     fn steps(&self, first: ScriptNumber) -> impl Iterator<Item = ScriptNumber> + use<'a, M> {
-        let scripts = &self.survey.scripts;
+        let scripts = &self.scripts.all;
         let length = scripts[first].length;
         let steps = if length == 0 { 0 } else { EXIT - place(length) };
         std::iter::successors(Some(first), |&script| Some(scripts[script].rest)).take(steps)
     }
 
     fn asked_in_stretch(&self, first: ScriptNumber) -> M {
-        let scripts = &self.survey.scripts;
+        let scripts = &self.scripts.all;
         let after = self.steps(first).last().map_or(0, |last| scripts[last].rest);
         M::narrow(scripts[first].asked & !scripts[after].asked)
     }
@@ -253,10 +253,10 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
         }
         let stretch = self.stops.len();
         self.stops.resize(stretch + self.reader.meanings.len(), [IGNORED as u8, 0]);
-        for script in self.steps(first).map(|script| self.survey.scripts[script]) {
+        for script in self.steps(first).map(|script| self.scripts.all[script]) {
             let sites = match script.step {
                 ScriptStep::Ask(Question::Value(site)) => site..site + 1,
-                _ => 0..self.survey.tables.spots,
+                _ => 0..self.scripts.tables.spots,
             };
             for (site, &(code, value)) in
                 sites.flat_map(|site| self.codes_of_sites[site].iter().map(move |own| (site, own)))
@@ -276,7 +276,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
                 let stop = &mut self.stops[stretch + code];
                 if label > 0 && stop[0] == IGNORED as u8 {
                     // A piece on a spot also counts 1.
-                    let extra = label - u8::from(site < self.survey.tables.spots);
+                    let extra = label - u8::from(site < self.scripts.tables.spots);
                     *stop = [place(script.length) as u8, extra];
                 }
             }

@@ -1,20 +1,20 @@
 //! Ranks positions by stretches, several side by side, unless a shortcut takes them.
 
+use crate::{Result, Word};
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::{Source, Unsupported};
+use super::{SpotSet, lanes_of};
 use super::codes::CodeReader;
 use super::prefix_table::PrefixTable;
 use super::rank_tables::write_stretches;
 use super::scripts::Scripts;
 use super::shortcut::Shortcut;
 use super::stretches::{RankState, Scratchpad, StretchTables};
-use super::{SpotSet, lanes_of};
-use crate::base::cpu::{Bits, Cpu, with_bits};
-use crate::index::finding::RankResult;
-use crate::index::source::{Source, Unsupported};
-use crate::{Result, Word};
 
 /// The scratchpads of more would not fit the first cache.
 const LANES: usize = 16;
-/// What a shortcut leaves of so many positions travels together.
+/// A shortcut is tried on so many positions, and then those that it has left are ranked together.
 const STAGE: usize = 1024;
 
 #[derive(Debug)]
@@ -29,13 +29,13 @@ pub struct SparseRanker<M> {
 
 impl<M: SpotSet> SparseRanker<M> {
     pub fn new(source: Source) -> Result<Self, Unsupported> {
-        let survey = &Scripts::new::<M>(source.tables)?;
+        let scripts = &Scripts::new::<M>(source.tables)?;
         let reader = CodeReader::new(source)?;
-        let (prefix, starts) = PrefixTable::new(source, survey, &reader)?;
-        let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, survey, &prefix, &starts));
+        let (prefix, starts) = PrefixTable::new(source, scripts, &reader)?;
+        let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, scripts, &prefix, &starts));
         Ok(Self {
             width: source.words.len(),
-            stretches: write_stretches(source, survey, &reader, &starts)?,
+            stretches: write_stretches(source, scripts, &reader, &starts)?,
             shortcut: shortcut.flatten(),
             reader,
             prefix,

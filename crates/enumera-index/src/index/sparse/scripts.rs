@@ -1,16 +1,16 @@
 //! Numbers the nodes, and finds the steps that lie ahead of each.
 //!
 //! A node's *script* is the list of steps along its first edges. An edge *stays* if the child's
-//! script is the rest of its parent's, as on every route; forks and ties have edges that leave.
+//! script is the rest of its parent's, as on every route; forks and blocks have edges that leave.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::SpotSet;
 use crate::Result;
 use crate::index::nodes::{Address, HEADER_WORDS, NodeTables, Operation, TableNode};
 use crate::index::source::{TOO_LARGE, Unsupported, require};
 use crate::plan::Question;
+use super::SpotSet;
 
 const MOST_TABLE_WORDS: usize = 1 << 24;
 
@@ -25,7 +25,7 @@ pub(super) struct Scripts<'a> {
     /// For every second address, since no node is shorter.
     numbers: Vec<u32>,
     scripts_of_nodes: Vec<u32>,
-    pub scripts: Vec<StepScript>,
+    pub all: Vec<StepScript>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,19 +48,19 @@ impl<'a> Scripts<'a> {
     pub fn new<M: SpotSet>(tables: &'a NodeTables) -> Result<Self, Unsupported> {
         require(tables.spots <= M::BITS as usize, "there are more than 128 cells and cards")?;
         require(tables.words.len() <= MOST_TABLE_WORDS, TOO_LARGE)?;
-        let mut survey = Self {
+        let mut scripts = Self {
             tables,
             addresses: Vec::with_capacity(tables.nodes),
             numbers: vec![0; tables.words.len() / HEADER_WORDS + 1],
             scripts_of_nodes: Vec::with_capacity(tables.nodes),
-            scripts: vec![StepScript { step: ScriptStep::End, rest: 0, length: 0, asked: 0 }],
+            all: vec![StepScript { step: ScriptStep::End, rest: 0, length: 0, asked: 0 }],
         };
         let mut known = IndexSet::<_, FxBuildHasher>::from_iter([(ScriptStep::End, 0)]);
         let mut address = 0;
         while address < tables.words.len() {
             let node = tables.node(address as Address);
-            survey.numbers[address / HEADER_WORDS] = survey.addresses.len() as u32;
-            survey.addresses.push(address as Address);
+            scripts.numbers[address / HEADER_WORDS] = scripts.addresses.len() as u32;
+            scripts.addresses.push(address as Address);
             let step = match node.action {
                 Operation::Ask(question) => ScriptStep::Ask(*question),
                 Operation::Pool { value, mask, .. } => {
@@ -70,18 +70,18 @@ impl<'a> Scripts<'a> {
                 }
                 Operation::OneMore(_) | Operation::End => ScriptStep::End,
             };
-            let first = node.edges().next().map(|edge| survey.child(node, edge));
-            let rest = first.map_or(0, |child| survey.script_number(child));
+            let first = node.edges().next().map(|edge| scripts.child(node, edge));
+            let rest = first.map_or(0, |child| scripts.script_number(child));
             let (script, is_new) = known.insert_full((step, rest));
             if is_new {
-                let StepScript { length, asked, .. } = survey.scripts[rest];
-                let asked = asked | survey.asked_by(step);
-                survey.scripts.push(StepScript { step, rest, length: length + 1, asked });
+                let StepScript { length, asked, .. } = scripts.all[rest];
+                let asked = asked | scripts.asked_by(step);
+                scripts.all.push(StepScript { step, rest, length: length + 1, asked });
             }
-            survey.scripts_of_nodes.push(script as u32);
+            scripts.scripts_of_nodes.push(script as u32);
             address += HEADER_WORDS + node.labels + node.labels.div_ceil(2);
         }
-        Ok(survey)
+        Ok(scripts)
     }
 
     pub fn len(&self) -> usize {
@@ -115,7 +115,7 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn script(&self, node: NodeNumber) -> StepScript {
-        self.scripts[self.script_number(node)]
+        self.all[self.script_number(node)]
     }
 
     /// The bit of a site, which only a spot has.

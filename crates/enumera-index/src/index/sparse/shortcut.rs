@@ -1,17 +1,17 @@
-//! Two common shapes of plan have a faster way on from the openers. Ties, and any branch of another
-//! shape, go by stretches.
+//! Two common shapes of plan have a faster rank after the prefix. A position that the prefix leaves with
+//! several members of the group, and any branch of another shape, goes by stretches.
 
-use super::fixed_material::FixedMaterial;
-use super::prefix::BranchStart;
-use super::prefix_table::PrefixTable;
-use super::scripts::Scripts;
-#[cfg(target_arch = "x86_64")]
-use super::small_branches::SmallBranches;
-use super::word_key::WordKey;
 use crate::Word;
 use crate::base::cpu::{Bits, Cpu, with_bits};
 use crate::index::finding::RankResult;
 use crate::index::source::Source;
+use super::fixed_material::FixedMaterial;
+use super::prefix::BranchStart;
+use super::prefix_table::PrefixTable;
+use super::scripts::Scripts;
+use super::word_key::WordKey;
+#[cfg(target_arch = "x86_64")]
+use super::small_branches::SmallBranches;
 
 #[derive(Debug)]
 pub(super) struct Shortcut {
@@ -32,24 +32,24 @@ impl Shortcut {
     /// `None` unless it takes most positions.
     pub fn new(
         source: Source,
-        survey: &Scripts,
+        scripts: &Scripts,
         prefix: &PrefixTable,
         starts: &[BranchStart],
     ) -> Option<Self> {
         let key = WordKey::new(source, &prefix.questions)?;
-        let count = |start: &BranchStart| source.tables.completions(survey.address(start.node));
+        let count = |start: &BranchStart| source.tables.completions(scripts.address(start.node));
         let takes_most = |takes: &dyn Fn(usize) -> bool| {
             let taken = (1..).zip(starts).filter(|own| takes(own.0)).map(|own| count(own.1));
             taken.fold(0, u64::saturating_add) > count(&starts[0]) / 2
         };
         let shortcut =
             |key, kind| Self { key, kind, width: source.words.len(), cpu: source.tables.cpu };
-        let branches = FixedMaterial::new(source, survey, &key, starts);
+        let branches = FixedMaterial::new(source, scripts, &key, starts);
         if takes_most(&|start| branches.takes(start)) {
             return Some(shortcut(key, ShortcutKind::Fixed(branches)));
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some(branches) = SmallBranches::new(source, survey, &key, starts)
+        if let Some(branches) = SmallBranches::new(source, scripts, &key, starts)
             && takes_most(&|start| branches.takes(start))
         {
             return Some(shortcut(key, ShortcutKind::Small(branches)));

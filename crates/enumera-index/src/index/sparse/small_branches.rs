@@ -1,18 +1,18 @@
-//! On a board of at most 16 cells, applies the openers' member to all words at once with AVX2, and
+//! On a board of at most 16 cells, applies the prefix's member to all words at once with AVX2, and
 //! gives each branch a [`SmallBoard`] of its own. Rank by stretches is the slow twin.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::prefix::BranchStart;
-use super::prefix_table::PrefixTable;
-use super::scripts::Scripts;
-use super::word_key::WordKey;
 use crate::Word;
 use crate::index::finding::RankResult;
 use crate::index::fused::{GROUP, Ranker, SmallBoard, Walk, group_starts, narrowed, pick};
 use crate::index::source::Source;
+use super::prefix::BranchStart;
+use super::prefix_table::PrefixTable;
+use super::scripts::Scripts;
+use super::word_key::WordKey;
 
 const WORDS: usize = 32;
 const BATCH: usize = 32;
@@ -43,7 +43,7 @@ struct MemberShuffles {
 #[derive(Debug)]
 struct SmallBranch {
     offset: u64,
-    /// Clears the words that the openers have read.
+    /// Clears the words that the prefix has read.
     unread: [__m256i; 2],
     board: SmallBoard,
     walk: Walk,
@@ -52,7 +52,7 @@ struct SmallBranch {
 impl SmallBranches {
     pub fn new(
         source: Source,
-        survey: &Scripts,
+        scripts: &Scripts,
         key: &WordKey,
         starts: &[BranchStart],
     ) -> Option<Self> {
@@ -62,7 +62,7 @@ impl SmallBranches {
             && boards <= 16
             && width <= WORDS
             && starts.len() <= MOST_BRANCHES;
-        fits.then_some(())?;
+        if !fits { return None; }
         let groups = group_starts(width);
         let lanes = |has: &dyn Fn(usize) -> bool| -> [__m256i; 2] {
             cast::<[u16; WORDS], _>(std::array::from_fn(
@@ -71,9 +71,9 @@ impl SmallBranches {
         };
         let (mut branches, mut bytes) = (vec![None], 0);
         for start in starts {
-            let (root, taken) = (survey.address(start.node), start.taken as u64);
-            // Where a tie is left, the next step is a cell's.
-            let is_route = survey.script(start.node).asked == 0 && start.asked != 0;
+            let (root, taken) = (scripts.address(start.node), start.taken as u64);
+            // Where the stabiliser is not trivial, the next step is a cell's.
+            let is_route = scripts.script(start.node).asked == 0 && start.asked != 0;
             branches.push(key.words_read(start).filter(|_| is_route).and_then(|read| {
                 let ranker = Ranker::new(Source { root, taken, canonical: None, ..source }).ok()?;
                 let (board, walk) = ranker.into_small_board()?;
@@ -85,7 +85,7 @@ impl SmallBranches {
                     walk,
                 })
             }));
-            (bytes <= MOST_BYTES).then_some(())?;
+            if bytes > MOST_BYTES { return None; }
         }
         let members = key.sources.iter().zip(&key.cells);
         let members =
@@ -194,7 +194,7 @@ impl SmallBranches {
         Some(branch.offset + branch.board.walk(&branch.walk, keys)?)
     }
 
-    /// The member's image of the words, without those that the openers have read.
+    /// The member's image of the words, without those that the prefix has read.
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
     fn image(&self, branch: &SmallBranch, member: &MemberShuffles, words: &[u16]) -> [u16; WORDS] {

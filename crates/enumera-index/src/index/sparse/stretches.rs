@@ -1,21 +1,21 @@
 //! Rank by stretches. A *stretch* is up to 62 steps that lie ahead. Each piece of the representative is sent
 //! to its step, and then only the steps that got a piece are looked up, in order.
 
-use super::SpotSet;
-use super::codes::{CodeList, CodeReader};
-use super::prefix_table::PrefixTable;
 use crate::Word;
 use crate::base::cpu::{Bits, item, prefetch};
 use crate::index::finding::RankResult;
 use crate::index::subsets::Subsets;
+use super::SpotSet;
+use super::codes::{CodeList, CodeReader};
+use super::prefix_table::PrefixTable;
 
-/// The places after a stretch's steps: the way into the next stretch, and where the other pieces are sent.
+/// The places after a stretch's steps: the exit to the next stretch, and where the other pieces are sent.
 pub(super) const EXIT: usize = 62;
 pub(super) const IGNORED: usize = 63;
 
 #[derive(Debug)]
 pub(super) struct StretchTables<M> {
-    /// The edge of each start, and the spots that the openers have taken.
+    /// The edge of each start, and the spots that the prefix has taken.
     pub starts: Vec<(StretchEdge, M)>,
     /// For each member and code, a code.
     pub images: Vec<u16>,
@@ -124,7 +124,7 @@ impl<M: SpotSet> StretchTables<M> {
             + self.subsets.bytes()
     }
 
-    /// Reads a position, and takes it past the openers.
+    /// Reads a position, and takes it past the prefix.
     #[inline(always)]
     pub fn start<W: Word>(
         &self,
@@ -143,7 +143,7 @@ impl<M: SpotSet> StretchTables<M> {
 
     #[inline(always)]
     fn effect(&self, own: &RankState<M>) -> &EdgeEffect<M> {
-        // SAFETY: a traveller has 0 or an edge's effect, and each edge was written with its own.
+        // SAFETY: a state has 0 or an edge's effect, and each edge was written with its own.
         unsafe { item(&self.effects, own.effect as usize) }
     }
 

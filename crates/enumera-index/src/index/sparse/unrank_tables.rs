@@ -5,14 +5,14 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::scripts::{NodeNumber, ScriptStep, Scripts};
-use super::unranker::{Hop, HopAction, SparseUnranker};
-use super::{MOST_BYTES, SpotSet};
 use crate::Result;
 use crate::index::guide::GuideEntry;
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::{Masks, Subsets};
+use super::{MOST_BYTES, SpotSet};
+use super::scripts::{NodeNumber, ScriptStep, Scripts};
+use super::unranker::{Hop, HopAction, SparseUnranker};
 
 /// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
 /// the fastest tables to the smallest.
@@ -22,7 +22,7 @@ const LIKELY: u64 = 256;
 
 struct HopWriter<'a, M> {
     source: Source<'a>,
-    survey: &'a Scripts<'a>,
+    scripts: &'a Scripts<'a>,
     counts: Vec<u64>,
     /// Whether every path from a node takes the steps of its script. Only those are hopped over.
     is_settled: Vec<bool>,
@@ -35,8 +35,8 @@ struct HopWriter<'a, M> {
 
 impl<M: SpotSet> SparseUnranker<M> {
     pub fn new(source: Source) -> Result<Self, Unsupported> {
-        let survey = &Scripts::new::<M>(source.tables)?;
-        let mut writer = HopWriter::<M>::new(source, survey);
+        let scripts = &Scripts::new::<M>(source.tables)?;
+        let mut writer = HopWriter::<M>::new(source, scripts);
         let (guide, entries) = TRADES
             .into_iter()
             .find_map(|(copied, buckets)| {
@@ -48,8 +48,8 @@ impl<M: SpotSet> SparseUnranker<M> {
         let (narrow, wide) = if M::BITS == 64 { (most, 0) } else { (0, most) };
         Ok(Self {
             width: source.words.len(),
-            root: entries[survey.root()],
-            asked: M::narrow(writer.asked_from(survey.root())),
+            root: entries[scripts.root()],
+            asked: M::narrow(writer.asked_from(scripts.root())),
             guide: on_large_pages(guide),
             hops: on_large_pages(writer.hops),
             actions: writer.actions.into_iter().collect(),
@@ -61,48 +61,48 @@ impl<M: SpotSet> SparseUnranker<M> {
 }
 
 impl<'a, M: SpotSet> HopWriter<'a, M> {
-    fn new(source: Source<'a>, survey: &'a Scripts) -> Self {
+    fn new(source: Source<'a>, scripts: &'a Scripts) -> Self {
         let (mut counts, mut is_settled) = (Vec::<u64>::new(), Vec::<bool>::new());
-        for number in 0..survey.len() {
-            let (node, rest) = (survey.node(number), survey.script(number).rest);
+        for number in 0..scripts.len() {
+            let (node, rest) = (scripts.node(number), scripts.script(number).rest);
             counts.push(node.edges().next_back().map_or(1, |edge| {
-                node.body[edge] + source.tables.ways(node, edge) * counts[survey.child(node, edge)]
+                node.body[edge] + source.tables.ways(node, edge) * counts[scripts.child(node, edge)]
             }));
-            let mut children = node.edges().map(|edge| survey.child(node, edge));
+            let mut children = node.edges().map(|edge| scripts.child(node, edge));
             is_settled
-                .push(children.all(|own| is_settled[own] && survey.script_number(own) == rest));
+                .push(children.all(|own| is_settled[own] && scripts.script_number(own) == rest));
         }
         let (actions, hops, lists, is_entry) = Default::default();
-        Self { source, survey, counts, is_settled, actions, hops, lists, is_entry }
+        Self { source, scripts, counts, is_settled, actions, hops, lists, is_entry }
     }
 
     /// A site is asked for before any pool, so it may be taken as soon as that is certain.
     fn asked_from(&self, node: NodeNumber) -> u128 {
-        if self.is_settled[node] { self.survey.script(node).asked } else { 0 }
+        if self.is_settled[node] { self.scripts.script(node).asked } else { 0 }
     }
 
     /// A node's list is that of its zero edge and then its other edges, so a chain shares one.
     fn lists(&mut self, most_copied: usize) -> Result<(), Unsupported> {
-        let survey = self.survey;
+        let scripts = self.scripts;
         self.hops.clear();
-        (self.lists, self.is_entry) = (vec![0..0; survey.len()], vec![false; survey.len()]);
-        self.is_entry[survey.root()] = true;
+        (self.lists, self.is_entry) = (vec![0..0; scripts.len()], vec![false; scripts.len()]);
+        self.is_entry[scripts.root()] = true;
         let mut chain = Vec::new();
-        for top in (0..survey.len()).rev() {
-            if !self.is_entry[top] || !self.lists[top].is_empty() || survey.node(top).is_blank {
+        for top in (0..scripts.len()).rev() {
+            if !self.is_entry[top] || !self.lists[top].is_empty() || scripts.node(top).is_blank {
                 continue;
             }
             chain.push(top);
             while self.is_settled[top]
-                && let Some(next) = survey.after_nothing(chain[chain.len() - 1])
-                && !survey.node(next).is_blank
+                && let Some(next) = scripts.after_nothing(chain[chain.len() - 1])
+                && !scripts.node(next).is_blank
                 && self.lists[next].len() <= most_copied
             {
                 chain.push(next);
             }
             let first = self.hops.len() as u32;
             while let Some(number) = chain.pop() {
-                let (node, is_lowest) = (survey.node(number), self.hops.len() as u32 == first);
+                let (node, is_lowest) = (scripts.node(number), self.hops.len() as u32 == first);
                 for edge in node.edges().filter(|&edge| is_lowest || node.label(edge) > 0) {
                     self.add_hop(number, edge)?;
                 }
@@ -116,15 +116,15 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
     }
 
     fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Unsupported> {
-        let (survey, Source { tables, encoding, words, .. }) = (self.survey, self.source);
-        let node = survey.node(number);
+        let (scripts, Source { tables, encoding, words, .. }) = (self.scripts, self.source);
+        let node = scripts.node(number);
         let (label, child, ways) =
-            (node.label(edge), survey.child(node, edge), tables.ways(node, edge));
+            (node.label(edge), scripts.child(node, edge), tables.ways(node, edge));
         let mut action = HopAction { ways, reciprocal: u64::MAX / ways, ..HopAction::default() };
         let mut takes = if self.is_settled[number] { 0 } else { self.asked_from(child) };
-        match survey.script(number).step {
+        match scripts.script(number).step {
             ScriptStep::Ask(question) => {
-                takes |= survey.taken_by(question, label);
+                takes |= scripts.taken_by(question, label);
                 let assignment = question.assignment(label);
                 if let Some((word, bits)) =
                     assignment.and_then(|(site, v)| words.spelling(encoding, site, v))
@@ -148,7 +148,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
 
     /// The guide, and each node's entry. `None` if it is too large.
     fn guide(&self, buckets_per_hop: u64) -> Option<(Vec<u32>, Vec<GuideEntry>)> {
-        let (mut guide, mut entries) = (vec![0], vec![GuideEntry::default(); self.survey.len()]);
+        let (mut guide, mut entries) = (vec![0], vec![GuideEntry::default(); self.scripts.len()]);
         for (node, list) in self.lists.iter().enumerate() {
             if !self.is_entry[node] || list.is_empty() {
                 continue;
@@ -169,7 +169,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
                     .count();
                 guide.push(list.start + hop as u32);
             }
-            (size_of_val(&guide[..]) + size_of_val(&self.hops[..]) <= MOST_BYTES).then_some(())?;
+            if size_of_val(&guide[..]) + size_of_val(&self.hops[..]) > MOST_BYTES { return None; }
         }
         Some((guide, entries))
     }

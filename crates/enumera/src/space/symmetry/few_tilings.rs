@@ -16,7 +16,7 @@ pub(crate) fn listed(
     problem: &SiteProblem,
     positions: &BigUint,
 ) -> Result<Option<SiteProblem>> {
-    let is_assembly = |machine: &Arc<FrontierRule>| matches!(**machine, FrontierRule::Assembly(_));
+    let is_assembly = |rule: &Arc<FrontierRule>| matches!(**rule, FrontierRule::Assembly(_));
     let Some(assembly) = problem.frontier_rules.iter().position(is_assembly) else {
         return Ok(None);
     };

@@ -3,17 +3,17 @@
 
 use std::sync::Mutex;
 
+use crate::{Budget, Result};
+use crate::base::parallel;
+use crate::diagram::collector::Collector;
+use crate::diagram::pace::Pace;
+use crate::diagram::rules::{Choices, Transitions};
+use super::{Packed, RowSpan};
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox, RowForm};
 use super::enter::{Delivery, Entered};
 use super::outcomes::{OutcomeSource, Outcomes};
 use super::patterns::Patterns;
 use super::shard::RowSet;
-use super::{Packed, RowSpan};
-use crate::base::parallel;
-use crate::diagram::collector::Collector;
-use crate::diagram::pace::Pace;
-use crate::diagram::rules::{Choices, Transitions};
-use crate::{Budget, Result};
 
 const SHARDS: usize = 32;
 const SPANS: usize = 16;
@@ -25,8 +25,8 @@ const EDGES_A_BATCH: usize = 1 << 18;
 const LIMIT_FOR_AN_EDGE: u64 = 1 << 10;
 const EDGES_PER_CHECK: usize = 1 << 10;
 const ENTRIES_PER_CHECK: usize = 32;
-/// Where fewer than one edge in this many finds its state there already, and few rows branch, looking
-/// is not worth it for some levels.
+/// Where fewer than one edge in this many finds its state there already, and few rows branch, the
+/// next few levels are not searched for equal rows.
 const SELDOM: usize = 8;
 const LEVELS_UNMERGED: usize = 4;
 
@@ -106,7 +106,7 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
         outcomes.spell(&from.alphabet, &mut to.alphabet, self.rules.has_strides());
         for (head, &room) in outcomes.heads.iter().zip(&outcomes.rooms) {
             let last = outcomes.labels(head.open).checked_ilog2();
-            last.inspect(|&nth| self.collector.prepare(room, self.choices.labels[nth as usize]));
+            if let Some(nth) = last { self.collector.prepare(room, self.choices.labels[nth as usize]); }
         }
 
         let most_edges = EDGES_A_BATCH.min((self.budget.limit() / LIMIT_FOR_AN_EDGE) as usize);

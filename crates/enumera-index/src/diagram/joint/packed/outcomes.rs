@@ -3,16 +3,16 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::alphabet::{Alphabet, EVERY_ROW};
-use super::census::{Contents, LabelSet};
-use super::{Packed, flags_in};
 use crate::Result;
 use crate::diagram::level::Level;
 use crate::diagram::rules::{Choices, Transitions, seen};
 use crate::problem::{Formula, Int};
+use super::{Packed, flags_in};
+use super::alphabet::{Alphabet, EVERY_ROW};
+use super::census::{Contents, LabelSet};
 
 pub const MOST_LABELS: usize = 127;
-/// Stays in a row's set unless one of its rules needs a sifted cell decided outright.
+/// Stays in a row's set unless one of its rules needs the exact value of a cell that could be deferred.
 const MAY_DEFER: LabelSet = 1 << MOST_LABELS;
 
 /// The outcomes of one head or residual.
@@ -20,6 +20,7 @@ const MAY_DEFER: LabelSet = 1 << MOST_LABELS;
 pub(super) struct OutcomeList {
     /// The labels that do not break it.
     pub open: LabelSet,
+    /// `varies` is 0 where all labels have one outcome, and otherwise all ones.
     /// The outcome of label number `nth` is `first + (nth & varies)`, with wrapping.
     pub first: u32,
     pub varies: u32,
@@ -40,7 +41,7 @@ pub(super) struct Outcomes {
     results: Vec<u32>,
     /// For each outcome, if the queries have strides.
     pub shifts: Vec<Int>,
-    /// The labels that suit a curious row, and any other.
+    /// The labels that suit a row that needs the exact value, and any other.
     suitable: [LabelSet; 2],
     found: IndexSet<Formula, FxBuildHasher>,
     shares: Vec<u64>,

@@ -1,4 +1,4 @@
-//! What a machine is told of a change, and what it answers.
+//! What a frontier rule is told of a change, and what it answers.
 
 use crate::diagram::rules::undecided::Undecided;
 use crate::plan::Domains;
@@ -37,7 +37,7 @@ impl<'a> SiteChange<'a> {
 
 #[derive(Clone, Copy)]
 pub struct FrontierGain {
-    /// What the machine's value has gained for good.
+    /// What the rule's value has gained for good.
     pub gained: u32,
     /// The least that the rest can add, unless nothing is left.
     pub rest: Option<u32>,

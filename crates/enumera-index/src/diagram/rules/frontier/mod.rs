@@ -1,4 +1,9 @@
-//! What is left of a [`FrontierRule`] after a decision.
+//! The frontier method, for rules that no tally can hold: that shapes are whole, and how many groups
+//! of neighbours there are.
+//!
+//! Such a rule is read cell by cell, and remembers only what the undecided cells can still meet: the
+//! *frontier*. Each kind of [`FrontierRule`] has a file here, with its memory and its transition.
+//! All that depends on the cell alone is prepared once for a stage, and then serves every state.
 
 mod assembly;
 mod change;
@@ -6,18 +11,18 @@ mod connectivity;
 mod listing;
 mod tiling;
 
-use crate::problem::{FrontierRule, FrontierState, SiteProblem};
 use assembly::AssemblyTransition;
-pub use change::{FrontierGain, SiteChange};
 use connectivity::ConnectivityTransition;
+use crate::problem::{FrontierRule, FrontierState, SiteProblem};
 use listing::ListingTransition;
 use tiling::TilingTransition;
+pub use change::{FrontierGain, SiteChange};
 
-/// The machines of a problem, each made ready for one change when it is first needed.
+/// The frontier rules of a problem, each made ready for one change when it is first needed.
 #[derive(Default)]
 pub(super) struct FrontierRules {
-    steps: Vec<Option<Transition>>,
-    /// Whether the change reads each machine.
+    transitions: Vec<Option<Transition>>,
+    /// Whether the change reads each rule.
     is_read: Vec<Option<bool>>,
     /// That of the last [`FrontierGain`] which left something.
     pub memory: Vec<u16>,
@@ -31,50 +36,44 @@ enum Transition {
 }
 
 impl FrontierRules {
-    /// Call when the change or the undecided is a new one.
+    /// Call before each new change.
     pub fn forget(&mut self) {
-        self.steps.clear();
+        self.transitions.clear();
         self.is_read.clear();
     }
 
     /// `site` is that of the change.
     pub fn reads(&mut self, problem: &SiteProblem, state: &FrontierState, site: usize) -> bool {
-        let number = state.frontier as usize;
-        self.is_read.resize(problem.frontier_rules.len(), None);
-        *self.is_read[number].get_or_insert_with(|| problem.frontier_rules[number].reads(site))
+        let (rules, number) = (&problem.frontier_rules, state.rule as usize);
+        self.is_read.resize(rules.len(), None);
+        *self.is_read[number].get_or_insert_with(|| rules[number].reads(site))
     }
 
-    pub fn step(
+    /// Takes `state` past the change, where the site that it decides gets `label`.
+    pub fn advance(
         &mut self,
         problem: &SiteProblem,
         state: &FrontierState,
         change: SiteChange,
         label: u32,
     ) -> FrontierGain {
-        let number = state.frontier as usize;
-        self.steps.resize_with(problem.frontier_rules.len(), || None);
-        let step =
-            self.steps[number].get_or_insert_with(|| match &*problem.frontier_rules[number] {
-                FrontierRule::Tiling(tiling) => {
-                    Transition::Tiling(TilingTransition::new(tiling, change))
-                }
-                FrontierRule::Assembly(it) => {
-                    Transition::Assembly(AssemblyTransition::new(it, change))
-                }
-                FrontierRule::Listing(listing) => {
-                    Transition::Listing(ListingTransition::new(listing, change))
-                }
-                FrontierRule::Connectivity(connectivity) => {
-                    Transition::Connectivity(ConnectivityTransition::new(connectivity, change))
-                }
-            });
+        let (rules, number) = (&problem.frontier_rules, state.rule as usize);
+        self.transitions.resize_with(rules.len(), || None);
+        let transition = self.transitions[number].get_or_insert_with(|| match &*rules[number] {
+            FrontierRule::Tiling(it) => Transition::Tiling(TilingTransition::new(it, change)),
+            FrontierRule::Assembly(it) => Transition::Assembly(AssemblyTransition::new(it, change)),
+            FrontierRule::Listing(it) => Transition::Listing(ListingTransition::new(it, change)),
+            FrontierRule::Connectivity(it) => {
+                Transition::Connectivity(ConnectivityTransition::new(it, change))
+            }
+        });
         let (before, after) = (&*state.memory, &mut self.memory);
         after.clear();
-        match step {
-            Transition::Tiling(step) => step.take(before, label, after),
-            Transition::Assembly(step) => step.take(before, label, after),
-            Transition::Listing(step) => step.take(before, label, after),
-            Transition::Connectivity(step) => step.take(before, label, after),
+        match transition {
+            Transition::Tiling(it) => it.take(before, label, after),
+            Transition::Assembly(it) => it.take(before, label, after),
+            Transition::Listing(it) => it.take(before, label, after),
+            Transition::Connectivity(it) => it.take(before, label, after),
         }
     }
 }

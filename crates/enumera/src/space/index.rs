@@ -1,8 +1,8 @@
-//! Compiles a space's index.
+//! Compiles a space's index, and chooses how it is read.
 
 use std::sync::Arc;
 
-use enumera_index::{CanonicalOrder, Index, SiteProblem, plain_problem};
+use enumera_index::{CanonicalOrder, ClassProblem, Encoding, Index, Readers, SiteProblem, Tables, plain_problem};
 
 use super::compiler::Compiler;
 use super::symmetry::few_tilings;
@@ -21,25 +21,12 @@ impl Space {
         if !self.has_classes() {
             let (encoding, problem, goal) = plain_problem(compiler.input, compiler.budget)?;
             let tables = self.tables(compiler, &problem, goal)?;
-            if self.has_free_order() {
-                return Ok(compiler.free_index(Arc::new(encoding), tables));
-            }
-            return Ok(compiler.index(Arc::new(encoding), tables, None));
+            return Ok(self.index_of(compiler, Arc::new(encoding), tables, None));
         }
         let classes = self.classes(compiler)?;
         let count = self.count_with(compiler)?;
         let _group = compiler.budget.hold(self.0.group.bytes() + classes.action.bytes());
-        let bytes_at_least = classes
-            .canonical
-            .as_ref()
-            .map_or(0, |canonical| bytes_at_least(&classes.problem, canonical, count));
-        let tables = (compiler.budget.check(bytes_at_least))
-            .and_then(|()| {
- let problem = classes.to_plan();
- let listed = few_tilings::listed(compiler, &problem, self.burnside(compiler)?.positions())?;
- compiler.tables_along(compiler.planner(&problem, classes.goal()), listed.as_ref().unwrap_or(&problem))
-})
-            .map_err(|error| {
+        let tables = self.tables_of_classes(compiler, classes, count).map_err(|error| {
                 error.within(
                     "there is no room for a gapless index of these classes",
                     "`count`, `canonical` and `sample` do not need one, and fewer symmetries may give one",
@@ -50,7 +37,38 @@ impl Space {
                 "the index and Burnside's lemma disagree on the number of classes",
             ));
         }
-        Ok(compiler.index(classes.encoding.clone(), tables, classes.canonical.clone()))
+        Ok(self.index_of(compiler, classes.encoding.clone(), tables, classes.canonical.clone()))
+    }
+
+    fn tables_of_classes(
+        &self,
+        compiler: Compiler,
+        classes: &ClassProblem,
+        count: &BigUint,
+    ) -> Result<Tables> {
+        let least =
+            classes.canonical.as_ref().map(|it| bytes_at_least(&classes.problem, it, count));
+        compiler.budget.check(least.unwrap_or(0))?;
+        let problem = classes.to_plan();
+        let listed = few_tilings::listed(compiler, &problem, self.burnside(compiler)?.positions())?;
+        let planner = compiler.planner(&problem, classes.goal());
+        compiler.tables_along(planner, listed.as_ref().unwrap_or(&problem))
+    }
+
+    pub(super) fn index_of(
+        &self,
+        compiler: Compiler,
+        encoding: Arc<Encoding>,
+        tables: Tables,
+        canonical: Option<Arc<CanonicalOrder>>,
+    ) -> Index {
+        // The faster readers know only edition 1's plans.
+        let readers = if self.has_free_order() {
+            Readers::Plain("the order is the best plan's")
+        } else {
+            compiler.tuning.readers.within(|bytes| compiler.budget.has_room(tables.bytes() + bytes))
+        };
+        Index::new(compiler.definition, encoding, tables, canonical, readers)
     }
 }
 
