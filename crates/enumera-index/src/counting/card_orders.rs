@@ -3,10 +3,10 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::plan::PlanStep;
-use crate::problem::{SiteKind, SiteProblem};
 use super::single_route::{SingleRoute, sort_steps};
 use super::survey::{PieceWeights, RuleSurvey};
+use crate::plan::PlanStep;
+use crate::problem::{SiteKind, SiteProblem};
 
 /// With fewer steps to move, any order will do.
 const FEWEST_STEPS: usize = 16;

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::plan::{DeferredPieces, PlanStep};
-use crate::problem::SiteKind;
 use super::single_route::SingleRoute;
 use super::survey::{PieceWeights, RuleSurvey};
+use crate::plan::{DeferredPieces, PlanStep};
+use crate::problem::SiteKind;
 
 /// With more kinds of cell than this, pools gain nothing.
 const MOST_CLASSES: usize = 24;

@@ -73,7 +73,9 @@ fn sights(
         if is_choice {
             all.extend(own);
         } else {
-            if all.len() * own.len() > MOST_SIGHTS { return None; }
+            if all.len() * own.len() > MOST_SIGHTS {
+                return None;
+            }
             all = all.iter().flat_map(|old| own.iter().map(|new| both(old, new))).collect();
         }
         *work += all.len();
@@ -121,7 +123,9 @@ fn lines(mut gaps: Gaps) -> Option<Vec<Vec<usize>>> {
         for (a, b) in (0..line.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let (number, _, between) = gap(line[a], line[b])?;
             let inside = &line[a + 1..b];
-            if between.len() != inside.len() || !inside.iter().all(|it| between.contains(it)) { return None; }
+            if between.len() != inside.len() || !inside.iter().all(|it| between.contains(it)) {
+                return None;
+            }
             covered.insert(number);
         }
         line.sort_unstable();

@@ -4,11 +4,6 @@ use std::cell::OnceCell;
 
 use fixedbitset::FixedBitSet;
 
-use crate::{Budget, Error, Result};
-use crate::diagram::{CandidatePlan, DeferredPlans, Pace, Portfolio};
-use crate::edition1::{Goal, OrderPlanner, Strategy};
-use crate::plan::PlanStep;
-use crate::problem::{SiteKind, SiteProblem};
 use super::alike::alike_values;
 use super::card_orders::{other_orders, suit_route};
 use super::cases::LonePieceCases;
@@ -17,6 +12,11 @@ use super::openings::{Opened, SymmetryBreaker};
 use super::presolve::presolved;
 use super::single_route::{SingleRoute, sort_steps};
 use super::survey::RuleSurvey;
+use crate::diagram::{CandidatePlan, DeferredPlans, Pace, Portfolio};
+use crate::edition1::{Goal, OrderPlanner, Strategy};
+use crate::plan::PlanStep;
+use crate::problem::{SiteKind, SiteProblem};
+use crate::{Budget, Error, Result};
 
 /// A plan with this many edges is followed sooner than a better one is found.
 const FIRST: Strategy = Strategy::GoodEnough(1 << 21);

@@ -7,10 +7,12 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use crate::diagram::simplified;
-use crate::problem::{FormulaNode, INFINITY, Int, Origin, Requirement, SiteProblem, TallyId, Values, WeightsId};
 use super::lines::lines_as_limits;
 use super::survey::RuleSurvey;
+use crate::diagram::simplified;
+use crate::problem::{
+    FormulaNode, INFINITY, Int, Origin, Requirement, SiteProblem, TallyId, Values, WeightsId,
+};
 
 /// With more limits than this, comparing them in pairs would take too long.
 const MOST_LIMITS: usize = 1 << 11;

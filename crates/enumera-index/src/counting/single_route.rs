@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use crate::Result;
-use crate::plan::{Branch, DeferredPieces, Domains, Plan, PlanStep, PlannedProblem, Planner, Stage, StageId};
+use crate::plan::{
+    Branch, DeferredPieces, Domains, Plan, PlanStep, PlannedProblem, Planner, Stage, StageId,
+};
 use crate::problem::SiteProblem;
 
 /// The steps of such a plan, as plain data that several candidates can share.

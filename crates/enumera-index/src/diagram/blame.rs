@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Definition, Error, ErrorKind};
+use super::rules::Transitions;
 use crate::model::definition::RuleOrigin;
 use crate::plan::{Planner, Stage};
 use crate::problem::{FormulaNode, Origin, SiteProblem};
-use super::rules::Transitions;
+use crate::{Definition, Error, ErrorKind};
 
 const STATES_SAMPLED: usize = 256;
 

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Definition, Result};
-use crate::problem::{Bounds, FormulaNode, Int, MISSING, SiteProblem};
 use super::count::Count;
 use super::counter::{Counter, Paths, Series};
 use super::portfolio::{Portfolio, Run, race};
 use super::rules::Residuals;
+use crate::problem::{Bounds, FormulaNode, Int, MISSING, SiteProblem};
+use crate::{Budget, Definition, Result};
 
 /// Values of the queries, and how many positions have them.
 pub type CountRow = (Vec<Int>, BigUint);

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Definition, Error, Result};
-use crate::plan::PlannedProblem;
-use crate::problem::{Int, SiteProblem};
 use super::count::Count;
 use super::pace::Pace;
 use super::product::Product;
 use super::runner::{Runner, Standing, Status};
+use crate::plan::PlannedProblem;
+use crate::problem::{Int, SiteProblem};
+use crate::{Budget, Definition, Error, Result};
 
 /// The work that a case may take at first. One that needs more starts again with four times as much.
 const FIRST_PATIENCE: u64 = 1 << 20;

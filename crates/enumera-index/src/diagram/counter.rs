@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::plan::{Decision, StageId};
-use crate::problem::{Int, SiteProblem};
 use super::collector::{Collector, EdgeFacts};
 use super::count::Count;
 use super::ways::{EdgeWays, Factor};
+use crate::plan::{Decision, StageId};
+use crate::problem::{Int, SiteProblem};
 
 /// The paths that reach a state.
 pub(super) trait Paths: Default + Send + Sync {

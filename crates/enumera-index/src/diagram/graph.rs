@@ -5,11 +5,11 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::collector::Collector;
 use crate::Budget;
 use crate::base::parallel;
 use crate::plan::{Decision, PoolStep, StageId};
 use crate::problem::Int;
-use super::collector::Collector;
 
 /// With fewer nodes, starting threads takes longer than the work.
 const NODES_FOR_THREADS: u32 = 1 << 18;
@@ -135,7 +135,9 @@ impl Collector for Graph {
         self.nodes += 1;
         if let Some(stage) = self.stages.last_mut() {
             stage.starts.push(stage.edges.len() as u32);
-            if let Some(free) = free { stage.free.push(free as u16); }
+            if let Some(free) = free {
+                stage.free.push(free as u16);
+            }
         }
     }
 

@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Definition, Error, Result};
-use crate::plan::{DEFERRED, Decision, Plan, Stage};
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
 use super::portfolio::{Portfolio, Run, race};
 use super::prospects::{Gain, Outlook};
 use super::ways::{EdgeWays, Factor};
+use crate::plan::{DEFERRED, Decision, Plan, Stage};
+use crate::{Budget, Definition, Error, Result};
 
 /// The number of positions, and for each of `places` the sum of its gains over them.
 pub fn marginals<'a>(

@@ -5,15 +5,15 @@
 //! has come furthest, the *leader*, is favoured, or else plans that are equally good would all be followed
 //! to the end. Work is counted in edges and not in seconds, so every computer has the same winner.
 
-use crate::{Budget, Definition, Error, Result};
-use crate::plan::PlannedProblem;
-use crate::problem::SiteProblem;
 use super::cases::{CaseList, CaseSum};
 use super::collector::Collector;
 use super::joint::Builder;
 use super::pace::Pace;
 use super::product::Product;
 use super::runner::{Runner, Standing, Status};
+use crate::plan::PlannedProblem;
+use crate::problem::SiteProblem;
+use crate::{Budget, Definition, Error, Result};
 
 /// A plan takes the next slice from the leader only if it has this many times less work in sight.
 const LEAD: u64 = 6;

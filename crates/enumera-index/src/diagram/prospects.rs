@@ -82,7 +82,9 @@ impl Outlook {
         if let Decision::Pool(pool) = decision {
             untouched.difference_with(&pool.sites);
         }
-        if let Some((site, _)) = decision.assignment(label) { untouched.remove(site); }
+        if let Some((site, _)) = decision.assignment(label) {
+            untouched.remove(site);
+        }
         untouched
     }
 

@@ -7,14 +7,14 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::{Budget, Definition, Error, Result};
-use crate::plan::{DEFERRED, Decision};
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
 use super::portfolio::{Portfolio, Run, race};
 use super::product::ProductStep;
 use super::ways::EdgeWays;
+use crate::plan::{DEFERRED, Decision};
+use crate::{Budget, Definition, Error, Result};
 
 const DEAD: u32 = u32::MAX;
 

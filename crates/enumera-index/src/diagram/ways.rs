@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::count::Count;
 use crate::plan::Decision;
 use crate::problem::SiteProblem;
-use super::count::Count;
 
 #[derive(Debug, Default)]
 pub struct EdgeWays {

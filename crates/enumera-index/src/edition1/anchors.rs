@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::input::Input;
 use crate::model::definition::Order;
 use crate::model::term::Term;
 use crate::problem::Anchors;
-use super::input::Input;
 
 /// Each cell and part, in cell order.
 pub(super) type Placement = Vec<(usize, usize)>;

@@ -4,15 +4,15 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::{Budget, Result};
-use crate::model::definition::Order;
-use crate::model::group::Group;
-use crate::plan::CanonicalOrder;
-use crate::problem::{Action, Encoding, SiteProblem};
 use super::input::Input;
 use super::lowering::lower;
 use super::planning::{Goal, Strategy, choose_canonical_order};
 use super::sites::{Cards, encoding_with};
+use crate::model::definition::Order;
+use crate::model::group::Group;
+use crate::plan::CanonicalOrder;
+use crate::problem::{Action, Encoding, SiteProblem};
+use crate::{Budget, Result};
 
 pub struct ClassProblem {
     pub encoding: Arc<Encoding>,

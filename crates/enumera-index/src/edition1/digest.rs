@@ -6,11 +6,11 @@
 use fixedbitset::FixedBitSet;
 use sha2::{Digest, Sha256};
 
+use super::input::Input;
 use crate::Schema;
 use crate::model::definition::{Capture, Gait, Order, Supply};
 use crate::model::schema::{DeclaredPiece, Part, VarValues};
 use crate::model::term::{AttackTarget, Comparison, GroupMeasure, GroupTerm, Term, TermId};
-use super::input::Input;
 
 type Hash = [u8; 32];
 

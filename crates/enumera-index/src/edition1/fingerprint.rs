@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 
-use crate::{Budget, Result};
-use crate::model::group::Group;
 use super::class_problem::ClassProblem;
 use super::input::{Hints, Input};
 use super::planning::{Outline, Strategy};
+use crate::model::group::Group;
+use crate::{Budget, Result};
 
 const BYTES: usize = 8;
 

@@ -4,14 +4,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Definition, Schema};
+use super::cell_order;
 use crate::model::cosmetic::Cosmetic;
 use crate::model::definition::{Order, RuleOrigin, Supply};
 use crate::model::grid::Grid;
 use crate::model::schema::Slot;
 use crate::model::term::{Comparison, Term, TermId, Terms};
 use crate::problem::Anchors;
-use super::cell_order;
+use crate::{Definition, Schema};
 
 pub struct Input<'a> {
     /// Without what only notations and pictures need.

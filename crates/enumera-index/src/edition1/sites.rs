@@ -1,10 +1,10 @@
 //! Chooses the sites of a model: one for each cell, each card, each other pile count and each var, with
 //! a site for each digit where a number is wide.
 
+use super::input::Input;
 use crate::model::definition::Renaming;
 use crate::model::schema::{Slot, VarValues};
 use crate::problem::{Card, DIGIT_BITS, Encoding, Holder, NumberSites, Site, SiteKind, Values};
-use super::input::Input;
 
 /// A pile count above this is decided by a chain, which costs two edges a state and not hundreds.
 const LARGEST_PLAIN_COUNT: u64 = 32;

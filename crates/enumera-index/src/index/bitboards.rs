@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use crate::{Column, Definition, Schema, Word};
 use crate::model::words::{WordLayout, ones};
 use crate::problem::{DIGIT_BITS, Encoding, Holder};
+use crate::{Column, Definition, Schema, Word};
 
 /// The layout depends on the model alone, not on its order or symmetry.
 #[derive(Debug)]
@@ -140,7 +140,9 @@ impl BitboardLayout {
         words.fill(W::narrow(0));
         let put = |(cell, number): (usize, u32)| {
             let word = number.checked_sub(1).and_then(|piece| self.fields.boards[piece as usize]);
-            if let Some(word) = word { add(&mut words[word], 1 << cell); }
+            if let Some(word) = word {
+                add(&mut words[word], 1 << cell);
+            }
         };
         match &encoding.anchors {
             Some(anchors) => anchors.spread(values).for_each(put),

@@ -1,23 +1,23 @@
 //! The compiled index, and the way that each form of position takes through it: a reader of
 //! bitboards where there is one, and otherwise site values and the plain tables.
 
-use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use crate::{Definition, Word};
-use crate::base::cpu::with_bits;
-use crate::base::integer::{Integer, Rows};
-use crate::base::scratch::{ROOM, scratch};
-use crate::plan::CanonicalOrder;
-use crate::problem::Encoding;
 use super::bitboards::BitboardLayout;
 use super::finding::RankResult;
 use super::readers::{Chosen, RankReader, Readers, UnrankReader, describe};
 use super::source::Source;
 use super::tables::{Form, Tables};
 use super::unrank::LANES;
+use crate::base::cpu::with_bits;
+use crate::base::integer::{Integer, Rows};
+use crate::base::scratch::{ROOM, scratch};
+use crate::plan::CanonicalOrder;
+use crate::problem::Encoding;
+use crate::{Definition, Word};
 
 /// A reader is built once this many positions, and one for each node, have gone without it.
 const WORTH_A_READER: usize = 64;
@@ -150,7 +150,9 @@ impl Index {
     /// For a count of any size. `None` if the row is outside the space.
     pub fn rank_wide(&self, row: &[i64]) -> Option<BigUint> {
         scratch!(values: [u32; self.tables.sites]);
-        if !self.encoding.encode(row, values) { return None; }
+        if !self.encoding.encode(row, values) {
+            return None;
+        }
         self.with_representative(values, Tables::rank).0
     }
 

@@ -5,12 +5,12 @@
 
 use num_bigint::BigUint;
 
-use crate::base::cpu::{Bits, Portable, with_bits};
-use super::subsets;
 use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
 use super::rank::Follower;
+use super::subsets;
 use super::tables::{Form, Tables};
 use super::unrank::nth_free;
+use crate::base::cpu::{Bits, Portable, with_bits};
 
 #[derive(Default)]
 pub struct Cursor {

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::Position;
-use crate::base::limbs;
-use crate::base::cpu::{Bits, with_bits};
-use crate::base::scratch::scratch;
-use crate::edition1::{Labelled, SiteRole};
-use crate::model::position::PositionParts;
-use crate::problem::Anchors;
 use super::nodes::{NodeTables, Operation, TableNode, sites_of, take};
 use super::subsets::Subsets;
 use super::tables::{Form, Tables};
 use super::unrank::Destination;
+use crate::Position;
+use crate::base::cpu::{Bits, with_bits};
+use crate::base::limbs;
+use crate::base::scratch::scratch;
+use crate::edition1::{Labelled, SiteRole};
+use crate::model::position::PositionParts;
+use crate::problem::Anchors;
 
 #[derive(Debug)]
 pub struct Dealer {

@@ -6,13 +6,13 @@
 //! A reader must know a section whose tag opens with a capital, and may skip any other.
 
 use std::fs::File;
+use std::io::{self, Read, Write};
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
-use std::io::{self, Read, Write};
 
-use crate::{Error, ErrorKind, Result};
 use crate::base::files::Contents;
+use crate::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8; 16] = b"\x89Enumera index\r\n";
 const VERSION: u32 = 1;
@@ -92,7 +92,9 @@ pub fn is_saved_index(path: &Path) -> bool {
 
 /// The file, if it opens as a saved index does, give or take some damage.
 fn open_if_saved(path: &Path) -> Option<File> {
-    if !path.is_file() { return None; }
+    if !path.is_file() {
+        return None;
+    }
     let (file, mut start) = (File::open(path).ok()?, Vec::new());
     (&file).take(MAGIC.len() as u64).read_to_end(&mut start).ok()?;
     let alike = start.iter().zip(MAGIC).filter(|(a, b)| a == b).count();

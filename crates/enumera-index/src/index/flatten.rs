@@ -2,10 +2,13 @@
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Result};
+use super::nodes::{
+    Address, BLANK_SHIFT, DEAD, FREE_SHIFT, HEADER_WORDS, LIMBS_SHIFT, NodeTables, Operation,
+    SiteCounts, subsets_for,
+};
 use crate::base::cpu::Cpu;
 use crate::diagram::{Count, Diagram, DiagramNode, EdgeWays};
-use super::nodes::{Address, BLANK_SHIFT, DEAD, FREE_SHIFT, HEADER_WORDS, LIMBS_SHIFT, NodeTables, Operation, SiteCounts, subsets_for};
+use crate::{Budget, Result};
 
 /// Also gives the count.
 pub(super) fn flatten(

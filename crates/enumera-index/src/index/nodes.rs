@@ -9,11 +9,11 @@
 //!
 //! **Frozen**: a saved index holds these words as they are.
 
+use super::file::TableWords;
+use super::subsets::Subsets;
 use crate::base::cpu::Cpu;
 use crate::model::words::ones;
 use crate::plan::{Decision, Question};
-use super::file::TableWords;
-use super::subsets::Subsets;
 
 /// Where a node starts in the words.
 pub(super) type Address = u32;

@@ -6,12 +6,12 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::base::cpu::Portable;
-use crate::diagram::{Completions, Count, JointState};
-use crate::plan::{DEFERRED, Decision};
 use super::nodes::{Operation, SiteCounts, subsets_for, take};
 use super::subsets::{Subsets, big_rank, big_unrank};
 use super::unrank::nth_free;
+use crate::base::cpu::Portable;
+use crate::diagram::{Completions, Count, JointState};
+use crate::plan::{DEFERRED, Decision};
 
 #[derive(Debug)]
 pub(super) struct ProductTables {

@@ -3,12 +3,12 @@
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
+use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
+use super::subsets::{Subsets, big_rank, big_ways};
 use crate::base::limbs;
 use crate::base::scratch::scratch;
 use crate::plan::Question;
 use crate::problem::for_each_occupied;
-use super::nodes::{Address, DEAD, NodeTables, Operation, TableNode, take};
-use super::subsets::{Subsets, big_rank, big_ways};
 
 /// Sees the edges of a position's path from the top down.
 pub(super) trait Follower<'a> {

@@ -1,14 +1,14 @@
 //! Chooses, by the structure of the diagram, how bitboards are ranked and unranked.
 
-use crate::{Result, Word};
-use crate::base::cpu::Bits;
-use crate::base::integer::{Integer, Rows};
-use super::{fused, sparse};
 use super::bitboards::BitboardLayout;
 use super::finding::RankResult;
 use super::fused::{Ranker, Unranker};
 use super::source::{MOST_WORDS, Source, Unsupported};
 use super::sparse::{SparseRanker, SparseUnranker};
+use super::{fused, sparse};
+use crate::base::cpu::Bits;
+use crate::base::integer::{Integer, Rows};
+use crate::{Result, Word};
 
 /// Which readers a space may get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! Turns rows into bitboards and back, with no branch on a piece.
 
+use super::bitboards::{BitboardLayout, add};
 use crate::Word;
 use crate::base::cpu::Bits;
 use crate::base::integer::Integer;
-use super::bitboards::{BitboardLayout, add};
 
 impl BitboardLayout {
     /// Spells a row in words that are wide enough, where every piece on the board has a value below

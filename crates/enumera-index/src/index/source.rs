@@ -1,10 +1,10 @@
 //! What the fast readers are made from, and what they all need to know of it.
 
+use super::bitboards::BitboardLayout;
+use super::nodes::{Address, DEAD, NodeTables, Operation};
 use crate::Result;
 use crate::plan::CanonicalOrder;
 use crate::problem::Encoding;
-use super::bitboards::BitboardLayout;
-use super::nodes::{Address, DEAD, NodeTables, Operation};
 
 pub(super) const MOST_WORDS: usize = 64;
 const SAMPLES: u64 = 128;

@@ -36,7 +36,9 @@ impl StabiliserTable {
         let fits = encoding.sites.len() <= MOST_SITES
             && encoding.sites.iter().all(|site| site.size <= 256)
             && order * depths <= MOST_ARRIVALS;
-        if !fits { return None; }
+        if !fits {
+            return None;
+        }
         let mut renamings = indexmap::IndexSet::<Vec<u8>>::new();
         let mut arrivals = Vec::with_capacity(order * depths);
         for (depth, question) in canonical.questions.iter().enumerate() {
@@ -45,7 +47,9 @@ impl StabiliserTable {
                 continue;
             };
             let first = canonical.orbit_ends.partition_point(|&end| end <= depth);
-            if canonical.orbit_ends[depth] - first > 64 { return None; }
+            if canonical.orbit_ends[depth] - first > 64 {
+                return None;
+            }
             for member in 0..order as u32 {
                 let site = action.source(member, own);
                 let values = 0..encoding.sites[site].size as u32;

@@ -6,14 +6,14 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Result};
-use crate::base::cpu::Cpu;
-use crate::diagram::{Completions, EdgeWays, Pace, ProductStep, StepTable};
-use crate::plan::{Decision, PoolStep, Question};
 use super::file::{IndexFile, SectionTag};
 use super::nodes::{DEAD, NodeTables, Operation, sites_of, subsets_for};
 use super::product::ProductTables;
 use super::tables::{Form, Tables};
+use crate::base::cpu::Cpu;
+use crate::diagram::{Completions, EdgeWays, Pace, ProductStep, StepTable};
+use crate::plan::{Decision, PoolStep, Question};
+use crate::{Budget, Result};
 
 const OUTLINE: SectionTag = *b"tabl";
 const WORDS: SectionTag = *b"word";

@@ -3,15 +3,15 @@
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Budget, Error, Result};
-use crate::base::limbs;
-use crate::base::cpu::Cpu;
-use crate::diagram::{Completions, EdgeWays, IndexSource, Pace};
-use crate::plan::{CanonicalOrder, ToRepresentative};
-use crate::problem::{SiteKind, SiteProblem};
 use super::flatten::flatten;
 use super::nodes::{NodeTables, SiteCounts};
 use super::product::ProductTables;
+use crate::base::cpu::Cpu;
+use crate::base::limbs;
+use crate::diagram::{Completions, EdgeWays, IndexSource, Pace};
+use crate::plan::{CanonicalOrder, ToRepresentative};
+use crate::problem::{SiteKind, SiteProblem};
+use crate::{Budget, Error, Result};
 
 /// Immutable, and so shared freely between threads.
 #[derive(Debug)]

@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use crate::base::limbs;
-use crate::base::cpu::{Bits, prefetch, with_bits};
-use crate::base::scratch::scratch;
 use super::nodes::{Address, NodeTables, Operation, TableNode, take};
 use super::subsets::{big_unrank, big_ways};
+use crate::base::cpu::{Bits, prefetch, with_bits};
+use crate::base::limbs;
+use crate::base::scratch::scratch;
 
 /// How many positions should descend side by side, so that their cache misses overlap.
 pub const LANES: usize = 8;
@@ -133,7 +133,9 @@ impl NodeTables {
                 if let Some((site, value)) = question.assignment(label) {
                     to.place(site, value);
                     // Which of the ways it is changes nothing in the position.
-if let Some(ways) = to.ways(site, value) { divide_limbs(index, ways); }
+                    if let Some(ways) = to.ways(site, value) {
+                        divide_limbs(index, ways);
+                    }
                 }
             }
             Operation::OneMore(site) => to.add(*site, label),

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::problem::Action;
 use super::step::{Domains, Question};
+use crate::problem::Action;
 
 #[derive(Debug)]
 pub struct CanonicalOrder {

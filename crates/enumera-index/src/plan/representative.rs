@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::base::scratch::scratch;
 use super::canonical::CanonicalOrder;
 use super::step::Question;
+use crate::base::scratch::scratch;
 
 /// How to get from a position to its representative.
 #[derive(Clone, Copy, Debug)]

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::problem::{SiteKind, SiteProblem};
 use super::step::{Decision, Domains, PlanStep, Question};
+use crate::problem::{SiteKind, SiteProblem};
 
 pub type StageId = usize;
 pub const END: StageId = 0;

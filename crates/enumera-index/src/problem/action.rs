@@ -1,9 +1,9 @@
 //! Where each member of a group sends each site and its values.
 
-use crate::{Budget, Result, Schema};
+use super::encoding::{Encoding, Holder, for_each_occupied};
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
-use super::encoding::{Encoding, Holder, for_each_occupied};
+use crate::{Budget, Result, Schema};
 
 /// Marks a site whose values keep their meaning when it moves.
 const UNRENAMED: u32 = u32::MAX;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::integer::Integer;
 use super::Site;
 use super::anchors::Anchors;
+use crate::base::integer::Integer;
 
 /// Wider numbers are written in digits of this many bits, the most significant first.
 pub const DIGIT_BITS: usize = 4;
@@ -128,8 +128,12 @@ impl Encoding {
         if site < self.cells {
             row[site] = values[site].into();
         } else if let Some(card) = self.cards.get(site - self.cells) {
-            if let Some(column) = card.columns[old as usize] { row[column] = 0; }
-            if let Some(column) = card.columns[values[site] as usize] { row[column] = 1; }
+            if let Some(column) = card.columns[old as usize] {
+                row[column] = 0;
+            }
+            if let Some(column) = card.columns[values[site] as usize] {
+                row[column] = 1;
+            }
         } else {
             let number = self.number_at(site);
             row[number.column] = number.decode(values);

@@ -28,7 +28,10 @@ pub use anchors::Anchors;
 pub use bounds::Bounds;
 pub use encoding::{Card, DIGIT_BITS, Encoding, Holder, NumberSites, for_each_occupied};
 pub use formula::{FALSE, Formula, FormulaNode, Formulas, INFINITY, Int, TRUE, TallyId};
-pub use frontier::{Assembly, Connectivity, FrontierRule, FrontierState, GraphNode, Listing, NodeMark, Tiling, TilingLimit};
+pub use frontier::{
+    Assembly, Connectivity, FrontierRule, FrontierState, GraphNode, Listing, NodeMark, Tiling,
+    TilingLimit,
+};
 pub use sums::TallyDraft;
 pub use tally::{Tallies, TallyParts, WeightsId};
 

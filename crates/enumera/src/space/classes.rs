@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use enumera_index::{ClassProblem};
+use enumera_index::ClassProblem;
 use serde_json::{Map, Value};
 
 use super::compiler::Compiler;

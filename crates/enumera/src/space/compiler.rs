@@ -1,7 +1,10 @@
 //! Runs the stages of `enumera_index` in order, from a problem to a count or to tables, with the budget
 //! and the tuning of one call.
 
-use enumera_index::{Aim, CandidatePlan, CountPlanner, CountRow, Goal, Groundwork, IndexSource, Input, OrderPlanner, Portfolio, SiteProblem, Tables, count_by};
+use enumera_index::{
+    Aim, CandidatePlan, CountPlanner, CountRow, Goal, Groundwork, IndexSource, Input, OrderPlanner,
+    Portfolio, SiteProblem, Tables, count_by,
+};
 use num_bigint::BigUint;
 
 use crate::base::budget::Budget;

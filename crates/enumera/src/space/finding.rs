@@ -1,7 +1,7 @@
 //! What a solver asks of an [`Indexer`] beside rank and unrank: positions that may be strangers,
 //! their symmetries, and ranges of indices.
 
-use enumera_index::{RankResult};
+use enumera_index::RankResult;
 
 use super::indexer::check_length;
 use super::ranking::out_of_range;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use enumera_index::{CanonicalOrder, ClassProblem, Encoding, Index, Readers, SiteProblem, Tables, plain_problem};
+use enumera_index::{
+    CanonicalOrder, ClassProblem, Encoding, Index, Readers, SiteProblem, Tables, plain_problem,
+};
 
 use super::compiler::Compiler;
 use super::symmetry::few_tilings;

@@ -1,6 +1,6 @@
 //! What a game needs of its space.
 
-use enumera_index::{Lowering};
+use enumera_index::Lowering;
 
 use super::compiler::Compiler;
 use super::symmetry::choose::check_queries;

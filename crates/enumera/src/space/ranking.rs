@@ -1,6 +1,6 @@
 //! Rank and unrank with positions and indices of any size.
 
-use enumera_index::{RankResult};
+use enumera_index::RankResult;
 
 use crate::base::limbs;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Space};

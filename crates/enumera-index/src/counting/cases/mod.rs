@@ -7,13 +7,13 @@
 
 mod patterns;
 
+use super::deferring::{deferring_route, early_choices};
+use super::single_route::SingleRoute;
+use super::survey::RuleSurvey;
 use crate::diagram::{CaseList, simplified};
 use crate::plan::{PlanStep, PlannedProblem};
 use crate::problem::{SiteKind, SiteProblem};
 use patterns::{scan_by_rules, signed};
-use super::deferring::{deferring_route, early_choices};
-use super::single_route::SingleRoute;
-use super::survey::RuleSurvey;
 
 /// The most combinations of the vars' values.
 const MOST_SETTINGS: usize = 8;

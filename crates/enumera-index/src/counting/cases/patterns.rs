@@ -7,7 +7,9 @@
 use crate::counting::deferring::early_choices;
 use crate::counting::survey::RuleSurvey;
 use crate::diagram::Simplifier;
-use crate::problem::{Formula, FormulaNode, INFINITY, Origin, Requirement, Site, SiteKind, SiteProblem, TallyId};
+use crate::problem::{
+    Formula, FormulaNode, INFINITY, Origin, Requirement, Site, SiteKind, SiteProblem, TallyId,
+};
 
 /// Each rule must be one condition. The result has one more query, which is 1 where a position counts
 /// against the sum.

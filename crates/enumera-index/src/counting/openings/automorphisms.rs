@@ -6,8 +6,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Budget, Result};
 use super::reading::{Points, RuleReading};
+use crate::{Budget, Result};
 
 const LARGEST_GROUP: usize = 6000;
 /// The most weights and formulas to read in one search.
@@ -111,7 +111,9 @@ fn generated(identity: &Permutation, generators: &[Permutation]) -> Option<Vec<P
             group.insert(group[done].iter().map(|&point| generator[point]).collect());
         }
         done += 1;
-        if group.len() > LARGEST_GROUP { return None; }
+        if group.len() > LARGEST_GROUP {
+            return None;
+        }
     }
     Some(group.into_iter().collect())
 }

@@ -13,12 +13,12 @@ use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 
-use automorphisms::{Permutation, automorphisms};
-use crate::{Budget, Result};
+use super::survey::RuleSurvey;
 use crate::problem::{Formula, FormulaNode, Int, Site, SiteKind, SiteProblem};
+use crate::{Budget, Result};
+use automorphisms::{Permutation, automorphisms};
 use reading::{Points, RuleReading};
 use search::{Opening, OpeningSearch, moves_within};
-use super::survey::RuleSurvey;
 
 /// The most weights that the new site may have, and the share of the memory limit for each.
 const MOST_WEIGHTS: u64 = 1 << 23;

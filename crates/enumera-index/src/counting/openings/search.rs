@@ -1,10 +1,10 @@
 //! Lists one opening of each class under the symmetries of the rules, by orderly generation: a start
 //! that is not the least of its renamings is never extended.
 
-use crate::{Budget, Result};
+use super::automorphisms::Permutation;
 use crate::counting::survey::RuleSurvey;
 use crate::problem::{Int, Values};
-use super::automorphisms::Permutation;
+use crate::{Budget, Result};
 
 const MOST_TRIES: usize = 1 << 23;
 const TRIES_PER_CHECK: usize = 1 << 12;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Budget, Definition, Result};
+use super::front::WaitingStates;
+use super::growth::Growth;
+use super::packed::{MOST_LABELS, Packed, PackedExpansion, SpareBuffers};
 use crate::diagram::blame::blame;
 use crate::diagram::collector::Collector;
 use crate::diagram::level::Level;
@@ -11,9 +13,7 @@ use crate::diagram::rules::{Choices, Transitions};
 use crate::diagram::runner::{Runner, Standing, Status};
 use crate::plan::{Branch, Decision, Planner, RouteStep, Stage, StageId};
 use crate::problem::{Int, SiteProblem};
-use super::front::WaitingStates;
-use super::growth::Growth;
-use super::packed::{MOST_LABELS, Packed, PackedExpansion, SpareBuffers};
+use crate::{Budget, Definition, Result};
 
 pub(super) const EDGES_PER_CHECK: usize = 256;
 

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::build::{Builder, EDGES_PER_CHECK};
+use super::renaming::Renamer;
 use crate::Result;
 use crate::diagram::collector::Collector;
 use crate::diagram::level::Level;
 use crate::diagram::rules::{Change, Choices, seen};
 use crate::diagram::runner::Runner;
 use crate::plan::{Arrival, Block, END, Fork, RouteStep, StageId};
-use super::build::{Builder, EDGES_PER_CHECK};
-use super::renaming::Renamer;
 
 /// What renaming a state costs, in edges of a packed level.
 const RENAMING: u64 = 12;

@@ -1,7 +1,7 @@
 //! The states that wait at one stage, in either form.
 
-use crate::diagram::level::Level;
 use super::packed::Packed;
+use crate::diagram::level::Level;
 
 /// Where branches meet, both forms may have a copy of one state. Their successors merge.
 pub(super) struct WaitingStates<M> {

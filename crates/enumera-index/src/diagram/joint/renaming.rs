@@ -10,7 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagram::hashing::{shape_of, stir};
 use crate::diagram::rules::Transitions;
-use crate::problem::{Formula, FormulaNode, Int, SiteKind, SiteProblem, TallyId, TallyParts, WeightsId};
+use crate::problem::{
+    Formula, FormulaNode, Int, SiteKind, SiteProblem, TallyId, TallyParts, WeightsId,
+};
 
 /// Two values. The same one twice renames nothing, but gives each tally its stand-in.
 type Swap = (u32, u32);
@@ -184,7 +186,9 @@ impl<'a, 'b> Renamer<'a, 'b> {
             Some(&known) => known,
             None => {
                 let renamed = self.new_formula(formula, swap);
-                if let Some(renamed) = renamed { self.rules.inherit(formula, renamed); }
+                if let Some(renamed) = renamed {
+                    self.rules.inherit(formula, renamed);
+                }
                 self.formulas.insert((formula, swap), renamed);
                 renamed
             }

@@ -4,13 +4,13 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::legs::Leg;
+use super::table::{NO_STATE, StepTable};
 use crate::Result;
 use crate::diagram::level::Level;
 use crate::diagram::rules::{Transitions, seen};
 use crate::plan::{END, Plan};
 use crate::problem::{Formula, FormulaNode, Int};
-use super::legs::Leg;
-use super::table::{NO_STATE, StepTable};
 
 const EDGES_PER_CHECK: usize = 1 << 10;
 /// Rules with more states than this are as hard as a whole problem, and gain nothing from a product.

@@ -3,13 +3,13 @@
 //! Where memory is short, some levels are not kept: their counts are added up from the next level
 //! whenever they are asked for. That costs time, and changes no result.
 
-use crate::{Budget, Result};
-use crate::diagram::count::Count;
-use crate::diagram::pace::Pace;
-use crate::diagram::ways::EdgeWays;
 use super::matrix::Matrix;
 use super::sweep::ProductSweep;
 use super::table::{NO_STATE, ProductStep};
+use crate::diagram::count::Count;
+use crate::diagram::pace::Pace;
+use crate::diagram::ways::EdgeWays;
+use crate::{Budget, Result};
 
 /// A row and a column.
 pub type JointState = (u32, u32);

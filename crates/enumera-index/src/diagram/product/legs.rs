@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::{Budget, Result};
+use super::table::StepTable;
 use crate::diagram::level::Level;
 use crate::diagram::rules::Choices;
 use crate::plan::{Decision, Plan, RouteStep, Stage, StageId};
-use super::table::StepTable;
+use crate::{Budget, Result};
 
 const HEADERS_PER_CHECK: usize = 1 << 10;
 

@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 
-use crate::{Budget, Result};
 use crate::base::parallel;
 use crate::diagram::count::Count;
+use crate::{Budget, Result};
 
 /// A block of about this many entries is a job for a thread, and small enough to reuse memory.
 const ENTRIES_A_BLOCK: usize = 1 << 12;

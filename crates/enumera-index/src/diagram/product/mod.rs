@@ -20,12 +20,6 @@ mod unfold;
 
 use std::collections::BTreeMap;
 
-use automaton::{Automaton, Draft};
-use crate::{Budget, Definition, Result};
-use crate::plan::{PlannedProblem, Planner};
-use crate::problem::{FALSE, Formula, Int};
-use legs::Leg;
-use pairing::Pairing;
 use super::blame::blame_widest;
 use super::count::Count;
 use super::graph::Graph;
@@ -33,7 +27,13 @@ use super::pace::{OUTCOME, PLAIN_EDGE, Pace, STAGES_IN_SIGHT};
 use super::rules::Transitions;
 use super::runner::{Runner, Standing, Status};
 use super::ways::EdgeWays;
+use crate::plan::{PlannedProblem, Planner};
+use crate::problem::{FALSE, Formula, Int};
+use crate::{Budget, Definition, Result};
+use automaton::{Automaton, Draft};
 pub use completions::{Completions, JointState};
+use legs::Leg;
+use pairing::Pairing;
 pub use table::{ProductStep, StepTable};
 
 /// With more automata, or more steps of them, making them would cost more than they save.

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Budget, Result};
-use crate::diagram::count::Count;
-use crate::diagram::pace::Pace;
-use crate::diagram::ways::EdgeWays;
-use crate::plan::{Decision, Plan};
-use crate::problem::{Int, SiteProblem};
 use super::automaton::Automaton;
 use super::legs::{Headers, Leg};
 use super::matrix::Matrix;
 use super::side::Tuples;
 use super::sweep::{Arrivals, ProductSweep};
 use super::table::{ProductStep, StepTable};
+use crate::diagram::count::Count;
+use crate::diagram::pace::Pace;
+use crate::diagram::ways::EdgeWays;
+use crate::plan::{Decision, Plan};
+use crate::problem::{Int, SiteProblem};
+use crate::{Budget, Result};
 
 /// This many edges of a matrix cost as much as one of a packed level.
 const EDGES_FOR_ONE: u64 = 8;

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::Result;
 use super::table::{NO_STATE, StepTable};
+use crate::Result;
 
 const STATES_PER_CHECK: usize = 1 << 10;
 

@@ -3,12 +3,12 @@
 //! Each side should have few states, so automata that move together belong on one side. A thin beam
 //! of joint states shows which do: how often two of them agree on a side says how wide that is.
 
-use crate::{Budget, Result};
-use crate::diagram::level::Level;
-use crate::plan::Plan;
 use super::automaton::Automaton;
 use super::legs::{Headers, Leg};
 use super::table::{NO_STATE, StepTable};
+use crate::diagram::level::Level;
+use crate::plan::Plan;
+use crate::{Budget, Result};
 
 /// The looks into tables that the beam may take.
 const BEAM_WORK: usize = 1 << 23;

@@ -3,12 +3,12 @@
 //! A label moves all of a row to one other row, and its columns by one table. So an edge is a look
 //! into that table and an addition, with no hashing.
 
-use crate::{Budget, Result};
+use super::matrix::{FillPlan, Matrix, MatrixRow, RowBuffer, add_times};
+use super::table::{NO_STATE, ProductStep};
 use crate::diagram::count::Count;
 use crate::diagram::ways::{EdgeWays, Factor};
 use crate::plan::DEFERRED;
-use super::matrix::{FillPlan, Matrix, MatrixRow, RowBuffer, add_times};
-use super::table::{NO_STATE, ProductStep};
+use crate::{Budget, Result};
 
 pub(super) struct ProductSweep<'a> {
     step: &'a ProductStep,

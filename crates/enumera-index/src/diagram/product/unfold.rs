@@ -1,13 +1,13 @@
 //! Writes a product out as a graph, with a node for each entry of each level, which a heat map needs.
 
-use crate::{Budget, Result};
+use super::matrix::Matrix;
+use super::sweep::ProductSweep;
+use super::table::ProductStep;
 use crate::diagram::collector::Collector;
 use crate::diagram::graph::Graph;
 use crate::diagram::ways::EdgeWays;
 use crate::plan::{Decision, END, StageId};
-use super::matrix::Matrix;
-use super::sweep::ProductSweep;
-use super::table::ProductStep;
+use crate::{Budget, Result};
 
 const ROWS_PER_CHECK: usize = 64;
 

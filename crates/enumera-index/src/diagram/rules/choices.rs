@@ -1,7 +1,7 @@
 //! The labels of a route step, and what each does to the plan's own part of a state.
 
-use crate::plan::{DEFERRED, DeferredPieces, Plan, PlanStep, RouteStep};
 use super::residual::Change;
+use crate::plan::{DEFERRED, DeferredPieces, Plan, PlanStep, RouteStep};
 
 pub struct Choices<'a> {
     here: &'a RouteStep,

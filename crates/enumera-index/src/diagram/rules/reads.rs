@@ -1,7 +1,7 @@
 //! Says whether a change can alter a formula at all, so that most residuals are passed over.
 
-use crate::problem::{Formula, FormulaNode};
 use super::residual::{Change, Parts, Residuals};
+use crate::problem::{Formula, FormulaNode};
 
 impl Residuals<'_> {
     pub fn touches(&mut self, change: Change, formula: Formula) -> bool {

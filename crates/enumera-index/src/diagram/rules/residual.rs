@@ -6,12 +6,15 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::plan::{Domains, PoolStep};
-use crate::problem::{Bounds, FALSE, Formula, FormulaNode, FrontierState, INFINITY, Int, SiteProblem, TRUE, TallyId, TallyParts};
 use super::capacity::{Capacity, Rate};
 use super::frontier::{FrontierGain, FrontierRules, SiteChange};
 use super::simplifier::Simplifier;
 use super::undecided::Undecided;
+use crate::plan::{Domains, PoolStep};
+use crate::problem::{
+    Bounds, FALSE, Formula, FormulaNode, FrontierState, INFINITY, Int, SiteProblem, TRUE, TallyId,
+    TallyParts,
+};
 
 pub(super) type Parts<T> = SmallVec<[T; 16]>;
 

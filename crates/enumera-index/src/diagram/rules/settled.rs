@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::problem::{Bounds, FALSE, Formula, FormulaNode, INFINITY, Int, Requirement, SiteProblem, TRUE};
 use super::residual::{Change, Residuals};
 use super::simplifier::Simplifier;
+use crate::problem::{
+    Bounds, FALSE, Formula, FormulaNode, INFINITY, Int, Requirement, SiteProblem, TRUE,
+};
 
 /// The most formulas times values to work out for one condition.
 const MOST_TRIED: Int = 256;
@@ -57,7 +59,9 @@ fn as_limit(
     let FormulaNode::Tally(tally) = formulas[leaf] else { return None };
     let Bounds { low, high } = residuals.undecided.bounds(problem, tally);
     let is_on_spots = problem.tallies.parts(tally).all(|part| problem.sites[part.0].kind.is_spot());
-    if !is_on_spots || high.saturating_sub(low).saturating_mul(parts.len() as Int) > MOST_TRIED { return None; }
+    if !is_on_spots || high.saturating_sub(low).saturating_mul(parts.len() as Int) > MOST_TRIED {
+        return None;
+    }
     let allowed = Vec::from_iter((low..=high).filter(|&value| {
         let mut known = FxHashMap::from_iter([(leaf, formulas.constant(value))]);
         for &part in parts.iter().filter(|&&part| part != leaf) {

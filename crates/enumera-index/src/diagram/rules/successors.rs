@@ -3,10 +3,10 @@
 //! What a label makes of a residual is worked out once for the stage and kept in a table, so an edge
 //! is a few lookups and a merge of two sorted lists.
 
-use crate::problem::{Formula, Int};
 use super::choices::Choices;
 use super::residual::Change;
 use super::transition::{Effect, Loaded, Transitions, UNSEEN, UNTOUCHED};
+use crate::problem::{Formula, Int};
 
 impl Transitions<'_> {
     /// Takes up a state, and gives the bundle of its successors.

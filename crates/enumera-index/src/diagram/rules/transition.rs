@@ -6,11 +6,11 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::plan::{Domains, Plan, StageId};
-use crate::problem::{FALSE, Formula, FormulaNode, Int, MISSING, SiteProblem};
 use super::capacity::Capacity;
 use super::choices::Choices;
 use super::residual::{Change, Residuals};
+use crate::plan::{Domains, Plan, StageId};
+use crate::problem::{FALSE, Formula, FormulaNode, Int, MISSING, SiteProblem};
 
 pub struct Transitions<'a> {
     problem: &'a SiteProblem,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use super::capacity::Rate;
 use crate::plan::{Plan, PlanStep, PoolStep, Stage, StageId};
 use crate::problem::{Bounds, Int, SiteProblem, TallyId, TallyParts, Values};
-use super::capacity::Rate;
 
 pub struct Undecided {
     /// The values of each site that a later site step decides.

@@ -1,8 +1,8 @@
 //! Reads a rule under a [`Capacity`]: chooses the limit for it, and carries the two along together.
 
-use crate::problem::{Bounds, FALSE, Formula, FormulaNode, Int, TRUE, TallyId};
 use super::capacity::{Capacity, FEWEST_THRESHOLDS, Rate, thresholds_in};
 use super::residual::{Change, Residuals};
+use crate::problem::{Bounds, FALSE, Formula, FormulaNode, Int, TRUE, TallyId};
 
 impl Residuals<'_> {
     /// `rule` under that one of `capacities` which bears on most of it, if any does.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
+use super::Lowering;
 use crate::Result;
 use crate::model::captures::lines;
 use crate::model::definition::Capture;
 use crate::model::term::{AttackTarget, PieceSet};
 use crate::problem::{FALSE, Formula, INFINITY};
-use super::Lowering;
 
 /// The cells between attacker and target, and whether one of them must be occupied, and which.
 type Between = (Vec<usize>, (bool, Option<usize>));

@@ -1,9 +1,11 @@
 //! The terms that read the position, which are counts, vars and `pos`, as tallies.
 
+use super::{Lowered, Lowering};
 use crate::Result;
 use crate::model::term::PieceSet;
-use crate::problem::{DIGIT_BITS, FALSE, Formula, Holder, INFINITY, Int, NumberSites, TallyDraft, Values, WeightsId};
-use super::{Lowered, Lowering};
+use crate::problem::{
+    DIGIT_BITS, FALSE, Formula, Holder, INFINITY, Int, NumberSites, TallyDraft, Values, WeightsId,
+};
 
 impl Lowering<'_> {
     /// How many of `pieces` are in `places`.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Lowering;
 use crate::model::term::{GroupMeasure, GroupTerm};
 use crate::problem::{Connectivity, FALSE, Formula, FrontierRule, GraphNode, NodeMark};
-use super::Lowering;
 
 impl Lowering<'_> {
     pub(super) fn groups(&mut self, term: &GroupTerm) -> Formula {

@@ -12,11 +12,14 @@ mod shapes;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Budget, Result};
+use super::input::Input;
 use crate::model::definition::Renaming;
 use crate::model::term::{Comparison, Term, TermId};
-use crate::problem::{Encoding, Formula, FormulaNode, INFINITY, Int, MISSING, Origin, SiteKind, SiteProblem, TRUE, TallyDraft, TallyId};
-use super::input::Input;
+use crate::problem::{
+    Encoding, Formula, FormulaNode, INFINITY, Int, MISSING, Origin, SiteKind, SiteProblem, TRUE,
+    TallyDraft, TallyId,
+};
+use crate::{Budget, Result};
 
 pub struct Lowering<'a> {
     input: &'a Input<'a>,

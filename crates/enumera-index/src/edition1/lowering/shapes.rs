@@ -1,8 +1,11 @@
 //! Shaped pieces as a frontier rule, and counts of their parts as tallies of anchors.
 
-use crate::model::term::Term;
-use crate::problem::{Anchors, Assembly, Formula, FrontierRule, INFINITY, Int, Origin, TallyDraft, Tiling, TilingLimit};
 use super::{Lowering, SupplyRule};
+use crate::model::term::Term;
+use crate::problem::{
+    Anchors, Assembly, Formula, FrontierRule, INFINITY, Int, Origin, TallyDraft, Tiling,
+    TilingLimit,
+};
 
 /// With more pieces, few states have them all placed, and counting them costs more than it saves.
 const MOST_PIECES_COUNTED: u16 = 8;
@@ -27,7 +30,9 @@ impl Lowering<'_> {
             let shadows = shadows(anchors, &input.depths(anchors.scan));
             FrontierRule::Tiling(Tiling { scan: anchors.scan, limit, shadows })
         } else {
-            if let Some(needed) = needed { self.demand_cover(needed); }
+            if let Some(needed) = needed {
+                self.demand_cover(needed);
+            }
             let as_values = |parts: Vec<(usize, usize)>| {
                 parts.into_iter().map(|(cell, part)| (cell, part as u32 + 1)).collect()
             };
@@ -55,7 +60,9 @@ impl Lowering<'_> {
         let mut areas = vec![1; encoding.sites[0].size];
         for piece in 0..input.schema.pieces.len() {
             let area = input.schema.orientation(piece).len() as Int;
-            if let Some(value) = encoding.cell_value(piece) { areas[value as usize] = area; }
+            if let Some(value) = encoding.cell_value(piece) {
+                areas[value as usize] = area;
+            }
         }
         let (mut needed, mut is_counted) = (0, vec![false; areas.len()]);
         for amount in amounts.iter().filter(|amount| amount.low > 0) {

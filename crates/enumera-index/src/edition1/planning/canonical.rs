@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::{Budget, Result};
-use crate::plan::{CanonicalOrder, Question};
-use crate::problem::{Action, SiteKind, SiteProblem};
-use super::{Strategy, cost, forks, scan};
 use super::deductions::Deductions;
 use super::forks::{MOST_BRANCHES, MOST_VAR_BRANCHES};
 use super::route::RouteChooser;
+use super::{Strategy, cost, forks, scan};
+use crate::plan::{CanonicalOrder, Question};
+use crate::problem::{Action, SiteKind, SiteProblem};
+use crate::{Budget, Result};
 
 /// A space this cheap, with blocks this small, is scanned site by site to the end.
 const MOST_SCAN_COST: u128 = 1 << 18;

@@ -7,9 +7,9 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::deductions::Deductions;
 use crate::plan::{PlanStep, PoolStep};
 use crate::problem::{Bounds, Int, SiteProblem};
-use super::deductions::Deductions;
 
 /// Logarithms to base 2, in sixteenths.
 type Log = u64;
@@ -228,7 +228,9 @@ fn pool_bits(steps: &[PlanStep]) -> Vec<Taken> {
                     .filter(|t| **t == Some(depth))
                     .for_each(|t| *t = successor[depth]);
                 waiting.resize(steps.len(), 0);
-                if let Some(next) = successor[depth] { waiting[next] += waiting[depth] + 1; }
+                if let Some(next) = successor[depth] {
+                    waiting[next] += waiting[depth] + 1;
+                }
             }
         }
         let bits = taken.values().map(|&(most, size)| log(most.min(size) as u128 + 1)).sum();

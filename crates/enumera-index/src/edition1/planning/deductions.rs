@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::{Budget, Result};
+use super::rule_scan::{Demand, LiveTally, RuleScan};
 use crate::plan::{Domains, Question};
 use crate::problem::{SiteProblem, Values};
-use super::rule_scan::{Demand, LiveTally, RuleScan};
+use crate::{Budget, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Deductions {

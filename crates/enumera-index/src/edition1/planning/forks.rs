@@ -1,13 +1,13 @@
 //! Decides whether a branch should fork: on a var that switches rules, or on the cell of a single
 //! piece that rules hang on, such as a king that may not be in check.
 
-use crate::{Budget, Result};
-use crate::plan::Question;
-use crate::problem::{SiteKind, SiteProblem};
 use super::Strategy;
 use super::deductions::Deductions;
 use super::route::{Route, RouteChooser};
 use super::site_classes::SiteClasses;
+use crate::plan::Question;
+use crate::problem::{SiteKind, SiteProblem};
+use crate::{Budget, Result};
 
 pub(super) const MOST_VAR_BRANCHES: usize = 64;
 pub(super) const MOST_BRANCHES: usize = 1 << 14;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::Result;
-use crate::plan::{Plan, PlanStep, Planner, Question, Stage};
 use super::Goal;
 use super::planner::OrderPlanner;
+use crate::Result;
+use crate::plan::{Plan, PlanStep, Planner, Question, Stage};
 
 /// The whole plan, except that a branch with blocks has only the route after its first block. The rest can
 /// be exponentially large, and follows from the same choices and the canonical order.

@@ -7,13 +7,15 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Budget, Result};
-use crate::plan::{Arrival, Block, Branch, CanonicalOrder, Fork, Plan, Planner, Question, Stage, StageId};
-use crate::problem::SiteProblem;
-use super::{Goal, Strategy};
 use super::deductions::Deductions;
 use super::forks::{Choice, ForkChooser};
 use super::route::RouteChooser;
+use super::{Goal, Strategy};
+use crate::plan::{
+    Arrival, Block, Branch, CanonicalOrder, Fork, Plan, Planner, Question, Stage, StageId,
+};
+use crate::problem::SiteProblem;
+use crate::{Budget, Result};
 
 /// Members of the group in rising order, so the identity is first.
 type Subgroup = Rc<[u32]>;

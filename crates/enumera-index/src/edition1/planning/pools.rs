@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::plan::{PlanStep, PoolStep};
 use super::deductions::Deductions;
 use super::site_classes::{Region, SiteClasses};
+use crate::plan::{PlanStep, PoolStep};
 
 /// One piece to be placed on some classes of one of its regions.
 type Task<'a> = (&'a Region, Vec<usize>);

@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::plan::PlanStep;
-use crate::problem::{SiteKind, SiteProblem};
-use super::{Strategy, cost, pools, scan};
 use super::deductions::Deductions;
 use super::site_classes::SiteClasses;
+use super::{Strategy, cost, pools, scan};
+use crate::plan::PlanStep;
+use crate::problem::{SiteKind, SiteProblem};
 
 /// Pool steps rank and unrank faster than site steps, so they win unless they need this many
 /// times the edges.

@@ -4,8 +4,10 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::problem::{Bounds, Formula, FormulaNode, INFINITY, Int, Origin, SiteProblem, TallyId, Values};
 use super::limit::{Condition, Limit};
+use crate::problem::{
+    Bounds, Formula, FormulaNode, INFINITY, Int, Origin, SiteProblem, TallyId, Values,
+};
 
 /// One of the independent conditions that the rules have come apart into.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::problem::{Int, SiteKind, SiteProblem};
 use super::deductions::Deductions;
+use crate::problem::{Int, SiteKind, SiteProblem};
 
 pub(super) struct SiteClasses {
     pub classes: Vec<Class>,

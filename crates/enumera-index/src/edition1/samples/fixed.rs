@@ -3,11 +3,13 @@
 //! Such a position is settled by the first site of each cycle, so each cycle becomes one site
 //! that weighs as much as all of its own. Cycles that are alike then form pools as cells do.
 
-use crate::{Budget, Result};
+use super::fixed_frontier::on_cycles;
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
-use crate::problem::{Action, Encoding, Formula, FormulaNode, Requirement, Site, SiteProblem, TallyDraft};
-use super::fixed_frontier::on_cycles;
+use crate::problem::{
+    Action, Encoding, Formula, FormulaNode, Requirement, Site, SiteProblem, TallyDraft,
+};
+use crate::{Budget, Result};
 
 #[derive(Default)]
 pub struct Fixed {

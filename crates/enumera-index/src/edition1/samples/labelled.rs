@@ -11,13 +11,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Error, Result};
 use crate::edition1::input::Input;
 use crate::edition1::lowering::lower;
 use crate::edition1::sites::{Cards, encoding_with};
 use crate::model::schema::Slot;
 use crate::model::weights::{Lot, Weights};
-use crate::problem::{Anchors, DIGIT_BITS, Encoding, Holder, INFINITY, Int, NumberSites, Origin, Site, SiteKind, SiteProblem, TallyParts};
+use crate::problem::{
+    Anchors, DIGIT_BITS, Encoding, Holder, INFINITY, Int, NumberSites, Origin, Site, SiteKind,
+    SiteProblem, TallyParts,
+};
+use crate::{Budget, Error, Result};
 
 /// The largest pool. The smallest lots have their copies told apart first.
 const MOST_LABELS: i64 = 1024;
@@ -48,7 +51,9 @@ impl SiteRole {
     pub(crate) fn add_to(&self, row: &mut [i64], value: u32) {
         match *self {
             Self::Copy(ref columns) => {
-                if let Some(column) = columns[value as usize] { row[column as usize] += 1; }
+                if let Some(column) = columns[value as usize] {
+                    row[column as usize] += 1;
+                }
             }
             Self::Number { column, unit } => {
                 row[column] = row[column].wrapping_add(unit.wrapping_mul(value.into()))
@@ -328,7 +333,9 @@ impl Labeller<'_> {
         for cell in 0..cells {
             let mut weights = vec![0; self.made.problem.sites[cell].size];
             for &piece in pieces.iter().filter(|&&piece| self.input.supplies[piece].on[cell]) {
-                if let Some(value) = self.encoding.cell_value(piece) { weights[value as usize] = 1; }
+                if let Some(value) = self.encoding.cell_value(piece) {
+                    weights[value as usize] = 1;
+                }
             }
             self.push(&mut parts, cell, &weights);
         }

@@ -10,9 +10,9 @@ mod fixed_frontier;
 mod labelled;
 mod random;
 
-use crate::{Budget, Result};
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
+use crate::{Budget, Result};
 pub use fixed::Fixed;
 pub use labelled::{Labelled, SiteRole};
 pub use random::UniformStream;

@@ -8,11 +8,11 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::digits::{Digit, regrouped, sparse_first};
+use super::{MOST_BYTES, runs};
 use crate::index::source::Source;
 use crate::index::stabiliser::{MOST_SITES, StabiliserTable};
 use crate::plan::CanonicalOrder;
-use super::{MOST_BYTES, runs};
-use super::digits::{Digit, regrouped, sparse_first};
 
 /// Members tried on keys, in all.
 const MOST_WORK: usize = 1 << 23;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::{TOO_MANY_PATHS, runs};
 use crate::Result;
 use crate::index::nodes::{Operation, TableNode};
 use crate::index::source::{Source, Unsupported, require};
-use super::{TOO_MANY_PATHS, runs};
 
 pub(super) const MOST_RUNS: usize = 16;
 const MOST_KEYS: usize = 1 << 14;

@@ -2,13 +2,13 @@
 //!
 //! This needs every path to take the same steps, so that the labels do not depend on the path.
 
+use super::digits::{Digit, MOST_RUNS};
 use crate::Word;
 use crate::base::cpu::Bits;
 use crate::index::nodes::Operation;
 use crate::index::source::Source;
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
-use super::digits::{Digit, MOST_RUNS};
 
 /// The bits of a word that one lookup reads.
 const CHUNK: u32 = 6;
@@ -199,7 +199,9 @@ impl Reader {
             fits &= label <= number.most.into();
             add(number.digit.run, (label as u16).wrapping_mul(number.digit.stride));
         }
-        if !fits { return None; }
+        if !fits {
+            return None;
+        }
         // The arithmetic can wrap only for labels that no path has.
         let (mut number, mut scale, mut taken) = (0u64, 1u64, self.asked_spots);
         for pool in &self.pools {

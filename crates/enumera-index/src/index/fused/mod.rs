@@ -19,14 +19,14 @@ mod unranker;
 mod unranker_tables;
 mod walk;
 
-use crate::Result;
 use super::source::{Source, Unsupported, require};
+use crate::Result;
+pub use ranker::Ranker;
 #[cfg(target_arch = "x86_64")]
 pub use small_board::{GROUP, SmallBoard, group_starts, narrowed, pick};
+pub use unranker::Unranker;
 #[cfg(target_arch = "x86_64")]
 pub use walk::Walk;
-pub use ranker::Ranker;
-pub use unranker::Unranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 64 << 20;

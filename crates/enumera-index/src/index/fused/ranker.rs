@@ -1,17 +1,17 @@
 //! Rank by runs: read the keys, make them the representative's, and walk the fused diagram.
 
-use crate::{Result, Word};
-use crate::base::cpu::{Bits, Cpu, with_bits};
-use crate::index::finding::RankResult;
-use crate::index::source::{Source, Unsupported};
-use crate::index::subsets::Subsets;
 use super::check_width;
 use super::cosets::Cosets;
 use super::digits::{BRANCHES_DIFFER, MOST_RUNS, digits};
 use super::keys::{Keys, Reader};
-use super::walk::Walk;
 #[cfg(target_arch = "x86_64")]
 use super::small_board::SmallBoard;
+use super::walk::Walk;
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::{Source, Unsupported};
+use crate::index::subsets::Subsets;
+use crate::{Result, Word};
 
 /// How many positions walk side by side, so that their lookups overlap.
 const LANES: usize = 16;

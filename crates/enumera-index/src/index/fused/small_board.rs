@@ -3,12 +3,12 @@
 
 use std::arch::x86_64::*;
 
+use super::keys::Reader;
+use super::walk::Walk;
 use crate::Word;
 use crate::base::cpu::Cpu;
 use crate::index::finding::RankResult;
 use crate::index::subsets::Subsets;
-use super::keys::Reader;
-use super::walk::Walk;
 
 const STEPS: usize = 16;
 const MOST_WORDS: usize = 32;
@@ -75,7 +75,9 @@ impl SmallBoard {
                 .iter()
                 .all(|pool| pool.first_site == 0 && pool.mask < 1 << 16 && pool.most < 16)
             && numbers.iter().all(|number| number.1 < 16);
-        if !fits { return None; }
+        if !fits {
+            return None;
+        }
 
         let of_pools = |lane: &dyn Fn(usize) -> u16, idle: u16| {
             vector(std::array::from_fn(|at| if at < pools.len() { lane(at) } else { idle }))
@@ -253,7 +255,9 @@ fn key_masks(reader: &Reader, runs: usize) -> Option<Vec<([u64; 2], u32)>> {
     let mut masks = vec![0u128; runs];
     for (bit, digit) in labels {
         let mask = &mut masks[digit.run as usize];
-        if 1 << mask.count_ones() != u32::from(digit.stride) { return None; }
+        if 1 << mask.count_ones() != u32::from(digit.stride) {
+            return None;
+        }
         *mask |= u128::from(digit.radix - 1) << bit;
     }
     let halves = masks.into_iter().map(|mask| [mask as u64, (mask >> 64) as u64]);

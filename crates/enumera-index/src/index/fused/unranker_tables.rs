@@ -3,14 +3,14 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::unranker::{Field, Pattern, TAKEN, UnrankEdge, UnrankPlacement, UnrankRun, Unranker};
+use super::{TOO_MANY_PATHS, check_width, runs};
 use crate::Result;
 use crate::index::guide::GuideEntry;
 use crate::index::nodes::{Operation, TableNode};
 use crate::index::source::{Source, Unsupported};
 use crate::index::subsets::{LISTED_MASKS, Masks};
 use crate::plan::Question;
-use super::{TOO_MANY_PATHS, check_width, runs};
-use super::unranker::{Field, Pattern, TAKEN, UnrankEdge, UnrankPlacement, UnrankRun, Unranker};
 
 /// A run of this many paths still fits a processor's second cache.
 const PATHS_PER_RUN: usize = 1 << 14;
@@ -65,7 +65,9 @@ fn fields(source: Source, parts: usize) -> Option<Vec<Field>> {
     let Source { tables, encoding, words, .. } = source;
     let mut masks = vec![0u64; words.len()];
     let mut note = |site, value| {
-        if let Some((word, bits)) = words.spelling(encoding, site, value) { masks[word] |= bits as u64; }
+        if let Some((word, bits)) = words.spelling(encoding, site, value) {
+            masks[word] |= bits as u64;
+        }
     };
     for action in &tables.actions {
         match *action {

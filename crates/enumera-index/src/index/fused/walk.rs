@@ -7,11 +7,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use super::digits::{Digit, sparse_first};
+use super::{MOST_BYTES, runs};
 use crate::base::cpu::prefetch;
 use crate::index::pages::on_large_pages;
 use crate::index::source::Source;
-use super::{MOST_BYTES, runs};
-use super::digits::{Digit, sparse_first};
 
 #[derive(Debug)]
 pub struct Walk {

@@ -1,8 +1,8 @@
 //! Reads bitboards as a list of *codes*: one for each piece on a spot, and for each number.
 
-use crate::{Result, Word};
 use crate::base::cpu::item;
 use crate::index::source::{Source, Unsupported, require};
+use crate::{Result, Word};
 
 /// A position has at most one code for each site, and the length of a list is a byte.
 const MOST_CODES: usize = 255;

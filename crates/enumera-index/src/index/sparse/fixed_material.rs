@@ -1,14 +1,14 @@
 //! Rank by arithmetic alone, where the prefix leaves nothing to choose but the cells of a fixed set
 //! of pieces and some free numbers. That is a tablebase's index, and needs no walk.
 
+use super::prefix::BranchStart;
+use super::scripts::{ScriptStep, Scripts};
+use super::word_key::WordKey;
 use crate::Word;
 use crate::base::cpu::Bits;
 use crate::index::source::Source;
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
-use super::prefix::BranchStart;
-use super::scripts::{ScriptStep, Scripts};
-use super::word_key::WordKey;
 
 #[derive(Debug)]
 pub(super) struct FixedMaterial {
@@ -131,7 +131,9 @@ impl FixedBranch {
             let (child, label) = (scripts.child(node, 0), node.label(0));
             match scripts.script(at).step {
                 ScriptStep::Ask(Question::Value(site)) if site >= tables.spots => {
-                    if !(0..node.labels).all(|edge| node.child(edge) == node.child(0)) { return None; }
+                    if !(0..node.labels).all(|edge| node.child(edge) == node.child(0)) {
+                        return None;
+                    }
                     let word = words.spelling(encoding, site, 1)?.0;
                     let scale = scale * tables.completions(node.child(0));
                     let (least, values) = (label.into(), node.labels as u64);
@@ -142,7 +144,9 @@ impl FixedBranch {
                 step if label == 0 => branch.free &= !(scripts.asked_by(step) as u64),
                 ScriptStep::Pool { value, sites } => {
                     let word = source.pool_word(value, sites)?.0;
-                    if read >> word & 1 != 0 { return None; }
+                    if read >> word & 1 != 0 {
+                        return None;
+                    }
                     branch.pools.push(FixedPool {
                         word,
                         pieces: label,

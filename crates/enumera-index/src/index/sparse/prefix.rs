@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use super::scripts::{NodeNumber, Scripts};
 use crate::Result;
 use crate::base::scratch::scratch;
 use crate::index::nodes::Operation;
 use crate::index::source::{Source, Unsupported, require};
 use crate::plan::{CanonicalOrder, Question};
-use super::scripts::{NodeNumber, Scripts};
 
 /// Keys are this many if the canonical order's prefix needs it, and otherwise stay within a cache.
 const MOST_KEYS: usize = 1 << 17;
@@ -108,7 +108,9 @@ pub(super) fn least_answers(
     scratch!(values: [u32; source.tables.sites]);
     let assignments = canonical.questions.iter().zip(answers);
     for (site, value) in assignments.filter_map(|(question, &answer)| question.assignment(answer)) {
-        if std::mem::replace(&mut values[site], value) != 0 { return None; }
+        if std::mem::replace(&mut values[site], value) != 0 {
+            return None;
+        }
     }
     let left = canonical.keep_lowest_images(members, 0..answers.len(), values);
     members.truncate(left);

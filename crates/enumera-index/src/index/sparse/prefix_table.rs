@@ -7,14 +7,17 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::codes::CodeReader;
+use super::prefix::{
+    BranchStart, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix,
+    weight,
+};
+use super::scripts::Scripts;
 use crate::Result;
 use crate::base::scratch::scratch;
 use crate::index::source::{Source, Unsupported, require};
 use crate::index::stabiliser::{MOST_SITES, StabiliserTable};
 use crate::plan::Question;
-use super::codes::CodeReader;
-use super::prefix::{BranchStart, TOO_MANY_MEMBERS, first_forks, first_orbits, follow, keys, least_answers, radix, weight};
-use super::scripts::Scripts;
 
 /// An entry has a coset in these low bits, and a start above them.
 const COSET_BITS: u32 = 13;

@@ -3,16 +3,16 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::codes::CodeReader;
+use super::prefix::BranchStart;
+use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
+use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
+use super::{MOST_BYTES, SpotSet};
 use crate::Result;
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::Subsets;
 use crate::plan::Question;
-use super::{MOST_BYTES, SpotSet};
-use super::codes::CodeReader;
-use super::prefix::BranchStart;
-use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
-use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
 
 /// More than any label, even of a step that has got too many pieces.
 const LABELS: usize = 512;
@@ -102,7 +102,9 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
     fn new(scripts: &'a Scripts, reader: &'a CodeReader) -> Self {
         let mut codes_of_sites = vec![Vec::new(); scripts.tables.sites];
         for (code, meaning) in reader.meanings.iter().enumerate() {
-            if let Some((site, value)) = *meaning { codes_of_sites[site as usize].push((code, value)); }
+            if let Some((site, value)) = *meaning {
+                codes_of_sites[site as usize].push((code, value));
+            }
         }
         let ends = |node| scripts.node(node).edges().next().is_none();
         let mut ends: Vec<_> = (0..scripts.len()).map(ends).collect();
@@ -146,7 +148,9 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
             let (chain, mut at) = ((jumps.len() - place(length)) as u32, Some(top));
             for _ in place(length)..EXIT {
                 jumps.push(at.map_or(UNSET, |node| node as u32));
-                if let Some(node) = at { self.chains[node] = self.chains[node].min(chain); }
+                if let Some(node) = at {
+                    self.chains[node] = self.chains[node].min(chain);
+                }
                 at = at.and_then(|node| scripts.after_nothing(node));
             }
             let next_stretch = at.filter(|_| length > EXIT);

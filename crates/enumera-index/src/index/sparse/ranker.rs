@@ -1,16 +1,16 @@
 //! Ranks positions by stretches, several side by side, unless a shortcut takes them.
 
-use crate::{Result, Word};
-use crate::base::cpu::{Bits, Cpu, with_bits};
-use crate::index::finding::RankResult;
-use crate::index::source::{Source, Unsupported};
-use super::{SpotSet, lanes_of};
 use super::codes::CodeReader;
 use super::prefix_table::PrefixTable;
 use super::rank_tables::write_stretches;
 use super::scripts::Scripts;
 use super::shortcut::Shortcut;
 use super::stretches::{RankState, Scratchpad, StretchTables};
+use super::{SpotSet, lanes_of};
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::{Source, Unsupported};
+use crate::{Result, Word};
 
 /// The scratchpads of more would not fit the first cache.
 const LANES: usize = 16;

@@ -6,11 +6,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::SpotSet;
 use crate::Result;
 use crate::index::nodes::{Address, HEADER_WORDS, NodeTables, Operation, TableNode};
 use crate::index::source::{TOO_LARGE, Unsupported, require};
 use crate::plan::Question;
-use super::SpotSet;
 
 const MOST_TABLE_WORDS: usize = 1 << 24;
 

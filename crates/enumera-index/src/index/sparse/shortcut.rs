@@ -1,17 +1,17 @@
 //! Two common shapes of plan have a faster rank after the prefix. A position that the prefix leaves with
 //! several members of the group, and any branch of another shape, goes by stretches.
 
-use crate::Word;
-use crate::base::cpu::{Bits, Cpu, with_bits};
-use crate::index::finding::RankResult;
-use crate::index::source::Source;
 use super::fixed_material::FixedMaterial;
 use super::prefix::BranchStart;
 use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
-use super::word_key::WordKey;
 #[cfg(target_arch = "x86_64")]
 use super::small_branches::SmallBranches;
+use super::word_key::WordKey;
+use crate::Word;
+use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::index::finding::RankResult;
+use crate::index::source::Source;
 
 #[derive(Debug)]
 pub(super) struct Shortcut {

@@ -5,14 +5,14 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::Word;
-use crate::index::finding::RankResult;
-use crate::index::fused::{GROUP, Ranker, SmallBoard, Walk, group_starts, narrowed, pick};
-use crate::index::source::Source;
 use super::prefix::BranchStart;
 use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
 use super::word_key::WordKey;
+use crate::Word;
+use crate::index::finding::RankResult;
+use crate::index::fused::{GROUP, Ranker, SmallBoard, Walk, group_starts, narrowed, pick};
+use crate::index::source::Source;
 
 const WORDS: usize = 32;
 const BATCH: usize = 32;
@@ -62,7 +62,9 @@ impl SmallBranches {
             && boards <= 16
             && width <= WORDS
             && starts.len() <= MOST_BRANCHES;
-        if !fits { return None; }
+        if !fits {
+            return None;
+        }
         let groups = group_starts(width);
         let lanes = |has: &dyn Fn(usize) -> bool| -> [__m256i; 2] {
             cast::<[u16; WORDS], _>(std::array::from_fn(
@@ -85,7 +87,9 @@ impl SmallBranches {
                     walk,
                 })
             }));
-            if bytes > MOST_BYTES { return None; }
+            if bytes > MOST_BYTES {
+                return None;
+            }
         }
         let members = key.sources.iter().zip(&key.cells);
         let members =

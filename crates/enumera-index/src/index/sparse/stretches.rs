@@ -1,13 +1,13 @@
 //! Rank by stretches. A *stretch* is up to 62 steps that lie ahead. Each piece of the representative is sent
 //! to its step, and then only the steps that got a piece are looked up, in order.
 
+use super::SpotSet;
+use super::codes::{CodeList, CodeReader};
+use super::prefix_table::PrefixTable;
 use crate::Word;
 use crate::base::cpu::{Bits, item, prefetch};
 use crate::index::finding::RankResult;
 use crate::index::subsets::Subsets;
-use super::SpotSet;
-use super::codes::{CodeList, CodeReader};
-use super::prefix_table::PrefixTable;
 
 /// The places after a stretch's steps: the exit to the next stretch, and where the other pieces are sent.
 pub(super) const EXIT: usize = 62;

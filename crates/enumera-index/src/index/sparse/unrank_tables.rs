@@ -5,14 +5,14 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::scripts::{NodeNumber, ScriptStep, Scripts};
+use super::unranker::{Hop, HopAction, SparseUnranker};
+use super::{MOST_BYTES, SpotSet};
 use crate::Result;
 use crate::index::guide::GuideEntry;
 use crate::index::pages::on_large_pages;
 use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::{Masks, Subsets};
-use super::{MOST_BYTES, SpotSet};
-use super::scripts::{NodeNumber, ScriptStep, Scripts};
-use super::unranker::{Hop, HopAction, SparseUnranker};
 
 /// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
 /// the fastest tables to the smallest.
@@ -169,7 +169,9 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
                     .count();
                 guide.push(list.start + hop as u32);
             }
-            if size_of_val(&guide[..]) + size_of_val(&self.hops[..]) > MOST_BYTES { return None; }
+            if size_of_val(&guide[..]) + size_of_val(&self.hops[..]) > MOST_BYTES {
+                return None;
+            }
         }
         Some((guide, entries))
     }

@@ -1,13 +1,13 @@
 //! Unrank by hops. A node's list has its own edges and those that its zero edges lead to, all in
 //! index order, so one search finds the next piece however many empty steps come first.
 
+use super::{SpotSet, lanes_of};
 use crate::Word;
 use crate::base::cpu::{Bits, Cpu, item, prefetch, with_bits};
 use crate::index::bitboards::add;
 use crate::index::guide::GuideEntry;
 use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
-use super::{SpotSet, lanes_of};
 
 const LANES: usize = 32;
 

@@ -1,9 +1,9 @@
 //! What the shortcuts share: the key of the prefix straight from the words, and how members move words.
 
+use super::prefix::{BranchStart, radix};
 use crate::Word;
 use crate::index::source::Source;
 use crate::plan::Question;
-use super::prefix::{BranchStart, radix};
 
 /// For a space with no cards, whose prefix asks only for numbers and the places of pieces.
 #[derive(Debug)]
@@ -29,7 +29,9 @@ impl WordKey {
     pub fn new(source: Source, questions: &[Question]) -> Option<Self> {
         let Source { encoding, words, canonical, .. } = source;
         let is_plain = encoding.numbers.iter().all(|number| number.sites.len() == 1);
-        if !is_plain || !words.piles.is_empty() || questions.len() > 32 { return None; }
+        if !is_plain || !words.piles.is_empty() || questions.len() > 32 {
+            return None;
+        }
         let word_of = |site, value| Some(words.spelling(encoding, site, value)?.0);
         let (mut digits, mut stride) = (Vec::new(), 1);
         for &question in questions {
@@ -79,10 +81,14 @@ impl WordKey {
         for digit in &self.digits {
             let mut answer = u64::try_from(words[digit.word].widen()).ok()?;
             if digit.is_place {
-                if answer & answer.wrapping_sub(1) != 0 { return None; }
+                if answer & answer.wrapping_sub(1) != 0 {
+                    return None;
+                }
                 answer = (u64::BITS - answer.leading_zeros()).into();
             }
-            if answer >= digit.radix { return None; }
+            if answer >= digit.radix {
+                return None;
+            }
             key += answer * digit.stride;
         }
         Some(key as usize)

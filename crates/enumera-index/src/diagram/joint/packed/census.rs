@@ -1,12 +1,12 @@
 //! Surveys what a level's rows hold, so that no outcome is worked out for a residual that none has.
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::base::parallel;
-use crate::diagram::collector::Collector;
 use super::Packed;
 use super::alphabet::EVERY_ROW;
+use crate::base::parallel;
+use crate::diagram::collector::Collector;
 
 /// A bit for each of a step's labels in turn. The top one is kept for `MAY_DEFER`.
 pub(super) type LabelSet = u128;

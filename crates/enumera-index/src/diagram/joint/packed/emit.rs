@@ -1,11 +1,11 @@
 //! Puts together the successors of some rows, sorted by the shard that they belong to.
 
-use crate::diagram::hashing::mix;
-use crate::problem::Int;
-use super::{Packed, RowSpan};
 use super::outcomes::Outcomes;
 use super::patterns::Patterns;
 use super::shard::{key, weigh};
+use super::{Packed, RowSpan};
+use crate::diagram::hashing::mix;
+use crate::problem::Int;
 
 /// Before an edge's row come its hash, and its source in the span above the number of its label.
 pub(super) const EDGE_HEADER: usize = 2;

@@ -1,10 +1,10 @@
 //! Enters the edges of a batch in one shard of the next level.
 
-use crate::diagram::collector::Collector;
 use super::Packed;
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox};
 use super::outcomes::Outcomes;
 use super::shard::RowSet;
+use crate::diagram::collector::Collector;
 
 /// How many edges ahead a shard's table is fetched. Its rows are fetched half as far ahead.
 const AHEAD: usize = 16;

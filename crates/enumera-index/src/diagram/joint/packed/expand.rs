@@ -3,17 +3,17 @@
 
 use std::sync::Mutex;
 
-use crate::{Budget, Result};
-use crate::base::parallel;
-use crate::diagram::collector::Collector;
-use crate::diagram::pace::Pace;
-use crate::diagram::rules::{Choices, Transitions};
-use super::{Packed, RowSpan};
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox, RowForm};
 use super::enter::{Delivery, Entered};
 use super::outcomes::{OutcomeSource, Outcomes};
 use super::patterns::Patterns;
 use super::shard::RowSet;
+use super::{Packed, RowSpan};
+use crate::base::parallel;
+use crate::diagram::collector::Collector;
+use crate::diagram::pace::Pace;
+use crate::diagram::rules::{Choices, Transitions};
+use crate::{Budget, Result};
 
 const SHARDS: usize = 32;
 const SPANS: usize = 16;
@@ -106,7 +106,9 @@ impl<C: Collector> PackedExpansion<'_, '_, C> {
         outcomes.spell(&from.alphabet, &mut to.alphabet, self.rules.has_strides());
         for (head, &room) in outcomes.heads.iter().zip(&outcomes.rooms) {
             let last = outcomes.labels(head.open).checked_ilog2();
-            if let Some(nth) = last { self.collector.prepare(room, self.choices.labels[nth as usize]); }
+            if let Some(nth) = last {
+                self.collector.prepare(room, self.choices.labels[nth as usize]);
+            }
         }
 
         let most_edges = EDGES_A_BATCH.min((self.budget.limit() / LIMIT_FOR_AN_EDGE) as usize);

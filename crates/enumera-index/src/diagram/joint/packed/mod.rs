@@ -18,13 +18,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use alphabet::Alphabet;
 use crate::diagram::level::Level;
 use crate::model::words::ones;
 use crate::problem::Formula;
-use shard::RowSet;
+use alphabet::Alphabet;
 pub use expand::{PackedExpansion, SpareBuffers};
 pub use outcomes::MOST_LABELS;
+use shard::RowSet;
 
 /// The states that have reached one stage. Where equal rows are merged, their hash says which
 /// shard has them. Two copies of a state do no harm, and their successors merge.

@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::alphabet::{Alphabet, EVERY_ROW};
+use super::census::{Contents, LabelSet};
+use super::{Packed, flags_in};
 use crate::Result;
 use crate::diagram::level::Level;
 use crate::diagram::rules::{Choices, Transitions, seen};
 use crate::problem::{Formula, Int};
-use super::{Packed, flags_in};
-use super::alphabet::{Alphabet, EVERY_ROW};
-use super::census::{Contents, LabelSet};
 
 pub const MOST_LABELS: usize = 127;
 /// Stays in a row's set unless one of its rules needs the exact value of a cell that could be deferred.

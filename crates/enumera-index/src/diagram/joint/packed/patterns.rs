@@ -1,11 +1,11 @@
 //! A cache of outcomes. A step reads only a few of a row's flags, so many rows have the same *pattern*
 //! of a head and those flags. This remembers what each label makes of a whole pattern.
 
-use crate::problem::Int;
-use super::flags_in;
 use super::census::LabelSet;
+use super::flags_in;
 use super::outcomes::{OutcomeList, Outcomes};
 use super::shard::RowSet;
+use crate::problem::Int;
 
 /// More would not stay in the cache.
 const MOST_WORDS: usize = 1 << 17;

@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::problem::Assembly;
 use super::change::{FrontierGain, NewValue, SiteChange};
+use crate::problem::Assembly;
 
 pub(super) struct AssemblyTransition {
     first_part: u32,

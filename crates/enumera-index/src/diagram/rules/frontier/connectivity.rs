@@ -2,8 +2,8 @@
 //! undecided neighbour. Nodes of one group share a label, and so do all groups with the same mark,
 //! since it no longer matters which of those hang together.
 
-use crate::problem::{Connectivity, NodeMark};
 use super::change::{FrontierGain, NewValue, SiteChange};
+use crate::problem::{Connectivity, NodeMark};
 
 const OUT: u16 = 0;
 const FIRST: u16 = 1;

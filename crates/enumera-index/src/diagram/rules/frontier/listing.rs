@@ -1,7 +1,7 @@
 //! A [`Listing`] remembers the numbers of the rows that agree with all that is decided.
 
-use crate::problem::Listing;
 use super::change::{FrontierGain, NewValue, SiteChange};
+use crate::problem::Listing;
 
 pub(super) struct ListingTransition {
     rows: usize,

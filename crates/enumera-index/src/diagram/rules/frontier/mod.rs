@@ -11,12 +11,12 @@ mod connectivity;
 mod listing;
 mod tiling;
 
-use assembly::AssemblyTransition;
-use connectivity::ConnectivityTransition;
 use crate::problem::{FrontierRule, FrontierState, SiteProblem};
+use assembly::AssemblyTransition;
+pub use change::{FrontierGain, SiteChange};
+use connectivity::ConnectivityTransition;
 use listing::ListingTransition;
 use tiling::TilingTransition;
-pub use change::{FrontierGain, SiteChange};
 
 /// The frontier rules of a problem, each made ready for one change when it is first needed.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! A [`Tiling`] remembers how much of its limit is spent, and then a bit for each undecided cell in
 //! turn: whether it is covered already. Zeros at the end are left out.
 
-use crate::problem::{Tiling, TilingLimit};
 use super::change::{FrontierGain, SiteChange};
+use crate::problem::{Tiling, TilingLimit};
 
 pub(super) struct TilingTransition {
     /// Those of the cell that is decided, if one is. No fork comes before a tiling.
