@@ -1,5 +1,5 @@
-//! Finds the pieces that the rules treat alike, such as the digits of a sudoku, so that the builder may
-//! merge states that differ only in their names.
+//! Finds the pieces that the rules treat alike, such as the digits of a sudoku, so that the builder
+//! may merge states that differ only in their names.
 
 use rustc_hash::FxHashMap;
 

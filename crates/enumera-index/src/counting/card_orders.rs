@@ -51,9 +51,9 @@ pub(super) fn other_orders(problem: &SiteProblem, steps: &[PlanStep]) -> Vec<Vec
     orders
 }
 
-/// Deals each suit to all the piles before the next: first those that most tallies read.
-/// A suit's length is needed only from its last cards on, so its largest class comes last. The piles
-/// that tell no cards apart take theirs at the end.
+/// Deals each suit to all the piles before the next: first those that most tallies read. A suit's
+/// length is needed only from its last cards on, so its largest class comes last. The piles that
+/// tell no cards apart take theirs at the end.
 pub(super) fn suit_route(problem: &SiteProblem) -> Option<SingleRoute> {
     let cards = problem.spots(SiteKind::Card);
     let may_wait =

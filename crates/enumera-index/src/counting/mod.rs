@@ -1,10 +1,10 @@
 //! The planner of counts. A count keeps no order, so all of this is free to change.
 //!
 //! Edition 1 guesses which plan is cheapest, but no guess can see how the states of a tangled rule
-//! merge. So a count is run as an *algorithm portfolio*: it starts on the first of edition 1's plans
-//! that will do, and unless that is soon done, other plans are made and run beside it. The first to
-//! end gives the answer. `planner` says which plans there are and when each is worth making, and
-//! `diagram::portfolio` runs them.
+//! merge. So a count is run as an *algorithm portfolio*: it starts on the first of edition 1's
+//! plans that will do, and unless that is soon done, other plans are made and run beside it. The
+//! first to end gives the answer. `planner` says which plans there are and when each is worth
+//! making, and `diagram::portfolio` runs them.
 //!
 //! | File | The plan | Known as |
 //! |---|---|---|

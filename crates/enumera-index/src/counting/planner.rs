@@ -21,14 +21,15 @@ use crate::{Budget, Error, Result};
 /// A plan with this many edges is followed sooner than a better one is found.
 const FIRST: Strategy = Strategy::GoodEnough(1 << 21);
 
-/// The work in sight that is worth planning rivals for, looking for symmetries, and splitting into cases.
-const WORTH_RIVALS: u64 = 1 << 21;
+/// The work in sight that is worth planning other routes for, looking for symmetries, and splitting
+/// into cases.
+const WORTH_OTHER_ROUTES: u64 = 1 << 21;
 const WORTH_AN_OPENING: u64 = 1 << 25;
 const WORTH_CASES: u64 = 1 << 26;
 /// A product's index is slower to use, so it runs only where the other kind would be large.
 const WORTH_A_SLOW_INDEX: u64 = 1 << 24;
 /// Planning reads every weight of every tally a few times, and cannot be interrupted. So a problem
-/// with more than this many gets no rivals, or no search for symmetries.
+/// with more than this many gets only its first plan, or no search for symmetries.
 const MOST_WEIGHTS_READ: u64 = 1 << 25;
 const MOST_WEIGHTS_SEARCHED: u64 = 1 << 20;
 /// A smaller group gains less than a worse order of the cells may cost.
@@ -75,6 +76,7 @@ pub enum Method {
     Cases,
 }
 
+/// Makes the candidate plans for one problem.
 #[derive(Clone, Copy)]
 pub struct CountPlanner<'a> {
     pub problem: &'a SiteProblem,
@@ -88,21 +90,21 @@ type Candidates<'a> = Result<Vec<CandidatePlan<'a>>>;
 impl<'a> CountPlanner<'a> {
     pub fn portfolio(self, pace: Pace) -> Portfolio<'a> {
         // The last resort comes only if all others have given up or been dropped.
-        let mut rivals = vec![self.deferred(u64::MAX, |it| Ok(vec![it.ordered(FIRST)]))];
+        let mut later = vec![self.deferred(u64::MAX, |it| Ok(vec![it.ordered(FIRST)]))];
         if self.volume() <= MOST_WEIGHTS_READ {
             if self.aim == Aim::Count && self.has_free_cells() {
-                rivals.push(self.deferred(WORTH_CASES, |it| it.cases(LEAST_GAIN)));
-                rivals.push(self.deferred(WORTH_AN_OPENING, |it| it.opening(None)));
+                later.push(self.deferred(WORTH_CASES, |it| it.cases(LEAST_GAIN)));
+                later.push(self.deferred(WORTH_AN_OPENING, |it| it.opening(None)));
             }
-            let wait = if self.aim == Aim::Count { WORTH_RIVALS } else { WORTH_A_SLOW_INDEX };
-            rivals.push(self.deferred(wait, Self::products));
-            rivals.push(self.deferred(WORTH_RIVALS, Self::other_routes));
+            let wait = if self.aim == Aim::Count { WORTH_OTHER_ROUTES } else { WORTH_A_SLOW_INDEX };
+            later.push(self.deferred(wait, Self::products));
+            later.push(self.deferred(WORTH_OTHER_ROUTES, Self::other_routes));
         }
-        Portfolio { problem: self.problem, first: self.ordered(FIRST), rivals, pace }
+        Portfolio { problem: self.problem, first: self.ordered(FIRST), later, pace }
     }
 
-    /// A portfolio of one plan. If that does not apply or gives up, `refusal` is the error, and with
-    /// none the usual first plan takes over.
+    /// A portfolio of one plan. If that does not apply or gives up, `refusal` is the error, and
+    /// with none the usual first plan takes over.
     pub fn forced(
         self,
         method: Method,
@@ -127,7 +129,7 @@ impl<'a> CountPlanner<'a> {
             (_, all) => candidates.swap_remove(all - 1),
         };
         let last_resort: DeferredPlans = (u64::MAX, Box::new(move || Ok(vec![fall_back()?])));
-        Ok(Portfolio { problem: self.problem, first, rivals: vec![last_resort], pace })
+        Ok(Portfolio { problem: self.problem, first, later: vec![last_resort], pace })
     }
 
     fn deferred(self, wait: u64, make: fn(Self) -> Candidates<'a>) -> DeferredPlans<'a> {
@@ -195,7 +197,8 @@ impl<'a> CountPlanner<'a> {
         })
     }
 
-    /// The first rivals: other orders of the cells and of the cards, and routes that defer pieces.
+    /// The first plans to join in: other orders of the cells and of the cards, and routes that
+    /// defer pieces.
     fn other_routes(self) -> Candidates<'a> {
         let (mut candidates, first) = (Vec::new(), self.first_route()?);
         if self.has_free_cells() {

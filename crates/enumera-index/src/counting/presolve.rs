@@ -1,6 +1,6 @@
-//! Presolve, as in integer programming: the same problem with what its plain limits imply spelled out,
-//! and without the limits that the others imply. A supply that restates the rules must not hide that
-//! two pieces are alike.
+//! Presolve, as in integer programming: the same problem with what its plain limits imply spelled
+//! out, and without the limits that the others imply. A supply that restates the rules must not
+//! hide that two pieces are alike.
 
 use std::cmp::Reverse;
 
@@ -63,8 +63,8 @@ fn fill_tight(problem: &mut SiteProblem, limits: &mut [PlainLimit]) {
         };
         let inside = Vec::from_iter((0..limits.len()).filter(is_inside));
         for seed in inside.iter().take(MOST_SEEDS) {
-            let (mut covered, mut cover) =
-                (FixedBitSet::with_capacity(problem.sites.len()), Vec::new());
+            let mut covered = FixedBitSet::with_capacity(problem.sites.len());
+            let mut cover = Vec::new();
             for &nth in [seed].into_iter().chain(&inside) {
                 let mut sites = problem.tallies.parts(limits[nth].0).map(|part| part.0);
                 if !sites.clone().any(|site| covered[site]) {

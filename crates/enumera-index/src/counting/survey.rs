@@ -1,5 +1,6 @@
-//! A survey of what the rules read, from which the plans of a count are made. A tally is *wide* if it
-//! reads much of the board, as an inventory does, and otherwise *narrow*. A rule with a narrow one is local.
+//! A survey of what the rules read, from which the plans of a count are made. A tally is *wide* if
+//! it reads much of the board, as an inventory does, and otherwise *narrow*. A rule with a narrow
+//! one is local.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;

@@ -17,10 +17,11 @@ const FIRST_PATIENCE: u64 = 1 << 20;
 /// About half an hour's work.
 const MOST_WORK: u64 = 1 << 36;
 
+/// The cases whose counts add up to a problem's. Each is made only when it is counted.
 pub trait CaseList {
     fn len(&self) -> usize;
-    /// `None` if it is plainly empty. Its last query is one more than the whole has: where that is 1,
-    /// a position counts against the sum.
+    /// `None` if it is plainly empty. Its last query is one more than the whole has: where that is
+    /// 1, a position counts against the sum.
     fn problem(&self, nth: usize) -> Option<SiteProblem>;
     /// The routes to try for a case.
     fn plans<'a>(&self, case: &'a SiteProblem) -> Vec<PlannedProblem<'a>>;
@@ -75,8 +76,8 @@ impl<'a> CaseSum<'a> {
             let Some(next) = next else { return Ok(Status::GivenUp) };
             let others =
                 products.iter().map(Product::bytes).sum::<usize>() - products[next].bytes();
-            let (_held, effort) =
-                (self.budget.hold(others + self.bytes()), products[next].effort());
+            let _held = self.budget.hold(others + self.bytes());
+            let effort = products[next].effort();
             let advance = products[next].advance(definition)?;
             self.effort += products[next].effort() - effort;
             if advance == Status::GivenUp {

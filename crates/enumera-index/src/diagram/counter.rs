@@ -1,5 +1,5 @@
-//! Counts paths as the diagram is built. Each state holds the number of paths that reach it and passes
-//! that on along its edges, so only the levels at hand are kept.
+//! Counts paths as the diagram is built. Each state holds the number of paths that reach it and
+//! passes that on along its edges, so only the levels at hand are kept.
 
 use std::collections::BTreeMap;
 

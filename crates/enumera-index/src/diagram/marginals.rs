@@ -1,9 +1,9 @@
 //! What each place holds, summed over all positions: the forward-backward algorithm on the diagram.
 //!
-//! At a site step that is the paths above an edge times those below it. A pool step only says how many
-//! of its free sites it takes. But those are alike from there on, so the pass up also carries a
-//! *prospect* for each pool: the paths below on which one given free site gets a wanted value. A site
-//! collects its prospect at the last stage where it is still free on every path.
+//! At a site step that is the paths above an edge times those below it. A pool step only says how
+//! many of its free sites it takes. But those are alike from there on, so the pass up also carries
+//! a *prospect* for each pool: the paths below on which one given free site gets a wanted value. A
+//! site collects its prospect at the last stage where it is still free on every path.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
-use super::portfolio::{Portfolio, Run, race};
+use super::portfolio::{Portfolio, Run, run_portfolio};
 use super::prospects::{Gain, Outlook};
 use super::ways::{EdgeWays, Factor};
 use crate::plan::{DEFERRED, Decision, Plan, Stage};
@@ -25,7 +25,7 @@ pub fn marginals<'a>(
     definition: &Definition,
     budget: &'a Budget,
 ) -> Result<(BigUint, Vec<BigUint>)> {
-    let (graph, planner) = match race(plans, |_| Graph::default(), definition, budget)? {
+    let (graph, planner) = match run_portfolio(plans, |_| Graph::default(), definition, budget)? {
         Run::Joint(builder) => {
             let (graph, planner) = builder.into_result();
             (graph.closed(budget), planner)
@@ -137,8 +137,8 @@ impl Sweep<'_> {
         self.budget.set_steps(depth, 2 * self.graph.stages.len());
         let Some(mut outlook) = self.stages[depth].outlook.take() else { return Ok(()) };
         outlook.choose_prospects(self.plan, self.plan.stage(stage.id), self.gain);
-        let (factor, above) =
-            (self.ways.factor(&decision), std::mem::take(&mut self.stages[depth].paths));
+        let factor = self.ways.factor(&decision);
+        let above = std::mem::take(&mut self.stages[depth].paths);
         for passage in self.passages(depth) {
             let (next, first) = (passage.to, self.graph.stages[passage.to].first_node);
             self.stages[next].arrivals += 1;

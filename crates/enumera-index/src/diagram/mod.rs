@@ -1,15 +1,15 @@
 //! Builds the decision diagram of a problem from the top down, and counts its paths.
 //!
-//! The sites are decided in the order of a plan. After each decision, two partial positions that leave
-//! the same of the rules have the same completions, so they become one *state*. The states at one stage
-//! are a *level*, and the paths through all the levels are the positions. This is the frontier-based
-//! construction of a multi-valued decision diagram, as in Knuth's Simpath and in TdZdd, with a state
-//! that `rules` derives from the rules themselves.
+//! The sites are decided in the order of a plan. After each decision, two partial positions that
+//! leave the same of the rules have the same completions, so they become one *state*. The states at
+//! one stage are a *level*, and the paths through all the levels are the positions. This is the
+//! frontier-based construction of a multi-valued decision diagram, as in Knuth's Simpath and in
+//! TdZdd, with a state that `rules` derives from the rules themselves.
 //!
-//! There are three ways to run a plan: `joint` spells each state out, `product` keeps an automaton for
-//! each rule, and `cases` adds up many products. `portfolio` runs several side by side. What is kept
-//! depends on the question: `breakdown` needs only the counts of two levels at a time, `marginals` keeps
-//! the graph for a heat map, and `reduced` merges its equal nodes for an index.
+//! There are three ways to run a plan: `joint` spells each state out, `product` keeps an automaton
+//! for each rule, and `cases` adds up many products. `portfolio` runs several side by side. What is
+//! kept depends on the question: `breakdown` needs only the counts of two levels at a time,
+//! `marginals` keeps the graph for a heat map, and `reduced` merges its equal nodes for an index.
 
 mod blame;
 mod breakdown;

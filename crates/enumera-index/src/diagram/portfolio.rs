@@ -1,9 +1,10 @@
 //! Runs an algorithm portfolio: several plans share the time in slices, and the first to end is kept.
 //!
-//! No guess can see how a tangled rule's states merge, but a plan that explodes shows it soon, and has
-//! cost little until then. So the next slice goes to the plan with the least work in sight. The one that
-//! has come furthest, the *leader*, is favoured, or else plans that are equally good would all be followed
-//! to the end. Work is counted in edges and not in seconds, so every computer has the same winner.
+//! No guess can see how a tangled rule's states merge, but a plan that explodes shows it soon, and
+//! has cost little until then. So the next slice goes to the plan with the least work in sight. The
+//! one that has come furthest, the *leader*, is favoured, or else plans that are equally good would
+//! all be followed to the end. Work is counted in edges and not in seconds, so every computer has
+//! the same winner.
 
 use super::cases::{CaseList, CaseSum};
 use super::collector::Collector;
@@ -17,16 +18,19 @@ use crate::{Budget, Definition, Error, Result};
 
 /// A plan takes the next slice from the leader only if it has this many times less work in sight.
 const LEAD: u64 = 6;
-/// For making deferred plans, work that the later plans have done counts this many times as much as work in sight.
+/// Towards making the deferred plans, work that is done counts this many times as much as work in
+/// sight. That of the oldest plan does not count.
 const SPENT: u64 = 8;
 /// The least work of a slice, in edges of a packed level.
 const SHORTEST_SLICE: u64 = 1 << 12;
 /// A plan that holds less than one in this many of the bytes is not worth dropping.
 const TRIFLE: u64 = 64;
-/// Two plans mirror one another if their levels are of one size this far, in thousandths, and up to
-/// this many states.
-const TWINS: (usize, usize) = (200, 1 << 10);
+/// Two plans mirror one another if their levels have been of one size this far, in thousandths, and
+/// have grown to this many states.
+const TWIN_PROGRESS: usize = 200;
+const TWIN_STATES: usize = 1 << 10;
 
+/// A plan, and how it is to be run.
 pub enum CandidatePlan<'a> {
     /// Each state lists what is left of all the rules.
     Joint(PlannedProblem<'a>),
@@ -46,10 +50,11 @@ pub struct Portfolio<'a> {
     /// It starts at once.
     pub first: CandidatePlan<'a>,
     /// The next to come is last. They also come when no other plan is left.
-    pub rivals: Vec<DeferredPlans<'a>>,
+    pub later: Vec<DeferredPlans<'a>>,
     pub pace: Pace,
 }
 
+/// A candidate that has been started.
 pub(super) enum Run<'a, C: Collector> {
     Joint(Box<Builder<'a, C>>),
     Product(Box<Product<'a>>),
@@ -69,7 +74,7 @@ impl<'a, C: Collector> Run<'a, C> {
                 let builder = Builder::new(problem, planner, collector(problem), pace, budget)?;
                 Some(Self::Joint(Box::new(builder)))
             }
-            CandidatePlan::Product(course) => Product::new(course, !C::IS_SUM, pace, budget)?
+            CandidatePlan::Product(planned) => Product::new(planned, !C::IS_SUM, pace, budget)?
                 .map(|it| Self::Product(Box::new(it))),
             CandidatePlan::Cases(cases) => Some(Self::Cases(CaseSum::new(cases, pace, budget))),
         })
@@ -93,8 +98,8 @@ impl<'a, C: Collector> Run<'a, C> {
 }
 
 /// The one that ends first.
-pub(super) fn race<'a, C: Collector>(
-    Portfolio { first, mut rivals, pace, .. }: Portfolio<'a>,
+pub(super) fn run_portfolio<'a, C: Collector>(
+    Portfolio { first, mut later, pace, .. }: Portfolio<'a>,
     collector: impl Fn(&SiteProblem) -> C,
     definition: &Definition,
     budget: &'a Budget,
@@ -120,7 +125,7 @@ pub(super) fn race<'a, C: Collector>(
         }) {
             return Err(error);
         }
-        if let Some((_, late)) = rivals.pop_if(|late| is_due(late.0)) {
+        if let Some((_, late)) = later.pop_if(|late| is_due(late.0)) {
             candidates = late()?;
             continue;
         }
@@ -135,11 +140,8 @@ pub(super) fn race<'a, C: Collector>(
             runners.len() > 1 && !runs[nth].1 && runners[nth].standing() == Standing::Wasteful
         };
         let wasteful = (0..runners.len()).find(is_wasteful);
-        if let Some(needless) = wasteful.or(needless(
-            &runners,
-            (leader, next, &handicaps),
-            C::IS_SUM.then(|| budget.limit()),
-        )) {
+        let limit = C::IS_SUM.then(|| budget.limit());
+        if let Some(needless) = wasteful.or(needless(&runners, (leader, next, &handicaps), limit)) {
             runs.remove(needless);
             continue;
         }
@@ -203,7 +205,8 @@ fn needless(
                 && runner.sizes().starts_with(sizes)
                 && runner.outlook() / 2 <= runners[nth].outlook()
         };
-        let is_far = progress >= TWINS.0 && sizes.last().is_some_and(|&last| last >= TWINS.1);
+        let is_far =
+            progress >= TWIN_PROGRESS && sizes.last().is_some_and(|&last| last >= TWIN_STATES);
         is_far && runners.iter().enumerate().any(is_ahead)
     };
     let bytes = runners.iter().map(|runner| runner.bytes() as u64).sum::<u64>();

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::collector::Collector;
 use super::count::Count;
 use super::graph::Graph;
-use super::portfolio::{Portfolio, Run, race};
+use super::portfolio::{Portfolio, Run, run_portfolio};
 use super::product::ProductStep;
 use super::ways::EdgeWays;
 use crate::plan::{DEFERRED, Decision};
@@ -49,7 +49,7 @@ impl IndexSource {
         definition: &Definition,
         budget: &'a Budget,
     ) -> Result<Self> {
-        let graph = match race(plans, |_| Graph::default(), definition, budget)? {
+        let graph = match run_portfolio(plans, |_| Graph::default(), definition, budget)? {
             Run::Joint(builder) => builder.into_result().0.closed(budget),
             Run::Cases(_) => return Err(Error::internal("a sum of cases has no index")),
             Run::Product(product) => match (product.totals()?.pop_first(), product.into_steps()) {

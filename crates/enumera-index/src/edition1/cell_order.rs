@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use crate::Schema;
 
-/// A key that sorts the cells as when a grid is scanned file by file, or a graph breadth first. Levels are
-/// scanned all together, in slices across the longer side.
+/// A key that sorts the cells as when a grid is scanned file by file, or a graph breadth first.
+/// Levels are scanned all together, in slices across the longer side.
 pub fn across(schema: &Schema, edges: &[(usize, usize)]) -> Vec<usize> {
     if let Some(grid) = schema.grid.as_ref().filter(|grid| grid.levels > 1) {
         let key = |(&(file, rank), level): (&(usize, usize), &usize)| {

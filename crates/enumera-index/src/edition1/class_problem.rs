@@ -1,5 +1,5 @@
-//! What an index is planned from: with a group, the problem that it acts on and its canonical order,
-//! and without one the plain problem.
+//! What an index is planned from: with a group, the problem that it acts on and its canonical
+//! order, and without one the plain problem.
 
 use std::borrow::Cow;
 use std::sync::Arc;

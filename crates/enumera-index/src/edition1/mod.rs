@@ -6,8 +6,8 @@
 //! order, are the lowest digit of what is left. A class is represented by its least member under the
 //! plan's `CanonicalOrder`. That is the whole definition, and `index` is only a fast way to compute it.
 //!
-//! **Frozen**, with all of this folder: whatever changes a result here breaks what users have stored.
-//! Code for new words of the language may be added, if no older model reaches it.
+//! **Frozen**, with all of this folder: whatever changes a result here breaks what users have
+//! stored. Code for new words of the language may be added, if no older model reaches it.
 
 mod anchors;
 mod cell_order;

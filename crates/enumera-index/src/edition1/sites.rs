@@ -1,5 +1,5 @@
-//! Chooses the sites of a model: one for each cell, each card, each other pile count and each var, with
-//! a site for each digit where a number is wide.
+//! Chooses the sites of a model: one for each cell, each card, each other pile count and each var,
+//! with a site for each digit where a number is wide.
 
 use super::input::Input;
 use crate::model::definition::Renaming;

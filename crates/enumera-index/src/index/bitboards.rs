@@ -1,5 +1,5 @@
-//! Positions as bitboards: the [`WordLayout`] with one word for each set of cells or cards, listed word
-//! by word as the readers need it, and the ways between those words and the values of sites.
+//! Positions as bitboards: the [`WordLayout`] with one word for each set of cells or cards, listed
+//! word by word as the readers need it, and the ways between those words and the values of sites.
 
 use std::ops::Range;
 

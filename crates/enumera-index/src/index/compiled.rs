@@ -32,6 +32,7 @@ pub struct Index {
     unranker: LateReader<UnrankReader>,
 }
 
+/// A reader that is built only once enough positions have come to repay that.
 struct LateReader<T> {
     chosen: OnceLock<Chosen<T>>,
     positions: AtomicUsize,
@@ -72,8 +73,8 @@ impl Index {
         canonical: Option<Arc<CanonicalOrder>>,
         readers: Readers,
     ) -> Self {
-        let (ranker, unranker) =
-            (LateReader::new(RankReader::new), LateReader::new(UnrankReader::new));
+        let ranker = LateReader::new(RankReader::new);
+        let unranker = LateReader::new(UnrankReader::new);
         let words = BitboardLayout::new(definition);
         Self { encoding, words, tables, canonical, readers, ranker, unranker }
     }

@@ -12,6 +12,7 @@ use super::tables::{Form, Tables};
 use super::unrank::nth_free;
 use crate::base::cpu::{Bits, Portable, with_bits};
 
+/// A position, with its path and its placements.
 #[derive(Default)]
 pub struct Cursor {
     pub values: Vec<u32>,

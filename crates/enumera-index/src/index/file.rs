@@ -1,9 +1,9 @@
 //! The container of a saved index. **Frozen**: every later release reads what this one writes.
 //!
-//! All numbers are little-endian. After `MAGIC` come the version and the number of sections (4 bytes
-//! each); for each section its tag, its CRC-32 (4 each) and its length (8); and the CRC-32 of all
-//! that (8). Then come the sections, each padded with zeros to 8 bytes, which its checksum covers.
-//! A reader must know a section whose tag opens with a capital, and may skip any other.
+//! All numbers are little-endian. After `MAGIC` come the version and the number of sections (4
+//! bytes each); for each section its tag, its CRC-32 (4 each) and its length (8); and the CRC-32 of
+//! all that (8). Then come the sections, each padded with zeros to 8 bytes, which its checksum
+//! covers. A reader must know a section whose tag opens with a capital, and may skip any other.
 
 use std::fs::File;
 use std::io::{self, Read, Write};

@@ -14,6 +14,7 @@ pub struct ClassRank {
     pub size: u32,
 }
 
+/// What a caller wants of a rank. Where that is only the index, the class is never worked out.
 pub trait RankResult: Copy {
     const OUTSIDE: Self;
 

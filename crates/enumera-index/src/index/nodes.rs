@@ -46,6 +46,7 @@ pub(super) struct NodeTables {
     pub cpu: Cpu,
 }
 
+/// What a node decides. It is a [`Decision`] with the pool as plain words.
 #[derive(Debug)]
 pub(super) enum Operation {
     Ask(Question),
@@ -54,6 +55,7 @@ pub(super) enum Operation {
     End,
 }
 
+/// A node with its header taken apart.
 #[derive(Clone, Copy)]
 pub(super) struct TableNode<'a> {
     pub action: &'a Operation,

@@ -1,7 +1,7 @@
 //! Rank and unrank over a product, which adds up the counts beside the path as it goes.
 //!
-//! **Frozen**, since a saved product holds only its steps. The order is that of any tables: by the labels
-//! from the first step on, with a pool step's placement as the lowest digit of what is left.
+//! **Frozen**, since a saved product holds only its steps. The order is that of any tables: by the
+//! labels from the first step on, with a pool step's placement as the lowest digit of what is left.
 
 use num_bigint::BigUint;
 use num_integer::Integer;

@@ -115,6 +115,7 @@ fn first_within(mask: &[u64], sites: std::ops::Range<usize>) -> Option<usize> {
     None
 }
 
+/// An index that fits 64 bits is added up from the top down.
 struct Narrow<'a> {
     subsets: &'a Subsets,
     index: u64,

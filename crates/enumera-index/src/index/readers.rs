@@ -1,4 +1,5 @@
-//! Chooses, by the structure of the diagram, how bitboards are ranked and unranked.
+//! Chooses, by the structure of the diagram, how bitboards are ranked and unranked: by runs where the
+//! paths are few, and otherwise piece by piece. A reader that cannot be built says why, for `info`.
 
 use super::bitboards::BitboardLayout;
 use super::finding::RankResult;

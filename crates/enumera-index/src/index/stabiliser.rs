@@ -1,5 +1,5 @@
-//! Narrows some members of a group to those whose image is least, one orbit of sites at a time, on tables
-//! of bytes. [`CanonicalOrder::keep_lowest_images`] is the slow twin.
+//! Narrows some members of a group to those whose image is least, one orbit of sites at a time, on
+//! tables of bytes. [`CanonicalOrder::keep_lowest_images`] is the slow twin.
 
 use std::ops::Range;
 
@@ -19,6 +19,7 @@ pub(super) struct StabiliserTable {
     renamings: Vec<[u8; 256]>,
 }
 
+/// What one member brings to one depth.
 #[derive(Clone, Copy, Debug, Default)]
 struct SiteArrival {
     /// The site whose value the member brings to this depth's, and how it renames that.

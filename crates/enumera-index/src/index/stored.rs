@@ -1,7 +1,7 @@
 //! The tables as sections of a saved index.
 //!
-//! **Frozen**: in edition 1's order they are a cache, which any release may pass over. But in the best
-//! plan's they are the order, so each format must be read for ever.
+//! **Frozen**: in edition 1's order they are a cache, which any release may pass over. But in the
+//! best plan's they are the order, so each format must be read for ever.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
-//! The combinatorial number system, for the ways to choose some of a pool's free sites. The choice of
-//! the free sites number `c1 < c2 < ...` has the number `C(c1, 1) + C(c2, 2) + ...`, which is its rank
-//! in colexicographic order.
+//! The combinatorial number system, for the ways to choose some of a pool's free sites. The choice
+//! of the free sites number `c1 < c2 < ...` has the number `C(c1, 1) + C(c2, 2) + ...`, which is
+//! its rank in colexicographic order.
 
 use num_bigint::BigUint;
 
@@ -162,8 +162,8 @@ impl Masks {
     }
 }
 
-/// The quotient and the remainder. `reciprocal` is `u64::MAX / ways`, which gives a quotient that is
-/// at most 1 too small.
+/// The quotient and the remainder. `reciprocal` is `u64::MAX / ways`, which gives a quotient that
+/// is at most 1 too small.
 #[inline(always)]
 pub(super) fn divide(index: u64, ways: u64, reciprocal: u64) -> (u64, u64) {
     let quotient = high_product(index, reciprocal);

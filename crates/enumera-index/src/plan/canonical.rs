@@ -1,10 +1,10 @@
 //! The order of questions that defines the canonical form of a class of positions.
 //!
 //! The representative of a class is its least member, read question by question. The members of the
-//! group that fix all that has been read are the *stabiliser*, and the next questions are one of its
-//! orbits: a *block*. The plan keeps only the least forms of each block, as in orderly generation, and
-//! is a plain plan once the stabiliser moves nothing. The first few questions are the *prefix*: the
-//! turn and the places of the kings, say, which mostly leave the identity alone.
+//! group that fix all that has been read are the *stabiliser*, and the next questions are one of
+//! its orbits: a *block*. The plan keeps only the least forms of each block, as in orderly
+//! generation, and is a plain plan once the stabiliser moves nothing. The first few questions are
+//! the *prefix*: the turn and the places of the kings, say, which mostly leave the identity alone.
 //!
 //! **Frozen**: the representatives and the index of classes follow from it.
 

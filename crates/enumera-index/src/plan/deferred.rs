@@ -1,9 +1,9 @@
 //! A route that looks at each cell only for the few pieces that local rules are about.
 //!
-//! Pawns and kings may need site steps where the other pieces need only be counted. So a cell either
-//! gets one of the *early* pieces, or is *deferred*: it stays free in its pool, for the *late* pieces.
-//! A state whose local rules need the cell's exact value, such as for a rook that may castle, decides
-//! it outright.
+//! Pawns and kings may need site steps where the other pieces need only be counted. So a cell
+//! either gets one of the *early* pieces, or is *deferred*: it stays free in its pool, for the
+//! *late* pieces. A state whose local rules need the cell's exact value, such as for a rook that
+//! may castle, decides it outright.
 
 use fixedbitset::FixedBitSet;
 

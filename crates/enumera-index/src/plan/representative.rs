@@ -29,8 +29,8 @@ impl CanonicalOrder {
         ToRepresentative { member: best[0], fixing }
     }
 
-    /// Moves to the front those of `members` that give the least answers in `depths`, which are whole
-    /// orbits, and says how many they are. They keep their order.
+    /// Moves to the front those of `members` that give the least answers in `depths`, which are
+    /// whole orbits, and says how many they are. They keep their order.
     #[inline(always)]
     pub(crate) fn keep_lowest_images(
         &self,

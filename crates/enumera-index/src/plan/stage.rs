@@ -51,8 +51,8 @@ pub struct RouteStep {
     pub next: StageId,
     /// The sets of sites that this step and the later ones tell apart.
     pub pools: Rc<[Rc<FixedBitSet>]>,
-    /// Which of them a pool step is into. If that is the last and the next route step lacks it, it ends
-    /// here, or merges into `merges_into`.
+    /// Which of them a pool step is into. If that is the last and the next route step lacks it, it
+    /// ends here, or merges into `merges_into`.
     pub own_pool: usize,
     merges_into: Option<usize>,
     /// How many of the pools the next step keeps.

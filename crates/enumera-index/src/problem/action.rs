@@ -1,4 +1,4 @@
-//! Where each member of a group sends each site and its values.
+//! The action of a group on a problem, as tables: where each member sends each site and its values.
 
 use super::encoding::{Encoding, Holder, for_each_occupied};
 use crate::model::definition::Renaming;

@@ -31,6 +31,7 @@ pub struct Card {
     pub columns: Vec<Option<usize>>,
 }
 
+/// A pile count or a var.
 #[derive(Clone, Debug)]
 pub struct NumberSites {
     pub column: usize,
@@ -41,6 +42,7 @@ pub struct NumberSites {
     pub sites: Range<usize>,
 }
 
+/// What holds one column of a row.
 #[derive(Clone, Copy, Debug)]
 pub enum Holder {
     Cell,

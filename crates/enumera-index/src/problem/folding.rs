@@ -1,7 +1,7 @@
 //! The constructors of formulas, which fold constants and keep one form for sums and conjunctions.
 //!
-//! **Frozen**: edition 1 plans from the shape of what these give. Rewrites that only the diagram needs
-//! go in its `Simplifier`.
+//! **Frozen**: edition 1 plans from the shape of what these give. Rewrites that only the diagram
+//! needs go in its `Simplifier`.
 
 use num_integer::Integer;
 use rustc_hash::FxHashSet;

@@ -18,6 +18,7 @@ pub type Int = i128;
 /// Stands for "no bound" in [`FormulaNode::Within`].
 pub const INFINITY: Int = 1 << 120;
 
+/// The number of a node among the [`Formulas`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Formula(pub u32);
 
@@ -115,6 +116,7 @@ impl FormulaNode {
     }
 }
 
+/// Each node once, and after its parts.
 #[derive(Clone, Debug)]
 pub struct Formulas {
     nodes: IndexSet<FormulaNode, FxBuildHasher>,

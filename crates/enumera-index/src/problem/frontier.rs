@@ -1,5 +1,6 @@
-//! Rules that no tally can hold, as plain data. Such a rule reads cells one at a time, and remembers
-//! what it must of those that are decided, as `diagram::rules::frontier` does. Its sites are never pooled.
+//! Rules that no tally can hold, as plain data. Such a rule reads cells one at a time, and
+//! remembers what it must of those that are decided, as `diagram::rules::frontier` does. Its sites
+//! are never pooled.
 
 use std::sync::Arc;
 

@@ -1,9 +1,9 @@
 //! A model as a constraint problem: sites with finitely many values, and rules over tallies of them.
 //!
-//! A *site* is a variable: a cell, a card, a pile count or a var. A *tally* is a sum to which each site
-//! adds a weight that depends on its value, such as the number of white pawns on a file. A rule is a
-//! [`Formula`] over tallies, and the positions are the solutions. An [`Encoding`] says how a position's
-//! row becomes the values of sites.
+//! A *site* is a variable: a cell, a card, a pile count or a var. A *tally* is a sum to which each
+//! site adds a weight that depends on its value, such as the number of white pawns on a file. A
+//! rule is a [`Formula`] over tallies, and the positions are the solutions. An [`Encoding`] says
+//! how a position's row becomes the values of sites.
 //!
 //! Nothing that works on a problem knows about grids, moves or players. So the positions that a symmetry
 //! fixes, and the ways to deal a deck, are problems of the same kind, and the same code counts them.
@@ -80,12 +80,14 @@ pub enum SiteKind {
     Var,
 }
 
+/// A condition that every position meets, or a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Requirement {
     pub formula: Formula,
     pub origin: Origin,
 }
 
+/// Where a requirement comes from, so that an error can name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     Rule(usize),

@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
         problem: &'a SiteProblem,
     ) -> Result<Tables> {
         let (first, pace) = (CandidatePlan::Joint((problem, Box::new(planner))), self.tuning.pace);
-        self.tables_of(Portfolio { first, rivals: Vec::new(), problem, pace })
+        self.tables_of(Portfolio { first, later: Vec::new(), problem, pace })
     }
 
     pub fn tables_of(self, plans: Portfolio<'a>) -> Result<Tables> {

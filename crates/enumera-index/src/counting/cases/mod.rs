@@ -1,5 +1,5 @@
-//! Splits a problem into cases by the place of a lone piece, such as a king, and by the vars that say
-//! whose king it is.
+//! Splits a problem into cases by the place of a lone piece, such as a king, and by the vars that
+//! say whose king it is.
 //!
 //! A check rule ties the whole board together, since any line may lead to the king. With the king in
 //! place it only forbids a few patterns around it, which `patterns` takes out by inclusion and

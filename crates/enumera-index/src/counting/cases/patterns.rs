@@ -11,8 +11,8 @@ use crate::problem::{
     Formula, FormulaNode, INFINITY, Origin, Requirement, Site, SiteKind, SiteProblem, TallyId,
 };
 
-/// Each rule must be one condition. The result has one more query, which is 1 where a position counts
-/// against the sum.
+/// Each rule must be one condition. The result has one more query, which is 1 where a position
+/// counts against the sum.
 pub(super) fn signed(mut problem: SiteProblem) -> SiteProblem {
     let (late, wide) = late_tallies(&problem);
     let mut formulas = Simplifier(std::mem::take(&mut problem.formulas));

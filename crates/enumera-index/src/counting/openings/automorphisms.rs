@@ -17,6 +17,7 @@ const NAMELESS: usize = usize::MAX;
 /// Where each point goes.
 pub(super) type Permutation = Vec<usize>;
 
+/// A backtracking search that names one point after another.
 struct AutomorphismSearch<'a> {
     reading: &'a RuleReading<'a>,
     budget: &'a Budget,
@@ -33,8 +34,8 @@ pub(super) fn automorphisms(reading: &RuleReading, budget: &Budget) -> Result<Ve
     if reading.length.saturating_mul(4 * identity.len()) > MOST_WORK {
         return Ok(group);
     }
-    let (mut search, mut spellings) =
-        (AutomorphismSearch::new(reading, budget)?, IndexSet::default());
+    let mut search = AutomorphismSearch::new(reading, budget)?;
+    let mut spellings = IndexSet::default();
     let plain = reading.spelling(&identity, &mut spellings);
     // The group so far leaves the points before `first` alone, and one more member for each place
     // that `first` can go to generates all that do.
@@ -57,8 +58,8 @@ pub(super) fn automorphisms(reading: &RuleReading, budget: &Budget) -> Result<Ve
 impl<'a> AutomorphismSearch<'a> {
     fn new(reading: &'a RuleReading<'a>, budget: &'a Budget) -> Result<Self> {
         let mut search = Self { reading, budget, work: 0, alone: Vec::new(), wanted: Vec::new() };
-        let (mut lone, mut names) =
-            (vec![NAMELESS; reading.size()], vec![NAMELESS; reading.size()]);
+        let mut lone = vec![NAMELESS; reading.size()];
+        let mut names = vec![NAMELESS; reading.size()];
         for point in 0..names.len() {
             (lone[point], names[point]) = (0, point);
             let (alone, wanted) = (search.shape(&lone)?, search.shape(&names)?);

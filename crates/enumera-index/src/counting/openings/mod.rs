@@ -1,9 +1,9 @@
 //! Symmetry breaking, by the symmetries of the rules, whether or not the model names them.
 //!
-//! An *opening* is a way to fill some first cells. Openings that a symmetry maps to one another have
-//! equally many completions. So those cells become one site, with a value for each class of openings
-//! that counts as often as the class is large. `automorphisms` finds the group, and `search` lists one
-//! opening of each class.
+//! An *opening* is a way to fill some first cells. Openings that a symmetry maps to one another
+//! have equally many completions. So those cells become one site, with a value for each class of
+//! openings that counts as often as the class is large. `automorphisms` finds the group, and
+//! `search` lists one opening of each class.
 
 mod automorphisms;
 mod reading;

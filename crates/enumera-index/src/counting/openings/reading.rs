@@ -1,5 +1,5 @@
-//! Reads the rules with the pieces, or the cells, under other names: as a hash that prunes the search
-//! for symmetries, and as an exact form that proves one.
+//! Reads the rules with the pieces, or the cells, under other names: as a hash that prunes the
+//! search for symmetries, and as an exact form that proves one.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -8,6 +8,7 @@ use crate::counting::survey::RuleSurvey;
 use crate::diagram::{shape_of, stir};
 use crate::problem::{Formula, FormulaNode, INFINITY, Int, SiteKind, SiteProblem, TallyId};
 
+/// What a permutation moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Points {
     CellValues,

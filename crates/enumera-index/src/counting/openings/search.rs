@@ -1,5 +1,5 @@
-//! Lists one opening of each class under the symmetries of the rules, by orderly generation: a start
-//! that is not the least of its renamings is never extended.
+//! Lists one opening of each class under the symmetries of the rules, by orderly generation: a
+//! start that is not the least of its renamings is never extended.
 
 use super::automorphisms::Permutation;
 use crate::counting::survey::RuleSurvey;
@@ -34,8 +34,8 @@ pub(super) struct OpeningSearch<'a> {
 }
 
 impl<'a> OpeningSearch<'a> {
-    /// `None` if there are more than `most`, or they take too long to find. Those that plainly break
-    /// a rule are left out.
+    /// `None` if there are more than `most`, or they take too long to find. Those that plainly
+    /// break a rule are left out.
     pub fn list(
         survey: &'a RuleSurvey,
         cells: &[usize],

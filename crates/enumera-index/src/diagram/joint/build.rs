@@ -1,4 +1,7 @@
 //! Expands the stages of a plan in order, each once all its states have arrived.
+//!
+//! A state is a few words: its bundle of untouched rules, a *header* that is the plan's own (mostly
+//! the free sites of each pool), and its residuals. A stage's states are dropped once it is expanded.
 
 use std::collections::BTreeSet;
 
@@ -17,6 +20,7 @@ use crate::{Budget, Definition, Result};
 
 pub(super) const EDGES_PER_CHECK: usize = 256;
 
+/// Follows one plan, and holds the states that wait at each of its stages.
 pub struct Builder<'a, C: Collector> {
     pub planner: Box<dyn Planner + 'a>,
     pub problem: &'a SiteProblem,

@@ -70,8 +70,8 @@ impl<C: Collector> Builder<'_, C> {
         let mut targets = FxHashMap::<(u32, u32), Option<Arrival>>::default();
         for number in 0..level.len() {
             let state = level.state(number);
-            let (form, bundle) =
-                (state[1], self.rules.load(Change::Site(site), state[0], &state[2..]));
+            let form = state[1];
+            let bundle = self.rules.load(Change::Site(site), state[0], &state[2..]);
             self.collector.node(std::mem::take(&mut level.marks[number]), None);
             for &value in block.domains.values[site].iter() {
                 if !self.rules.decide(Change::Site(site), value) {

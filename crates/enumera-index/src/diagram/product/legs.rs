@@ -1,4 +1,4 @@
-//! The steps of a route with no fork, and the free sites of its pools along the way.
+//! The steps of a product's route, and the free sites of its pools, which are one more automaton.
 
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use crate::{Budget, Result};
 
 const HEADERS_PER_CHECK: usize = 1 << 10;
 
+/// One step of the route.
 pub(super) struct Leg {
     pub stage: StageId,
     pub here: Rc<RouteStep>,

@@ -23,6 +23,7 @@ pub(super) struct Matrix {
     bytes: usize,
 }
 
+/// Some consecutive rows, in compressed sparse row form.
 #[derive(Debug, Default)]
 pub(super) struct RowBlock {
     /// Of each count. With none, the matrix only says which entries there are.

@@ -44,6 +44,7 @@ const TABLE: u64 = 32;
 /// The work for each of fewer edges says little about the next step.
 const FEW: u64 = 1 << 10;
 
+/// It first makes the automata one by one, and then takes their two sides down the route together.
 pub(super) struct Product<'a> {
     planner: Box<dyn Planner + 'a>,
     budget: &'a Budget,
@@ -115,8 +116,9 @@ impl<'a> Product<'a> {
 
     /// At the end: its graph, and the plan that it follows.
     pub fn into_graph(self, definition: &Definition) -> Result<(Graph, Box<dyn Planner + 'a>)> {
-        let (problem, widths, is_empty) =
-            (self.planner.plan().problem, self.widths(), self.totals()?.is_empty());
+        let problem = self.planner.plan().problem;
+        let widths = self.widths();
+        let is_empty = self.totals()?.is_empty();
         let graph = match self.phase {
             ProductPhase::Pairing(pairing) if !is_empty => {
                 let steps =
@@ -176,8 +178,8 @@ impl<'a> Product<'a> {
     }
 
     fn next_automaton(&mut self) -> Result<()> {
-        let (plan, phase) =
-            (self.planner.plan(), std::mem::replace(&mut self.phase, ProductPhase::Empty));
+        let plan = self.planner.plan();
+        let phase = std::mem::replace(&mut self.phase, ProductPhase::Empty);
         let ProductPhase::Drafting(draft) = phase else { return Ok(()) };
         let Some(automaton) = draft.finish(&mut self.rules, plan, &mut self.legs) else {
             return Ok(());

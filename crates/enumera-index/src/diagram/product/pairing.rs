@@ -82,8 +82,9 @@ impl Pairing {
         pace: Pace,
         budget: &Budget,
     ) -> Result<Option<u64>> {
-        let (choices, paths, [rows, columns]) =
-            (leg.choices(plan), &self.arrivals.paths, &mut self.sides);
+        let choices = leg.choices(plan);
+        let paths = &self.arrivals.paths;
+        let [rows, columns] = &mut self.sides;
         let is_live = Vec::from_iter((0..paths.rows).map(|row| !paths.row(row).columns.is_empty()));
         let header = |row: usize| rows.part(row, self.members[0].len());
         let used = (0..paths.rows).filter(|&row| is_live[row]).map(|row| header(row) as u32);

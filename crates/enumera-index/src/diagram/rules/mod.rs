@@ -5,8 +5,8 @@
 //! "true" once too few cells are left to pass that. Residuals are simplified and shared, so two partial
 //! positions with the same residuals are seen to have the same completions, and become one node.
 //!
-//! `residual` works one out, with the bounds that `undecided` gives, and `transition` keeps them for
-//! whole states. Shapes and groups of neighbours have a memory of their own, in `frontier`.
+//! `residual` works one out, with the bounds that `undecided` gives, and `transition` keeps them
+//! for whole states. Shapes and groups of neighbours have a memory of their own, in `frontier`.
 
 mod capacity;
 mod choices;

@@ -31,6 +31,7 @@ pub enum Change<'a> {
     Review,
 }
 
+/// Works out residuals, and remembers them for the change at hand.
 pub struct Residuals<'a> {
     pub(super) problem: &'a SiteProblem,
     pub formulas: Simplifier,

@@ -1,7 +1,7 @@
 //! The successors of a state that is spelled out: `load` it, then `decide` and `write` for each label.
 //!
-//! What a label makes of a residual is worked out once for the stage and kept in a table, so an edge
-//! is a few lookups and a merge of two sorted lists.
+//! What a label makes of a residual is worked out once for the stage and kept in a table, so an
+//! edge is a few lookups and a merge of two sorted lists.
 
 use super::choices::Choices;
 use super::residual::Change;

@@ -62,6 +62,7 @@ pub(super) struct Loaded {
     pub untouched: Vec<u32>,
 }
 
+/// What a label does to one residual.
 #[derive(Clone, Copy)]
 pub(super) enum Effect {
     Unknown,

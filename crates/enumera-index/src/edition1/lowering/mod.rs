@@ -1,9 +1,9 @@
 //! Lowers a model's terms to formulas over tallies, as a compiler lowers a syntax tree.
 //!
-//! Each count of pieces becomes a tally, `attacks` becomes conditions on the cells of each line, and
-//! shapes and groups become frontier rules. A term may have no value, as the place of a piece that is
-//! off the board has none, so each is lowered to two formulas: its value, and whether it is present.
-//! A few rules that the others imply are added, since they show dead ends sooner.
+//! Each count of pieces becomes a tally, `attacks` becomes conditions on the cells of each line,
+//! and shapes and groups become frontier rules. A term may have no value, as the place of a piece
+//! that is off the board has none, so each is lowered to two formulas: its value, and whether it is
+//! present. A few rules that the others imply are added, since they show dead ends sooner.
 
 mod attacks;
 mod counts;

@@ -84,6 +84,7 @@ pub(super) fn edges(problem: &SiteProblem, deductions: &Deductions, steps: &[Pla
     total
 }
 
+/// What one step can add to a live tally: how wide a range, and a hash of its weights.
 struct Read {
     live: usize,
     span: Int,
@@ -115,6 +116,7 @@ fn reads(problem: &SiteProblem, deductions: &Deductions, step: &PlanStep) -> Vec
     }
 }
 
+/// How the steps of a route add to one tally, and how far that has come.
 #[derive(Clone, Default)]
 struct TallyUse {
     depths: Vec<usize>,

@@ -1,5 +1,5 @@
-//! The conditions that the rules come apart into, and bounds propagation for the simplest of them: a
-//! limit on one tally rules out each value that would break it whatever the other sites hold.
+//! The conditions that the rules come apart into, and bounds propagation for the simplest of them:
+//! a limit on one tally rules out each value that would break it whatever the other sites hold.
 
 use crate::problem::{Bounds, Formula, INFINITY, Int, SiteKind, SiteProblem, TallyId, Values};
 

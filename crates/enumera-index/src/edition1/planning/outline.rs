@@ -7,8 +7,8 @@ use super::planner::OrderPlanner;
 use crate::Result;
 use crate::plan::{Plan, PlanStep, Planner, Question, Stage};
 
-/// The whole plan, except that a branch with blocks has only the route after its first block. The rest can
-/// be exponentially large, and follows from the same choices and the canonical order.
+/// The whole plan, except that a branch with blocks has only the route after its first block. The
+/// rest can be exponentially large, and follows from the same choices and the canonical order.
 #[derive(Default)]
 pub struct Outline {
     /// Every fork and step, as the numbers that the fingerprint hashes.

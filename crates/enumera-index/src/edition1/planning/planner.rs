@@ -45,6 +45,7 @@ struct BranchState {
     stabiliser: Subgroup,
 }
 
+/// What the planner needs to follow an answer of a fork later.
 struct OpenFork {
     before: BranchState,
     question: Question,
@@ -59,6 +60,7 @@ struct OpenBlock {
     answers: Vec<u32>,
 }
 
+/// The same for a block: its questions, and the stabiliser on arriving there.
 #[derive(Clone)]
 pub(super) struct BlockState {
     pub(super) deductions: Rc<Deductions>,

@@ -1,4 +1,7 @@
 //! Chooses the route of a branch: the steps that decide all that is left, with no more forks.
+//!
+//! It tries pools for all the sites that are alike, then site steps for all, then pools for all,
+//! each in a few orders, and stops at the first route that is cheap enough.
 
 use fixedbitset::FixedBitSet;
 
@@ -19,6 +22,7 @@ const MOST_POOL_STEPS: usize = 1 << 12;
 /// Sites linked by a rule over more than this many are not a cluster.
 const LARGEST_CLUSTER_RULE: usize = 32;
 
+/// Steps, and a guess at their edges.
 pub(super) struct Route {
     pub steps: Vec<PlanStep>,
     pub cost: u128,

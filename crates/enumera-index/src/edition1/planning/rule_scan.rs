@@ -19,6 +19,7 @@ pub(super) struct Demand {
     pub is_implied: bool,
 }
 
+/// A tally that some rule in doubt still reads.
 #[derive(Clone, Debug)]
 pub(super) struct LiveTally {
     pub id: TallyId,

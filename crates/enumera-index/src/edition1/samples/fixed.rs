@@ -11,6 +11,7 @@ use crate::problem::{
 };
 use crate::{Budget, Result};
 
+/// How a whole position follows from the values of its cycles.
 #[derive(Default)]
 pub struct Fixed {
     /// For each site, its cycle, and its value for each value of the cycle's first site.

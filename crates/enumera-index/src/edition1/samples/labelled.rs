@@ -1,10 +1,10 @@
 //! The problem whose paths are the ways to deal a model. Weighted sample number `i` is the position
 //! of the path at a uniform index, in this edition's numbering of that problem.
 //!
-//! Most copies become a card of their own, and most dice a site whose value is the face. Counting is
-//! then weighing, and copies that no rule tells apart are pooled, whatever their names. The other
-//! lots (on the board, very large, or a changing number of dice) keep their counts as sites, and
-//! each value has ways of its own, which are the lowest digit of what is left of the index.
+//! Most copies become a card of their own, and most dice a site whose value is the face. Counting
+//! is then weighing, and copies that no rule tells apart are pooled, whatever their names. The
+//! other lots (on the board, very large, or a changing number of dice) keep their counts as sites,
+//! and each value has ways of its own, which are the lowest digit of what is left of the index.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! Decides which position a seed draws.
 //!
-//! Every sample starts as an exactly uniform integer from `random`. For a plain space that is the index.
-//! A class is drawn by the method of Dixon and Wilf: a uniform pair of a member of the group and a
-//! position that it fixes, for which `fixed` makes a problem for each term of Burnside's sum. A fair
-//! deal is a uniform position of `labelled`, in which every copy of a card is told apart.
+//! Every sample starts as an exactly uniform integer from `random`. For a plain space that is the
+//! index. A class is drawn by the method of Dixon and Wilf: a uniform pair of a member of the group
+//! and a position that it fixes, for which `fixed` makes a problem for each term of Burnside's sum.
+//! A fair deal is a uniform position of `labelled`, in which every copy of a card is told apart.
 
 mod fixed;
 mod fixed_frontier;

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::base::limbs;
 
+/// The endless stream of numbers below a bound that a seed gives.
 #[derive(Clone, Debug)]
 pub struct UniformStream {
     seed: u64,

@@ -13,6 +13,7 @@ use crate::plan::Question;
 /// The bits of a word that one lookup reads.
 const CHUNK: u32 = 6;
 
+/// A position's key for each run, in one vector.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Keys(pub [u16; MOST_RUNS]);
@@ -41,6 +42,7 @@ pub(super) struct Spots {
     chunks: Vec<[Keys; 1 << CHUNK]>,
 }
 
+/// A pool step, whose label is the number of bits that its piece's word has in the pool.
 #[derive(Debug)]
 pub(super) struct Pool {
     pub word: usize,

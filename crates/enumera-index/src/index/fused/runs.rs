@@ -13,6 +13,7 @@ const MOST_PATHS: usize = 1 << 19;
 
 pub(super) type Nodes = IndexSet<Address, FxBuildHasher>;
 
+/// Some consecutive steps, and the nodes at which paths enter them.
 pub(super) struct Run {
     /// Depths, from the root.
     pub steps: Range<usize>,

@@ -46,7 +46,8 @@ pub fn group_starts(width: usize) -> [usize; MOST_WORDS / GROUP] {
     std::array::from_fn(|group| (group * GROUP).min(width.max(GROUP) - GROUP))
 }
 
-/// The lane of a byte shuffle that takes `word` from the group at `first`, or gives 0 if it is in another.
+/// The lane of a byte shuffle that takes `word` from the group at `first`, or gives 0 if it is in
+/// another.
 pub fn pick(first: usize, word: usize) -> u16 {
     match word.wrapping_sub(first) {
         at @ ..GROUP => 0x0100 + 0x0202 * at as u16,
@@ -60,8 +61,8 @@ fn vector(lanes: [u16; STEPS]) -> __m256i {
 
 impl SmallBoard {
     pub(super) fn new(reader: &Reader, width: usize, runs: usize, cpu: Cpu) -> Option<Self> {
-        let (pools, allowed) =
-            (&reader.pools, Vec::from_iter(reader.spots.iter().map(|s| s.allowed)));
+        let pools = &reader.pools;
+        let allowed = Vec::from_iter(reader.spots.iter().map(|s| s.allowed));
         let barred = (0..allowed.len()).filter(|&word| allowed[word] == 0);
         let zeros = barred.chain(reader.unused.iter().copied()).map(|word| (word, 0));
         let numbers: Vec<_> =

@@ -39,6 +39,7 @@ pub(super) struct UnrankRun {
     pub list_length: usize,
 }
 
+/// A path through a run: its first index, where it leads, and the numbers of what it writes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct UnrankEdge {
     pub offset: u64,
@@ -61,6 +62,7 @@ pub(super) struct Field {
     pub mask: u64,
 }
 
+/// So many pieces on one pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct UnrankPlacement {
     pub pool: u64,

@@ -1,4 +1,5 @@
-//! Writes the tables of an [`Unranker`].
+//! Writes the tables of an [`Unranker`], from the last run to the first: an edge for each path
+//! through a run, with the bits that its answers set and the list of its pool steps.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -42,8 +42,8 @@ pub(super) struct WalkState {
 }
 
 impl Walk {
-    /// `None` if some path takes other steps than `digits`, or the table would be too large.
-    /// Under a symmetry the order of an orbit's sites depends on the stabiliser, and so does a key's.
+    /// `None` if some path takes other steps than `digits`, or the table would be too large. Under
+    /// a symmetry the order of an orbit's sites depends on the stabiliser, and so does a key's.
     pub(super) fn new(source: Source, runs: &[runs::Run], digits: &[Digit]) -> Option<Self> {
         let in_any_order = !source.has_pools();
         let mut walk = Self { edges: Vec::new(), factors: Vec::new(), root: 0 };

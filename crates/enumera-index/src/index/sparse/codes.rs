@@ -43,6 +43,7 @@ struct Bundle {
     first_code: u16,
 }
 
+/// Where a site after the spots is in its word, and where its codes start.
 #[derive(Debug)]
 struct NumberCodes {
     word: usize,
@@ -133,8 +134,8 @@ impl CodeReader {
         Ok(Self { meanings, words_per_bundle, busy, idle, is_wide, width, numbers })
     }
 
-    /// False if a word is too wide, a number too large, or there are too many pieces. Otherwise each
-    /// code is below the number of `meanings`.
+    /// False if a word is too wide, a number too large, or there are too many pieces. Otherwise
+    /// each code is below the number of `meanings`.
     #[inline(always)]
     pub fn read<W: Word>(&self, words: &[W], list: &mut CodeList) -> bool {
         let words = &words[..self.width];

@@ -26,6 +26,7 @@ struct MemberImages {
     sources: [u8; 64],
 }
 
+/// A branch whose index is a mixed-radix number, with a digit for each pool and number.
 #[derive(Debug, Default)]
 struct FixedBranch {
     offset: u64,

@@ -1,8 +1,8 @@
 //! Rank and unrank piece by piece, at a cost that follows the pieces and not the steps.
 //!
-//! An answer of 0, an empty site or a pool with no piece, is a node's first edge: it adds nothing to the
-//! index and has one placement. So only the other answers need a lookup, and the empty steps between
-//! them can be jumped over, much as a zero-suppressed diagram leaves them out.
+//! An answer of 0, an empty site or a pool with no piece, is a node's first edge: it adds nothing
+//! to the index and has one placement. So only the other answers need a lookup, and the empty steps
+//! between them can be jumped over, much as a zero-suppressed diagram leaves them out.
 //!
 //! Rank lists a position's pieces (`codes`), takes the turn and the kings in one lookup that also chooses
 //! the symmetry (`prefix_table`), and sends each other piece to its step (`stretches`), unless a

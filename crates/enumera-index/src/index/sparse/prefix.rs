@@ -62,7 +62,8 @@ pub(super) fn weight(source: Source, questions: &[Question], (site, value): (u8,
     weight
 }
 
-/// The canonical order's prefix and, if that places no piece, as many more orbits as a small table can take.
+/// The canonical order's prefix and, if that places no piece, as many more orbits as a small table
+/// can take.
 pub(super) fn first_orbits(
     source: Source,
     canonical: &CanonicalOrder,

@@ -1,4 +1,5 @@
-//! Answers the *prefix*, a plan's first questions, in one lookup, which also chooses the member of the group.
+//! Answers the *prefix*, a plan's first questions, in one lookup, which also chooses the member of
+//! the group.
 //!
 //! The turn and the kings nearly always leave one member. Otherwise the remaining orbits decide.
 
@@ -94,7 +95,8 @@ impl PrefixTable {
         let prefix = Self {
             weights: codes.meanings.iter().map(weight).collect(),
             entries,
-            // The pieces of a canonical order's prefix are single everywhere, but those of a fork only on its branch.
+            // The pieces of a canonical order's prefix are single everywhere, but those of a fork
+            // only on its branch.
             otherwise: u32::from(canonical.is_none()) << COSET_BITS,
             cosets: cosets.iter().map(|own| own.iter().map(|&m| m as u16).collect()).collect(),
             order,

@@ -1,4 +1,7 @@
-//! Writes the tables of a rank by stretches.
+//! Writes the tables of a rank by `stretches`.
+//!
+//! The nodes that follow one another by empty steps are a *chain*. For each chain and step there is a
+//! *jump* to the edges of the node that is reached there, so a piece finds its edge in two lookups.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -32,7 +35,8 @@ struct StretchWriter<'a, M> {
     stops: Vec<[u8; 2]>,
 }
 
-/// A script is cut into stretches from its end, so that a step has one place in every stretch that has it.
+/// A script is cut into stretches from its end, so that a step has one place in every stretch that
+/// has it.
 fn place(length: usize) -> usize {
     EXIT - 1 - (length - 1) % EXIT
 }

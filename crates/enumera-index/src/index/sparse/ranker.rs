@@ -59,8 +59,8 @@ impl<M: SpotSet> SparseRanker<M> {
         let Some(shortcut) = &self.shortcut else { return self.find_by_stretches(words, found) };
         for (words, found) in words.chunks(STAGE * self.width).zip(found.chunks_mut(STAGE)) {
             let left = shortcut.find(&self.prefix, words, found);
-            let (mut others, mut their_found) =
-                (Vec::with_capacity(left.len() * self.width), vec![F::OUTSIDE; left.len()]);
+            let mut others = Vec::with_capacity(left.len() * self.width);
+            let mut their_found = vec![F::OUTSIDE; left.len()];
             left.iter().for_each(|item| {
                 others.extend_from_slice(&words[item * self.width..][..self.width])
             });

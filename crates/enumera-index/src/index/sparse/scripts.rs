@@ -28,6 +28,7 @@ pub(super) struct Scripts<'a> {
     pub all: Vec<StepScript>,
 }
 
+/// A script, as its first step and the script of the rest.
 #[derive(Clone, Copy)]
 pub(super) struct StepScript {
     pub step: ScriptStep,

@@ -1,5 +1,5 @@
-//! Two common shapes of plan have a faster rank after the prefix. A position that the prefix leaves with
-//! several members of the group, and any branch of another shape, goes by stretches.
+//! Two common shapes of plan have a faster rank after the prefix. A position that the prefix leaves
+//! with several members of the group, and any branch of another shape, goes by stretches.
 
 use super::fixed_material::FixedMaterial;
 use super::prefix::BranchStart;

@@ -1,5 +1,6 @@
-//! Rank by stretches. A *stretch* is up to 62 steps that lie ahead. Each piece of the representative is sent
-//! to its step, and then only the steps that got a piece are looked up, in order.
+//! Rank by stretches. A *stretch* is up to 62 steps that lie ahead. Each piece of the
+//! representative is sent to its step, and then only the steps that got a piece are looked up, in
+//! order.
 
 use super::SpotSet;
 use super::codes::{CodeList, CodeReader};
@@ -23,8 +24,8 @@ pub(super) struct StretchTables<M> {
     pub spots: Vec<M>,
     /// For each stretch and code, its step, and what the label there has beside 1 for each spot.
     pub stops: Vec<[u8; 2]>,
-    /// For each chain and step up to `EXIT`, where the labels count from of the node that zero edges
-    /// lead to. Every label is within the edges from there.
+    /// For each chain and step up to `EXIT`, where the labels count from of the node that zero
+    /// edges lead to. Every label is within the edges from there.
     pub jumps: Vec<u32>,
     pub edges: Vec<StretchEdge>,
     /// The first is of a position that is refused.
@@ -41,6 +42,7 @@ pub(super) struct StretchEdge {
     pub effect_and_label: u32,
 }
 
+/// All of an edge but its offset and its child. Many edges share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct EdgeEffect<M> {
     pub pool: M,

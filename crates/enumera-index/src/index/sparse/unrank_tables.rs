@@ -1,4 +1,5 @@
-//! Writes the tables of a [`SparseUnranker`].
+//! Writes the tables of a [`SparseUnranker`]: a list of hops for each node at which a search can start,
+//! and a guide to each list. Where the fastest tables would be too large, it tries smaller ones.
 
 use std::ops::Range;
 
@@ -14,8 +15,8 @@ use crate::index::pages::on_large_pages;
 use crate::index::source::{Source, TOO_LARGE, Unsupported, require};
 use crate::index::subsets::{Masks, Subsets};
 
-/// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets, from
-/// the fastest tables to the smallest.
+/// How long a shared tail of a list may be to be copied, and how many buckets a likely hop gets,
+/// from the fastest tables to the smallest.
 const TRADES: [(usize, u64); 3] = [(usize::MAX, 2), (16, 1), (0, 0)];
 /// A hop is likely if it has this share of its entry's indices.
 const LIKELY: u64 = 256;
@@ -118,8 +119,9 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
     fn add_hop(&mut self, number: NodeNumber, edge: usize) -> Result<(), Unsupported> {
         let (scripts, Source { tables, encoding, words, .. }) = (self.scripts, self.source);
         let node = scripts.node(number);
-        let (label, child, ways) =
-            (node.label(edge), scripts.child(node, edge), tables.ways(node, edge));
+        let label = node.label(edge);
+        let child = scripts.child(node, edge);
+        let ways = tables.ways(node, edge);
         let mut action = HopAction { ways, reciprocal: u64::MAX / ways, ..HopAction::default() };
         let mut takes = if self.is_settled[number] { 0 } else { self.asked_from(child) };
         match scripts.script(number).step {
@@ -153,8 +155,8 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
             if !self.is_entry[node] || list.is_empty() {
                 continue;
             }
-            let (hops, count) =
-                (&self.hops[list.start as usize..list.end as usize], self.counts[node]);
+            let hops = &self.hops[list.start as usize..list.end as usize];
+            let count = self.counts[node];
             let is_likely = |two: &&[Hop]| two[1].offset - two[0].offset >= count / LIKELY;
             let likely = hops.windows(2).filter(is_likely).count() as u64;
             let buckets = (buckets_per_hop * likely).max(2);

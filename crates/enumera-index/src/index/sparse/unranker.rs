@@ -26,6 +26,7 @@ pub struct SparseUnranker<M> {
     pub(super) cpu: Cpu,
 }
 
+/// An edge, together with the empty steps that lead to it.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub(super) struct Hop {
@@ -35,6 +36,7 @@ pub(super) struct Hop {
     pub action: u32,
 }
 
+/// What a hop writes. Many hops share one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct HopAction<M> {
     pub pool: M,

@@ -1,4 +1,4 @@
-//! The numbers that one level gives its residuals and its heads.
+//! The numbers that one level gives its heads and its residuals. The common residuals get a bit each.
 
 use std::cmp::Reverse;
 

@@ -13,6 +13,7 @@ pub(super) type LabelSet = u128;
 
 const ROWS_SAMPLED: usize = 512;
 
+/// The flags and the heads that some row of a level has, and what its marks cost.
 pub(super) struct Contents {
     pub flags: Vec<u32>,
     pub heads: Vec<bool>,

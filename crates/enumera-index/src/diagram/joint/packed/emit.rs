@@ -1,4 +1,5 @@
-//! Puts together the successors of some rows, sorted by the shard that they belong to.
+//! The first half of a batch: puts together the successors of some rows, and sorts them by the
+//! shard of the next level that they belong to. Threads share nothing here but what they read.
 
 use super::outcomes::Outcomes;
 use super::patterns::Patterns;
@@ -86,8 +87,9 @@ impl Outbox {
         let (mut a, mut b, mut c, mut d, mut e) = (blank(), blank(), blank(), blank(), blank());
         let (due, kept, pattern, rest, front) =
             (a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut());
-        let (words, old_words, new_words) =
-            (front.len(), 1 + outcomes.due.len(), 1 + to.flag_words);
+        let words = front.len();
+        let old_words = 1 + outcomes.due.len();
+        let new_words = 1 + to.flag_words;
         due[0] = u32::MAX;
         due[1..old_words].copy_from_slice(&outcomes.due);
         kept[1..=outcomes.kept.len()].copy_from_slice(&outcomes.kept);

@@ -1,4 +1,5 @@
-//! Enters the edges of a batch in one shard of the next level.
+//! The second half of a batch: enters its edges in one shard of the next level, which no other
+//! thread has.
 
 use super::Packed;
 use super::emit::{EDGE_HEADER, LABEL_BITS, Outbox};

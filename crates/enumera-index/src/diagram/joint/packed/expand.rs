@@ -59,6 +59,7 @@ impl<M> SpareBuffers<M> {
     }
 }
 
+/// What the builder lends to the expansion of one packed level.
 pub struct PackedExpansion<'a, 'b, C: Collector> {
     pub rules: &'a mut Transitions<'b>,
     pub choices: &'a Choices<'a>,

@@ -2,8 +2,8 @@
 //!
 //! A level numbers the residuals that occur in it. Each common one is a flag, and the rare ones are
 //! listed. So a state is a *row*: the number of its *head* (its bundle and the plan's header), its
-//! flags, and its list in rising order, padded with zeros. All that needs formulas is worked out once
-//! for each level, after which an edge is a few `or`s and one look into a hash table.
+//! flags, and its list in rising order, padded with zeros. All that needs formulas is worked out
+//! once for each level, after which an edge is a few `or`s and one look into a hash table.
 
 mod alphabet;
 mod census;

@@ -1,4 +1,7 @@
 //! What each label of a step makes of each head and residual of a level, as parts of rows.
+//!
+//! This is the only part of a packed level that looks at formulas. A row's successor is then the union
+//! of the *outcomes* of its head and its residuals, under a label that none of them rules out.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -26,6 +29,7 @@ pub(super) struct OutcomeList {
     pub varies: u32,
 }
 
+/// The table of outcomes for one level and step.
 #[derive(Default)]
 pub(super) struct Outcomes {
     pub heads: Vec<OutcomeList>,

@@ -1,5 +1,5 @@
-//! A cache of outcomes. A step reads only a few of a row's flags, so many rows have the same *pattern*
-//! of a head and those flags. This remembers what each label makes of a whole pattern.
+//! A cache of outcomes. A step reads only a few of a row's flags, so many rows have the same
+//! *pattern* of a head and those flags. This remembers what each label makes of a whole pattern.
 
 use super::census::LabelSet;
 use super::flags_in;

@@ -1,7 +1,7 @@
 //! A hash set of rows of one width, each with a mark: one shard of a packed level.
 //!
-//! It is written out here because a batch of edges knows its hashes ahead, and can fetch the table's
-//! places and rows into the cache before it needs them.
+//! It is written out here because a batch of edges knows its hashes ahead, and can fetch the
+//! table's places and rows into the cache before it needs them.
 
 use crate::Result;
 use crate::base::cpu::prefetch;

@@ -1,5 +1,5 @@
-//! An [`Assembly`] remembers the parts that are owed: for each, in turn, its site's number among the
-//! undecided ones, and its value.
+//! An [`Assembly`] remembers the parts that are owed: for each, in turn, its site's number among
+//! the undecided ones, and its value.
 
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,6 @@
-//! A [`Connectivity`] remembers a label for each node of the *frontier*: the decided nodes that have an
-//! undecided neighbour. Nodes of one group share a label, and so do all groups with the same mark,
-//! since it no longer matters which of those hang together.
+//! A [`Connectivity`] remembers a label for each node of the *frontier*: the decided nodes that
+//! have an undecided neighbour. Nodes of one group share a label, and so do all groups with the
+//! same mark, since it no longer matters which of those hang together.
 
 use super::change::{FrontierGain, NewValue, SiteChange};
 use crate::problem::{Connectivity, NodeMark};

@@ -1,5 +1,5 @@
-//! The frontier method, for rules that no tally can hold: that shapes are whole, and how many groups
-//! of neighbours there are.
+//! The frontier method, for rules that no tally can hold: that shapes are whole, and how many
+//! groups of neighbours there are.
 //!
 //! Such a rule is read cell by cell, and remembers only what the undecided cells can still meet: the
 //! *frontier*. Each kind of [`FrontierRule`] has a file here, with its memory and its transition.
