@@ -179,10 +179,7 @@ impl<'a> Trial<'a> {
             let representative = &self.listed[self.indices[member] as usize];
             assert_eq!(sample.row(), representative.row(), "a sample is a representative");
         }
-        assert_eq!(
-            self.space.uniform_sampler(seed).unwrap().get(17).unwrap().row(),
-            samples[17].row()
-        );
+        assert_eq!(self.space.sampler(seed).unwrap().get(17).unwrap().row(), samples[17].row());
     }
 
     fn finds_representatives(&self, rng: &mut Rng) {
