@@ -8,6 +8,7 @@ mod by_hand;
 mod classes;
 mod compiles;
 mod counts;
+mod equity;
 mod games_by_hand;
 mod holdem;
 mod indexers;
@@ -58,6 +59,7 @@ const ROWS: &[Row] = &[
     ("chess_heatmap", 3.0, || odds::heatmap("chess", "True", "knight")),
     ("tinyhouse_heatmap", 3.0, || odds::heatmap("tinyhouse", "legal", "pawn")),
     ("shogi_heatmap", 3.0, || odds::heatmap("shogi", "True", "pawn")),
+    ("poker_equity", 2.0, equity::aces_against_kings),
     ("magic_weighted", 2.0, || odds::weighted_hands("magic")),
     ("shoe_weighted", 2.0, || odds::weighted_hands("shoe")),
     ("krrkrn_class_rank", 4.0, || classes::rank("krrkrn")),
@@ -97,6 +99,8 @@ const REPORTS: &[Report] = &[
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),
     ("hard_counts", timed_cases::counts),
+    ("questions", || timed_cases::commands("questions")),
+    ("defaults", || timed_cases::commands("defaults")),
 ];
 
 fn main() -> ExitCode {

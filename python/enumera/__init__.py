@@ -24,6 +24,7 @@ from ._listed import SolvedPositions
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
+from ._puzzles import Completions, Puzzle
 from ._search import Best, Proof
 from ._slice import Slice
 from ._solution import Move, Score, Solution
@@ -35,6 +36,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "NOT_FOUND",
     "Best",
+    "Completions",
     "Distribution",
     "Error",
     "Estimate",
@@ -49,6 +51,7 @@ __all__ = [
     "Position",
     "PositionError",
     "Proof",
+    "Puzzle",
     "RangeError",
     "Reach",
     "Score",

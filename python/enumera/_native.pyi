@@ -25,8 +25,11 @@ __all__ = [
     "SolutionFile",
     "built_in_names",
     "classify",
+    "clues_rule",
+    "complete",
     "cores",
     "deals_fairly",
+    "draw_clues",
     "find",
     "heatmap",
     "import_deck",
@@ -35,6 +38,7 @@ __all__ = [
     "odds_by",
     "parse_size",
     "pbn_file",
+    "puzzles",
     "run_command",
     "weighted_count",
 ]
@@ -59,6 +63,9 @@ class Position:
 
     def to_notation(self, format: str) -> str:
         """One line of `text`, `json`, `fen`, `epd`, `sfen` or `pbn`."""
+
+    def to_clues(self) -> str:
+        """The board as clues, with a symbol for each cell."""
 
     def diagram(self) -> str:
         """A diagram in plain text, for a terminal."""
@@ -268,6 +275,10 @@ def pbn_file(deals: Iterable[Position]) -> str:
     """The text of a whole PBN file with these deals, as boards numbered from 1."""
 
 def run_command(words: Sequence[str]) -> int: ...
+def clues_rule(clues: str) -> str: ...
+def complete(engine: Engine, clues: str | None) -> tuple[str, list[Position]]: ...
+def puzzles(engine: Engine, n: int, seed: int) -> list[str]: ...
+def draw_clues(engine: Engine, clues: str) -> tuple[str, str]: ...
 def deals_fairly(engine: Engine) -> bool: ...
 def weighted_count(engine: Engine) -> int: ...
 def odds(engine: Engine, event: str, given: Sequence[str]) -> tuple[int, int]: ...

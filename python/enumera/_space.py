@@ -16,6 +16,7 @@ from ._indexing import Indexing, Layers
 from ._native import Engine, Position, built_in_names
 from ._odds import Distribution, Heatmap
 from ._play import Game
+from ._puzzles import Completions, Puzzle
 from ._reading import File, read, warn
 from ._recipe import Recipe, shared_engine
 from ._slice import Slice
@@ -43,6 +44,7 @@ def load(
     *,
     set: Mapping[str, SupportsIndex] | None = None,
     where: str | Iterable[str] | None = None,
+    clues: str | None = None,
     without: str | Iterable[str] | None = None,
     up_to: str | Iterable[str] | None = None,
     best_plan: bool = False,
@@ -52,8 +54,8 @@ def load(
 ) -> Space:
     """The space of a model: a file, a saved index, a built-in name, a dict, or several lines.
 
-    The options are the command line's. `set` overrides params, `where` adds rules, `without` drops
-    rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
+    The options are the command line's. `set` overrides params, `where` and `clues` add rules,
+    `without` drops rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
     that the index must have. `max_memory` and `timeout` bound each compile. `best_plan` ranks and
     samples in an order that is cheaper to build, but may change with the release.
     """
@@ -73,7 +75,10 @@ def load(
     recipe = Recipe(
         text=text,
         params=check.params(set),
-        conditions=check.strings("where", where),
+        conditions=(
+            *map(_native.clues_rule, check.strings("clues", clues)),
+            *check.strings("where", where),
+        ),
         without=check.strings("without", without),
         up_to=check.strings("up_to", up_to),
         best_plan=best_plan,
@@ -178,6 +183,20 @@ class Space(Indexing):
         if test is None and not distinct:
             return self._engine.sample(stream, 0, n)
         return self._engine.select(stream, n, test, bool(distinct))
+
+    def complete(self, clues: str | None = None) -> Completions:
+        """Whether no position fits the clues, or one, or several. It needs no count and no index.
+
+        Clues have a symbol for each cell from the top rank down, with `?` for open and `-` for
+        vacant. Without any, it finds positions of the space.
+        """
+        solutions, positions = _native.complete(self._engine, clues)
+        return Completions(solutions, tuple(positions))
+
+    def puzzles(self, n: int = 1, seed: int | None = None) -> list[Puzzle]:
+        """Clues with exactly one completion, of which none can be left out."""
+        made = _native.puzzles(self._engine, check.whole("n", n), check.seed_or_fresh(seed))
+        return [Puzzle(clues, self) for clues in made]
 
     def game(
         self,

@@ -3,8 +3,6 @@
 use clap::Args;
 use enumera::{Sampler, Space};
 
-use crate::failure::Outcome;
-
 #[derive(Args)]
 pub struct DealingOptions {
     /// Draw positions as a fair shuffle or roll deals them [default for a model with no board and no
@@ -22,10 +20,10 @@ impl DealingOptions {
         self.weighted || !self.uniform && space.deals_fairly()
     }
 
-    pub fn sampler(&self, space: &Space, seed: u64) -> Outcome<Sampler> {
+    pub fn sampler(&self, space: &Space, seed: u64) -> enumera::Result<Sampler> {
         let open =
             if self.is_weighted(space) { Space::weighted_sampler } else { Space::uniform_sampler };
-        Ok(open(space, seed)?)
+        open(space, seed)
     }
 
     /// `Some(true)` for `--weighted`, and `Some(false)` for `--uniform`.

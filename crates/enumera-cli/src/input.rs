@@ -24,6 +24,10 @@ pub struct ListOptions {
 }
 
 impl ListOptions {
+    pub fn has_column(&self) -> bool {
+        self.column.is_some()
+    }
+
     /// `notation` is that of the positions, or `None` for indices.
     pub fn lines<R: BufRead>(&self, input: R, notation: Option<&Notation>) -> LineReader<R> {
         let lines = match notation {

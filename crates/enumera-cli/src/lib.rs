@@ -19,6 +19,7 @@ mod pipeline;
 mod progress;
 mod quantities;
 mod signals;
+mod slow_index;
 mod suggestion;
 mod table;
 mod terminal;

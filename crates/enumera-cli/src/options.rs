@@ -27,6 +27,10 @@ pub struct SpaceOptions {
     /// Add a rule; repeats
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, help_heading = HEADING)]
     conditions: Vec<String>,
+    /// Keep the positions that fit these clues: a symbol for each cell from the top rank down, with
+    /// `?` for open and `-` for vacant
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = HEADING)]
+    clues: Vec<String>,
     /// Drop a rule, whose name stays usable as a condition; repeats
     #[arg(long, value_name = "RULE", help_heading = HEADING)]
     without: Vec<String>,
@@ -165,6 +169,7 @@ impl SpaceOptions {
             .fold(Model::load(&self.model)?.limits(limits), |model, names| model.up_to(names));
         let model = if self.best_plan { model.best_plan() } else { model };
         let model = self.fixed_params().fold(model, |model, (name, value)| model.set(name, value));
+        let model = self.clues.iter().fold(model, |model, clues| model.clues(clues));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         Ok(self.without.iter().fold(model, |model, rule| model.without(rule)))
     }
@@ -191,6 +196,7 @@ impl SpaceOptions {
         let mut words = vec!["enumera".into(), command.into(), self.model.to_str()?.to_owned()];
         let mut add = |flag: &str, value: &str| words.extend([flag, value].map(str::to_owned));
         self.fixed_params().for_each(|(name, value)| add("--set", &format!("{name}={value}")));
+        self.clues.iter().for_each(|clues| add("--clues", clues));
         self.conditions.iter().for_each(|condition| add("--where", condition));
         self.without.iter().for_each(|rule| add("--without", rule));
         self.up_to.iter().for_each(|names| add("--up-to", names));

@@ -22,7 +22,9 @@ use enumera_core::model::definition::Definition;
 use enumera_core::{Column, Error, ErrorKind, Position, Result, Schema, Word, base, model};
 
 pub use counting::{Aim, CountPlanner, Groundwork, Method};
-pub use diagram::{CandidatePlan, CountRow, IndexSource, Pace, Portfolio, count_by, marginals};
+pub use diagram::{
+    CandidatePlan, Count, CountRow, IndexSource, Pace, Portfolio, count_by, marginals,
+};
 pub use edition1::{
     ClassProblem, Fixed, Goal, Input, Labelled, Lowering, OrderPlanner, Outline, SiteRole,
     Strategy, UniformStream, conjugacy_classes, fingerprint, lower, plain_encoding, plain_problem,

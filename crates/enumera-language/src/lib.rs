@@ -24,6 +24,7 @@ mod text;
 use crate::base::allowance::{Allowance, with_stack};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
+pub use declare::clues_rule;
 pub use declare::judged::{JUDGED_NAMES, VALUE_LABELS};
 use enumera_core::{Diagnosis, Error, ErrorKind, Limits, Result, Schema, base, model};
 use expand::Scope;

@@ -9,6 +9,7 @@ mod finding;
 mod odds;
 mod play;
 mod position;
+mod puzzles;
 mod reading;
 mod sampling;
 
@@ -38,6 +39,8 @@ mod _native {
     use crate::play::{Game, Reach, Shard, Solution, SolutionFile, SolvedPositions};
     #[pymodule_export]
     use crate::position::{Position, Positions};
+    #[pymodule_export]
+    use crate::puzzles::{clues_rule, complete, draw_clues, puzzles};
     #[pymodule_export]
     use crate::reading::Reader;
     #[pymodule_export]

@@ -66,6 +66,11 @@ impl Position {
         self.inner.to_notation(format.parse().or_raise()?).or_raise()
     }
 
+    /// The board as clues, with a symbol for each cell.
+    fn to_clues(&self) -> String {
+        enumera::Clues::of(&self.inner).to_string()
+    }
+
     /// A diagram in plain text, for a terminal.
     fn diagram(&self) -> String {
         self.inner.diagram()

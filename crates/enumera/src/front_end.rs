@@ -10,6 +10,7 @@ pub use crate::base::files::{
 };
 pub use crate::base::machine::process_cap;
 pub use crate::base::names::{printable_lines, spell_bytes};
+pub use crate::language::clues_rule;
 pub use crate::notation::{is_exact_in_json, parse_size, pbn_game};
 pub use crate::picture::open_svg;
 pub use crate::play::{Shard, ShardTask, SolutionFile};

@@ -15,6 +15,7 @@
 pub mod front_end;
 mod jobs;
 mod play;
+mod questions;
 mod space;
 pub mod startpos;
 #[doc(hidden)]
@@ -44,7 +45,7 @@ pub use model::position::Position;
 pub use model::schema::Column;
 pub use model::value::Value;
 pub use model::view::Schema;
-pub use notation::{Format, LineReader, Notation, parse_index, pbn_file};
+pub use notation::{Clues, Format, LineReader, Notation, parse_index, pbn_file};
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use picture::{Heatmap, svg_sheet};
@@ -53,7 +54,8 @@ pub use play::{
     Solution, SolveOptions, SolvedPositions,
 };
 pub use space::{
-    Canonical, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry, TableRow,
+    Canonical, Completions, Indexer, Info, Layers, Model, Positions, Sampler, Space, Symmetry,
+    TableRow,
 };
 pub use startpos::whole_positions::StartPositions;
 
@@ -64,6 +66,7 @@ pub use startpos::whole_positions::StartPositions;
 #[doc = include_str!("../../../docs/notations.md")]
 #[doc = include_str!("../../../docs/play.md")]
 #[doc = include_str!("../../../docs/odds.md")]
+#[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;

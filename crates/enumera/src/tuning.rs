@@ -19,6 +19,8 @@ pub struct Tuning {
     /// error, which [`is_refusal`](Self::is_refusal) recognises, unless it `may_fall_back`.
     pub method: Option<Method>,
     pub may_fall_back: bool,
+    /// The one plan for counts and heat maps that is no diagram. The same goes for it.
+    pub rival: Option<Rival>,
     /// When levels are packed and threads are started.
     pub pace: Pace,
     /// Which fast readers an index may get. `Info::rank_path` names the one that it has got.
@@ -33,11 +35,23 @@ pub struct Tuning {
     pub solves_by_keys: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rival {
+    /// Each position that keeps to the linear rules, on a circuit.
+    Enumeration,
+    /// The same, by the direct evaluator.
+    Evaluation,
+    /// Each position of an index, on a circuit.
+    Listing,
+    Convolution,
+}
+
 impl Tuning {
     pub const DEFAULT: Self = Self {
         strategy: Strategy::Best,
         method: None,
         may_fall_back: false,
+        rival: None,
         pace: Pace::USUAL,
         readers: Readers::Any,
         uses_instructions: true,

@@ -54,6 +54,14 @@ const KINDS: Record<string, Record<string, Preset>> = {
       "Do two hearts become a flush?",
       chance("count(hearts) >= 5", "count(hearts, hole) == 2"),
     ],
+    showdown: [
+      "How much of the pot do aces get against kings?",
+      { ...table("winner"), given: ["dealt(['AsAh', 'KdKc'])"] },
+    ],
+    cribbage: [
+      "What will the cut make of three fives and a jack?",
+      { ...table("score"), given: ["has_all(cards('5c 5d 5h Js'), hand)"] },
+    ],
     bridge: ["What shape will my hand have?", table("sorted([count(s, north) for s in suits])")],
     shoe: [
       "How often is a blackjack dealt?",
@@ -76,6 +84,8 @@ const KINDS: Record<string, Record<string, Preset>> = {
     "sliding-puzzle": ["How many slides does the hardest start need?", solved],
     klotski: ["How many slides free the large block?", solved],
     "peg-solitaire": ["Can you leave one peg in the centre?", played],
+    sudoku: ["How many small grids are there?", set({ w: 2, h: 2 })],
+    nonogram: ["Which picture has these runs?", { n: 1 }],
     dominoes: ["In how many ways do dominoes cover a board?"],
     pentominoes: [
       "How do the twelve pieces fill a box?",

@@ -9,10 +9,10 @@ use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
 use crate::game::{Members, ReachableOption};
 use crate::options::{FormatOptions, SpaceOptions};
-use crate::output;
 use crate::pbn::PbnOptions;
 use crate::pipeline::{self, Scratch};
 use crate::quantities::{self, Shard};
+use crate::{output, slow_index};
 
 #[derive(Args)]
 pub struct ListCommand {
@@ -55,6 +55,9 @@ impl SpaceCommand for ListCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, space)?;
         let members = self.reachable.members(space, &self.format)?;
+        if !self.reachable.is_set() {
+            slow_index::with_advice(space, || space.list(..).map(drop))?;
+        }
         self.print(space, &members, &notation)
     }
 

@@ -4,6 +4,7 @@ mod audit;
 mod audit_report;
 mod canonical;
 mod compile;
+mod complete;
 mod count;
 mod estimate;
 mod explain;
@@ -14,6 +15,7 @@ mod list;
 mod models;
 mod odds;
 mod play;
+mod puzzle;
 mod rank;
 mod sample;
 mod show;
@@ -94,6 +96,16 @@ Examples:
     #[command(mut_arg("start", |start| start.alias("from")))]
     #[command(mut_arg("weighted", |weighted| weighted.conflicts_with("reachable")))]
     Sample(OnSpace<sample::SampleCommand>),
+    /// Tell whether clues have no completion, one or several, and print them. It needs no count
+    #[command(after_help = "\
+Examples:
+  enumera complete nonogram
+  enumera complete queens --set n=4 '?Q??/????/????/????'
+  enumera complete sudoku - < puzzles.txt")]
+    Complete(OnSpace<complete::CompleteCommand>),
+    /// Make clues with exactly one completion, of which none can be left out
+    #[command(after_help = "Example:\n  enumera puzzle sudoku -n 6 --seed 1 --svg sheet.svg")]
+    Puzzle(OnSpace<puzzle::PuzzleCommand>),
     /// Print the legal moves of a position
     #[command(after_help = "Example:\n  enumera moves dobutsu")]
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
@@ -197,6 +209,8 @@ impl CommandLine {
             Command::Rank(command) => command.run(),
             Command::List(command) => command.run(),
             Command::Sample(command) => command.run(),
+            Command::Complete(command) => command.run(),
+            Command::Puzzle(command) => command.run(),
             Command::Moves(command) => command.run(),
             Command::Perft(command) => command.run(),
             Command::Reach(command) => command.run(),

@@ -13,7 +13,7 @@ use crate::game::{Members, ReachableOption};
 use crate::options::{FormatOptions, SpaceOptions};
 use crate::pbn::PbnOptions;
 use crate::pipeline::Scratch;
-use crate::{options, output, pipeline, progress, quantities};
+use crate::{options, output, pipeline, progress, quantities, slow_index};
 
 #[derive(Args)]
 pub struct SampleCommand {
@@ -56,7 +56,9 @@ impl SpaceCommand for SampleCommand {
         if let reach @ Members::Reached(_) = self.reachable.members(space, &self.format)? {
             return self.draw_reached(&reach, &notation, options);
         }
-        let sampler = self.dealing.sampler(space, options::seed_or_fresh(self.seed))?;
+        let seed = options::seed_or_fresh(self.seed);
+        let sampler = slow_index::with_advice(space, || self.dealing.sampler(space, seed))?;
+
         let size = pipeline::batch_size(space.schema());
         if let Some(path) = &self.svg {
             return self.draw_sheet(space, &sampler, &notation, path, options);

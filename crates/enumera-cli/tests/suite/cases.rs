@@ -87,3 +87,8 @@ fn moves_are_read_as_people_write_them() {
 fn searches_prove_the_right_values() {
     hold_commands("search");
 }
+
+#[test]
+fn everyday_questions_are_answered() {
+    hold_commands("questions");
+}

@@ -17,6 +17,7 @@ mod outputs;
 mod param_tables;
 mod pictures;
 mod play;
+mod puzzles;
 mod safety;
 mod sampling;
 mod signals;

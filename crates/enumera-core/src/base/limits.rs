@@ -116,7 +116,7 @@ impl Limits {
     /// Makes the timeout hold for all calls together.
     #[doc(hidden)]
     pub fn for_one_run(self) -> Self {
-        Self { shared_microseconds: Some(Arc::default()), ..self }
+        Self { shared_microseconds: Some(self.shared_microseconds.unwrap_or_default()), ..self }
     }
 
     /// For an attempt that is worth making only if it is quick.
@@ -134,6 +134,12 @@ impl Limits {
     #[doc(hidden)]
     pub fn at_most(self, bytes: u64) -> Self {
         Self { max_memory: self.max_memory.min(bytes), ..self }
+    }
+
+    /// Whether this is an attempt that must stay quick.
+    #[doc(hidden)]
+    pub fn bounds_effort(&self) -> bool {
+        self.effort.is_some()
     }
 
     /// The memory limit in bytes.

@@ -11,6 +11,7 @@
 
 mod board;
 mod castling;
+mod clues;
 mod decoding;
 mod fen;
 mod format;
@@ -46,6 +47,7 @@ use std::sync::Arc;
 use crate::model::evaluate::Evaluator;
 use crate::model::position::PositionParts;
 use crate::{Error, ErrorKind, Position, Result, Schema};
+pub use clues::{ClueNotation, Clues};
 pub use fen::without_command;
 pub use format::Format;
 pub use index::parse_index;

@@ -9,6 +9,7 @@
 //! cells have no coordinates is laid out by stress majorization.
 
 mod canvas;
+mod clues;
 mod empty_board;
 mod faces;
 mod file;

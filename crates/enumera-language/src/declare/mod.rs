@@ -8,6 +8,7 @@
 //! result is a `Definition`.
 
 mod board;
+mod clues;
 mod colors;
 mod copies;
 mod faces;
@@ -33,6 +34,8 @@ use super::text::document::{Content, Entry, Node, composed, section};
 use super::{Changes, Source};
 use crate::base::fault::{Fault, Outcome, Span, quote};
 use crate::model::definition::{Definition, Order};
+
+pub use clues::clues_rule;
 
 const KEYS: [&str; 17] = [
     "name", "about", "players", "order", "layout", "params", "board", "piles", "pieces", "deck",
@@ -100,6 +103,7 @@ fn sections<'a>(
     scope.play.is_stored = changes.is_stored;
     scope.is_lenient = changes.is_lenient(None);
     declare_params(scope, section(params, "a table of params")?, changes)?;
+    scope.is_unindexed = changes.first_given.is_some();
     let player_colors = pieces::declare_players(scope, players)?;
     let kinds = pieces::declare(scope, section(pieces, "a table of pieces")?)?;
     colors::paint(scope, &player_colors, &kinds)?;
@@ -134,6 +138,7 @@ fn sections<'a>(
     if changes.is_judged {
         judged::declare(scope, root.span)?;
     }
+    scope.is_unindexed |= !queries.is_empty();
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
     scope.is_lenient = changes.is_lenient(None);
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;

@@ -1,6 +1,6 @@
 //! The `[rules]` section, and the rules that a caller adds.
 
-use super::no_such;
+use super::{clues, no_such};
 use crate::Changes;
 use crate::base::fault::{Locate, Outcome};
 use crate::expand::Scope;
@@ -55,7 +55,8 @@ pub(super) fn expand<'a>(
     for (number, text) in changes.added_rules.iter().enumerate() {
         scope.is_lenient = changes.is_lenient(Some(number));
         let is_chance = changes.first_given.is_some_and(|first| number >= first);
-        let term = scope.expand_argument(text).and_then(|(value, span)| {
+        let term = clues::read(scope, text).unwrap_or_else(|| {
+            let (value, span) = scope.expand_argument(text)?;
             let condition = value.condition().at(span)?;
             scope.check_reads_position(&value, span, is_chance)?;
             scope.builder.id(condition)

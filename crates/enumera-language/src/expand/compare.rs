@@ -38,7 +38,7 @@ impl Scope<'_> {
                 "`a in b` asks if one set is within another; `pos`, `x` and `y` give numbers";
             return Err(Fault::new("sets have no order").help(help));
         }
-        self.builder.compare(comparison, low.number()?, high.number()?)
+        self.in_order(comparison, low.number()?, high.number()?)
     }
 
     /// `==` if `same`, or else `!=`, which is not its negation when a number is missing.

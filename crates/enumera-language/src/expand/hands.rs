@@ -97,6 +97,7 @@ impl Scope<'_> {
             Number::Term(term) => self.builder.interval(term).into(),
         });
         let (low, high) = hull(ends);
+        let unsorted = Rc::<[Number]>::from(&numbers[..]);
         if numbers.iter().all(|number| matches!(number, Number::Constant(_))) {
             numbers.sort_by_key(
                 |&number| if let Number::Constant(value) = number { value } else { 0 },
@@ -106,7 +107,46 @@ impl Scope<'_> {
         } else {
             self.sort_by_exchanges(&mut numbers)?;
         }
+        let may_be_missing =
+            |it: &Number| matches!(*it, Number::Term(id) if self.builder.may_be_missing(id));
+        if numbers.len() > 2 && !unsorted.iter().any(may_be_missing) {
+            for (k, item) in (1..).zip(numbers.iter().rev()) {
+                if let &Number::Term(id) = item
+                    && !unsorted.contains(item)
+                {
+                    self.kth_largest.insert(id, (Rc::clone(&unsorted), k));
+                }
+            }
+        }
         Object::sorted_list(numbers)
+    }
+
+    /// `low < high` or `low <= high`. The k-th largest of some numbers reaches a constant just where
+    /// k of them do, and that one count is far less for a plan to remember than a sorted list.
+    pub(super) fn in_order(
+        &mut self,
+        comparison: Comparison,
+        low: Number,
+        high: Number,
+    ) -> Outcome<Number> {
+        let known = match (low, high) {
+            (Number::Constant(_), Number::Term(id)) | (Number::Term(id), Number::Constant(_)) => {
+                self.kth_largest.get(&id)
+            }
+            _ => None,
+        };
+        let Some((numbers, k)) = known.filter(|_| self.is_unindexed).cloned() else {
+            return self.builder.compare(comparison, low, high);
+        };
+        let is_upper_bound = matches!(high, Number::Constant(_));
+        let mut passing = Vec::new();
+        for &number in numbers.iter() {
+            let (low, high) = if is_upper_bound { (number, high) } else { (low, number) };
+            passing.push((1, self.builder.compare(comparison, low, high)?));
+        }
+        let needed = if is_upper_bound { numbers.len() as i64 + 1 - k } else { k };
+        let passing = self.builder.sum(passing)?;
+        self.builder.compare(Comparison::LessOrEqual, Number::Constant(needed), passing)
     }
 
     /// The k-th largest is `low`, plus the higher values that at least k of the numbers reach. What

@@ -49,8 +49,8 @@ use super::text::source::Source;
 use crate::base::allowance::{MAX_DEPTH, with_stack};
 use crate::base::fault::{Fault, Locate, Outcome, Span};
 use crate::model::schema::Schema;
-use crate::model::term::PlaceSet;
-use crate::terms::TermBuilder;
+use crate::model::term::{PlaceSet, TermId};
+use crate::terms::{Number, TermBuilder};
 use names::{Meaning, NamedExpr};
 use object::{Locals, Object, Sort};
 use play::PlayScope;
@@ -81,6 +81,10 @@ pub(super) struct Scope<'a> {
     pub builder: TermBuilder,
     /// What is being expanded was stored earlier, or is used by nothing, so doubts are no refusal.
     pub is_lenient: bool,
+    /// No index will rest on the terms from here on, so they may take any shape.
+    pub is_unindexed: bool,
+    /// For each item of a `sorted` list, the numbers and how many of them it is the least of.
+    kth_largest: FxHashMap<TermId, (Rc<[Number]>, i64)>,
     /// The sets that `cards` has made.
     written_cards: Vec<Rc<FixedBitSet>>,
     /// The last set of pieces whose `len` was taken.
@@ -116,6 +120,8 @@ impl<'a> Scope<'a> {
             play: PlayScope::default(),
             builder: TermBuilder::new(),
             is_lenient: false,
+            is_unindexed: false,
+            kth_largest: FxHashMap::default(),
             written_cards: Vec::new(),
             measured_pieces: None,
             words: Interner::default(),

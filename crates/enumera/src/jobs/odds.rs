@@ -68,9 +68,9 @@ impl Space {
     pub fn odds(&self, event: &str, given: &[&str]) -> Result<Odds> {
         // As a rule, the event narrows the plan and ends the paths that miss it.
         let with_event = self.read_given(&[given, &[event]].concat(), &[])?;
-        let total = self.weigh(&self.read_changed(&self.changes_given(given), &[])?)?;
+        let total = self.weigh(self.read_changed(&self.changes_given(given), &[])?)?;
         self.refuse_if_empty(&total, given)?;
-        Ok(Odds { ways: self.weigh(&with_event)?, total })
+        Ok(Odds { ways: self.weigh(with_event)?, total })
     }
 
     /// The chance of each combination of values that `expressions` take, in one pass.
@@ -81,7 +81,7 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn odds_by(&self, expressions: &[&str], given: &[&str]) -> Result<Distribution> {
-        let rows = self.weigh_by(&self.read_given(given, expressions)?)?;
+        let rows = self.weigh_by(self.read_given(given, expressions)?)?;
         let total = rows.iter().map(|(_, ways)| ways).sum();
         self.refuse_if_empty(&total, given)?;
         Ok(Distribution { rows, total })
@@ -130,7 +130,7 @@ impl Space {
         let mut culprit = None;
         while let Some(last) = changes.added_rules.pop() {
             // If the wider space is out of reach, this is still the last condition of an empty one.
-            match self.weigh(&self.read_changed(&changes, &[])?) {
+            match self.weigh(self.read_changed(&changes, &[])?) {
                 Ok(total) if total == BigUint::ZERO => {}
                 Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
                 _ => {

@@ -1,5 +1,7 @@
 //! Counts, which need no tables and may follow any plan.
 
+use std::sync::Arc;
+
 use enumera_index::{Input, Lowering, lower};
 
 use super::compiler::Compiler;
@@ -10,6 +12,7 @@ use crate::base::limits::Effort;
 use crate::language::Changes;
 use crate::model::definition::{Definition, QueryKind, QueryShape, RuleOrigin};
 use crate::model::queries::rows;
+use crate::questions::{Question, Summary};
 use crate::{BigUint, Error, ErrorKind, Result, Space, Value};
 
 /// A test is estimated because it is too hard to compile, so the proof that it is the same
@@ -20,20 +23,39 @@ const EFFORT_FOR_A_TEST: Effort =
 impl Space {
     /// How many positions, or classes, there are.
     pub fn count(&self) -> Result<BigUint> {
-        match self.0.index.peek() {
-            Some(index) => Ok(index.tables.count.clone()),
-            None => self.compile(|compiler| self.count_with(compiler)).cloned(),
+        if let Some(index) = self.0.index.peek() {
+            return Ok(index.tables.count.clone());
         }
+        let count = || {
+            let question = Question {
+                definition: self.0.definition.clone(),
+                weights: None,
+                summary: Summary::Table,
+            };
+            let rows = self.race(question, |budget| {
+                let count =
+                    self.compile_within(budget, |compiler| self.count_by_diagram(compiler))?;
+                Ok(vec![(Vec::new(), count)])
+            });
+            Ok(rows?.into_iter().map(|row| row.1).sum())
+        };
+        self.0.count.get(count).cloned()
     }
 
+    /// For an index or a sampler of classes, which go on to use Burnside's terms.
     pub(super) fn count_with(&self, compiler: Compiler) -> Result<&BigUint> {
-        self.0.count.get(|| {
-            if self.has_classes() {
-                return Ok(self.burnside(compiler)?.classes.values().sum());
-            }
-            let encoding = compiler.input.encoding();
-            compiler.count(&lower(compiler.input, &encoding, compiler.budget)?)
-        })
+        if self.has_classes() {
+            self.burnside(compiler)?;
+        }
+        self.0.count.get(|| self.count_by_diagram(compiler))
+    }
+
+    fn count_by_diagram(&self, compiler: Compiler) -> Result<BigUint> {
+        if self.has_classes() {
+            return Ok(self.burnside(compiler)?.classes.values().sum());
+        }
+        let encoding = compiler.input.encoding();
+        compiler.count(&lower(compiler.input, &encoding, compiler.budget)?)
     }
 
     pub(super) fn burnside(&self, compiler: Compiler) -> Result<&Burnside> {
@@ -54,10 +76,18 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
-        let definition = &self.read_with(expressions)?;
-        let counts = self.compile(|plain| {
+        let definition = &Arc::new(self.read_with(expressions)?);
+        if self.has_classes() {
+            self.compile(|plain| {
+                check_queries(
+                    Compiler { definition, input: &Input::new(definition), ..plain },
+                    &self.0.group,
+                )
+            })?;
+        }
+        let by_diagram = |plain: Compiler| {
             let compiler = Compiler { definition, input: &Input::new(definition), ..plain };
-            check_queries(compiler, &self.0.group)?;
+
             let encoding = compiler.input.encoding_under(&self.0.group.generators);
             let problem = lower(compiler.input, &encoding, compiler.budget)?;
             if !self.has_classes() {
@@ -68,8 +98,10 @@ impl Space {
                 .classes
                 .into_iter()
                 .collect())
-        })?;
-        Ok(rows(definition, counts))
+        };
+        let question =
+            Question { definition: definition.clone(), weights: None, summary: Summary::Table };
+        Ok(rows(definition, self.race(question, |budget| self.compile_within(budget, by_diagram))?))
     }
 
     /// The model read again with `test` as its query. Under a symmetry, refuses a test that is

@@ -16,6 +16,7 @@ mod best_plan;
 mod built_in;
 mod classes;
 mod compiler;
+mod completing;
 mod counting;
 mod finding;
 mod index;
@@ -28,6 +29,7 @@ mod model;
 mod notations;
 mod options;
 mod playing;
+mod portfolio;
 mod ranking;
 mod sampler;
 mod saved;
@@ -46,9 +48,11 @@ use crate::model::definition::Definition;
 use crate::model::evaluate::Evaluator;
 use crate::model::group::Group;
 use crate::model::position::PositionParts;
+use crate::questions::completion::Formula;
 use crate::{BigUint, Error, ErrorKind, Position, Result};
 pub use classes::{Canonical, Symmetry};
 use compiler::Compiler;
+pub use completing::Completions;
 pub use indexer::Indexer;
 pub use info::Info;
 pub use layers::Layers;
@@ -78,6 +82,7 @@ struct SpaceParts {
     count: Lazy<BigUint>,
     index: Lazy<Arc<Index>>,
     dealer: Lazy<Arc<Dealer>>,
+    formula: Lazy<Formula>,
     /// These three serve only a group of more than one member.
     classes: Lazy<ClassProblem>,
     burnside: Lazy<Burnside>,
@@ -103,6 +108,7 @@ impl Space {
             count: Lazy::new(&model.limits),
             index: Lazy::new(&model.limits),
             dealer: Lazy::new(&model.limits),
+            formula: Lazy::new(&model.limits),
             classes: Lazy::new(&model.limits),
             burnside: Lazy::new(&model.limits),
             term_tables: Lazy::new(&model.limits),
@@ -200,8 +206,15 @@ impl Space {
 
     /// Runs `work` within one allowance of the model's limits.
     fn compile<T>(&self, work: impl FnOnce(Compiler) -> Result<T>) -> Result<T> {
-        let budget = Budget::new(&self.0.model.limits);
-        Compiler::with(&self.0.definition, &budget, self.0.model.tuning, work)
+        self.compile_within(&Budget::new(&self.0.model.limits), work)
+    }
+
+    fn compile_within<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(Compiler) -> Result<T>,
+    ) -> Result<T> {
+        Compiler::with(&self.0.definition, budget, self.0.model.tuning, work)
     }
 }
 

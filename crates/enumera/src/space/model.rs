@@ -116,6 +116,11 @@ impl Model {
         self
     }
 
+    /// Adds the rule that a position fits these [clues](crate::Clues), as `--clues` does.
+    pub fn clues(self, clues: &str) -> Model {
+        self.require(&crate::language::clues_rule(clues))
+    }
+
     /// Drops a declared rule, as `--without` does. Its name stays usable as a condition.
     pub fn without(mut self, rule: &str) -> Model {
         self.changes.dropped_rules.push(rule.into());

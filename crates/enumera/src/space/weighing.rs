@@ -5,11 +5,13 @@ use std::sync::Arc;
 use enumera_index::{Aim, Dealer, Goal, Groundwork, Labelled, SiteRole, marginals};
 
 use super::compiler::Compiler;
-use crate::model::definition::Definition;
+use crate::base::budget::Budget;
+use crate::model::definition::{Definition, Query, QueryKind};
 use crate::model::position::PositionParts;
 use crate::model::queries::rows;
-use crate::model::term::PieceSet;
+use crate::model::term::{PieceSet, PlaceSet, Term};
 use crate::model::weights::Weights;
+use crate::questions::{Question, Summary};
 use crate::{BigUint, Error, ErrorKind, Result, Setting, Space, Value};
 
 impl Space {
@@ -22,12 +24,12 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn weighted_count(&self) -> Result<BigUint> {
-        self.weigh(&self.0.definition)
+        self.weigh(self.0.definition.clone())
     }
 
     /// As [`count_by`](Space::count_by), with sums of weights.
     pub fn weighted_count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
-        self.weigh_by(&self.read_with(expressions)?)
+        self.weigh_by(self.read_with(expressions)?)
     }
 
     /// Whether this is a deck, a bag or dice, whose [samples](Space::sampler) are fair deals: it has
@@ -53,18 +55,26 @@ impl Space {
     }
 
     /// `definition` is this space's model, perhaps with more rules.
-    pub(crate) fn weigh(&self, definition: &Definition) -> Result<BigUint> {
-        self.with_labels(definition, |compiler, labelled| {
-            Ok(labelled.weight(compiler.count(&labelled.problem)?))
-        })
+    pub(crate) fn weigh(&self, definition: impl Into<Arc<Definition>>) -> Result<BigUint> {
+        Ok(self.weigh_by(definition)?.into_iter().map(|row| row.1).sum())
     }
 
-    pub(crate) fn weigh_by(&self, definition: &Definition) -> Result<Vec<(Vec<Value>, BigUint)>> {
-        self.with_labels(definition, |compiler, labelled| {
+    pub(crate) fn weigh_by(
+        &self,
+        definition: impl Into<Arc<Definition>>,
+    ) -> Result<Vec<(Vec<Value>, BigUint)>> {
+        let definition = &definition.into();
+        let weights = Some(self.weights(definition)?);
+        let by_diagram = |compiler: Compiler, labelled: Labelled| {
             let counts = compiler.count_by(&labelled.problem)?.into_iter();
-            let weights = counts.map(|(answers, paths)| (answers, labelled.weight(paths)));
-            Ok(rows(definition, weights.collect()))
-        })
+            Ok(counts.map(|(answers, paths)| (answers, labelled.weight(paths))).collect())
+        };
+        let question =
+            Question { definition: definition.clone(), weights, summary: Summary::Table };
+        Ok(rows(
+            definition,
+            self.race(question, |budget| self.with_labels(definition, budget, by_diagram))?,
+        ))
     }
 
     /// A multiple of the total weight, and for each place the same multiple of the sum over the
@@ -74,6 +84,30 @@ impl Space {
         definition: &Definition,
         pieces: &PieceSet,
     ) -> Result<(BigUint, Vec<BigUint>)> {
+        let mut by_place = definition.clone();
+        let places = definition.schema.cells.len() + definition.schema.piles.len();
+        for place in 0..places {
+            let mut only = PlaceSet::with_capacity(places);
+            only.insert(place);
+            let term = by_place.terms.add(Term::Count(pieces.clone(), only));
+            by_place.queries.push(Query { text: String::new(), term, kind: QueryKind::Number });
+        }
+        let weights = Some(self.weights(definition)?);
+        let question = Question { definition: Arc::new(by_place), weights, summary: Summary::Sums };
+        let rows = self.race(question, |budget| {
+            let (total, sums) = self.weigh_places_by_diagram(definition, pieces, budget)?;
+            Ok([total].into_iter().chain(sums).map(|sum| (Vec::new(), sum)).collect())
+        });
+        let mut sums = rows?.into_iter().map(|row| row.1);
+        Ok((sums.next().unwrap_or_default(), sums.collect()))
+    }
+
+    fn weigh_places_by_diagram(
+        &self,
+        definition: &Definition,
+        pieces: &PieceSet,
+        budget: &Budget,
+    ) -> Result<(BigUint, Vec<BigUint>)> {
         let (schema, cells) = (&definition.schema, definition.schema.cells.len());
         // Vacancy is what the other pieces leave.
         let counts_vacancy = pieces.contains(schema.pieces.len());
@@ -81,7 +115,7 @@ impl Space {
             let slot = schema.slots.get(column - cells)?;
             (number > 0 && pieces[slot.piece]).then_some((cells + slot.pile, number))
         };
-        let (total, mut sums) = self.with_labels(definition, |compiler, labelled| {
+        let (total, mut sums) = self.with_labels(definition, budget, |compiler, labelled| {
             // Each value of an anchor gets a place of its own, and is spread over its cells after.
             let (places, anchors) = (cells + schema.piles.len(), labelled.anchors.as_deref());
             let fillings = Vec::from_iter(anchors.iter().flat_map(|it| &it.fillings).flatten());
@@ -121,7 +155,10 @@ impl Space {
             let tables = self.tables(compiler, &labelled.problem, Goal::Positions)?;
             Ok(Arc::new(Dealer::new(labelled, tables, self.blank().into_row())))
         };
-        self.0.dealer.get(|| self.with_labels(definition, build)).map(Some)
+        self.0
+            .dealer
+            .get(|| self.with_labels(definition, &Budget::new(&self.0.model.limits), build))
+            .map(Some)
     }
 
     fn weights(&self, definition: &Definition) -> Result<Weights> {
@@ -136,13 +173,12 @@ impl Space {
     fn with_labels<T>(
         &self,
         definition: &Definition,
+        budget: &Budget,
         work: impl FnOnce(Compiler, Labelled) -> Result<T>,
     ) -> Result<T> {
         let weights = self.weights(definition)?;
-        self.compile(|own| {
-            Compiler::with(definition, own.budget, own.tuning, |compiler| {
-                work(compiler, Labelled::new(compiler.input, &weights, compiler.budget)?)
-            })
+        Compiler::with(definition, budget, self.0.model.tuning, |compiler| {
+            work(compiler, Labelled::new(compiler.input, &weights, compiler.budget)?)
         })
     }
 }

@@ -9,7 +9,7 @@ use syn::{Item, UseTree};
 
 /// Each crate of the library with its folders. A folder imports only from those after it.
 const LAYERS: [(&str, &[&str]); 3] = [
-    ("enumera", &["jobs", "play", "startpos", "space"]),
+    ("enumera", &["jobs", "play", "startpos", "space", "questions"]),
     ("enumera-index", &["index", "counting", "edition1", "diagram", "plan", "problem"]),
     ("enumera-core", &["picture", "notation", "model", "base"]),
 ];

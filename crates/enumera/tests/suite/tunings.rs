@@ -2,7 +2,7 @@
 //! another, so that few runs reach every path.
 
 pub use enumera::tuning::Tuning;
-use enumera::tuning::{Method, Pace, Readers, Strategy};
+use enumera::tuning::{Method, Pace, Readers, Rival, Strategy};
 
 pub const DEFAULT: Tuning = Tuning::DEFAULT;
 
@@ -34,6 +34,14 @@ pub const WIDE_SPARSE: Tuning = Tuning {
 pub const KEYED: Tuning = Tuning { solves_by_keys: true, ..DEFAULT };
 pub const CASES: Tuning = where_it_applies(Method::Cases, Pace::EAGER);
 
+/// The plans that are no diagram, where they apply.
+pub const RIVALS: [Tuning; 4] = [
+    rival(Rival::Enumeration),
+    rival(Rival::Evaluation),
+    rival(Rival::Listing),
+    rival(Rival::Convolution),
+];
+
 /// Every mix that bears on an index.
 pub const ALL: [Tuning; 10] = [
     DEFAULT,
@@ -62,6 +70,10 @@ pub fn opening(nth: u8) -> Tuning {
 /// The same, but it is an error where the method does not apply.
 pub fn strictly(tuning: Tuning) -> Tuning {
     Tuning { may_fall_back: false, ..tuning }
+}
+
+const fn rival(rival: Rival) -> Tuning {
+    Tuning { rival: Some(rival), may_fall_back: true, ..DEFAULT }
 }
 
 const fn ordered(strategy: Strategy, pace: Pace) -> Tuning {

@@ -7,16 +7,16 @@ const MOST_GATES: usize = 1 << 20;
 
 /// A gate's number, doubled, plus 1 if its output is inverted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Signal(u32);
+pub struct Signal(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Gate {
+pub enum Gate {
     Off,
     Input { word: usize, bit: u32 },
     And(Signal, Signal),
 }
 
-pub(super) struct Gates {
+pub struct Gates {
     gates: IndexSet<Gate, FxBuildHasher>,
     /// For each gate, a bit for each column that it hangs on. Columns may share a bit.
     supports: Vec<u128>,

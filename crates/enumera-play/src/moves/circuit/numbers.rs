@@ -9,7 +9,7 @@ const LARGEST: i128 = 1 << 62;
 
 /// `offset` plus a binary number. Adding a constant makes no gate, and leaves the bits as they are.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Sliced {
+pub struct Sliced {
     pub offset: i128,
     /// The lowest first.
     pub bits: Vec<Signal>,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::gates::{Gate, Gates, Signal};
-use super::packing::QuadPacking;
+use super::packing::{PackedWord, QuadPacking};
 use super::schedule::{GatePassage, OutputGroup, schedule};
 use crate::base::cpu::Cpu;
 use crate::moves::expansion::{BATCH, Lanes, Quad, Registers, first_lanes};
@@ -120,6 +120,17 @@ impl Program {
         Self { quads, slots, registers, gates, groups, wires, passages }
     }
 
+    /// The first so many registers hold the positions, and no gate writes to them.
+    pub fn input_registers(&self) -> usize {
+        1 + 64 * self.slots.len()
+    }
+
+    /// The register for a bit of a position, if any output hangs on its word.
+    pub fn input_register(&self, word: PackedWord, bit: u32) -> Option<u32> {
+        let square = self.slots.iter().position(|&slot| slot == word.slot)?;
+        Some(1 + 64 * square as u32 + word.shift + bit)
+    }
+
     pub fn gates(&self) -> usize {
         self.gates.len()
     }
@@ -138,6 +149,21 @@ impl Program {
 
     /// Takes at most [`BATCH`] packed positions. Without `cpu` it is its own portable twin.
     pub fn run<'a>(&self, packed: &[Quad], registers: &'a mut Registers, cpu: Cpu) -> Readings<'a> {
+        self.run_with(
+            registers,
+            cpu,
+            #[inline(always)]
+            |values| self.load(packed, values),
+        )
+    }
+
+    /// `load` fills the input registers, and gives a bit for each position.
+    pub fn run_with<'a>(
+        &self,
+        registers: &'a mut Registers,
+        cpu: Cpu,
+        load: impl FnOnce(&mut [Lanes]) -> Lanes,
+    ) -> Readings<'a> {
         let Registers { values, groups, outputs } = registers;
         // A register that straddles two cache lines is slow to read just after it is written.
         values.resize(values.len().max((self.registers + 1) * BATCH / 64), 0);
@@ -149,7 +175,7 @@ impl Program {
         let (group_count, output_count) = cpu.vectorised(
             #[inline(always)]
             || {
-                let present = self.load(packed, values);
+                let present = load(values);
                 self.follow_passages(present, values, groups, outputs)
             },
         );

@@ -17,7 +17,7 @@ const FEW_CELLS: usize = 8;
 
 /// A number, and whether it is present.
 type Traced = (Sliced, Signal);
-type Memo = FxHashMap<TermId, Traced>;
+pub(super) type Memo = FxHashMap<TermId, Traced>;
 
 impl Tracer<'_> {
     pub fn holds(&mut self, way: &GuardedMove, condition: TermId) -> Signal {
@@ -45,7 +45,7 @@ impl Tracer<'_> {
         self.gates.at_least(&number, 1)
     }
 
-    fn term(&mut self, way: &GuardedMove, id: TermId, memo: &mut Memo) -> Traced {
+    pub(super) fn term(&mut self, way: &GuardedMove, id: TermId, memo: &mut Memo) -> Traced {
         if let Some(known) = memo.get(&id) {
             return known.clone();
         }

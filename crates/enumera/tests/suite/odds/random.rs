@@ -55,8 +55,12 @@ fn check(seed: u64) {
 
     let product = tunings::product(seed as u8 % 12);
     let others = [tunings::PLAIN, product, tunings::opening(seed as u8), tunings::CASES];
-    for (turn, &tuning) in
-        tunings::ALL[..STRATEGIES].iter().chain(&SIFTED).chain(&others).enumerate()
+    for (turn, &tuning) in tunings::ALL[..STRATEGIES]
+        .iter()
+        .chain(&SIFTED)
+        .chain(&others)
+        .chain(&tunings::RIVALS)
+        .enumerate()
     {
         let (space, title) =
             (model.clone().tuning(tuning).space().unwrap(), format!("{tuning:?}, {title}"));

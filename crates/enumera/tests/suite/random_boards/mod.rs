@@ -73,6 +73,17 @@ fn check(puzzle: &Puzzle, rng: &mut Rng, step: &mut String) -> [bool; 3] {
     let answers = Vec::from_iter(puzzle.members.iter().map(answer));
     let trial = BoardTrial { puzzle, positions: &positions, query: &query, answers: &answers };
     let (alone, (classes, all_hold)) = (Vec::from_iter(0..positions.len()), puzzle.classes());
+    // A third of the models is enough here, and a stream of their own leaves the others as they are.
+    if puzzle.toml.len().is_multiple_of(3) {
+        let own = &mut Rng::new(positions.len() as u64);
+        *step = "completions, and the rivals of the diagram".into();
+        crate::completions::check(&puzzle.model().space().unwrap(), &positions, own);
+        trial.weigh(
+            &puzzle.model().tuning(own.pick(&tunings::RIVALS[..3])).space().unwrap(),
+            own,
+            false,
+        );
+    }
     for tuning in [tunings::DEFAULT, rng.pick(&tunings::ALL[1..6]), rng.pick(&tunings::ALL[1..])] {
         let model = puzzle.model().tuning(tuning);
         *step = format!("{tuning:?}, by {}", puzzle.text(&query));

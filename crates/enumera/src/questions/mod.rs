@@ -1,0 +1,58 @@
+pub mod completion;
+pub mod convolution;
+pub mod enumeration;
+mod linear;
+
+use std::sync::Arc;
+
+use crate::BigUint;
+use crate::model::definition::Definition;
+use crate::model::weights::Weights;
+
+/// For each combination of the answers to some queries, how many positions give it, or their weight.
+pub type Rows = Vec<(Vec<i128>, BigUint)>;
+
+/// The answer of a query whose number is missing.
+const MISSING: i128 = i128::MIN;
+
+/// What is to be counted: the positions that obey a definition's rules, by its queries.
+pub struct Question {
+    pub definition: Arc<Definition>,
+    /// Without them, each position counts once.
+    pub weights: Option<Weights>,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Summary {
+    /// A row for each combination of answers.
+    Table,
+    /// A row for the total, and then one for each query's sum over all positions. The queries are
+    /// counts, and the rows have no answers.
+    Sums,
+}
+
+impl Question {
+    fn summarise(&self, table: Rows) -> Rows {
+        if self.summary == Summary::Table {
+            return table;
+        }
+        let sum = |query: usize| {
+            table.iter().map(|(answers, count)| count * answers[query].unsigned_abs()).sum()
+        };
+        let total = table.iter().map(|row| &row.1).sum();
+        let sums = [total].into_iter().chain((0..self.definition.queries.len()).map(sum));
+        sums.map(|sum| (Vec::new(), sum)).collect()
+    }
+}
+
+/// About how many nanoseconds may still go into a plan that may come to nothing. It keeps less than
+/// two bytes for each.
+pub struct Allowance(pub u64);
+
+impl Allowance {
+    fn spend(&mut self, nanoseconds: u64) -> Option<()> {
+        self.0 = self.0.checked_sub(nanoseconds)?;
+        Some(())
+    }
+}
