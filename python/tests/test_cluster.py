@@ -131,3 +131,9 @@ def test_reach_and_solve_equal_the_single_process(client, tmp_path, model, optio
 
 def test_a_solve_on_a_cluster_needs_no_file(client):
     assert enumera.load("tic-tac-toe").game().solve(client=client).probe().value == "draw"
+
+
+def test_a_cluster_gives_the_same_proofs(client):
+    game = enumera.load("tic-tac-toe", up_to="all").game()
+    positions = list(game.reach())
+    assert game.prove(positions, depth=3, client=client) == game.prove(positions, depth=3)

@@ -68,5 +68,6 @@ pub use startpos::whole_positions::StartPositions;
 #[doc = include_str!("../../../docs/odds.md")]
 #[doc = include_str!("../../../docs/puzzles.md")]
 #[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;

@@ -1,6 +1,7 @@
 //! One thread's work on a batch of positions, in each pass of a search.
 
 use super::chosen::ChosenLinks;
+use super::predecessors::Predecessors;
 use super::table::{TableEntry, ValueTable};
 use super::{Context, Pass, Progress, Retrograde};
 use crate::moves::expansion::{BATCH, Expansion, Link, Repeats};
@@ -36,14 +37,12 @@ struct MoveCounts {
     wins_at_once: bool,
 }
 
-/// An index lacks just what breaks a rule. Keys also lack what only a finished game would move to,
-/// so there the mover judges the rules.
-fn is_keyed(context: Context) -> bool {
-    context.numbering.keys().is_some()
-}
-
 impl Worker {
     pub fn run(&mut self, search: &Retrograde, context: Context, numbers: &[u64]) -> Result<()> {
+        if let (Some(predecessors), Some(table)) = (&search.predecessors, &search.table) {
+            self.go_back_by_list(search, table, predecessors, numbers);
+            return Ok(());
+        }
         numbers.clone_into(&mut self.numbers);
         context.numbering.positions(numbers, &mut self.words)?;
         match (search.pass, &search.table) {
@@ -54,7 +53,7 @@ impl Worker {
     }
 
     fn find_moves(&mut self, context: Context) -> Result<()> {
-        context.mover.forward(&self.words, is_keyed(context), &mut self.expansion)?;
+        context.mover.forward(&self.words, context.is_keyed(), &mut self.expansion)?;
         context.find(&self.expansion.words, &mut self.targets, &mut self.lookups)
     }
 
@@ -73,7 +72,7 @@ impl Worker {
         if search.foresees {
             context.mover.foresee(&mut self.expansion);
         }
-        let has_moves = self.choose_moves(is_keyed(context));
+        let has_moves = self.choose_moves(context.is_keyed());
         if let Some(table) = &search.table {
             self.count_moves(search, table, has_moves, width)?;
         }
@@ -232,6 +231,25 @@ impl Worker {
         search.next.add_all(&self.queue);
         self.progress.queued += self.queue.len() as u64;
         Ok(())
+    }
+
+    /// The range is all the numbers.
+    fn go_back_by_list(
+        &mut self,
+        search: &Retrograde,
+        table: &ValueTable,
+        predecessors: &Predecessors,
+        numbers: &[u64],
+    ) {
+        for &number in numbers {
+            let is_won = table.get(number) == TableEntry::decided(Verdict::Win, search.ply);
+            for (source, again) in predecessors.of(number) {
+                if search.settle(table, source, is_won == again) {
+                    search.next.add(source);
+                    self.progress.queued += 1;
+                }
+            }
+        }
     }
 
     /// Decides the positions whose distance is one more than the ply. The range is all the numbers.

@@ -13,6 +13,7 @@ mod batch;
 mod chosen;
 pub mod discovered;
 pub mod keyed_reach;
+mod predecessors;
 pub mod summary;
 pub mod table;
 
@@ -23,7 +24,6 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::base::budget::Budget;
 use crate::base::clock::Instant;
 use crate::model::words::ones;
@@ -32,7 +32,9 @@ use crate::moves::expansion::{BATCH, Expansion, Mover};
 use crate::numbering::rank_cache::{Lookups, RankCache};
 use crate::numbering::{ABSENT, Numbering};
 use crate::score::Verdict;
+use crate::{Error, ErrorKind, Result, Setting};
 use batch::Worker;
+use predecessors::Predecessors;
 use table::{Frontier, Marks, TableEntry, UNIT, ValueTable};
 
 const ROUND: Duration = Duration::from_millis(50);
@@ -48,6 +50,16 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// An index lacks just what breaks a rule. Keys also lack what only a finished game would move
+    /// to, so there the mover judges the rules.
+    fn is_keyed(&self) -> bool {
+        self.numbering.keys().is_some()
+    }
+
+    pub fn can_go_back(&self) -> bool {
+        self.mover.backward(&[], &mut Expansion::default())
+    }
+
     fn find(&self, words: &[u64], numbers: &mut Vec<u64>, room: &mut Lookups) -> Result<()> {
         match self.rank_cache {
             Some(rank_cache) => rank_cache.find(self.numbering, words, numbers, room),
@@ -63,7 +75,7 @@ pub enum Pass {
     /// Expands every number that is in play.
     Survey,
     Backward,
-    /// For a mover that cannot go back: looks at the moves of every open position in every ply.
+    /// For a mover that cannot go back, where its moves cannot be listed in memory either: looks at the moves of every open position in every ply.
     Revisit,
 }
 
@@ -102,6 +114,7 @@ pub struct Retrograde {
     /// The units of `now` that are still to do, the first last.
     pending: Vec<usize>,
     workers: Vec<Worker>,
+    predecessors: Option<Predecessors>,
 }
 
 impl Progress {
@@ -145,6 +158,7 @@ impl Retrograde {
             queued_before: 0,
             pending: Vec::new(),
             workers: Vec::new(),
+            predecessors: None,
         };
         if let Some(starts) = starts {
             let mut numbers = Vec::new();
@@ -169,7 +183,9 @@ impl Retrograde {
     pub fn bytes(&self) -> usize {
         let len = self.range.end - self.range.start;
         let wide = self.table.as_ref().is_some_and(ValueTable::is_wide);
+        let listed = self.predecessors.as_ref().map_or(0, Predecessors::bytes);
         (Self::bytes_for(len, self.table.is_some()) + if wide { 2 * len } else { 0 }) as usize
+            + listed
     }
 
     #[inline(always)]
@@ -219,9 +235,9 @@ impl Retrograde {
     }
 
     /// Ends the forward pass, and starts from the finished games.
-    pub fn turn_back(&mut self, context: Context) {
-        let can_go_back = context.mover.backward(&[], &mut Expansion::default());
-        let Some(table) = &self.table else { return };
+    pub fn turn_back(&mut self, context: Context, budget: &Budget) -> Result<()> {
+        let can_go_back = self.prepare_to_go_back(context, budget)?;
+        let Some(table) = &self.table else { return Ok(()) };
         let ply = u32::from(self.foresees);
         let is_due = |own: u64| match table.get(own) {
             standing if can_go_back => [Verdict::Win, Verdict::Loss]
@@ -244,6 +260,16 @@ impl Retrograde {
         self.progress.queued = if can_go_back { queued } else { 0 };
         (self.pass, self.ply) = (if can_go_back { Pass::Backward } else { Pass::Revisit }, ply);
         self.begin_ply();
+        Ok(())
+    }
+
+    /// Lists the moves in memory if the mover cannot go back. False if they do not fit.
+    fn prepare_to_go_back(&mut self, context: Context, budget: &Budget) -> Result<bool> {
+        if context.can_go_back() || self.predecessors.is_some() {
+            return Ok(true);
+        }
+        self.predecessors = Predecessors::new(self, context, budget)?;
+        Ok(self.predecessors.is_some())
     }
 
     /// Works on this ply for a moment. Gives the messages for other ranges, for [`Retrograde::deliver`].
@@ -324,6 +350,12 @@ impl Retrograde {
         budget: &Budget,
         mut between: impl FnMut(&Retrograde, Result<()>) -> Result<()>,
     ) -> Result<()> {
+        // A checkpoint does not hold the list.
+        if self.pass == Pass::Backward && !self.prepare_to_go_back(context, budget)? {
+            let message =
+                "the memory limit was reached: this solve began with room to list its moves";
+            return Err(Error::new(ErrorKind::Limit, message).about(Setting::MaxMemory));
+        }
         loop {
             while !self.is_ply_done() {
                 self.round(context)?;

@@ -1,7 +1,6 @@
 //! What is to be proven of a position, and which question to ask next.
 
-use super::alpha_beta::MOST_PLIES;
-use super::scale::{Bounds, Scale, WIN, horizon};
+use super::scale::{Bounds, MOST_PLIES, Scale, WIN, horizon};
 
 /// Within so few moves, deepening alone is the quickest way.
 const SHORT: u32 = 24;

@@ -7,16 +7,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::ordering::Experience;
-use super::scale::{Bounds, Edge, Scale, WIN, horizon};
+use super::ordering::{Experience, stage_of};
+use super::scale::{Bounds, Edge, MOST_PLIES, Scale, WIN, horizon};
 use super::table::{self, Entry, Table};
 use super::tree::{Halt, Node, Tree, points};
 use crate::base::allowance::with_stack;
 use crate::base::budget::Budget;
 use crate::moves::packed::Words;
 
-/// No line is followed further.
-pub const MOST_PLIES: u32 = 1000;
 /// A question about so few moves is answered sooner than it is looked up.
 const SHALLOW: i32 = 2;
 /// Threads tell one another only of subtrees that tend to have so many positions.
@@ -140,7 +138,7 @@ impl Worker {
         self.count_node(round)?;
         let (children, stacked, shared) =
             (self.children.len(), self.words.len(), self.shared.len());
-        let (nodes_before, stage) = (self.nodes, stage_of(round.tree, own.goal, ply));
+        let (nodes_before, stage) = (self.nodes, stage_of(round.tree.scale, own.goal, ply));
         let is_shared = !round.busy.is_empty() && self.experience.subtree(stage) >= LEAST_SHARED;
         if is_shared {
             self.shared.push(Question { child: own, ply });
@@ -170,7 +168,7 @@ impl Worker {
             points(bound.into())?;
         }
         let size = self.nodes - nodes_before + 1;
-        self.experience.note_subtree(stage, size);
+        self.experience.note_subtree(stage, size, bound >= own.goal);
         round.table.store(
             own.hash,
             self.key(round, &own),
@@ -229,7 +227,7 @@ impl Worker {
             last += 1;
         }
         self.children.truncate(last);
-        self.order(round, first, hint, stage_of(tree, goal, ply))?;
+        self.order(round, first, hint, stage_of(scale, goal, ply))?;
 
         let mut at = first;
         while let Some(&child) = self.children.get(at) {
@@ -289,8 +287,8 @@ impl Worker {
             return at_horizon(tree, node, goal, bound);
         }
         self.count_node(round)?;
-        let mut best = None;
-        tree.find_move(node, &mut |made| {
+        let mut best = tree.quiet.filter(|&quiet| quiet < goal);
+        tree.find_among(node, best.is_some(), &mut |made| {
             let edge = Edge { again: made.player == node.player, points: 0 };
             let (next, next_goal) = (
                 Node { words: made.words, player: made.player },
@@ -343,15 +341,6 @@ fn hint_of(child: &Child) -> u16 {
 #[inline(always)]
 fn is_shallow(tree: &Tree, goal: i32) -> bool {
     tree.scale == Scale::Verdicts && horizon(goal) <= SHALLOW
-}
-
-/// Positions at one stage have subtrees of like size: by the moves left or, with no horizon, by the ply.
-#[inline(always)]
-fn stage_of(tree: &Tree, goal: i32, ply: u32) -> usize {
-    match horizon(goal) as u32 {
-        left @ ..=MOST_PLIES if tree.scale == Scale::Verdicts => (MOST_PLIES + 1 + left) as usize,
-        _ => ply as usize,
-    }
 }
 
 /// `bound` answers the question unless the game is over, and then only if the player is stuck.

@@ -1,7 +1,8 @@
 //! What a thread learns as it searches. It orders the moves, so it bears on time and never on a result.
 
-use super::alpha_beta::MOST_PLIES;
+use super::scale::{MOST_PLIES, Scale, horizon};
 
+const STAGES: usize = 4 * (MOST_PLIES as usize + 1);
 /// Counts are halved here, so that they follow the search from one part of the game to another.
 const MOST_TRIES: u32 = 1 << 14;
 /// Replies are counted only above subtrees that tend to have so many positions.
@@ -12,8 +13,7 @@ const FRACTION: u32 = 16;
 pub struct Experience {
     /// The relative history heuristic, by the name of the move.
     records: Vec<Record>,
-    /// A running mean of the size of subtrees at each stage.
-    subtrees: Vec<u32>,
+    stages: Vec<Stage>,
 }
 
 /// Of the positions in which some move reached the goal: in how many this one was tried, and did.
@@ -23,11 +23,19 @@ struct Record {
     tries: u32,
 }
 
+/// Running means over the positions at one stage, in sixteenths.
+#[derive(Clone, Copy)]
+struct Stage {
+    size: u32,
+    /// How many of 256 reach their goal.
+    reached: u32,
+}
+
 impl Experience {
     pub fn new(names: usize) -> Self {
-        // Until a stage is known, it is taken to be large.
-        let subtrees = vec![1 << 12; 2 * (MOST_PLIES as usize + 1)];
-        Self { records: vec![Record::default(); names], subtrees }
+        // Until a stage is known, its order is taken to matter.
+        let unknown = Stage { size: 256 * FRACTION, reached: 128 * FRACTION };
+        Self { records: vec![Record::default(); names], stages: vec![unknown; STAGES] }
     }
 
     /// The chance that a move reaches the goal, by the rule of succession, in 16 bits.
@@ -59,18 +67,31 @@ impl Experience {
     /// How many positions a search at this stage tends to take.
     #[inline(always)]
     pub fn subtree(&self, stage: usize) -> u32 {
-        self.subtrees[stage] / FRACTION
+        self.stages[stage].size / FRACTION
     }
 
     #[inline(always)]
-    pub fn note_subtree(&mut self, stage: usize, size: u64) {
-        let mean = &mut self.subtrees[stage];
-        *mean = *mean - *mean / FRACTION + size.min(1 << 20) as u32;
+    pub fn note_subtree(&mut self, stage: usize, size: u64, has_reached: bool) {
+        let own = &mut self.stages[stage];
+        own.size = own.size - own.size / FRACTION + size.min(1 << 20) as u32;
+        own.reached = own.reached - own.reached / FRACTION + 256 * u32::from(has_reached);
     }
 
-    /// Whether a better order at this stage is worth making the moves of every child.
+    /// Whether a better order at this stage is worth making the moves of every child. Where no move
+    /// tends to reach the goal, all are searched in any order.
     #[inline(always)]
     pub fn is_worth_counting(&self, stage: usize) -> bool {
-        self.subtree(stage) >= LEAST_COUNTED
+        self.subtree(stage) >= LEAST_COUNTED && self.stages[stage].reached >= 16 * FRACTION
     }
+}
+
+/// Positions at one stage are alike: in the moves left or, with no horizon, in their ply, and in
+/// whether the question is of winning.
+#[inline(always)]
+pub fn stage_of(scale: Scale, goal: i32, ply: u32) -> usize {
+    let level = match horizon(goal) as u32 {
+        left @ ..=MOST_PLIES if scale == Scale::Verdicts => MOST_PLIES + 1 + left,
+        _ => ply,
+    };
+    2 * level as usize + usize::from(scale == Scale::Verdicts && goal > 0)
 }

@@ -10,6 +10,8 @@ use crate::score::{Score, Verdict};
 pub const WIN: i32 = 1 << 30;
 /// No distance, and no sum of points, may be larger.
 pub const LARGEST: i32 = WIN / 2;
+/// No line is followed further.
+pub const MOST_PLIES: u32 = 1000;
 
 /// What is proven of a position's worth for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -58,13 +58,15 @@ pub struct Tree {
     pub scale: Scale,
     /// What holds of every position in which play goes on.
     pub open: Bounds,
+    /// The most that a move is worth after which nobody has won or lost, if those can be left out.
+    pub quiet: Option<i32>,
 }
 
 impl Tree {
     pub fn new(game: Arc<PackedGame>, images: Images) -> Self {
         let (rules, terms) = (game.interpreter.game(), &game.interpreter.definition.terms);
         if rules.objective == Objective::Points {
-            return Self { game, images, scale: Scale::Points, open: Bounds::UNKNOWN };
+            return Self { game, images, scale: Scale::Points, open: Bounds::UNKNOWN, quiet: None };
         }
         // In most games only the mover can win by a move, which spares half of the depths.
         let can_hold = |ending: usize| {
@@ -75,7 +77,9 @@ impl Tree {
         let nearest = |is_possible: bool| WIN - if is_possible { 1 } else { 2 };
         let high = nearest(keeps && wins || passes && loses);
         let low = -nearest(keeps && loses || passes && wins);
-        Self { game, images, scale: Scale::Verdicts, open: Bounds { low, high } }
+        let quiet =
+            game.knows_decisive_moves().then_some(if keeps { high.max(-low) } else { -low } - 1);
+        Self { game, images, scale: Scale::Verdicts, open: Bounds { low, high }, quiet }
     }
 
     #[inline(always)]
@@ -164,10 +168,22 @@ impl Tree {
         node: Node,
         visit: &mut impl FnMut(SureMove) -> Result<Option<T>, Halt>,
     ) -> Result<Option<T>, Halt> {
+        self.find_among(node, false, visit)
+    }
+
+    /// The same, but if it `must_decide`, moves that are worth no more than `quiet` may be left out.
+    #[inline(always)]
+    pub fn find_among<T>(
+        &self,
+        node: Node,
+        must_decide: bool,
+        visit: &mut impl FnMut(SureMove) -> Result<Option<T>, Halt>,
+    ) -> Result<Option<T>, Halt> {
         let mut found = None;
-        let listed = self.game.for_each_move(
+        let listed = self.game.for_moves(
             node.words,
             node.player,
+            must_decide,
             #[inline(always)]
             |made| match visit(made).transpose() {
                 None => ControlFlow::Continue(()),

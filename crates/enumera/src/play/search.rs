@@ -3,6 +3,7 @@
 use enumera_play::moves::packed::Images;
 use enumera_play::moves::symmetry::proved_group;
 use enumera_play::search::{Aim, Bounds, Edge, Halt, Prover, Scale, Task, Tree, cheapest};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::best::{Best, BestOptions, Proof, Proofs};
@@ -95,18 +96,20 @@ impl Search {
         if self.game.has_costs() {
             return self.prove_in_turn(positions);
         }
-        let (mut tasks, mut classes) = (Vec::new(), FxHashMap::default());
-        let mut class_of = |position: &Position| -> Result<usize, Halt> {
-            let words = self.prover.tree.game.layout.pack(self.game.row_in_play(position)?);
-            let class = *classes.entry(self.prover.tree.key(&words)).or_insert(tasks.len());
-            if class == tasks.len() {
-                tasks.push(self.prover.task(words)?);
-            }
-            Ok(class)
+        let prepare = |(item, position)| -> Result<_> {
+            let task = self.task(position).map_err(|halt| failure(halt).at_item(item))?;
+            Ok((self.prover.tree.key(&task.words), task))
         };
-        let class_of =
-            |(item, position)| class_of(position).map_err(|halt| failure(halt).at_item(item));
-        let members: Vec<_> = positions.iter().enumerate().map(class_of).collect::<Result<_>>()?;
+        let prepared =
+            Vec::from_par_iter(positions.par_iter().with_min_len(256).enumerate().map(prepare));
+        let (mut tasks, mut classes, mut members) = (Vec::new(), FxHashMap::default(), Vec::new());
+        for prepared in prepared {
+            let (key, task) = prepared?;
+            members.push(*classes.entry(key).or_insert_with(|| {
+                tasks.push(task);
+                tasks.len() - 1
+            }));
+        }
         let stopped =
             stop_in(self.prover.prove_all(&mut tasks, self.options.aim(), &self.game.budget()))?;
         let proofs = members

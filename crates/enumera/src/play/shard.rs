@@ -62,7 +62,7 @@ impl Shard {
             Fit::Keys(table_bytes) => return Err(no_table("work on a cluster", &table_bytes)),
         };
         let context = context(game, &*numbering)?;
-        if solves && !context.mover.backward(&[], &mut Default::default()) {
+        if solves && !context.can_go_back() {
             let message = "this game's steps are too many to run backwards, which a solve on a cluster needs; solve it in one process";
             return Err(Error::new(ErrorKind::Limit, message));
         }
@@ -99,8 +99,7 @@ impl Shard {
     }
 
     pub fn turn_back(&mut self) -> Result<()> {
-        self.search.turn_back(context(&self.game, &*self.numbering)?);
-        Ok(())
+        self.search.turn_back(context(&self.game, &*self.numbering)?, &self.game.budget())
     }
 
     pub fn by_depth(&self) -> &[u64] {

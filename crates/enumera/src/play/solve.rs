@@ -91,7 +91,7 @@ impl Game {
         };
         if matches!(search.pass, Pass::Discover | Pass::Survey) {
             search.finish_pass(context, &budget, &mut between)?;
-            search.turn_back(context);
+            search.turn_back(context, &budget).or_else(|error| between(&search, Err(error)))?;
         }
         search.finish_pass(context, &budget, &mut between)?;
 

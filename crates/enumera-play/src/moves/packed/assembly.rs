@@ -7,8 +7,9 @@ use super::board::BoardCode;
 use super::chance::{Chance, MOST_DICE, Ticket};
 use super::classifier::Classifier;
 use super::code::Code;
+use super::decisive::{self, Results};
 use super::expressions::{Expression, Expressions, Leaf};
-use super::layout::PackedLayout;
+use super::layout::{Lookup, PackedLayout};
 use super::stage::{Branch, Next, Program, Stage};
 use super::tracer::{Pending, Purpose, Start, Traced, Tracer};
 use crate::Result;
@@ -41,6 +42,8 @@ pub(super) struct Assembly {
     pub program: Program,
     pub sides: Vec<Side>,
     pub turn: Expression,
+    /// Where this does not hold, only the decisive branches can win or lose.
+    pub any_result: Option<Expression>,
     /// How many names the branches have.
     pub names: usize,
     pub bytes: usize,
@@ -48,6 +51,7 @@ pub(super) struct Assembly {
 
 struct Assembler<'a> {
     tracer: Tracer<'a>,
+    results: Option<Results>,
     /// The expressions that the program evaluates.
     wanted: Vec<Expression>,
     names: u32,
@@ -65,8 +69,11 @@ impl Assembly {
         if layout.columns[..definition.schema.cells.len()].iter().any(|cell| cell.chunk.is_none()) {
             return Ok(None);
         }
-        let tracer = Tracer::new(definition, game, Expressions::new(layout));
-        let mut assembler = Assembler { tracer, wanted: Vec::new(), names: 0, bytes: 0 };
+        let mut tracer = Tracer::new(definition, game, Expressions::new(layout));
+        let results = Results::new(&mut tracer);
+        let any_result = results.as_ref().map(|results| results.any);
+        let mut assembler =
+            Assembler { tracer, results, wanted: Vec::from_iter(any_result), names: 0, bytes: 0 };
         let (mut sides, firsts): (Vec<_>, Vec<_>) =
             (0..game.sides.len()).map(|it| assembler.side(it)).unzip();
         let turn = assembler.tracer.unchanged_term(None, game.turn);
@@ -89,6 +96,7 @@ impl Assembly {
         for (side, first) in sides.iter_mut().zip(firsts) {
             side.stage = stages.len();
             stages.push(first);
+            decisive::mark(&mut stages, side.stage);
         }
         let Some(codes) = assembler.codes(budget) else { return Ok(None) };
         let (columns, evaluator) = (layout.columns.clone(), interpreter.evaluator.clone());
@@ -97,6 +105,7 @@ impl Assembly {
             program,
             sides,
             turn,
+            any_result,
             names: assembler.names as usize + 1,
             bytes: assembler.bytes,
         }))
@@ -144,7 +153,7 @@ impl Assembler<'_> {
         self.bytes += classifier.bytes();
         let branches =
             traced.into_iter().map(|(entry, it)| self.branch(entry, it, purpose)).collect();
-        Stage { classifier, branches, freezes }
+        Stage { classifier, branches, decisive: Box::default(), freezes }
     }
 
     fn branch(
@@ -153,8 +162,10 @@ impl Assembler<'_> {
         Traced { mut path, checks, next }: Traced,
         purpose: &Purpose,
     ) -> Branch {
-        let (expressions, is_move) =
-            (&mut self.tracer.expressions, matches!(purpose, Purpose::Move { .. }));
+        let is_move = matches!(purpose, Purpose::Move { .. });
+        let is_decisive = is_move
+            && self.results.as_ref().is_some_and(|it| it.may_change(&mut self.tracer, &path));
+        let expressions = &mut self.tracer.expressions;
         let layout = expressions.layout;
         // The last position of a `can` is not looked at, and may be out of range.
         if !is_move && matches!(next, Next::Done { .. }) {
@@ -196,7 +207,7 @@ impl Assembler<'_> {
         self.names += u32::from(is_named);
         let (patch, copies, assignments) = (patch.into(), copies.into(), assignments.into());
         let name = if is_named { self.names } else { 0 };
-        Branch { test, patch, copies, assignments, gain, check, next, entry, name }
+        Branch { test, patch, copies, assignments, gain, check, next, is_decisive, entry, name }
     }
 
     fn chance(&mut self, start: Start) -> Chance {
@@ -271,7 +282,7 @@ impl Assembler<'_> {
             (&Term::Constant(value), _) => Code::Constant(value),
             (_, Some(&Leaf::Column(column))) => Code::Column(layout.columns[column]),
             (_, Some(Leaf::Table(column, table))) => {
-                Code::Table(layout.columns[*column].field, table.clone())
+                Code::Table(Lookup::new(layout.columns[*column].field, table.to_vec()))
             }
             (_, Some(&Leaf::Can(stage))) => Code::Can(stage),
             (_, Some(&Leaf::Frozen(inner))) => {
@@ -295,7 +306,7 @@ impl Assembler<'_> {
                 };
                 let columns = Vec::from_iter(narrow.keys().copied());
                 let tables = layout.tabulate(&columns, 0, entry, |a, b| a.wrapping_add(*b));
-                self.bytes += tables.iter().map(|(_, table)| size_of_val(&**table)).sum::<usize>();
+                self.bytes += tables.iter().map(Lookup::bytes).sum::<usize>();
                 self.wanted.extend(others.iter().map(|it| it.1));
                 Code::Sum(constant, tables.into(), others.into())
             }

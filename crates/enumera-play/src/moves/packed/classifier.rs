@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::layout::{Field, PackedLayout};
+use super::layout::{Lookup, PackedLayout};
 use crate::model::words::ones;
 
 /// For each column, the offsets that it may have.
@@ -25,8 +25,8 @@ pub(super) struct Classifier {
 pub(super) struct Block {
     all: u64,
     /// Tables that by themselves rule out all cubes where the board is vacant.
-    first: Box<[(Field, Box<[u64]>)]>,
-    rest: Box<[(Field, Box<[u64]>)]>,
+    first: Box<[Lookup<u64>]>,
+    rest: Box<[Lookup<u64>]>,
 }
 
 impl Classifier {
@@ -52,7 +52,7 @@ impl Classifier {
 
     pub fn bytes(&self) -> usize {
         let tables = self.blocks.iter().flat_map(|block| block.first.iter().chain(&block.rest));
-        tables.map(|(_, table)| size_of_val(&**table)).sum()
+        tables.map(Lookup::bytes).sum()
     }
 }
 
@@ -69,10 +69,10 @@ impl Block {
         let columns = Vec::from_iter(allowed.keys().copied());
         let mut rest =
             layout.tabulate(&columns, all, |column, offset| allowed[&column][offset], |a, b| a & b);
-        rest.sort_by_key(|(_, table)| table[0].count_ones());
+        rest.sort_by_key(|table| table.blank().count_ones());
         let mut left = all;
-        let needed = rest.iter().position(|(_, table)| {
-            left &= table[0];
+        let needed = rest.iter().position(|table| {
+            left &= table.blank();
             left == 0
         });
         let early = needed
@@ -87,8 +87,8 @@ impl Block {
     pub fn matches(&self, words: &[u64]) -> u64 {
         let mut left = self.all;
         for tables in [&self.first, &self.rest] {
-            for (field, table) in tables {
-                left &= field.look_up(table, words);
+            for table in tables {
+                left &= table.get(words);
             }
             if left == 0 {
                 break;

@@ -3,7 +3,7 @@
 use super::board::BoardCode;
 use super::classifier::Classifier;
 use super::expressions::Expression;
-use super::layout::{Column, Field};
+use super::layout::{Column, Lookup};
 use super::stage::Run;
 use crate::model::term::Term;
 
@@ -12,9 +12,9 @@ pub(super) enum Code {
     Unused,
     Constant(i64),
     Column(Column),
-    Table(Field, Box<[i64]>),
+    Table(Lookup<i64>),
     /// A constant, plus an entry of each table, plus weighted expressions.
-    Sum(i64, Box<[(Field, Box<[i64]>)]>, Box<[(i64, Expression)]>),
+    Sum(i64, Box<[Lookup<i64>]>, Box<[(i64, Expression)]>),
     /// `outcome` if one of the cubes holds or one of the others has that truth, and else its opposite.
     Cubes {
         cubes: Classifier,
@@ -49,7 +49,7 @@ impl Run<'_> {
     pub fn value(&self, id: Expression, words: &[u64]) -> Option<i64> {
         match &self.program.codes[id.index()] {
             Code::Constant(value) => Some(*value),
-            Code::Table(field, table) => Some(field.look_up(table, words)),
+            Code::Table(table) => Some(table.get(words)),
             code => self.compute(code, words),
         }
     }
@@ -59,7 +59,7 @@ impl Run<'_> {
             Code::Column(column) => Some(column.value(words)),
             Code::Sum(constant, tables, parts) => {
                 // The whole sum is known to be in range, so its parts may wrap.
-                let entries = tables.iter().map(|(field, table)| field.look_up(table, words));
+                let entries = tables.iter().map(|table| table.get(words));
                 parts.iter().try_fold(
                     entries.fold(*constant, i64::wrapping_add),
                     |sum, &(weight, part)| {

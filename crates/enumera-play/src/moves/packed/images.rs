@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::layout::{Column, Field, PackedLayout};
+use super::layout::{Column, Field, Lookup, PackedLayout};
 use crate::Schema;
 use crate::model::definition::Renaming;
 use crate::model::group::Group;
@@ -15,7 +15,7 @@ pub struct Images {
 
 struct Member {
     /// For each word of the image, the tables whose entries add up to it.
-    words: Box<[Box<[(Field, Box<[u64]>)]>]>,
+    words: Box<[Box<[Lookup<u64>]>]>,
     /// The wide columns, which keep their values, each with the field that it goes to.
     wide: Box<[(Field, Field)]>,
 }
@@ -99,7 +99,7 @@ impl Member {
     #[inline(always)]
     fn word(&self, word: usize, words: &[u64]) -> u64 {
         let tables = self.words[word].iter();
-        let narrow = tables.fold(0, |image, (field, table)| image | field.look_up(table, words));
+        let narrow = tables.fold(0, |image, table| image | table.get(words));
         let wide = self.wide.iter().filter(|(_, to)| to.word as usize == word);
         wide.fold(narrow, |image, (from, to)| image | to.placed(from.read(words)))
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::cpu::item;
 use crate::model::game::{GameRules, MoveStep};
 use crate::model::words::WordLayout;
 
@@ -17,6 +18,12 @@ pub(super) struct Field {
     pub shift: u32,
     /// The bits, from the lowest.
     pub mask: u64,
+}
+
+/// A function of a narrow field, as a table.
+pub(super) struct Lookup<T> {
+    field: Field,
+    entries: Box<[T]>,
 }
 
 /// A cell, a pile count or a var. Its field holds its value less `min`.
@@ -41,16 +48,34 @@ impl Field {
         words[self.word as usize] >> self.shift & self.mask
     }
 
-    /// The entry for these bits, in a table with one for each of their values.
-    #[inline(always)]
-    pub fn look_up<T: Copy>(self, table: &[T], words: &[u64]) -> T {
-        table[self.read(words) as usize]
-    }
-
     /// `value` as it stands in the word.
     #[inline(always)]
     pub fn placed(self, value: u64) -> u64 {
         value << self.shift
+    }
+}
+
+impl<T: Copy> Lookup<T> {
+    /// Values of the field that `entries` lacks are never met, and get its first.
+    pub fn new(field: Field, mut entries: Vec<T>) -> Self {
+        entries.resize(field.mask as usize + 1, entries[0]);
+        Self { field, entries: entries.into() }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, words: &[u64]) -> T {
+        // SAFETY: `new` has made an entry for every value under the mask. Most of the time of a
+        // move goes to these lookups.
+        *unsafe { item(&self.entries, self.field.read(words) as usize) }
+    }
+
+    /// The entry for a field that is all zeros.
+    pub fn blank(&self) -> T {
+        self.entries[0]
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.entries)
     }
 }
 
@@ -121,28 +146,28 @@ impl PackedLayout {
 
     /// Joins a function of each of some narrow columns, given in rising order, into one table for
     /// each chunk. `entry` takes a column and its offset, and `join` has the identity `neutral`.
-    pub(super) fn tabulate<T: Clone>(
+    pub(super) fn tabulate<T: Copy>(
         &self,
         columns: &[usize],
         neutral: T,
         entry: impl Fn(usize, usize) -> T,
         join: impl Fn(&T, &T) -> T,
-    ) -> Vec<(Field, Box<[T]>)> {
+    ) -> Vec<Lookup<T>> {
         let chunks = columns.chunk_by(|&a, &b| self.columns[a].chunk == self.columns[b].chunk);
         let tabulate = |used: &[usize]| {
-            let mut table = vec![neutral.clone()];
+            let mut table = vec![neutral];
             for column in used[0]..=used[used.len() - 1] {
                 let Column { field, span, .. } = self.columns[column];
                 let is_used = used.contains(&column);
                 let own = (0..=field.mask).map(|offset| match is_used && offset <= span {
                     true => entry(column, offset as usize),
-                    false => neutral.clone(),
+                    false => neutral,
                 });
                 let rows = own.map(|own| Vec::from_iter(table.iter().map(|low| join(low, &own))));
                 table = rows.flatten().collect();
             }
             let field = Field { mask: table.len() as u64 - 1, ..self.columns[used[0]].field };
-            (field, table.into())
+            Lookup::new(field, table)
         };
         chunks.map(tabulate).collect()
     }

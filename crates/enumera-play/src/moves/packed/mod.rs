@@ -13,6 +13,7 @@ mod chance;
 mod classifier;
 mod code;
 mod conditions;
+mod decisive;
 mod expressions;
 mod images;
 mod layout;
@@ -194,16 +195,36 @@ impl PackedGame {
         &self,
         words: &[u64],
         player: usize,
+        visit: impl FnMut(SureMove) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Declined> {
+        self.for_moves(words, player, false, visit)
+    }
+
+    /// Whether [`for_moves`](Self::for_moves) can leave any out. Then nobody wins or loses by being stuck.
+    pub fn knows_decisive_moves(&self) -> bool {
+        self.assembly.as_ref().is_some_and(|it| it.any_result.is_some())
+    }
+
+    /// The same, but if it `must_decide`, it may leave out moves after which nobody has won or lost.
+    #[inline(always)]
+    pub fn for_moves(
+        &self,
+        words: &[u64],
+        player: usize,
+        must_decide: bool,
         mut visit: impl FnMut(SureMove) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Declined> {
+        let any_result =
+            self.assembly.as_ref().and_then(|it| it.any_result).filter(|_| must_decide);
         self.run(
             player,
             #[inline(always)]
             |run, side| {
+                let must_decide = any_result.is_some_and(|it| !run.holds(it, words));
                 run.follow(
                     side.stage,
                     words,
-                    Trail::default(),
+                    Trail { must_decide, ..Trail::default() },
                     &mut |words, trail, next| match next {
                         // A `can` that has declined may have let a wrong move through.
                         Next::Done { player } if !run.has_declined.get() => {

@@ -35,6 +35,8 @@ pub(super) struct Stage {
     /// A cube for each branch.
     pub classifier: Classifier,
     pub branches: Box<[Branch]>,
+    /// For each block of the classifier, the branches that may lead to a win or a loss.
+    pub decisive: Box<[u64]>,
     /// Whether `at_once` begins here.
     pub freezes: bool,
 }
@@ -51,6 +53,8 @@ pub(super) struct Branch {
     /// A condition on the patched position.
     pub check: Option<Expression>,
     pub next: Next,
+    /// Whether it may change a condition of winning or losing.
+    pub is_decisive: bool,
     /// In the first stage of a move, its entry of `[moves]`.
     pub entry: u32,
     /// Tells this branch from the others that change a position, or is 0 if it changes nothing.
@@ -84,6 +88,8 @@ pub(super) struct Trail {
     pub entry: u32,
     pub name: u32,
     pub depth: u32,
+    /// Only decisive moves are wanted, and this one is not yet.
+    pub must_decide: bool,
 }
 
 impl Run<'_> {
@@ -103,15 +109,17 @@ impl Run<'_> {
     where
         V: FnMut(&[u64], Trail, Next) -> ControlFlow<()>,
     {
-        let Stage { classifier, branches, freezes } = &self.program.stages[stage];
+        let Stage { classifier, branches, decisive, freezes } = &self.program.stages[stage];
         let run = if *freezes { Run { frozen: from, ..self } } else { self };
         let (mut usual, mut wide) = ([0; 8], Vec::new());
         let to = usual.get_mut(..from.len()).unwrap_or_else(|| {
             wide.resize(from.len(), 0);
             &mut wide[..]
         });
-        for (block, branches) in classifier.blocks.iter().zip(branches.chunks(64)) {
-            for branch in ones(block.matches(from)).map(|bit| &branches[bit]) {
+        for (at, block) in classifier.blocks.iter().enumerate() {
+            let wanted = if trail.must_decide { decisive[at] } else { u64::MAX };
+            for bit in ones(block.matches(from) & wanted) {
+                let branch = &branches[64 * at + bit];
                 if branch.test.is_some_and(|test| !run.holds(test, from)) {
                     continue;
                 }
@@ -127,6 +135,7 @@ impl Run<'_> {
                     entry: trail.entry | branch.entry,
                     name,
                     depth: trail.depth + 1,
+                    must_decide: trail.must_decide && !branch.is_decisive,
                 };
                 match branch.next {
                     Next::Stage(next) if trail.depth < MOST_DEPTH => {

@@ -24,12 +24,11 @@ struct Seen {
 
 #[test]
 fn random_games_agree_with_a_naive_solver() {
-    let seeds = std::env::var("ENUMERA_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("ENUMERA_SEEDS").map_or(200, |seeds| seeds.parse().unwrap());
     let seen: Vec<Seen> = (0..seeds)
         .into_par_iter()
         .map(|seed| {
-            let text =
-                if seed % 5 < 2 { deep_game::generate(seed) } else { random_game::generate(seed) };
+            let text = [deep_game::generate, random_game::generate][seed as usize % 2](seed / 2);
             std::panic::catch_unwind(|| check(&text))
                 .unwrap_or_else(|_| panic!("seed {seed}:\n{text}"))
         })
