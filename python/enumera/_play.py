@@ -11,8 +11,8 @@ from . import _native, _search
 from ._base import BaseSpace, PositionLike, SpaceT
 from ._cluster import reach_on, solve_on
 from ._errors import ModelError
-from ._reading import warn
 from ._listed import Listed
+from ._reading import warn
 from ._solution import Move, Solution, Verdict, only_start
 from ._tasks import thread_count
 
@@ -87,7 +87,7 @@ class Game(Generic[SpaceT]):
     ) -> dict[int, tuple[int, int]]:
         """Checks a line of a perft suite: a position, then fields such as `;D1 20 ;D2 400`.
 
-        For each depth up to `depth` at which they differ, it gives the suite's count and the game's.
+        For each depth up to `depth` that differs, it gives the suite's count and the game's.
         """
         most = _MOST_DEPTH if depth is None else _depth(depth)
         wrong = self._game.check_perft(line, format, most, thread_count(threads, None))

@@ -207,8 +207,8 @@ class Space(Indexing):
     ) -> Game[Space]:
         """The game of a model with `[moves]`.
 
-        `start` takes the place of the model's, and the moves `after` are played from there. A `rule`
-        forbids the moves that lead to a position in which it fails.
+        `start` takes the place of the model's, and the moves `after` are played from there. A
+        `rule` forbids the moves that lead to a position in which it fails.
         """
         space, moves = self, None if after is None else " ".join(check.strings("after", after))
         if rules := check.strings("rule", rule):

@@ -26,6 +26,8 @@ impl Card {
             let is_name = zone.is_short() && rest.contains(char::is_alphabetic);
             let card =
                 Card::counted(rest.trim()).or_else(|| Card::named(1, rest).filter(|_| is_name));
+            // `Sideboard: 15 cards` is a heading.
+            let card = card.filter(|card| !["card", "cards"].contains(&&*card.name.to_lowercase()));
             return card.map(|card| Card { zone: Some(zone), ..card });
         }
         Card::counted(line.trim_start())
@@ -60,17 +62,16 @@ impl Card {
         {
             text = rest.trim_start();
         }
-        // Forge has `Name|M10|1`, and `Name+|M10` for a foil.
-        if let Some((name, _)) = text.split_once('|').filter(|(name, _)| !name.contains('#')) {
-            text = name.strip_suffix('+').unwrap_or(name);
-        }
-        let starts_notes = |&(at, space): &(usize, &str)| {
-            space == "\t" || opens_notes(&text[at + space.len()..], text)
-        };
-        let end = text.match_indices(char::is_whitespace).find(starts_notes);
+        let starts_notes =
+            |&(at, mark): &(usize, &str)| mark != " " || opens_notes(&text[at + 1..], text);
+        let end = text.match_indices([' ', '\t', '|']).find(starts_notes);
         let (name, notes) = text.split_at(end.map_or(text.len(), |end| end.0));
+        // Forge has `Name|M10|1`, and `Name+|M10` for a foil.
+        let name = if notes.starts_with('|') { name.trim_end_matches('+') } else { name };
+        let name = Vec::from_iter(name.split_whitespace()).join(" ");
+        let notes = if notes.starts_with('|') { "" } else { notes };
         card.read_notes(notes);
-        card.name = without_pokemon_printing(name.trim()).to_owned();
+        card.name = without_pokemon_printing(&name).to_owned();
         (!card.name.is_empty()).then_some(card)
     }
 
@@ -104,7 +105,9 @@ impl Card {
         for category in categories.split(',') {
             let name = category.split('{').next().unwrap_or_default().trim();
             let lower = name.to_lowercase();
-            if ["sideboard", "maybeboard", "commander", "commanders"].contains(&&*lower) {
+            if ["sideboard", "sb", "maybeboard", "commander", "commanders", "cmdr"]
+                .contains(&&*lower)
+            {
                 self.zone = Zone::named(name);
             } else if category.to_lowercase().contains("{nodeck}") {
                 let zone = Zone::named(name).filter(|&zone| zone != Zone::Deck);
@@ -142,7 +145,9 @@ fn opens_notes(rest: &str, line: &str) -> bool {
     match open {
         Some('(') => after.split_once(')').is_some_and(|(inside, after)| {
             let next = after.split_whitespace().next().unwrap_or_default();
-            let is_word = next.starts_with(char::is_alphabetic) && !next.contains(char::is_numeric);
+            let is_word = next.starts_with(char::is_alphabetic)
+                && !next.eq_ignore_ascii_case("foil")
+                && !next.contains(char::is_numeric);
             (inside.is_empty() || is_set_code(inside) || flagged_zone(inside).is_some()) && !is_word
         }),
         // `Unown [A]` and `Jinzo #7` are names.

@@ -74,15 +74,8 @@ const TYPES: [(&str, &str); 21] = [
     ("traps", "trap"),
 ];
 
-const TOTALS: [&str; 7] = [
-    "total",
-    "total cards",
-    "cards",
-    "cards total",
-    "total de cartas",
-    "total de cartes",
-    "karten",
-];
+const TOTALS: &str = "total,total cards,cards,cards total,total de cartas,total de cartes,cartas totales,\
+                      carte totali,karten,karten insgesamt";
 
 impl Zone {
     pub fn named(text: &str) -> Option<Zone> {
@@ -158,7 +151,8 @@ pub(super) fn split_number(text: &str) -> (&str, Option<u64>) {
 /// A heading or a total, if its words are known.
 pub(super) fn read(text: &str) -> Option<Item> {
     let (words, number) = split_number(text);
-    if TOTALS.contains(&&*folded(words)) {
+    let plain = folded(words);
+    if TOTALS.split(',').any(|total| total == plain) {
         return Some(number.map_or(Item::Remark, Item::Total));
     }
     // A sideboard's heading may go on, as in `Sideboard (best of three)`.

@@ -14,7 +14,7 @@ mod totals;
 mod xml;
 mod zones;
 
-use crate::base::names::quoted;
+use crate::base::names::{is_invisible, quoted};
 use crate::{Error, ErrorKind, Result};
 use cards::Card;
 use headings::Heading;
@@ -47,7 +47,7 @@ pub fn read(list: &str, size: Option<u64>) -> Result<(String, String)> {
     }
     // A program that writes CRLF to a text file on Windows doubles the CR.
     let list = list.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    let list = list.replace('\u{feff}', "");
+    let list: String = list.chars().filter_map(plain).collect();
     let list = list.trim_end_matches(['\0', '\u{1a}']);
     let lines = if list.trim_start().starts_with('<') {
         xml::read(list)?
@@ -71,13 +71,27 @@ pub fn read(list: &str, size: Option<u64>) -> Result<(String, String)> {
     model::write(title, &cards)
 }
 
+/// Web pages and keyboards for other scripts leave characters that only look like the usual ones.
+fn plain(character: char) -> Option<char> {
+    match character {
+        '\u{ad}' | '\u{fe0e}' | '\u{fe0f}' => None,
+        '０'..='９' => char::from_digit(u32::from(character) - u32::from('０'), 10),
+        _ if character.is_control() => Some(character),
+        _ if character.is_whitespace() => Some(' '),
+        _ => Some(character).filter(|&it| !is_invisible(it)),
+    }
+}
+
 fn mistake(line: usize, message: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Model, format!("line {line}: {message}"))
 }
 
 fn check_encoding(line: usize, text: &str) -> Result<()> {
     if text.contains(['\u{fffd}', '\0']) {
-        return Err(mistake(line, format!("{} is not UTF-8; save the list as that", quoted(text))));
+        return Err(mistake(
+            line,
+            format!("{} is not plain text; save the list as UTF-8", quoted(text)),
+        ));
     }
     Ok(())
 }

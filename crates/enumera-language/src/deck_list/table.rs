@@ -2,6 +2,7 @@
 
 use super::cards::{Card, flagged_zone};
 use super::headings::{self, Zone, type_tag};
+use super::zones::WHOLE_DECK;
 use super::{Item, Line, mistake, whole_number};
 use crate::Result;
 use crate::base::names::quoted;
@@ -97,29 +98,48 @@ impl Columns {
     }
 
     fn read(&self, rows: &[Row]) -> Result<Vec<Line>> {
-        let mut lines = Vec::new();
+        let (mut lines, mut copies) = (Vec::new(), 0);
+        let last = rows.iter().rfind(|row| !row.1.is_empty()).map(|row| row.0);
         for row @ (line, cells) in rows {
-            let cell = |column: usize| cells.get(column).map_or("", String::as_str);
-            let words =
-                cells.iter().enumerate().filter(|it| it.0 != self.copies && !it.1.is_empty());
-            let words = words.map(|it| it.1.as_str()).next().unwrap_or("Total");
-            let heading = headings::read(&format!("{words} {}", cell(self.copies)));
-            let is_bare = cell(self.name).is_empty() || cell(self.copies).is_empty();
-            let is_header = Columns::named(cells).is_some_and(|it| it.names == self.names);
-            match heading {
-                _ if cells.is_empty() => lines.push((*line, Item::Gap)),
-                _ if is_header || is_bare && cells[0].starts_with(['#', '/']) => {}
-                Some(item @ Item::Total(_)) => lines.push((*line, item)),
-                Some(item) if is_bare => lines.push((*line, item)),
-                _ => match headings::read(&cells[0]).filter(|_| cells.len() == 1) {
-                    Some(item) => lines.push((*line, item)),
-                    None => {
-                        lines.extend(self.cards(row)?.into_iter().map(|it| (*line, Item::Card(it))))
-                    }
-                },
+            if cells.is_empty() {
+                // Spreadsheets are full of empty rows, so one can end only a whole deck.
+                lines.push((*line, Item::Gap));
+                lines.extend((copies != WHOLE_DECK).then_some((*line, Item::Remark)));
+            } else if let Some(item) = self.other_than_card(cells, last == Some(*line)) {
+                lines.push((*line, item));
+            } else {
+                for card in self.cards(row)? {
+                    copies += card.copies;
+                    lines.push((*line, Item::Card(card)));
+                }
             }
         }
         Ok(lines)
+    }
+
+    /// A heading, a total, a remark or the header once more.
+    fn other_than_card(&self, cells: &[String], is_last: bool) -> Option<Item> {
+        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
+        let (name, copies) = (cell(self.name), cell(self.copies));
+        let is_remark = cells.len() == 1 && cells[0].starts_with(['#', '/', '`']);
+        if Columns::named(cells).is_some_and(|header| header.names == self.names) {
+            return Some(Item::Remark);
+        }
+        let filled = Vec::from_iter(cells.iter().filter(|cell| !cell.is_empty()));
+        let mut words = filled.iter().filter(|cell| number(cell).is_none());
+        match (words.next(), number(copies)) {
+            (None, Some(total)) if is_last => Some(Item::Total(total)),
+            (Some(words), Some(total)) if name.is_empty() || name == *words => {
+                let is_total =
+                    matches!(headings::read(&format!("{words} 0")), Some(Item::Total(_)));
+                is_total.then_some(Item::Total(total))
+            }
+            (Some(words), None) if filled.len() == 1 => {
+                headings::read(words.trim_start_matches(['#', '/']))
+                    .or(is_remark.then_some(Item::Remark))
+            }
+            _ => None,
+        }
     }
 
     fn card(&self, (line, cells): &Row) -> Result<Card> {

@@ -76,7 +76,11 @@ impl Reader {
             if title.is_some() && self.deck_indent.is_some() {
                 return title;
             }
-            return headings::read(remark).or(title).or(self.fact(remark)).or(Some(Item::Remark));
+            // Forge's zones, such as `[Dungeon]`, are a user's categories when they are remarks.
+            let is_forge = Zone::named(remark) == Some(Zone::Outside)
+                && !remark.to_lowercase().contains("outside");
+            let heading = headings::read(remark).filter(|_| !is_forge);
+            return heading.or(title).or(self.fact(remark)).or(Some(Item::Remark));
         }
         let first_word = line.split_whitespace().next().unwrap_or_default();
         if let Some(code) = whole_number(first_word).filter(|_| self.is_ydk)
@@ -101,7 +105,9 @@ impl Reader {
         if self.has_cards {
             return None;
         }
-        if ["about", "[metadata]", "[general]"].contains(&&*line.to_lowercase()) {
+        if ["about", "[metadata]", "[general]", "[duel]", "[quest]", "[shop]"]
+            .contains(&&*line.to_lowercase())
+        {
             return Some(Item::Remark);
         }
         let named = line.strip_prefix("Name ").map(|title| ("name", title));
@@ -158,7 +164,9 @@ fn find_counted_headings(texts: &[&str], items: &mut [Option<Item>]) {
             let is_plural =
                 matches!(heading.role, Role::Type(_)) && heading.words.ends_with(['s', '.']);
             let is_board = heading.words.contains("board");
-            let is_zone = matches!(heading.role, Role::Zone(_));
+            // There are cards called Conspiracy and Dungeon.
+            let is_zone =
+                opens_block && matches!(heading.role, Role::Zone(zone) if zone != Zone::Outside);
             let fits = is_right && (is_plural || is_zone) || opens_block && (is_plural || is_board);
             below.1 > 0 && (is_loud || fits)
         });

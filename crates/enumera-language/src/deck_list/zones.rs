@@ -12,7 +12,7 @@ use crate::base::error::Setting;
 use crate::{Error, ErrorKind, Result};
 
 /// A last block with no heading is a sideboard only after a deck of this size.
-const WHOLE_DECK: u64 = 60;
+pub(super) const WHOLE_DECK: u64 = 60;
 const LARGEST_SIDEBOARD: u64 = 15;
 
 /// What stands directly above some cards.
@@ -153,9 +153,10 @@ impl Walk {
         let mut card = card.clone();
         // As a category, `Tokens` holds the cards that make them. A token's set is such as `tm10`.
         let is_token = card.set.as_ref().is_some_and(|set| set.len() > 3 && set.starts_with('t'));
-        if self.zone == Zone::Tokens && card.has_categories && !is_token {
+        let is_category = matches!(self.zone, Zone::Tokens | Zone::ExtraDeck | Zone::Outside);
+        if is_category && card.has_categories && !is_token {
             card.zone = card.zone.or(Some(Zone::Deck));
-            card.tags.push("tokens".to_owned());
+            card.tags.extend((self.zone == Zone::Tokens).then(|| "tokens".to_owned()));
         }
         card.zone = card.zone.or(Some(self.zone).filter(|_| !self.is_astray));
         card.tags.extend(self.tag.clone());

@@ -75,7 +75,8 @@ impl Game {
     pub fn perft_divide(&self, depth: u32) -> Result<Vec<(Move, Vec<u64>)>> {
         self.perft(0)?;
         let (start, length) = (self.start()?, check_depth(depth)?);
-        let shown = Vec::from_iter(self.moves(&start)?.into_iter().map(|made| made.text));
+        let shown =
+            rustc_hash::FxHashSet::from_iter(self.moves(&start)?.into_iter().map(|made| made.text));
         let (budget, layout) = (self.budget(), &self.interpreter().layout);
         let divide = |made: Move| {
             let mut counts = vec![0; length];
