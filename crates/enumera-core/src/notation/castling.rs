@@ -3,10 +3,14 @@
 
 use std::cmp::Reverse;
 
-use super::rights::is_none;
 use super::unreadable;
 use crate::base::names::quoted;
 use crate::{Result, Schema};
+
+/// Word processors turn `-` into a dash.
+pub(super) fn is_none(field: &str) -> bool {
+    matches!(field, "-" | "\\-" | "\u{2013}" | "\u{2014}")
+}
 
 /// Checks a field that the model has no vars for.
 pub(super) fn check(schema: &Schema, field: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::pocket::{Counts, Pocket};
 use super::spelling::Spelling;
 use super::start_position::{BackRanks, as_in_model};
-use super::{Codec, MAX_LINE, Unsupported, castling, rights, unreadable};
+use super::{Codec, MAX_LINE, Unsupported, rights, unreadable};
 use crate::base::names::quoted;
 use crate::{Result, Schema, Setting};
 
@@ -272,24 +272,7 @@ pub fn without_command<'a>(text: &'a str, keyword: &str) -> &'a str {
     text
 }
 
-/// The third and fourth fields of a line that was read, if one has a right that no var is tied to.
-pub(super) fn unheld_rights(schema: &Schema, text: &str) -> Option<[String; 2]> {
-    let (_, fields) = without_command(text, "fen").split_once(char::is_whitespace)?;
-    // The rights of a whole start position follow from its back rank.
-    if matches!(fields.get(1..)?, "" | " - -" | " - - 0 1") || schema.grid.as_ref()?.ranks == 1 {
-        return None;
-    }
-    let is_side = |word: &&str| matches!(*word, "w" | "b") || word.contains('=');
-    let fields = before_notes(fields);
-    let side = fields.split_whitespace().find(is_side)?;
-    let after_side = side.as_ptr().addr() - fields.as_ptr().addr() + side.len();
-    let [castling, square] = rights::fields(&fields[after_side..]);
-    let castling = if schema.fen.castling.is_empty() { castling } else { "-" };
-    let square = if schema.fen.en_passant.is_none() { square } else { "-" };
-    Some([castling::in_order(castling), square.to_lowercase()]).filter(|it| *it != ["-", "-"])
-}
-
-fn before_notes(text: &str) -> &str {
+pub(super) fn before_notes(text: &str) -> &str {
     &text[..text.find([';', '"', '#']).unwrap_or(text.len())]
 }
 

@@ -37,6 +37,7 @@ mod spelling;
 mod start_position;
 mod table;
 mod text;
+mod unheld;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -56,11 +57,11 @@ pub use lines::LineReader;
 use normaliser::Normaliser;
 pub use pbn_export::{pbn_file, pbn_game};
 pub use pile_list::listing_order;
-pub use rights::carry_rights;
 pub use shapes::whole_pieces;
 pub use size::parse_size;
 pub use spelling::Spelling;
 pub use start_position::{BackRanks, as_in_model};
+pub use unheld::carry_rights;
 
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 20;
@@ -256,7 +257,7 @@ impl Notation {
             if let Some(rules) = &self.rules {
                 rights::drop_idle_en_passant(self.schema(), rules, &mut position.row);
             }
-            position.unheld_rights = fen::unheld_rights(self.schema(), text).map(Arc::new);
+            position.unheld_rights = unheld::unheld_rights(self.schema(), text).map(Arc::new);
         }
         Ok(())
     }

@@ -1,18 +1,10 @@
 //! FEN's castling and en passant fields, which a model's `[fen]` may tie to vars.
 
-use std::sync::Arc;
-
-use super::fen::ChessLike;
-use super::{castling, push_number, unreadable};
+use super::castling::{self, is_none};
+use super::{push_number, unreadable};
 use crate::base::names::quoted;
 use crate::model::evaluate::Evaluator;
-use crate::model::position::PositionParts;
-use crate::{Position, Result, Schema};
-
-/// Word processors turn `-` into a dash.
-pub(super) fn is_none(field: &str) -> bool {
-    matches!(field, "-" | "\\-" | "\u{2013}" | "\u{2014}")
-}
+use crate::{Result, Schema};
 
 /// The words of EPD that may follow the side to move where a line lacks the fields between.
 const OPERATIONS: [&str; 12] =
@@ -45,7 +37,7 @@ pub(super) fn read(schema: &Schema, text: &str, mover: usize, row: &mut [i64]) -
 
 /// Without a var the rules of the double step are unknown, but the square is on no back rank,
 /// and on a chessboard it is on the other side's third.
-fn check_en_passant(schema: &Schema, field: &str, mover: usize) -> Result<()> {
+pub(super) fn check_en_passant(schema: &Schema, field: &str, mover: usize) -> Result<()> {
     let Some(grid) = schema.grid.as_ref().filter(|_| field != "-") else { return Ok(()) };
     let cell = schema.cells.iter().position(|cell| cell.eq_ignore_ascii_case(field));
     let rank = cell.map(|cell| grid.coordinates[cell].1 + 1);
@@ -116,30 +108,5 @@ pub(super) fn drop_idle_en_passant(schema: &Schema, rules: &Evaluator, row: &mut
         if rules.first_broken(row).is_some() {
             row[column] = given;
         }
-    }
-}
-
-/// Gives `image` the rights of `position` that its model cannot hold. A symmetry has taken each
-/// cell of the one to `cells` of the other.
-pub fn carry_rights(position: &Position, image: &mut Position, cells: &[usize]) -> Result<()> {
-    let Some([castling, square]) = position.unheld_rights.as_deref() else { return Ok(()) };
-    let schema = &*position.schema;
-    let carried = || {
-        if position.row == image.row {
-            return Some([castling.clone(), square.clone()]);
-        }
-        let castling = castling::image(schema, castling, [&position.row, &image.row], cells)?;
-        let Some(cell) = schema.cells.iter().position(|cell| cell == square) else {
-            return Some([castling::in_order(&castling), square.clone()]);
-        };
-        let square = &schema.cells[cells[cell]];
-        let mover = ChessLike::new(schema).ok()?.mover(&image.row)?;
-        check_en_passant(schema, square, mover).ok()?;
-        Some([castling::in_order(&castling), square.clone()])
-    };
-    image.unheld_rights = carried().map(Arc::new);
-    match image.unheld_rights {
-        Some(_) => Ok(()),
-        None => position.check_rights_held("its image under the symmetry cannot have that"),
     }
 }
