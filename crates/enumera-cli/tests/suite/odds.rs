@@ -89,7 +89,9 @@ fn a_heat_map_is_written_and_a_deck_is_imported() {
     assert_eq!(folder.read("map.svg"), Some(sh("enumera heatmap minesweeper mine --svg -").ok()));
 
     folder.write("list.txt", "4 Lightning Bolt (M10) 146\n56 Mountain\n\nSideboard\n3 Duress\n");
-    let chance = folder.sh("enumera import deck - < list.txt > deck.toml; enumera odds deck.toml 'has(lightning_bolt)' --json");
+    let made = folder.sh("enumera import deck - < list.txt > deck.toml");
+    assert_eq!(made.err, "60 cards in the deck; 3 set aside (sideboard)\n");
+    let chance = folder.sh("enumera odds deck.toml 'has(lightning_bolt)' --json");
     assert_eq!(chance.json()["chance"], "38962/97527");
     assert!(sh("enumera import deck --help").ok().contains("has(lightning_bolt)"));
     folder

@@ -9,7 +9,10 @@ fn moves_have_a_name_a_change_and_a_position() {
     let lines = sh("enumera moves dobutsu").lines();
     assert!(lines.len() == 4 && lines.contains(&"capture\tforest.chick b2-b3, -sky.chick b3, +1 forest.chick in hand\tgle/1C1/3/ELG[C] b".into()), "{lines:?}");
     let first = sh("enumera moves tic-tac-toe --json | head -n 1").json();
-    assert_eq!(first, json!({"move": "place", "position": {"board": {"a1": "cross.mark"}}}));
+    assert_eq!(
+        first,
+        json!({"move": "place", "text": "a1", "position": {"board": {"a1": "cross.mark"}}})
+    );
     assert_eq!(sh("enumera moves tic-tac-toe --up-to all").lines().len(), 3);
     assert_eq!(sh("enumera moves tic-tac-toe --where 'has(mark, rank(1))'").lines().len(), 3);
     sh("enumera moves mating").refused(2, &["give a position"]);
