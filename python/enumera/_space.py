@@ -55,9 +55,10 @@ def load(
     """The space of a model: a file, a saved index, a built-in name, a dict, or several lines.
 
     The options are the command line's. `set` overrides params, `where` and `clues` add rules,
-    `without` drops rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is the fingerprint
-    that the index must have. `max_memory` and `timeout` bound each compile. `best_plan` ranks and
-    samples in an order that is cheaper to build, but may change with the release.
+    `without` drops rules, `up_to` names symmetries (or is "all" or "preserved"), and `expect` is
+    the fingerprint that the index must have. `max_memory` and `timeout` bound each compile.
+    `best_plan` ranks and samples in an order that is cheaper to build, but may change with the
+    release.
     """
     text, path = "", None
     if isinstance(model, Mapping):

@@ -43,7 +43,7 @@ fn advice(space: &Space, time: Duration) -> Option<String> {
     let quick = || {
         let limits = Limits::default()
             .timeout(time)
-            .max_memory(MOST_BYTES.min(space.available_memory() / 4));
+            .max_memory(MOST_BYTES.min(space.available_memory() / 2));
         space.model().clone().limits(limits.threads(1).for_one_run())
     };
     let completes = quick().space().and_then(|space| space.complete(None)).is_ok();

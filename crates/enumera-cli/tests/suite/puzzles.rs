@@ -55,3 +55,16 @@ fn a_saved_index_keeps_its_clues() {
     );
     assert_eq!(sh(&script).ok(), "12\n");
 }
+
+#[test]
+fn an_index_that_is_out_of_reach_names_complete() {
+    // The advice is tried within a time of its own, which a busy machine may use up.
+    let is_named = |command: &str| {
+        let run = sh(&format!("enumera {command} sudoku --max-memory 16M"));
+        assert_eq!(run.code, Some(3), "{run:?}");
+        run.err.contains("`enumera complete`")
+    };
+    for command in ["list", "sample --seed 1"] {
+        assert!((0..5).any(|_| is_named(command)), "{command}");
+    }
+}

@@ -173,3 +173,18 @@ fn the_rivals_keep_to_the_limits() {
         );
     }
 }
+
+#[test]
+fn a_var_that_only_breaks_ties_counts_with_all_its_faces() {
+    let model = Model::from_toml("deck = {}\npiles.hand.size = 2\nvars.die = [1, 1, 2, 3]");
+    let by = [
+        "die if count(ace) == count(king) else 0",
+        "sum(has(r) * has(r & spades) for r in card_ranks)",
+    ];
+    let [enumerated, evaluated] = [RIVALS[0], RIVALS[1]].map(|tuning| {
+        let space = model.clone().tuning(strictly(tuning)).space().unwrap();
+        (space.count_by(&by).unwrap(), space.weighted_count_by(&by).unwrap())
+    });
+    assert_eq!(enumerated, evaluated);
+    assert_eq!(enumerated.1.iter().map(|row| &row.1).sum::<BigUint>(), (1326u32 * 4).into());
+}

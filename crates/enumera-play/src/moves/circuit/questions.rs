@@ -41,7 +41,8 @@ impl<'a> PositionGates<'a> {
         Self { tracer: Tracer::new(interpreter), memo: Memo::default(), unchanged }
     }
 
-    /// Takes it that a column has this number in every position, before any term is read.
+    /// Takes it that a column has this number in every position. Terms that have been read already
+    /// stay as they were, unless they are forgotten.
     pub fn fix(&mut self, column: usize, number: i64) {
         match column.checked_sub(self.tracer.cells.len()) {
             Some(field) => self.tracer.numbers[field] = Sliced::constant(number.into()),
@@ -50,6 +51,11 @@ impl<'a> PositionGates<'a> {
                 self.tracer.cells[column] = Rc::from_iter(piece.map(|piece| (piece, Signal::ON)));
             }
         }
+    }
+
+    /// Takes a flag for each term.
+    pub fn forget(&mut self, terms: &[bool]) {
+        self.memo.retain(|term, _| !terms[term.index()]);
     }
 
     pub fn gates(&mut self) -> &mut Gates {

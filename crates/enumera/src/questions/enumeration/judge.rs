@@ -8,6 +8,7 @@ use enumera_play::moves::expansion::{BATCH, Lanes, Registers, lanes_of};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::spare::SpareVar;
 use crate::BigUint;
 use crate::base::cpu::Cpu;
 use crate::model::definition::Definition;
@@ -19,10 +20,33 @@ use crate::questions::{MISSING, Rows};
 type Key = SmallVec<[u64; 2]>;
 pub type Totals = FxHashMap<Key, BigUint>;
 
+/// A query's least value, and its outputs: whether it is present, and then its bits.
+struct Answer {
+    least: i128,
+    outputs: Range<usize>,
+}
+
+impl Answer {
+    /// The place of each bit, and its output.
+    fn bits(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.outputs.clone().skip(1).enumerate()
+    }
+
+    fn value_in(&self, key: &Key) -> i128 {
+        let bit = |output: usize| i128::from(key[output / 64] >> (output % 64) & 1);
+        if bit(self.outputs.start) == 0 {
+            return MISSING;
+        }
+        self.least + self.bits().map(|(place, output)| bit(output) << place).sum::<i128>()
+    }
+}
+
 pub struct Judge {
     pub program: SlicedProgram,
-    /// For each query, its least value and its outputs: whether it is present, and then its bits.
-    answers: Vec<(i128, Range<usize>)>,
+
+    answers: Vec<Answer>,
+    /// There is a whole set of answers for each value of a spare var, which counts so many times.
+    times: Vec<u64>,
     summary: Summary,
 }
 
@@ -50,6 +74,7 @@ impl Judge {
         definition: &Definition,
         conjuncts: &[Conjunct],
         fixed: &[(usize, i64)],
+        spare: Option<&SpareVar>,
         summary: Summary,
     ) -> Option<Self> {
         let interpreter = PositionGates::interpreter(definition);
@@ -59,14 +84,22 @@ impl Judge {
         }
         let met = Vec::from_iter(conjuncts.iter().map(|it| gates.holds(it.term).is(it.holds)));
         let (mut outputs, mut answers) = (vec![gates.gates().all(met)], Vec::new());
-        for query in &definition.queries {
-            let (number, is_present) = gates.value(query.term);
-            let first = outputs.len();
-            outputs.push(is_present);
-            outputs.extend(number.bits.iter().map(|&bit| gates.gates().and(bit, is_present)));
-            answers.push((number.offset, first..outputs.len()));
+        let values = spare.map_or(&[(0, 1)][..], |spare| &spare.values);
+        for &(value, _) in values {
+            if let Some(spare) = spare {
+                gates.fix(spare.column, value);
+                gates.forget(&spare.readers);
+            }
+            for query in &definition.queries {
+                let (number, is_present) = gates.value(query.term);
+                let first = outputs.len();
+                outputs.push(is_present);
+                outputs.extend(number.bits.iter().map(|&bit| gates.gates().and(bit, is_present)));
+                answers.push(Answer { least: number.offset, outputs: first..outputs.len() });
+            }
         }
-        Some(Self { program: gates.into_program(&outputs)?, answers, summary })
+        let times = values.iter().map(|value| value.1).collect();
+        Some(Self { program: gates.into_program(&outputs)?, answers, times, summary })
     }
 
     /// About how many nanoseconds a batch takes.
@@ -76,39 +109,28 @@ impl Judge {
 
     pub fn rows(&self, totals: Totals) -> Rows {
         if self.summary == Summary::Sums {
-            let total =
-                |output: usize| totals.get(&[output as u64][..]).cloned().unwrap_or_default();
-            let sum = |(least, outputs): &(i128, Range<usize>)| {
-                let bits = outputs
-                    .clone()
-                    .skip(1)
-                    .enumerate()
-                    .map(|(place, output)| total(output) << place);
-                total(0) * least.unsigned_abs() + bits.sum::<BigUint>()
-            };
-            return [total(0)]
-                .into_iter()
-                .chain(self.answers.iter().map(sum))
-                .map(|sum| (Vec::new(), sum))
-                .collect();
+            return self.sums(&totals);
         }
-        let answers = |key: &Key| {
-            let bit = |output: usize| i128::from(key[output / 64] >> (output % 64) & 1);
-            let answer = |(least, outputs): &(i128, Range<usize>)| match bit(outputs.start) {
-                0 => MISSING,
-                _ => {
-                    least
-                        + outputs
-                            .clone()
-                            .skip(1)
-                            .enumerate()
-                            .map(|(place, output)| bit(output) << place)
-                            .sum::<i128>()
-                }
-            };
-            self.answers.iter().map(answer).collect()
-        };
-        totals.into_iter().map(|(key, total)| (answers(&key), total)).collect()
+        let (mut rows, queries) =
+            (FxHashMap::<_, BigUint>::default(), self.answers.len() / self.times.len());
+        for (key, total) in totals {
+            for (set, &times) in self.times.iter().enumerate() {
+                let answers = self.answers[set * queries..][..queries].iter();
+                *rows.entry(answers.map(|answer| answer.value_in(&key)).collect()).or_default() +=
+                    &total * times;
+            }
+        }
+        rows.into_iter().collect()
+    }
+
+    fn sums(&self, totals: &Totals) -> Rows {
+        let total = |output: usize| totals.get(&[output as u64][..]).cloned().unwrap_or_default();
+        let mut sums = vec![total(0)];
+        for answer in &self.answers {
+            let bits = answer.bits().map(|(place, output)| total(output) << place);
+            sums.push(total(0) * answer.least.unsigned_abs() + bits.sum::<BigUint>());
+        }
+        sums.into_iter().map(|sum| (Vec::new(), sum)).collect()
     }
 }
 

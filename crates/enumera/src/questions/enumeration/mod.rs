@@ -9,6 +9,7 @@ mod dealing;
 mod graph;
 mod judge;
 mod sites;
+mod spare;
 mod sweep;
 
 use std::collections::HashMap;
@@ -33,6 +34,7 @@ use crate::{BigUint, Position, Result};
 pub use candidates::Candidates;
 use dealing::Dealing;
 use judge::{Batch, Judge};
+use spare::SpareVar;
 use sweep::Sweep;
 
 /// More positions than this are never few.
@@ -65,29 +67,35 @@ impl Enumeration {
     /// `None` if the candidates are too many, or finding them would pass the allowance.
     pub fn new(question: &Question, uses_circuit: bool, allowance: &mut Allowance) -> Option<Self> {
         let definition = &*question.definition;
-        let columns = Vec::from_iter(0..definition.schema.width());
-        let candidates = Candidates::new(
-            definition,
-            question.weights.as_ref(),
-            &conjuncts(definition),
-            &columns,
-            allowance,
-        )?;
+        let (conjuncts, columns) = (conjuncts(definition), 0..definition.schema.width());
+        let spare = uses_circuit.then(|| SpareVar::find(question, &conjuncts)).flatten();
+        let chosen = Vec::from_iter(
+            columns
+                .clone()
+                .filter(|&column| spare.as_ref().is_none_or(|spare| spare.column != column)),
+        );
+        let candidates =
+            Candidates::new(definition, question.weights.as_ref(), &conjuncts, &chosen, allowance)?;
         if candidates.graph.paths() > MOST_POSITIONS {
             return None;
         }
-        let is_open = |column| candidates.graph.sites.iter().any(|site| site.column == column);
-        let fixed = columns
-            .iter()
-            .filter(|&&column| !is_open(column))
-            .map(|&column| (column, candidates.row[column]));
-        let judge = uses_circuit.then(|| {
-            Judge::new(definition, &candidates.unchecked, &Vec::from_iter(fixed), question.summary)
-        });
-        Some(match judge.flatten() {
-            Some(judge) => Self::Swept(Box::new(Sweep::new(candidates.graph, &judge)), judge),
-            None => Self::Evaluated(Box::new(candidates)),
-        })
+        if !uses_circuit {
+            return Some(Self::Evaluated(Box::new(candidates)));
+        }
+        let is_fixed =
+            |&column: &usize| candidates.graph.sites.iter().all(|site| site.column != column);
+        let fixed =
+            Vec::from_iter(columns.filter(is_fixed).map(|column| (column, candidates.row[column])));
+        match Judge::new(
+            definition,
+            &candidates.unchecked,
+            &fixed,
+            spare.as_ref(),
+            question.summary,
+        ) {
+            Some(judge) => Some(Self::Swept(Box::new(Sweep::new(candidates.graph, &judge)), judge)),
+            None => Self::new(question, false, allowance),
+        }
     }
 
     /// `None` if the circuit would be too large.
@@ -95,7 +103,7 @@ impl Enumeration {
         let definition = &*question.definition;
         Some(Self::Listed(
             listing,
-            Judge::new(definition, &conjuncts(definition), &[], question.summary)?,
+            Judge::new(definition, &conjuncts(definition), &[], None, question.summary)?,
         ))
     }
 
