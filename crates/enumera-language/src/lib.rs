@@ -12,7 +12,7 @@
 // `enumera` documents what it shows of this crate, and the rest is no interface to keep.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
-pub mod deck_list;
+mod deck_list;
 mod declare;
 mod expand;
 mod syntax;
@@ -65,6 +65,11 @@ impl Changes {
         let is_stored = |stored| added_rule.is_none_or(|rule| rule < stored);
         self.is_verbatim || self.stored_rules.is_some_and(is_stored)
     }
+}
+
+/// The text of the model for a deck list, and a sentence that says what is in its deck.
+pub fn read_deck_list(list: &str, size: Option<u64>) -> Result<(String, String)> {
+    deck_list::read(list, size, expand::is_built_in_name)
 }
 
 /// Reads a model, and `queries` in its scope.

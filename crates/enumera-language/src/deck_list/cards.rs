@@ -130,6 +130,11 @@ impl Card {
     }
 }
 
+/// A name without the printing, the flags and the tags that a list has around it.
+pub fn bare_name(text: &str) -> Option<String> {
+    Card::named(1, text).map(|card| card.name)
+}
+
 /// Only a word that can mean nothing but its zone: `Extra` or `Tokens` may be anything.
 pub(super) fn flagged_zone(word: &str) -> Option<Zone> {
     use Zone::{Commander, Companion, Maybeboard, Sideboard};

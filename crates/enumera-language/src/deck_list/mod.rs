@@ -7,7 +7,7 @@
 mod cards;
 mod headings;
 mod model;
-pub(crate) mod spelling;
+pub mod spelling;
 mod table;
 mod text;
 mod totals;
@@ -17,6 +17,7 @@ mod zones;
 use crate::base::names::{is_invisible, quoted};
 use crate::{Error, ErrorKind, Result};
 use cards::Card;
+pub use cards::bare_name;
 use headings::Heading;
 
 /// A longer list would not fit a model file.
@@ -38,7 +39,12 @@ enum Item {
 type Line = (usize, Item);
 
 /// The text of the model, and a sentence that says what is in its deck and what is not.
-pub fn read(list: &str, size: Option<u64>) -> Result<(String, String)> {
+/// No card gets a name that `is_built_in`.
+pub fn read(
+    list: &str,
+    size: Option<u64>,
+    is_built_in: fn(&str) -> bool,
+) -> Result<(String, String)> {
     if list.len() > MOST_BYTES {
         return Err(Error::new(
             ErrorKind::Limit,
@@ -68,7 +74,7 @@ pub fn read(list: &str, size: Option<u64>) -> Result<(String, String)> {
         Item::Title(title) => Some(title.as_str()),
         _ => None,
     });
-    model::write(title, &cards)
+    model::write(title, &cards, is_built_in)
 }
 
 /// Web pages and keyboards for other scripts leave characters that only look like the usual ones.

@@ -10,14 +10,17 @@ use super::headings::Zone;
 use super::spelling::{front, likeness, snake_case};
 use crate::base::allowance::MAX_PIECES;
 use crate::base::names::printable;
-use crate::expand::is_built_in_name;
 use crate::syntax::{is_identifier, is_keyword};
 use crate::{Error, ErrorKind, Result};
 
 const USUAL_HAND: u64 = 7;
 
 /// The model, and the sentence that says what it has.
-pub(super) fn write(title: Option<&str>, cards: &[Card]) -> Result<(String, String)> {
+pub(super) fn write(
+    title: Option<&str>,
+    cards: &[Card],
+    is_built_in: fn(&str) -> bool,
+) -> Result<(String, String)> {
     let (deck, aside): (Vec<&Card>, Vec<&Card>) =
         cards.iter().partition(|card| card.zone == Some(Zone::Deck));
     let size: u64 = deck.iter().map(|card| card.copies).sum();
@@ -42,13 +45,17 @@ pub(super) fn write(title: Option<&str>, cards: &[Card]) -> Result<(String, Stri
     );
 
     let mut taken = BTreeMap::from(["hand", "hand_size"].map(|name| (name.to_owned(), 1)));
-    let words = Vec::from_iter(deck.iter().map(|card| identifier(&card.name, "card", &mut taken)));
+    let words = Vec::from_iter(
+        deck.iter().map(|card| identifier(&card.name, "card", &mut taken, is_built_in)),
+    );
     let mut tag_words = BTreeMap::new();
     for (card, word) in deck.iter().zip(words) {
         let mut tags = BTreeSet::new();
         for tag in &card.tags {
             let word = tag_words.entry(snake_case(tag));
-            tags.insert(string(word.or_insert_with(|| identifier(tag, "tag", &mut taken))));
+            tags.insert(string(
+                word.or_insert_with(|| identifier(tag, "tag", &mut taken, is_built_in)),
+            ));
         }
         let tags = Vec::from_iter(tags).join(", ");
         let tags = if tags.is_empty() { tags } else { format!(", tags = [{tags}]") };
@@ -111,11 +118,16 @@ fn merged(deck: &[&Card]) -> Vec<Card> {
 
 /// A name for the model that is easy to type, and that nothing else has. `taken` has each name so
 /// far, with the last number that was put after it.
-fn identifier(name: &str, sort: &str, taken: &mut BTreeMap<String, u64>) -> String {
+fn identifier(
+    name: &str,
+    sort: &str,
+    taken: &mut BTreeMap<String, u64>,
+    is_built_in: fn(&str) -> bool,
+) -> String {
     let stem = match snake_case(name) {
         stem if stem.is_empty() => format!("unnamed_{sort}"),
         stem if !is_identifier(&stem) => format!("{sort}_{stem}"),
-        stem if is_keyword(&stem) || is_built_in_name(&stem) => format!("{stem}_{sort}"),
+        stem if is_keyword(&stem) || is_built_in(&stem) => format!("{stem}_{sort}"),
         stem => stem,
     };
     let mut word = stem.clone();

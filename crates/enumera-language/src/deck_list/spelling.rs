@@ -3,7 +3,6 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::cards::Card;
 use crate::syntax::is_identifier;
 
 const LONGEST_IDENTIFIER: usize = 60;
@@ -37,11 +36,6 @@ pub fn likeness(name: &str) -> String {
 /// The likeness of a card's front. Some programs leave out the back.
 pub fn front(likeness: &str) -> &str {
     likeness.split('/').next().unwrap_or_default()
-}
-
-/// A name without the printing, the flags and the tags that a list has around it.
-pub fn bare_name(text: &str) -> Option<String> {
-    Card::named(1, text).map(|card| card.name)
 }
 
 /// The words of a name with `_` between them. It may be empty, or start with a digit.

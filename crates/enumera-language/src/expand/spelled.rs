@@ -6,7 +6,8 @@ use super::Scope;
 use super::names::Meaning;
 use super::object::{Object, Operand, Sort};
 use crate::base::fault::{Fault, Outcome, quote};
-use crate::deck_list::spelling::{bare_name, front, likeness, snake_case};
+use crate::deck_list::bare_name;
+use crate::deck_list::spelling::{front, likeness, snake_case};
 
 impl Scope<'_> {
     pub(super) fn card(&mut self, text: &Operand) -> Outcome<Object> {

@@ -1,6 +1,6 @@
 //! A model from a deck list.
 
-use crate::language::deck_list;
+use crate::language::read_deck_list;
 use crate::{Model, Result};
 
 /// A list as a deck builder exports it, read into the model of a hand that is drawn from its deck.
@@ -31,7 +31,7 @@ impl DeckList {
     /// The same for a list that is text already, which spares the page every encoding's tables.
     #[doc(hidden)]
     pub fn read_text(list: &str, size: Option<u64>) -> Result<DeckList> {
-        let (text, summary) = deck_list::read(list, size)?;
+        let (text, summary) = read_deck_list(list, size)?;
         let model = Model::from_toml(&text);
         model.space()?;
         Ok(DeckList { model, summary })
