@@ -25,10 +25,11 @@ use crate::base::allowance::{Allowance, with_stack};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 pub use declare::clues_rule;
-pub use declare::judged::{JUDGED_NAMES, VALUE_LABELS};
+pub use declare::judged::VALUE_LABELS;
 use enumera_core::{Diagnosis, Error, ErrorKind, Limits, Result, Schema, base, model};
 use expand::Scope;
 pub use expand::builtin::usages;
+pub use expand::names::JUDGED_NAMES;
 pub use text::source::{BuiltIns, Source, Syntax};
 
 /// How the caller changes a model.

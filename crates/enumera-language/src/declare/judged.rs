@@ -5,14 +5,12 @@
 
 use crate::base::fault::{Outcome, Span};
 use crate::expand::Scope;
-use crate::expand::names::Meaning;
+use crate::expand::names::{JUDGED_NAMES, Meaning};
 use crate::model::schema::{Var, VarValues};
 use crate::text::document::Name;
 
 /// The labels of `value`, by their numbers in the row.
 pub const VALUE_LABELS: [&str; 4] = ["loss", "draw", "win", "unknown"];
-/// In the order of their columns. A number that is missing is -1 there.
-pub const JUDGED_NAMES: [&str; 3] = ["value", "distance", "best_moves"];
 
 pub(super) fn declare(scope: &mut Scope<'_>, span: Span) -> Outcome<()> {
     for name in JUDGED_NAMES {

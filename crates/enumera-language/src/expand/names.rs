@@ -19,6 +19,10 @@ use crate::syntax::{is_identifier, is_keyword};
 use crate::text::document::{Entry, Name};
 use crate::text::report::Script;
 
+/// What a question may say of a value. They are in the order of their columns, in which
+/// a missing number is -1.
+pub const JUDGED_NAMES: [&str; 3] = ["value", "distance", "best_moves"];
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Meaning {
     Integer(i64),
@@ -203,7 +207,7 @@ impl Scope<'_> {
         if let Some(piece) = pieces().find(|piece| piece.symbol.as_deref() == Some(text)) {
             return Some(format!("expressions use names, not symbols: {}", quote(&piece.kind)));
         }
-        if crate::JUDGED_NAMES.contains(&text) {
+        if JUDGED_NAMES.contains(&text) {
             return Some(format!(
                 "`{text}` is known of a solution file, and in the test of a sample with a depth"
             ));
