@@ -154,7 +154,11 @@ function Pasted() {
   const { position, typed } = work;
   const format = facts?.formats.includes(work.format) ? work.format : "text";
   const isGiven = position.trim() !== "";
-  const task = useJob(lanes.view, "rank", space && isGiven ? { space, position, format, typed } : null);
+  const task = useJob(
+    lanes.view,
+    "rank",
+    space && isGiven ? { space, position, format, typed } : null,
+  );
   const name = task.answer?.index === null ? "explain" : "rank";
   const options = format === "text" ? [] : ["--format", format];
   return (
