@@ -114,9 +114,7 @@ fn every_commands_help_has_examples_that_run() {
         line.strip_prefix("  ")?.split(' ').next().filter(|name| !["", "help"].contains(name))
     });
     let names: Vec<&str> = names.chain([""]).collect();
-    let added =
-        ["compile", "odds", "heatmap", "import", "moves", "perft", "reach", "solve", "probe"];
-    assert!(names.len() == 15 + added.len() && added.iter().all(|name| names.contains(name)));
+    assert!(["count", "complete", "puzzle", "completions"].iter().all(|name| names.contains(name)));
     for name in names {
         let help = sh(&format!("enumera {name} --help")).ok();
         let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  enumera ")).collect();

@@ -3,7 +3,8 @@
 
 use indexmap::IndexSet;
 
-use super::vars::{SHAPES, check_label, span};
+use super::label::check_label;
+
 use crate::base::fault::{Fault, Locate, Outcome};
 use crate::expand::Scope;
 use crate::model::definition::{Faces, ModelRule, RuleOrigin};
@@ -26,7 +27,7 @@ pub(super) fn read(scope: &mut Scope<'_>, list: &Node<'_>) -> Outcome<(VarValues
         return Ok((span(faces[0], faces[faces.len() - 1]).at(list.span)?, faces));
     }
     let (mut names, mut faces) = (IndexSet::new(), Vec::new());
-    for name in list.names(SHAPES)? {
+    for name in list.names("a list of names or of numbers")? {
         check_label(&name, "value")?;
         faces.push(names.insert_full(name.text.into_owned()).0 as i64);
     }
@@ -61,4 +62,14 @@ pub(super) fn demand(
         });
     }
     Ok(())
+}
+
+/// The values of a var of numbers.
+pub(super) fn span(min: i64, max: i64) -> Outcome<VarValues> {
+    if min > max {
+        return Err(Fault::new(format!("the min, {min}, is above the max, {max}")));
+    }
+    // Later stages number the values from 0 in the same 64 bits.
+    max.checked_sub(min).ok_or_else(Fault::overflow)?;
+    Ok(VarValues::Range { min, max })
 }

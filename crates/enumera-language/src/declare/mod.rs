@@ -14,6 +14,7 @@ mod copies;
 mod faces;
 mod fen;
 pub mod judged;
+mod label;
 mod pieces;
 mod piles;
 mod play;

@@ -1,7 +1,7 @@
 //! The `[moves]` and `[play]` sections. A space does not depend on them, so until a game is asked
 //! for they are only parsed.
 
-use super::vars::check_label;
+use super::label::check_label;
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::expand::Scope;
 use crate::expand::object::Object;

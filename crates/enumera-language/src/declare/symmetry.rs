@@ -1,7 +1,7 @@
 //! The `[symmetry]` section, and the maps of a grid onto itself.
 
+use super::label::check_label;
 use super::renaming::RenamingDraft;
-use super::vars::check_label;
 use crate::Source;
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::expand::Scope;

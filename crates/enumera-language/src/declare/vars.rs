@@ -3,9 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use unicode_ident::is_xid_continue;
-
-use super::faces;
+use super::faces::{self, span};
 use super::pieces::WHERE_PLAYERS_GO;
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::expand::Scope;
@@ -14,8 +12,7 @@ use crate::model::definition::Faces;
 use crate::model::schema::{Var, VarValues};
 use crate::text::document::{Content, Entry, Name, Node};
 
-pub(super) const SHAPES: &str =
-    "\"players\", a list of names or of numbers, or { min = A, max = B }";
+const SHAPES: &str = "\"players\", a list of names or of numbers, or { min = A, max = B }";
 
 /// The most vars that one entry makes.
 const LARGEST_FAMILY: i64 = 1024;
@@ -102,28 +99,6 @@ fn family(
     Ok(first..scope.schema.vars.len())
 }
 
-/// Var values and symmetry names are never bare in an expression, so they may hold `-` or start
-/// with a digit. They must still be one word in a position or an option.
-pub(super) fn check_label(name: &Name<'_>, noun: &str) -> Outcome<()> {
-    if name.text.starts_with(is_xid_continue)
-        && name.text.chars().all(|c| c == '-' || is_xid_continue(c))
-    {
-        return Ok(());
-    }
-    Err(Fault::new(format!("{} cannot be the name of a {noun}", quote(&name.text)))
-        .at(name.span)
-        .help("use letters, digits, `_` and, after the start, `-`"))
-}
-
 fn range(scope: &mut Scope<'_>, min: &Node<'_>, max: &Node<'_>) -> Outcome<VarValues> {
     span(scope.integer(min)?, scope.integer(max)?)
-}
-
-pub(super) fn span(min: i64, max: i64) -> Outcome<VarValues> {
-    if min > max {
-        return Err(Fault::new(format!("the min, {min}, is above the max, {max}")));
-    }
-    // Later stages number the values from 0 in the same 64 bits.
-    max.checked_sub(min).ok_or_else(Fault::overflow)?;
-    Ok(VarValues::Range { min, max })
 }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::Scope;
 use super::object::{Object, Operand, Sort};
-use super::{Scope, shorthand};
+use super::shorthand::{self, take};
 use crate::base::fault::{Fault, Locate, Outcome, quote};
 use crate::model::schema::Deck;
 use crate::model::term::Comparison;
@@ -11,8 +12,6 @@ use crate::terms::{Number, hull};
 
 /// Numbers that span more than this are sorted by comparing them with one another.
 const WIDEST_COUNTED_SPAN: i128 = 64;
-const SUIT_SIGNS: [(&str, &str); 4] =
-    [("spades", "♠♤"), ("hearts", "♥♡"), ("diamonds", "♦♢"), ("clubs", "♣♧")];
 
 impl Scope<'_> {
     pub(super) fn cards(&mut self, text: &Operand) -> Outcome<Object> {
@@ -244,22 +243,4 @@ fn read_hand(deck: &Deck, word: &str, cards: &mut Vec<(usize, usize)>) -> Outcom
         }
     }
     Ok(())
-}
-
-/// The rank or suit that `text` starts with, and the rest. The longest spelling wins, and among
-/// those the one in the declared case.
-pub(super) fn take<'t>(faces: &[(String, String)], text: &'t str) -> Option<(usize, &'t str)> {
-    let spelled = faces.iter().enumerate().filter_map(|(number, (name, symbol))| {
-        let signs = SUIT_SIGNS.iter().find(|it| it.0 == name).map_or("", |it| it.1);
-        let length = match text.chars().next()? {
-            _ if text.get(..symbol.len()).is_some_and(|it| it.eq_ignore_ascii_case(symbol)) => {
-                symbol.len()
-            }
-            _ if name == "ten" && text.starts_with("10") => 2,
-            sign if signs.contains(sign) => sign.len_utf8(),
-            _ => return None,
-        };
-        Some((length, text.starts_with(symbol), number))
-    });
-    spelled.max().map(|(length, _, number)| (number, &text[length..]))
 }

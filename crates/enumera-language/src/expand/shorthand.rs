@@ -1,8 +1,10 @@
 //! Players' shorthand that stands for many hands, such as `AKs` and `AQxx`. A set of cards cannot
 //! say it, so `cards` answers with the condition that does.
 
-use super::hands::take;
 use crate::model::schema::Deck;
+
+const SUIT_SIGNS: [(&str, &str); 4] =
+    [("spades", "♠♤"), ("hearts", "♥♡"), ("diamonds", "♦♢"), ("clubs", "♣♧")];
 
 /// The condition that `word` stands for in the pile `place`, if it is such shorthand.
 pub(super) fn help_with(deck: &Deck, word: &str, place: &str) -> Option<String> {
@@ -76,4 +78,22 @@ fn starting_hand(deck: &Deck, word: &str, place: &str) -> Option<String> {
         _ => return None,
     };
     Some(format!("for {name}, ask `{}`", parts.join(" and ")))
+}
+
+/// The rank or suit that `text` starts with, and the rest. The longest spelling wins, and among
+/// those the one in the declared case.
+pub(super) fn take<'t>(faces: &[(String, String)], text: &'t str) -> Option<(usize, &'t str)> {
+    let spelled = faces.iter().enumerate().filter_map(|(number, (name, symbol))| {
+        let signs = SUIT_SIGNS.iter().find(|it| it.0 == name).map_or("", |it| it.1);
+        let length = match text.chars().next()? {
+            _ if text.get(..symbol.len()).is_some_and(|it| it.eq_ignore_ascii_case(symbol)) => {
+                symbol.len()
+            }
+            _ if name == "ten" && text.starts_with("10") => 2,
+            sign if signs.contains(sign) => sign.len_utf8(),
+            _ => return None,
+        };
+        Some((length, text.starts_with(symbol), number))
+    });
+    spelled.max().map(|(length, _, number)| (number, &text[length..]))
 }

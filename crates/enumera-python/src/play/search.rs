@@ -63,10 +63,11 @@ pub fn compose(
     py: Python<'_>,
     game: &Game,
     stream: Stream,
-    (n, distinct): (u64, bool),
-    (test, depth): (String, u32),
+    wanted: (u64, bool),
+    test: (String, u32),
     threads: usize,
 ) -> PyResult<Vec<Position>> {
+    let ((n, distinct), (test, depth)) = (wanted, test);
     let sampler = stream.open(game.inner.space())?;
     let batches: Vec<_> = on_threads(py, threads, || {
         let search = game.inner.search(BestOptions::default().depth(depth))?;
