@@ -5,9 +5,11 @@
 
 mod back_ranks;
 mod by_hand;
+mod chance;
 mod classes;
 mod compiles;
 mod counts;
+mod dice_by_hand;
 mod equity;
 mod games_by_hand;
 mod holdem;
@@ -17,6 +19,7 @@ mod memory;
 mod odds;
 #[path = "../../crates/enumera/tests/suite/options.rs"]
 mod options;
+mod playouts_by_hand;
 mod reports;
 mod search_by_hand;
 mod searches;
@@ -78,6 +81,10 @@ const ROWS: &[Row] = &[
     ("pentago_class_unrank", 10.0, || classes::unrank("pentago")),
     ("onitama_class_rank", 12.0, || classes::rank("onitama")),
     ("onitama_class_unrank", 12.0, || classes::unrank("onitama")),
+    ("pig_solve", 5.0, chance::pig),
+    ("yahtzee_solve", 5.0, chance::yahtzee),
+    ("connect_four_playtest", 1.0, chance::connect_four),
+    ("othello_playtest", 1.0, chance::othello),
 ];
 
 const REPORTS: &[Report] = &[
@@ -95,6 +102,7 @@ const REPORTS: &[Report] = &[
     ("solve", solvers::beside_hand_written),
     ("search_by_hand", searches::beside_hand_written),
     ("search_cases", || timed_commands::run("search")),
+    ("chance_cases", || timed_commands::run("chance")),
     ("default_cases", || timed_commands::run("defaults")),
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),

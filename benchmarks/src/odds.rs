@@ -19,7 +19,7 @@ fn command(words: &[&str]) -> Result<f64> {
 }
 
 pub fn heatmap(name: &str, rule: &str, pieces: &str) -> Result<Race> {
-    let model = Model::built_in(name)?.require(rule);
+    let model = Model::built_in(name)?.require(rule).positions();
     race(
         |_| Ok(timed(|| Ok(model.space()?.heatmap(pieces, &[])?))?.1),
         |_| Ok(timed(|| Ok(model.space()?.count()?))?.1),

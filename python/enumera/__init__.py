@@ -19,15 +19,17 @@ from ._errors import (
     WorkerError,
 )
 from ._estimate import Estimate
+from ._expected import Expectation, ExpectedSolution
 from ._indexing import NOT_FOUND, Layers
 from ._listed import SolvedPositions
 from ._native import Position, pbn_file
 from ._odds import Distribution, Heatmap, import_deck
 from ._play import Game, Reach
+from ._playtest import Figure, FirstMove, Playtest
 from ._puzzles import Completions, Puzzle
 from ._search import Best, Proof
 from ._slice import Slice
-from ._solution import Move, Score, Solution
+from ._solution import Move, Outcome, Score, Solution
 from ._space import Space, load, models, open_solution
 from ._table import table
 
@@ -40,7 +42,11 @@ __all__ = [
     "Distribution",
     "Error",
     "Estimate",
+    "Expectation",
+    "ExpectedSolution",
+    "Figure",
     "FingerprintError",
+    "FirstMove",
     "Game",
     "Heatmap",
     "InputWarning",
@@ -48,6 +54,8 @@ __all__ = [
     "LimitError",
     "ModelError",
     "Move",
+    "Outcome",
+    "Playtest",
     "Position",
     "PositionError",
     "Proof",

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Generic, SupportsIndex
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex
 
 from . import _arguments as check
 from . import _native, _search
 from ._base import BaseSpace, PositionLike, SpaceT
 from ._cluster import reach_on, solve_on
 from ._errors import ModelError
+from ._expected import ExpectedSolution
 from ._listed import Listed
+from ._playtest import Playtest, Request, playtest
 from ._reading import warn
-from ._solution import Move, Solution, Verdict, only_start
+from ._solution import Move, Solution, Verdict, as_move, only_start
 from ._tasks import thread_count
 
 if TYPE_CHECKING:
@@ -53,11 +55,11 @@ class Game(Generic[SpaceT]):
 
     def moves(self, position: PositionLike | None = None) -> list[Move]:
         """The legal moves of a position, by default the start. A finished game has none."""
-        return [Move(*parts) for parts in self._game.moves(self._position(position))]
+        return [as_move(parts) for parts in self._game.moves(self._position(position))]
 
     def find_move(self, text: str, position: PositionLike | None = None) -> Move:
         """The one legal move that words such as `e2e4`, `P@c3` or `tiger,c1c3` name."""
-        return Move(*self._game.find_move(self._position(position), text))
+        return as_move(self._game.find_move(self._position(position), text))
 
     def after(
         self, moves: str | Iterable[str], position: PositionLike | None = None
@@ -68,6 +70,10 @@ class Game(Generic[SpaceT]):
     def result(self, position: PositionLike) -> Verdict | None:
         """The result for the player to move, or None if the game is not over."""
         return self._game.result(self._position(position))
+
+    def is_over(self, position: PositionLike) -> bool:
+        """Whether the game has ended. With `gain`, the position does not say who has won."""
+        return self._game.is_over(self._position(position))
 
     def perft(self, depth: int, *, distinct: bool = False, threads: int | None = None) -> list[int]:
         """The lines of play of each length from 1 to `depth`, or the `distinct` positions."""
@@ -110,16 +116,24 @@ class Game(Generic[SpaceT]):
         all: bool = False,
         out: str | os.PathLike[str] | None = None,
         force: bool = False,
+        error: float | None = None,
+        exact: bool = False,
         client: Client | None = None,
         threads: int | None = None,
-    ) -> Solution[SpaceT]:
+    ) -> Solution[SpaceT] | Any:
         """Solves what play reaches or, with `all` or no start, every position in play.
 
         `out` is a file for `open_solution` and `enumera probe`. Without a `client`, an interrupted
         solve with `out` goes on from its checkpoint. On a Dask `client`, each worker holds one
         range of the index. `out` replaces only an empty file or a solution of the same task, unless
         `force` is set.
+
+        A game of chance, points or costs gives what `solve_expected` does, and takes no `client`.
         """
+        if client is None and not self._game.has_verdicts():
+            return self.solve_expected(
+                all=all, out=out, force=force, error=error, exact=exact, threads=threads
+            )
         threads = thread_count(threads, client)
         if client is not None:
             return solve_on(client, self.space, self._game, self._start, all, out, force)
@@ -167,6 +181,56 @@ class Game(Generic[SpaceT]):
     ) -> list[_native.Position]:
         threads = thread_count(None, None)
         return _native.compose(self._game, stream, (n, distinct), (test, _depth(depth)), threads)
+
+    def solve_expected(
+        self,
+        *,
+        all: bool = False,
+        out: str | os.PathLike[str] | None = None,
+        force: bool = False,
+        error: float | None = None,
+        exact: bool = False,
+        threads: int | None = None,
+    ) -> ExpectedSolution[SpaceT]:
+        """Solves a game of chance, points or costs, with the options of `solve`.
+
+        No value is off by more than `error` (default: 1e-9) times its size or 1, whichever is more.
+        `exact` also finds each as a fraction.
+        """
+        precision = (error, bool(exact))
+        solved = self._game.solve_expected(all, out, force, precision, thread_count(threads, None))
+        warn(solved.warnings())
+        return ExpectedSolution(solved, self.space)
+
+    def playtest(
+        self,
+        n: int = 100_000,
+        *,
+        seed: int | None = None,
+        players: str | Iterable[str] = "random",
+        max_moves: int = 10_000,
+        by: str | Iterable[str] | None = None,
+        visits: str | Iterable[str] | None = None,
+        exact: bool = False,
+        client: Client | None = None,
+        threads: int | None = None,
+    ) -> Playtest:
+        """Plays `n` games, or with `exact` none, and gives fractions instead.
+
+        `players` has one for each seat or one for all: `random`, `ahead:N`, `tree:N` or `perfect`.
+        `by` makes a table of the final positions, and `visits` one of all that a game meets. Game
+        `i` depends on the seed and `i` alone, so a Dask `client` gives the same report.
+        """
+        request = Request(
+            None if exact else check.seed_or_fresh(seed),
+            check.whole("n", n, least=1),
+            check.whole("max_moves", max_moves),
+            tuple(",".join(check.strings("players", players)).split(",")),
+            check.strings("by", by),
+            check.strings("visits", visits),
+        )
+        count = thread_count(threads, client)
+        return playtest(self.space, self._game, self._start, request, client, count)
 
     def _position(self, position: PositionLike | None) -> _native.Position:
         if position is None:

@@ -30,6 +30,7 @@ class Recipe(NamedTuple):
     best_plan: bool = False
     rules: tuple[str, ...] = ()
     """Conditions that forbid moves."""
+    score: str | None = None
 
     def of(self, engine: Engine, path: str | None = None) -> "Recipe":
         """With the text and the options of an engine, which a saved index may have brought."""
@@ -41,6 +42,7 @@ class Recipe(NamedTuple):
             without=tuple(without),
             up_to=tuple(up_to),
             rules=tuple(engine.play_rules()),
+            score=engine.score(),
             best_plan=engine.has_best_plan(),
             saved=os.path.abspath(path) if path and engine.is_saved() else None,
         )
@@ -63,7 +65,9 @@ if hasattr(os, "register_at_fork"):
 def _recent_engine(recipe: Recipe) -> Engine:
     if recipe.saved:
         with contextlib.suppress(Error):
-            bare = recipe._replace(params=(), conditions=(), without=(), up_to=(), rules=())
+            bare = recipe._replace(
+                params=(), conditions=(), without=(), up_to=(), rules=(), score=None
+            )
             engine = Engine(bare, recipe.saved)
             if recipe.of(engine, recipe.saved) == recipe:
                 return engine

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from . import _native
 from ._errors import LimitError
-from ._solution import Move
+from ._solution import Move, as_move
 from ._tasks import spread
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Searchable(Protocol):
 
 def best(game: Searchable, position: _native.Position, options: Options, threads: int) -> Best:
     proof, move, line, stopped = _native.best(game._game, position, options, threads)
-    return Best(*proof, move and Move(*move), [Move(*made) for made in line], stopped)
+    return Best(*proof, move and as_move(move), [as_move(made) for made in line], stopped)
 
 
 def prove(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from . import _arguments as check
 from . import _native
@@ -29,26 +30,47 @@ class Score(NamedTuple):
     distance: int | None
 
 
+class Outcome(NamedTuple):
+    """One thing that can come of a move. A `cost` counts as points that are lost."""
+
+    position: Position
+    chance: Fraction
+    points: int
+    again: bool
+    change: str
+
+
 class _MoveFields(NamedTuple):
     name: str
     change: str
-    position: Position
-    again: bool
+    position: Position | Any
+    again: bool | Any
 
 
 class Move(_MoveFields):
     """An entry of `[moves]`, what it changes in words, where it leads, and whether it repeats the
-    turn. It unpacks into those four."""
+    turn. It unpacks into those four, of which the last two are None if chance decides."""
 
     text: str
     """As people write it: `e2e4`, `P@c3`, `tiger,c1c3`."""
+    outcomes: tuple[Outcome, ...] = ()
+    """All that can come of it, which is one outcome unless chance acts."""
 
     def __new__(
-        cls, name: str, change: str, position: Position, again: bool, text: str = ""
+        cls, name: str, change: str, position: Position | None, again: bool | None, text: str = ""
     ) -> Move:
         move = super().__new__(cls, name, change, position, again)
         move.text = text
         return move
+
+
+def as_move(parts: _native._Move) -> Move:
+    name, change, text, found = parts
+    outcomes = tuple(Outcome(it[0], Fraction(*it[1]), *it[2:]) for it in found)
+    position, again = (found[0][0], found[0][3]) if len(found) == 1 else (None, None)
+    move = Move(name, change, position, again, text)
+    move.outcomes = outcomes
+    return move
 
 
 def only_start(starts: list[Position]) -> Position:
@@ -111,7 +133,7 @@ class Solution(Generic[SpaceT]):
 
     def _scored(self, position: PositionLike | None, line: bool) -> list[tuple[Move, Score]]:
         pairs = self._solved.moves(self.space._engine, self._position(position), line)
-        return [(Move(*made), Score(*score)) for made, score in pairs]
+        return [(as_move(made), Score(*score)) for made, score in pairs]
 
     def _position(self, position: PositionLike | None) -> Position:
         if position is None:

@@ -12,6 +12,7 @@ from . import _native
 from ._base import PositionLike
 from ._errors import LimitError, ModelError
 from ._estimate import Estimate, estimate
+from ._expected import ExpectedSolution
 from ._indexing import Indexing, Layers
 from ._native import Engine, Position, built_in_names
 from ._odds import Distribution, Heatmap
@@ -97,10 +98,17 @@ def open_solution(
     *,
     max_memory: int | str | None = None,
     timeout: float | None = None,
-) -> Solution[Space]:
-    """Opens a file that a solve has written. The limits bound the compiling of its index."""
+) -> Solution[Space] | Any:
+    """Opens a file that a solve has written. The limits bound the compiling of its index.
+
+    That of a game of chance, points or costs gives an `ExpectedSolution`.
+    """
     memory = None if max_memory is None else check.size("max_memory", max_memory)
     limits = Recipe("", max_memory=memory, timeout=check.seconds("timeout", timeout))
+    if _native.ExpectedSolution.is_at(path):
+        expected = _native.ExpectedSolution(path, limits)
+        engine = expected.engine()
+        return ExpectedSolution(expected, Space(engine, limits.of(engine)))
     solved = _native.Solution(path, limits)
     engine = solved.engine()
     return Solution(solved, Space(engine, limits.of(engine)))
@@ -205,35 +213,55 @@ class Space(Indexing):
         *,
         after: str | Iterable[str] | None = None,
         rule: str | Iterable[str] | None = None,
+        score: str | None = None,
     ) -> Game[Space]:
         """The game of a model with `[moves]`.
 
         `start` takes the place of the model's, and the moves `after` are played from there. A
-        `rule` forbids the moves that lead to a position in which it fails.
+        `rule` forbids the moves that lead to a position in which it fails. `score` gives or
+        replaces the points that `me` has at the end.
         """
         space, moves = self, None if after is None else " ".join(check.strings("after", after))
-        if rules := check.strings("rule", rule):
-            recipe = self._recipe._replace(rules=self._recipe.rules + rules, saved=None)
+        rules = check.strings("rule", rule)
+        if rules or score is not None:
+            score = self._recipe.score if score is None else check.strings("score", [score])[0]
+            recipe = self._recipe._replace(
+                rules=self._recipe.rules + rules, score=score, saved=None
+            )
             space = Space(Engine(recipe), recipe)
         return Game(space, start, moves)
 
-    def odds(self, event: str, given: str | Iterable[str] | None = None) -> Fraction:
-        """The chance that a fair deal meets `event`, if it meets all that is `given`."""
+    def odds(
+        self, event: str, given: str | Iterable[str] | None = None, *, positions: bool = False
+    ) -> Fraction:
+        """The chance that a fair deal meets `event`, if it meets all that is `given`.
+
+        Here and below, a model with `[moves]` needs `positions`, which says that a position drawn
+        at random is meant. `Game.playtest` is about play.
+        """
         (event,), conditions = check.strings("event", [event]), check.strings("given", given)
-        return Fraction(*_native.odds(self._engine, event, conditions))
+        return Fraction(*_native.odds(self._engine, event, conditions, bool(positions)))
 
     def odds_by(
-        self, expression: str, *more: str, given: str | Iterable[str] | None = None
+        self,
+        expression: str,
+        *more: str,
+        given: str | Iterable[str] | None = None,
+        positions: bool = False,
     ) -> Distribution:
         """The chance of each value of an expression, or of each tuple of values of several."""
         expressions = check.strings("odds_by", [expression, *more])
         conditions = check.strings("given", given)
-        return Distribution(expressions, _native.odds_by(self._engine, expressions, conditions))
+        return Distribution(
+            expressions, _native.odds_by(self._engine, expressions, conditions, bool(positions))
+        )
 
-    def heatmap(self, pieces: str, given: str | Iterable[str] | None = None) -> Heatmap:
+    def heatmap(
+        self, pieces: str, given: str | Iterable[str] | None = None, *, positions: bool = False
+    ) -> Heatmap:
         """For every place, the mean number of these pieces there. On a cell, that is a chance."""
         conditions = check.strings("given", given)
-        return Heatmap(*_native.heatmap(self._engine, pieces, conditions))
+        return Heatmap(*_native.heatmap(self._engine, pieces, conditions, bool(positions)))
 
     def count_by(self, expression: str, *more: str, weighted: bool = False) -> dict[Any, int]:
         """The count for each value of an expression, or each tuple of values of several, sorted.

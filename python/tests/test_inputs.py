@@ -132,8 +132,8 @@ def test_every_question_warns_once_and_a_filter_can_make_that_an_error() -> None
         lambda: space.layers(never),
         lambda: reach.count_by(never),
         lambda: space.sample(1, 1, test=f"not ({never})"),
-        lambda: deals.odds("has(cross)", given=f"not ({never})"),
-        lambda: deals.heatmap("cross", given=f"not ({never})"),
+        lambda: deals.odds("has(cross)", given=f"not ({never})", positions=True),
+        lambda: deals.heatmap("cross", given=f"not ({never})", positions=True),
     ]:
         with pytest.warns(enumera.InputWarning, match="never true") as caught:
             ask()

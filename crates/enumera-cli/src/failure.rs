@@ -75,6 +75,11 @@ impl From<Error> for Failure {
             Some(Setting::MaxMemory) => "\nThe limit is set with --max-memory.",
             Some(Setting::Timeout) => "\nThe limit is set with --timeout.",
             Some(Setting::Depth) => "\nAdd --depth N, for the results within N moves.",
+            Some(Setting::Error) => "\nThe error is set with --error, and --exact gives fractions.",
+            Some(Setting::Where) => "\nUse --rule or --by in the place of --where.",
+            Some(Setting::Positions) => {
+                "\nUse `enumera playtest` with --by or --visits for the first, or add --positions for the second."
+            }
             Some(Setting::Force) => "\nTo replace it, add --force.",
             Some(Setting::UpTo) => "\nThe symmetries are chosen with --up-to.",
             Some(Setting::UpToPreserved) => "\nFor that, use --up-to preserved.",

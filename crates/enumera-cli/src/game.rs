@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use clap::Args;
-use enumera::{BigUint, Game, Model, Position, Reach, Solution, SolvedPositions, Space, Value};
+use enumera::front_end::AnySolution;
+use enumera::{BigUint, Game, Model, Position, Reach, SolvedPositions, Space, Value};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::input::PositionReader;
@@ -112,7 +113,7 @@ impl ReachableOption {
     /// Those of a solution that meet `--where` and a `test`.
     pub fn solved(
         &self,
-        solution: &Solution,
+        solution: &AnySolution,
         options: &SpaceOptions,
         test: Option<&str>,
     ) -> Outcome<Members<'static>> {

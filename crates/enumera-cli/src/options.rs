@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
+use enumera::front_end::AnySolution;
 use enumera::{Format, Limits, Model, Notation, Solution, Space};
 
 use crate::failure::{self, Failure, Outcome};
@@ -93,7 +94,7 @@ impl SpaceOptions {
     }
 
     /// The solution, if that is what was given in the place of a model.
-    pub fn open_solution(&self) -> Outcome<Option<Solution>> {
+    pub fn open_solution(&self) -> Outcome<Option<AnySolution>> {
         if !Solution::is_at(&self.model) {
             return Ok(None);
         }
@@ -108,7 +109,7 @@ impl SpaceOptions {
             return Err(fixed_by_solution(option));
         }
         output::protect(&self.model);
-        Ok(Some(Solution::open(&self.model, self.limits.start()?)?))
+        Ok(Some(AnySolution::open(&self.model, self.limits.start()?)?))
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &str> {

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use enumera::Limits;
 use enumera::front_end::spell_bytes;
+use enumera::{Activity, Limits};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::signals;
@@ -16,6 +16,8 @@ const COMPILING: &str = "compiling {wide_bar} {percent:>3}% {msg}";
 const REACHING: &str = "reaching {wide_bar} {msg}, at most {eta} left";
 const SOLVING: &str = "solving {wide_bar} {msg}, at most {eta} left";
 const SEARCHING: &str = "searching {human_pos} positions, {per_sec:0}, {msg}";
+const VALUING: &str = "solving: {human_pos} positions in {elapsed}, {msg}";
+const PLAYING: &str = "playing {wide_bar} {human_pos}/{human_len} games, {eta} left";
 const SAMPLING: &str = "sampling {wide_bar} {human_pos}/{human_len}, {msg}, {eta} left";
 const SELECTING: &str = "sampling {wide_bar} {human_pos}/{human_len} found, {msg}";
 
@@ -66,13 +68,22 @@ pub fn clear() {
 pub fn watch_compiles(limits: Limits) -> Limits {
     let is_shown = io::stderr().is_terminal();
     limits.on_progress(
-        move |&enumera::Progress { done, total, memory, ply, is_backward, searched, .. }| {
+        move |&enumera::Progress {
+                  done,
+                  total,
+                  memory,
+                  ply,
+                  is_backward,
+                  searched,
+                  activity,
+                  ..
+              }| {
             if HAS_CHECKPOINT.load(Ordering::Relaxed) {
                 signals::defer(ply.is_some());
             }
-            match ply {
+            match (activity, ply) {
                 _ if !is_shown || IS_SELECTING.load(Ordering::Relaxed) => {}
-                Some(depth) if let Some(searched) = searched => {
+                (_, Some(depth)) if let Some(searched) = searched => {
                     let proven = if depth > 0 {
                         format!("no win within {depth} moves, ")
                     } else {
@@ -80,13 +91,19 @@ pub fn watch_compiles(limits: Limits) -> Limits {
                     };
                     show(SEARCHING, searched, 0, proven + &spell_bytes(memory))
                 }
-                Some(ply) => show(
+                (Some(Activity::Valuing { error }), _) => {
+                    let bound =
+                        error.map_or(String::new(), |error| format!(", within {error:.0e} so far"));
+                    show(VALUING, done, total, format!("{}{bound}", spell_bytes(memory)))
+                }
+                (Some(_), _) => show(PLAYING, done, total, String::new()),
+                (_, Some(ply)) => show(
                     if is_backward { SOLVING } else { REACHING },
                     done,
                     total,
                     format!("ply {ply}, {}", spell_bytes(memory)),
                 ),
-                None => show(COMPILING, done, total, spell_bytes(memory)),
+                (_, None) => show(COMPILING, done, total, spell_bytes(memory)),
             }
             !signals::is_pending()
         },

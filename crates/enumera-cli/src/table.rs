@@ -31,6 +31,7 @@ impl Serialize for JsonValue<'_> {
         match self.0 {
             Value::Missing => out.serialize_none(),
             Value::Number(number) if is_exact_in_json(*number) => out.serialize_i64(*number),
+            Value::Decimal(billionths) => out.serialize_f64(*billionths as f64 / 1e9),
             Value::List(items) => JsonValues(items).serialize(out),
             other => out.collect_str(other),
         }

@@ -25,7 +25,7 @@ use crate::base::allowance::{Allowance, with_stack};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 pub use declare::clues_rule;
-pub use declare::judged::VALUE_LABELS;
+pub use declare::judged::{ExpectedRange, VALUE_LABELS};
 use enumera_core::{Diagnosis, Error, ErrorKind, Limits, Result, Schema, base, model};
 use expand::Scope;
 pub use expand::builtin::usages;
@@ -49,6 +49,8 @@ pub struct Changes {
     pub is_stored: bool,
     /// Queries may use the [`JUDGED_NAMES`].
     pub is_judged: bool,
+    /// They then speak of `expected`, in the place of `value` and `distance`.
+    pub expected: Option<ExpectedRange>,
     /// Each query is a set of pieces, and is read as the count of them.
     pub queries_are_pieces: bool,
     /// Where the model comes from a saved file, how many of the added rules came with it. That text

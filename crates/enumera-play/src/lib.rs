@@ -9,8 +9,10 @@
 // `enumera` documents what it shows of this crate, and the rest is no interface to keep.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
+pub mod expectation;
 pub mod moves;
 pub mod numbering;
+pub mod playtest;
 pub mod retrograde;
 pub mod score;
 pub mod search;

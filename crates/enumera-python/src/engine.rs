@@ -32,6 +32,7 @@ pub struct Recipe {
     timeout: Option<f64>,
     best_plan: bool,
     rules: Vec<String>,
+    score: Option<String>,
 }
 
 impl Recipe {
@@ -40,6 +41,7 @@ impl Recipe {
         let model = self.params.iter().fold(model, |model, (name, value)| model.set(name, *value));
         let model = self.conditions.iter().fold(model, |model, rule| model.require(rule));
         let model = self.rules.iter().fold(model, |model, rule| model.rule(rule));
+        let model = self.score.iter().fold(model, |model, score| model.score(score));
         let model = self.without.iter().fold(model, |model, rule| model.without(rule));
         let model = self.up_to.iter().fold(model, |model, names| model.up_to(names));
         let model = if self.best_plan { model.best_plan() } else { model };
@@ -104,6 +106,10 @@ impl Engine {
         let Options { params, conditions, without, up_to, .. } =
             self.space.model().chosen_options();
         (params, [conditions, without, up_to])
+    }
+
+    fn score(&self) -> Option<String> {
+        self.space.model().chosen_options().score
     }
 
     fn play_rules(&self) -> Vec<String> {

@@ -61,6 +61,11 @@ fn exception_saying(message: &str, error: &Error, row: Option<usize>) -> PyErr {
         Some(Setting::MaxMemory) => "\nThe limit is set with max_memory=.",
         Some(Setting::Timeout) => "\nThe limit is set with timeout=.",
         Some(Setting::Depth) => "\nPass depth=N, for the results within N moves.",
+        Some(Setting::Error) => "\nThe error is set with error=, and exact=True gives fractions.",
+        Some(Setting::Where) => "\nUse rule= or by= in the place of where=.",
+        Some(Setting::Positions) => {
+            "\nUse game().playtest() with by= or visits= for the first, or pass positions=True for the second."
+        }
         Some(Setting::Force) => "\nTo replace it, pass force=True.",
         Some(Setting::UpTo) => "\nThe symmetries are chosen with up_to=.",
         Some(Setting::UpToPreserved) => "\nFor that, use up_to=\"preserved\".",

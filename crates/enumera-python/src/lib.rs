@@ -36,7 +36,9 @@ mod _native {
     #[pymodule_export]
     use crate::play::search::{best, compose, prove};
     #[pymodule_export]
-    use crate::play::{Game, Reach, Shard, Solution, SolutionFile, SolvedPositions};
+    use crate::play::{
+        ExpectedSolution, Game, Playtester, Reach, Shard, Solution, SolutionFile, SolvedPositions,
+    };
     #[pymodule_export]
     use crate::position::{Position, Positions};
     #[pymodule_export]

@@ -12,15 +12,25 @@ pub type Rows<'py> = Vec<(Bound<'py, PyTuple>, BigUint)>;
 /// The means by place, the diagram and the picture.
 type Drawn = (Vec<(String, BigUint, BigUint)>, String, String);
 
+/// With `positions`, a model with moves answers too.
+fn asked(engine: &Engine, positions: bool) -> enumera::Result<enumera::Space> {
+    if positions {
+        engine.space.model().clone().positions().space()
+    } else {
+        Ok(engine.space.clone())
+    }
+}
+
 fn borrowed(texts: &[String]) -> Vec<&str> {
     texts.iter().map(String::as_str).collect()
 }
 
 /// A list is a tuple, so that it can be a key.
-fn tuple<'py>(py: Python<'py>, values: Vec<Value>) -> PyResult<Bound<'py, PyTuple>> {
+pub fn tuple<'py>(py: Python<'py>, values: Vec<Value>) -> PyResult<Bound<'py, PyTuple>> {
     let object = |value| match value {
         Value::Missing => Ok(py.None()),
         Value::Number(number) => number.into_py_any(py),
+        Value::Decimal(billionths) => (billionths as f64 / 1e9).into_py_any(py),
         Value::List(items) => tuple(py, items)?.into_py_any(py),
         named => named.to_string().into_py_any(py),
     };
@@ -43,8 +53,9 @@ pub fn odds(
     engine: &Engine,
     event: &str,
     given: Vec<String>,
+    positions: bool,
 ) -> PyResult<(BigUint, BigUint)> {
-    py.detach(|| engine.space.odds(event, &borrowed(&given)))
+    py.detach(|| asked(engine, positions)?.odds(event, &borrowed(&given)))
         .map(|it| (it.ways, it.total))
         .or_raise()
 }
@@ -55,8 +66,10 @@ pub fn odds_by<'py>(
     engine: &Engine,
     expressions: Vec<String>,
     given: Vec<String>,
+    positions: bool,
 ) -> PyResult<Rows<'py>> {
-    let found = py.detach(|| engine.space.odds_by(&borrowed(&expressions), &borrowed(&given)));
+    let found =
+        py.detach(|| asked(engine, positions)?.odds_by(&borrowed(&expressions), &borrowed(&given)));
     rows(py, found.or_raise()?.rows)
 }
 
@@ -66,8 +79,10 @@ pub fn heatmap(
     engine: &Engine,
     pieces: &str,
     given: Vec<String>,
+    positions: bool,
 ) -> PyResult<Drawn> {
-    let map = py.detach(|| engine.space.heatmap(pieces, &borrowed(&given))).or_raise()?;
+    let map =
+        py.detach(|| asked(engine, positions)?.heatmap(pieces, &borrowed(&given))).or_raise()?;
     let terms = |(place, mean): (&str, &BigRational)| {
         (place.to_owned(), mean.numer().magnitude().clone(), mean.denom().magnitude().clone())
     };

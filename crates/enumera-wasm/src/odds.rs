@@ -13,8 +13,13 @@ fn fraction(ratio: &BigRational) -> [String; 2] {
     [ratio.numer(), ratio.denom()].map(ToString::to_string)
 }
 
+/// The page has no playtest, so its chances are always those of a position drawn at random.
+fn of_positions(space: &Space) -> enumera::Result<Space> {
+    space.model().clone().positions().space()
+}
+
 pub fn chance(space: &Space, event: &str, given: &[&str]) -> Reply {
-    let odds = space.odds(event, given)?;
+    let odds = of_positions(space)?.odds(event, given)?;
     Ok(json!({
         "chance": fraction(&odds.chance()),
         "ways": odds.ways.to_string(), "total": odds.total.to_string(),
@@ -25,7 +30,7 @@ pub fn chance(space: &Space, event: &str, given: &[&str]) -> Reply {
 /// The ways to deal each value or, if not `weighted`, the positions that have it.
 pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Reply {
     let (rows, mean) = if weighted {
-        let found = space.odds_by(by, given)?;
+        let found = of_positions(space)?.odds_by(by, given)?;
         let mean = found.mean();
         (found.rows, mean)
     } else {
@@ -56,7 +61,7 @@ pub fn table(space: &Space, by: &[&str], given: &[&str], weighted: bool) -> Repl
 }
 
 pub fn heatmap(space: &Space, pieces: &str, given: &[&str]) -> Reply {
-    let heatmap = space.heatmap(pieces, given)?;
+    let heatmap = of_positions(space)?.heatmap(pieces, given)?;
     let places = heatmap.places().map(|(name, mean)| json!({"name": name, "mean": fraction(mean)}));
     Ok(json!({
         "svg": heatmap.svg(), "places": Vec::from_iter(places),

@@ -13,6 +13,11 @@ const TRIES: u64 = 1000;
 fn open(Match { space, from, typed }: &Match) -> Result<Game, Failure> {
     let space = space.open()?;
     let game = space.game()?;
+    if !game.has_verdicts() {
+        return Err(Failure::mistake(
+            "the page plays no game of chance, points or costs: use `enumera solve` or `enumera playtest`",
+        ));
+    }
     match from {
         Some(text) if Game::split_moves(text).is_some() => {
             Ok(game.starting_at(&game.parse(text, Format::Text)?)?)

@@ -13,6 +13,7 @@
 
 #[doc(hidden)]
 pub mod front_end;
+mod interval;
 mod jobs;
 mod play;
 mod questions;
@@ -71,3 +72,7 @@ pub use startpos::whole_positions::StartPositions;
 #[doc = include_str!("../../../docs/search.md")]
 #[doc = include_str!("../../../docs/startpos.md")]
 struct Manual;
+pub use enumera_core::base::limits::Activity;
+pub use enumera_play::expectation::value::Expectation;
+pub use enumera_play::playtest::Player;
+pub use play::{ExpectedSolution, Figure, FirstMove, Length, Playtest, PlaytestOptions};

@@ -41,6 +41,7 @@ const KINDS: Record<string, Record<string, Preset>> = {
       "How long can the king hold out against a rook?",
       { ...solved, ...classes, from: "8/8/8/8/8/2k5/1R6/K7 w" },
     ],
+    "go-game": ["Which moves are there?", played],
     dobutsu: ["Which moves are there?", played, "gle/1c1/1C1/ELG w"],
     "onitama-game": ["What do the cards allow?", played],
     "onitama-cards": ["How large is the game with all sixteen cards?"],
@@ -72,6 +73,15 @@ const KINDS: Record<string, Record<string, Preset>> = {
       chance("has(five, mine)", "not has(five, yours)"),
     ],
     "onitama-deals": ["How many deals really differ?", classes],
+  },
+  "Games of chance and points": {
+    pig: ["How many scores can there be?"],
+    "shut-the-box": ["How large is the game?"],
+    snakes: ["How large is the game?"],
+    ur: ["How many ways can the men stand?"],
+    yahtzee: ["How large is the game?"],
+    "2048": ["How many boards are there?"],
+    "dots-and-boxes": ["How many ways can the lines be drawn?"],
   },
   Puzzles: {
     minesweeper: ["Which cell is safest?", heatmap("mine")],

@@ -3,7 +3,8 @@
 use std::iter::once;
 
 use clap::Args;
-use enumera::{BigUint, Solution, Space};
+use enumera::front_end::AnySolution;
+use enumera::{BigUint, Space};
 use serde::Serialize;
 use serde_json::json;
 
@@ -50,7 +51,7 @@ impl SpaceCommand for CountCommand {
         self.print(space, &members)
     }
 
-    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+    fn run_on_solution(&self, solution: &AnySolution, options: &SpaceOptions) -> Outcome {
         if self.weighted {
             return Err(fixed_by_solution("--weighted"));
         }

@@ -46,7 +46,7 @@ impl SpaceCommand for HeatmapCommand {
         if prints_picture && self.json {
             return Err(Failure::wrong_call("`--svg -` and `--json` cannot both be printed"));
         }
-        let heatmap = space.heatmap(&self.pieces, &self.given.conditions())?;
+        let heatmap = self.given.space(space)?.heatmap(&self.pieces, &self.given.conditions())?;
         if let Some(path) = &self.svg {
             self.overwrite.svg(path, || Ok(heatmap.svg()))?;
         }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use clap::Args;
-use enumera::{BigUint, Notation, Solution, Space};
+use enumera::front_end::AnySolution;
+use enumera::{BigUint, Notation, Space};
 
 use super::SpaceCommand;
 use crate::failure::{BAD_POSITION, Failure, Outcome};
@@ -61,7 +62,7 @@ impl SpaceCommand for ListCommand {
         self.print(space, &members, &notation)
     }
 
-    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+    fn run_on_solution(&self, solution: &AnySolution, options: &SpaceOptions) -> Outcome {
         let notation = self.file.writer(&self.format, solution.space())?;
         self.print(solution.space(), &self.reachable.solved(solution, options, None)?, &notation)
     }

@@ -23,7 +23,8 @@ mod startpos;
 mod unrank;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use enumera::{Solution, Space};
+use enumera::Space;
+use enumera::front_end::AnySolution;
 
 use crate::failure::{self, Failure, LIMIT, Outcome};
 use crate::options::SpaceOptions;
@@ -121,7 +122,7 @@ Examples:
     #[command(after_help = "Example:\n  enumera reach tic-tac-toe --up-to all")]
     #[command(mut_arg("conditions", |conditions| conditions.help(WHERE_IN_PLAY)))]
     Reach(OnSpace<play::reach::ReachCommand>),
-    /// Find who wins each position, and how fast
+    /// Find who wins each position and how fast, or its expected value
     #[command(after_help = "\
 Examples:
   enumera solve quixo --up-to all
@@ -140,6 +141,14 @@ Examples:
 Example:
   enumera solve quixo --out quixo.solution && enumera probe quixo.solution --line")]
     Probe(play::probe::ProbeCommand),
+    /// Play a game many times, and tell whether it is fair
+    #[command(after_help = "\
+Examples:
+  enumera playtest connect-four -n 10,000 --seed 1
+  enumera playtest pig --set goal=10 --players perfect,random --exact
+  enumera playtest snakes -n 1000 --seed 1 --visits square")]
+    #[command(mut_arg("conditions", |conditions| conditions.hide(true)))]
+    Playtest(OnSpace<play::playtest::PlaytestCommand>),
     /// Print the representative of each position's class
     #[command(after_help = "Example:\n  enumera canonical chess960 --up-to all RNBQKBNR")]
     Canonical(OnSpace<canonical::CanonicalCommand>),
@@ -216,6 +225,7 @@ impl CommandLine {
             Command::Reach(command) => command.run(),
             Command::Solve(command) => command.run(),
             Command::Best(command) => command.run(),
+            Command::Playtest(command) => command.run(),
             Command::Probe(command) => command.run(),
             Command::Canonical(command) => command.run(),
             Command::Estimate(command) => command.run(),
@@ -241,7 +251,7 @@ trait SpaceCommand: Args {
     fn run(&self, space: &Space, options: &SpaceOptions) -> Outcome;
 
     /// The same with a solution file in the place of the model.
-    fn run_on_solution(&self, _: &Solution, _: &SpaceOptions) -> Outcome {
+    fn run_on_solution(&self, _: &AnySolution, _: &SpaceOptions) -> Outcome {
         Err(Failure::wrong_call(
             "this command takes a model; a solution file goes to `probe`, `count`, `list` or `sample`",
         ))

@@ -35,6 +35,9 @@ pub struct Given {
     /// What is known: chances are among the positions that meet it; repeats
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     given: Vec<String>,
+    /// In a model with [moves]: ask about a position drawn at random. For play, see `playtest`
+    #[arg(long)]
+    positions: bool,
 }
 
 #[derive(Serialize)]
@@ -53,6 +56,11 @@ struct JsonChance<'a> {
 }
 
 impl Given {
+    /// The space to ask.
+    pub fn space(&self, space: &Space) -> Outcome<Space> {
+        Ok(if self.positions { space.model().clone().positions().space()? } else { space.clone() })
+    }
+
     pub fn conditions(&self) -> Vec<&str> {
         self.given.iter().map(String::as_str).collect()
     }
@@ -60,6 +68,7 @@ impl Given {
 
 impl SpaceCommand for OddsCommand {
     fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+        let space = &self.given.space(space)?;
         let asked: Vec<&str> = self.by.iter().map(String::as_str).collect();
         let given = self.given.conditions();
         if let Some(event) = &self.event {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use enumera::{BestOptions, Notation, Position, Sampler, Solution, Space};
+use enumera::front_end::AnySolution;
+use enumera::{BestOptions, Notation, Position, Sampler, Space};
 
 use super::SpaceCommand;
 use crate::dealing::DealingOptions;
@@ -91,7 +92,7 @@ impl SpaceCommand for SampleCommand {
         pipeline::run(pipeline::ranges(self.samples, size), work, self.file.printer())
     }
 
-    fn run_on_solution(&self, solution: &Solution, options: &SpaceOptions) -> Outcome {
+    fn run_on_solution(&self, solution: &AnySolution, options: &SpaceOptions) -> Outcome {
         for (is_given, option) in
             [(self.dealing.weighted, "--weighted"), (self.depth.is_some(), "--depth")]
         {

@@ -3,6 +3,7 @@
 
 mod audit;
 mod cases;
+mod chance;
 mod compiling;
 mod counting;
 mod docs;

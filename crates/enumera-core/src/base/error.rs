@@ -52,6 +52,12 @@ pub enum Setting {
     Force,
     /// The depth of a search, as in `Sampler::select_by_search`.
     Depth,
+    /// `SolveOptions::error`, and `SolveOptions::exact`.
+    Error,
+    /// [`Model::require`](crate::Model::require) in a playtest.
+    Where,
+    /// `Model::positions` would ask about a position that is drawn at random, and not about play.
+    Positions,
 }
 
 /// A failure, with a message that names the cause.

@@ -60,6 +60,21 @@ pub struct Progress {
     pub is_backward: bool,
     /// How many positions a search for one value has looked at. Then nobody wins within `ply` moves.
     pub searched: Option<u64>,
+    /// What is going on, if it is neither a compile nor a search by plies.
+    pub activity: Option<Activity>,
+}
+
+/// Work whose [`Progress`] is counted in its own way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Positions get their expected values. `done` have been found, and `total` is only a guess.
+    Valuing {
+        /// While positions on common cycles are being solved, about the error so far.
+        error: Option<f64>,
+    },
+    /// A playtest has played `done` of its `total` games.
+    Playing,
 }
 
 impl Default for Limits {

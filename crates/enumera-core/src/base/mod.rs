@@ -20,4 +20,5 @@ pub mod limits;
 pub mod machine;
 pub mod names;
 pub mod parallel;
+pub mod random;
 pub mod scratch;

@@ -31,6 +31,8 @@ pub struct Definition {
     /// For each of those expressions, how to put its value together again.
     pub query_shapes: Vec<QueryShape>,
     pub symmetries: Vec<DeclaredSymmetry>,
+    /// Whether the model has `[moves]`.
+    pub has_moves: bool,
     /// Only if play was asked for, and the model has `[moves]`.
     pub game: Option<GameRules>,
     /// What is allowed but probably not meant, written out for people.
@@ -128,6 +130,8 @@ pub struct Query {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum QueryKind {
+    /// The term is a number of which [`DECIMAL_ONE`] make 1.
+    Decimal,
     Condition,
     Number,
     /// The term is the number of one of these names.
@@ -162,3 +166,6 @@ pub struct Renaming {
     /// Value `v` of var `i` becomes value `values[i][v]` of var `vars[i]`. Empty for an integer var.
     pub values: Vec<Vec<usize>>,
 }
+
+/// 1, as a number with decimals is held.
+pub const DECIMAL_ONE: i64 = 1_000_000_000;

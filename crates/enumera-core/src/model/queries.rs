@@ -2,17 +2,12 @@
 
 use std::cmp::Ordering;
 
-use num_bigint::BigUint;
-
 use super::definition::{Definition, Query, QueryKind, QueryShape};
 use super::value::Value;
 
 /// Sorted: numbers rising, the values of vars by name, and labels as they were written. An answer
 /// beyond 64 bits is a missing one.
-pub fn rows(
-    definition: &Definition,
-    mut counts: Vec<(Vec<i128>, BigUint)>,
-) -> Vec<(Vec<Value>, BigUint)> {
+pub fn rows<T>(definition: &Definition, mut counts: Vec<(Vec<i128>, T)>) -> Vec<(Vec<Value>, T)> {
     let queries = &definition.queries;
     counts.sort_unstable_by(|(a, _), (b, _)| {
         let mut orders = queries.iter().zip(a).zip(b).map(|((query, &a), &b)| match &query.kind {

@@ -137,10 +137,11 @@ fn sections<'a>(
     faces.retain(|_, listed| listed.windows(2).any(|pair| pair[0] == pair[1]));
     rules::expand(scope, &declared_rules, changes, &mut rules)?;
     if changes.is_judged {
-        judged::declare(scope, root.span)?;
+        judged::declare(scope, root.span, changes.expected)?;
     }
     scope.is_unindexed |= !queries.is_empty();
     let (queries, query_shapes) = queries::read(scope, queries, changes)?;
+    scope.has_decimals = false;
     scope.is_lenient = changes.is_lenient(None);
     let symmetries = symmetry::read(scope, section(symmetry, "a table of symmetries")?, source)?;
     scope.play.is_wanted = changes.with_play;
@@ -162,6 +163,7 @@ fn sections<'a>(
         queries,
         query_shapes,
         symmetries,
+        has_moves: moves.is_some(),
         game,
         warnings: scope.take_warnings(source),
     })

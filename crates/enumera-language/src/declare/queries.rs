@@ -38,6 +38,7 @@ fn add(
     let (number, kind) = match value {
         Object::Condition(condition) => (*condition, QueryKind::Condition),
         Object::Number(number) => (*number, QueryKind::Number),
+        Object::Decimal(number) => (*number, QueryKind::Decimal),
         &Object::Named(var) => {
             let names = scope.schema.var_values(var).unwrap_or_default().to_vec();
             (scope.var_term(var)?, QueryKind::Named(names))

@@ -33,7 +33,7 @@ const FUNCTIONS: &[(&str, usize, usize, &str, Body)] = &[
     ("sum", 1, 2, "`sum(numbers)`, with a list or a loop", |s, a| s.sum(&a[0], a.get(1))),
     ("min", 1, usize::MAX, "`min(numbers)` or `min(a, b, ...)`", |s, a| s.extreme(false, a)),
     ("max", 1, usize::MAX, "`max(numbers)` or `max(a, b, ...)`", |s, a| s.extreme(true, a)),
-    ("abs", 1, 1, "`abs(number)`", |s, a| s.builder.abs(a[0].number()?).map(Object::Number)),
+    ("abs", 1, 1, "`abs(number)`", |s, a| s.map_number(&a[0], |builder, it| builder.abs(it))),
     ("len", 1, 1, "`len(list or set)`", |s, a| s.length(&a[0])),
     ("range", 1, 3, "`range(stop)` or `range(start, stop, step)`", |s, a| s.range(a)),
     ("union", 1, 1, "`union(sets)`, with a list or a loop", |s, a| s.union(&a[0])),

@@ -23,6 +23,7 @@ impl Scope<'_> {
     fn evaluate_form(&mut self, form: &Form, locals: &Locals) -> Outcome<Object> {
         match form {
             Form::Integer(value) => Ok(Object::integer(*value)),
+            Form::Decimal(value) => Ok(Object::Decimal(Number::Constant(*value))),
             Form::Truth(truth) => Ok(Object::Condition((*truth).into())),
             Form::Text(text) => Ok(Object::Text(*text)),
             Form::Name(name) => self.lookup(*name, locals),
@@ -50,8 +51,10 @@ impl Scope<'_> {
                 Ok(Object::Condition(if *odd { self.builder.not(condition)? } else { condition }))
             }
             Form::Sign(negates, operand) => {
-                let number = self.operand(operand, locals)?.number()?;
-                self.builder.sum([(if *negates { -1 } else { 1 }, number)]).map(Object::Number)
+                let operand = self.operand(operand, locals)?;
+                self.map_number(&operand, |builder, it| {
+                    builder.sum([(if *negates { -1 } else { 1 }, it)])
+                })
             }
             Form::Suffixed(base, suffixes) => {
                 let mut operand = self.operand(base, locals).map_err(|fault| {

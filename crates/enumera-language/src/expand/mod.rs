@@ -14,6 +14,7 @@ mod advice;
 pub(super) mod builtin;
 mod chance;
 mod compare;
+mod decimals;
 mod doubts;
 mod evaluation;
 mod geometry;
@@ -78,6 +79,8 @@ pub(super) struct Scope<'a> {
     /// Where each piece and part may be.
     pub zones: Vec<PlaceSet>,
     pub play: PlayScope,
+    /// Whether numbers may have [`decimals`].
+    pub has_decimals: bool,
     pub builder: TermBuilder,
     /// What is being expanded was stored earlier, or is used by nothing, so doubts are no refusal.
     pub is_lenient: bool,
@@ -118,6 +121,7 @@ impl<'a> Scope<'a> {
             slot_limits: Vec::new(),
             zones: Vec::new(),
             play: PlayScope::default(),
+            has_decimals: false,
             builder: TermBuilder::new(),
             is_lenient: false,
             is_unindexed: false,
@@ -186,7 +190,7 @@ impl<'a> Scope<'a> {
     fn parse(&mut self, text: &str, script: Script<'a>) -> Outcome<Expr> {
         let script = self.add_script(script);
         self.texts.insert(script, text.to_owned());
-        parser::parse(text, script, &mut self.words)
+        parser::parse(text, script, &mut self.words, self.has_decimals)
     }
 
     fn expand_script(&mut self, text: &str, script: Script<'a>) -> Outcome<(Object, Span)> {

@@ -41,6 +41,7 @@ pub(crate) enum Meaning {
     Var(usize),
     /// An integer var that is missing where it is negative.
     OptionalVar(usize),
+    Expected(usize),
     NumberedVars(Range<usize>),
 }
 
@@ -169,6 +170,7 @@ impl Scope<'_> {
             }
             Meaning::Var(var) => self.var(var)?,
             Meaning::OptionalVar(var) => self.optional_var(var)?,
+            Meaning::Expected(var) => self.expected_var(var)?,
             Meaning::NumberedVars(vars) => {
                 Object::list(vars.map(|var| self.var(var)).collect::<Outcome<_>>()?)?
             }

@@ -17,6 +17,8 @@ const MAX_HEIGHT: usize = 512;
 #[derive(Clone)]
 pub(crate) enum Object {
     Number(Number),
+    /// In billionths.
+    Decimal(Number),
     Condition(Number),
     Text(Interned),
     Label(Rc<Label>),
@@ -191,6 +193,7 @@ impl Object {
     pub fn describe(&self) -> &'static str {
         match self {
             Object::Number(_) => "a number",
+            Object::Decimal(_) => "a number with decimals",
             Object::Condition(_) => "a condition",
             Object::Text(_) => "a string",
             Object::Label(_) => "a label",
@@ -214,6 +217,8 @@ impl Object {
             Object::Closure(_) | Object::Function(_) => {
                 fault.help("give it its arguments in `( )`")
             }
+            Object::Decimal(_) => fault
+                .help("compare it with a number, or make it whole, as in `100 * expected // 1`"),
             Object::Weighted(..) => fault.help(
                 "a `weight` is a whole branch of `chance`, as in `chance(weight(3, [s, t]), u)`",
             ),

@@ -18,6 +18,18 @@ impl Scope<'_> {
             (Precedence::And, _) => self.logic(true, &first, rest, locals),
             (Precedence::Comparison, _) => self.comparisons(first, rest, locals),
             (Precedence::Sum, Object::List(list)) => self.joined(&list.items, rest, locals),
+            (Precedence::Sum | Precedence::Product, value)
+                if self.has_decimals && !value.is_set() =>
+            {
+                let step = |left: Operand, (operator, next): &(Operator, Expr)| {
+                    let right = self.operand(next, locals)?;
+                    Ok(Operand {
+                        value: self.with_decimals(&left, *operator, &right)?,
+                        span: left.span.to(right.span),
+                    })
+                };
+                rest.iter().try_fold(first, step).map(|all| all.value)
+            }
             (Precedence::Sum, value) if !value.is_set() => self.added(&first, rest, locals),
             (Precedence::Product, _) => self.multiplied(&first, rest, locals),
             (Precedence::Power, _) => self.raised(&first, rest, locals),
@@ -49,8 +61,10 @@ impl Scope<'_> {
                 break;
             }
             let right = self.operand(next, locals)?;
-            conditions.push(self.compare(*operator, &left, &right)?);
-            self.watch_comparison(*operator, &left, &right);
+            let aligned = self.aligned(&left, &right)?;
+            let [a, b] = aligned.as_ref().map_or([&left, &right], |both| both.each_ref());
+            conditions.push(self.compare(*operator, a, b)?);
+            self.watch_comparison(*operator, a, b);
             left = right;
         }
         match conditions[..] {

@@ -11,6 +11,8 @@ use crate::text::document::composed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Integer(i64),
+    /// In billionths.
+    Decimal(i64),
     Truth(bool),
     Text(Interned),
     Name(Interned),
@@ -106,7 +108,12 @@ fn starts_name(c: char) -> bool {
 }
 
 /// The tokens of `text`, the last of which is `End`.
-pub(super) fn tokens(text: &str, script: u32, words: &mut Interner) -> Outcome<Vec<(Token, Span)>> {
+pub(super) fn tokens(
+    text: &str,
+    script: u32,
+    words: &mut Interner,
+    has_decimals: bool,
+) -> Outcome<Vec<(Token, Span)>> {
     let mut tokens: Vec<(Token, Span)> = Vec::with_capacity(text.len().min(256) / 2 + 1);
     let mut rest = text;
     loop {
@@ -121,7 +128,8 @@ pub(super) fn tokens(text: &str, script: u32, words: &mut Interner) -> Outcome<V
             rest = rest.trim_start_matches(|c| c != '\n');
             continue;
         }
-        let (length, token) = next_token(rest, first, words);
+        let decimal = has_decimals.then(|| decimal(rest)).flatten();
+        let (length, token) = decimal.unwrap_or_else(|| next_token(rest, first, words));
         let span = Span { script, start, end: start + length as u32 };
         match (token.map_err(|fault| fault.at(span))?, tokens.last_mut()) {
             (Token::Operator(Operator::In), Some(last @ (Token::Not, _))) => {
@@ -169,6 +177,22 @@ fn next_token(rest: &str, first: char, words: &mut Interner) -> (usize, Outcome<
         None => Fault::new(format!("unexpected character {shown} (U+{:04X})", u32::from(first))),
     };
     (first.len_utf8(), Err(fault))
+}
+
+/// The length and the value of a number with a point, if the text starts with one.
+fn decimal(text: &str) -> Option<(usize, Outcome<Token>)> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let (whole, rest) = text.split_at(digits(text));
+    let rest = rest.strip_prefix('.')?;
+    let places = Some(&rest[..digits(rest)]).filter(|places| !places.is_empty())?;
+    let token = match places.len() {
+        ..=9 => format!("{whole}{places:0<9}")
+            .parse()
+            .map(Token::Decimal)
+            .map_err(|_| Fault::overflow()),
+        _ => Err(Fault::new("`expected` has nine decimals, so a number has at most as many")),
+    };
+    Some((whole.len() + 1 + places.len(), token))
 }
 
 fn integer(word: &str, after: &str) -> Outcome<Token> {

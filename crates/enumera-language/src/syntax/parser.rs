@@ -10,8 +10,13 @@ use super::tree::{Clause, Expr, Form, Interned, Interner, Lambda, Operator, Prec
 use crate::base::allowance::{MAX_NESTING, with_stack};
 use crate::base::fault::{Fault, Outcome, Span, quote};
 
-pub(crate) fn parse(text: &str, script: u32, words: &mut Interner) -> Outcome<Expr> {
-    let tokens = tokens(text, script, words)?;
+pub(crate) fn parse(
+    text: &str,
+    script: u32,
+    words: &mut Interner,
+    has_decimals: bool,
+) -> Outcome<Expr> {
+    let tokens = tokens(text, script, words, has_decimals)?;
     let mut parser = Parser { text, tokens, next: 0, nesting: 0 };
     let expr = parser.expression()?;
     parser.expect(Token::End, "an operator or the end of the expression")?;
@@ -232,6 +237,7 @@ impl Parser<'_> {
         let span = self.here();
         let form = match self.peek() {
             Token::Integer(value) => Form::Integer(value),
+            Token::Decimal(value) => Form::Decimal(value),
             Token::Truth(truth) => Form::Truth(truth),
             Token::Text(text) => Form::Text(text),
             Token::Name(name) => Form::Name(name),

@@ -40,6 +40,8 @@ pub(crate) struct Expr {
 
 pub(crate) enum Form {
     Integer(i64),
+    /// In billionths.
+    Decimal(i64),
     Truth(bool),
     Text(Interned),
     Name(Interned),
@@ -155,7 +157,7 @@ impl FreeNames {
 
     fn visit(&mut self, expr: &Expr) {
         match &expr.form {
-            Form::Integer(_) | Form::Truth(_) | Form::Text(_) => {}
+            Form::Integer(_) | Form::Decimal(_) | Form::Truth(_) | Form::Text(_) => {}
             Form::Name(name) => {
                 if self.bound.get(name).is_none_or(|&binders| binders == 0) {
                     self.found.push((*name, expr.span));

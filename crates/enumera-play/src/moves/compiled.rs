@@ -66,6 +66,11 @@ impl CompiledGame {
         Ok(Self { interpreter: interpreter.clone(), circuit, mover, shown, in_play, check })
     }
 
+    /// Where the steps do not show that the group keeps the moves.
+    pub fn symmetry_check(&self) -> Option<&SymmetryCheck> {
+        self.check.as_deref()
+    }
+
     /// How many words a position has.
     pub fn width(&self) -> usize {
         self.interpreter.layout.width()

@@ -13,6 +13,7 @@ mod footprint;
 pub mod generator;
 pub mod interpreter;
 pub mod legal;
+pub mod outcomes;
 pub mod packed;
 pub mod perft;
 pub mod row_moves;

@@ -4,6 +4,7 @@
 //! small part of its space is numbered by the [`keys`] of the positions that it meets.
 
 pub mod keys;
+pub mod meetings;
 pub mod rank_cache;
 
 use std::sync::Arc;

@@ -1,6 +1,5 @@
 //! Finds what play reaches by keys, where the space is too large for a table by index.
 
-use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,6 +15,7 @@ use crate::moves::CompiledGame;
 use crate::moves::expansion::BATCH;
 use crate::moves::legal::LegalMoves;
 use crate::numbering::keys::{KeyFormat, KeySet};
+use crate::numbering::meetings::Meetings;
 
 /// A search that has found this many first asks whether it can end within the limit.
 const WORTH_FORECASTING: usize = 1 << 18;
@@ -120,15 +120,15 @@ impl<'a> KeyedReach<'a> {
     /// positions: at least the pairs over the meetings, as in the birthday problem.
     fn forecast(&self, keys: &KeySet, layer: Range<usize>) -> Result<()> {
         const WALKS: usize = 1 << 14;
-        const POOLED_PLIES: usize = 8;
+        const PLIES: usize = 40;
         let (width, mut random) = (self.compiled.width(), ChaCha8Rng::from_seed([0; 32]));
         let mut walks = unpack(
             &self.format,
             keys,
             (0..WALKS).map(|_| layer.start + random.next_u64() as usize % layer.len()),
         );
-        let (mut legal, mut recent) = (LegalMoves::default(), VecDeque::new());
-        for _ in 0..5 * POOLED_PLIES {
+        let (mut legal, mut meetings) = (LegalMoves::default(), Meetings::default());
+        for _ in 0..PLIES {
             let mut next = Vec::new();
             for batch in walks.chunks(BATCH * width) {
                 legal.find(&*self.compiled.mover, batch, width)?;
@@ -140,18 +140,8 @@ impl<'a> KeyedReach<'a> {
                 next.extend(chosen.into_iter().flatten().flat_map(|(_, words)| words));
             }
             walks = next;
-            recent.truncate(POOLED_PLIES - 1);
-            recent.push_front(Vec::from_iter(
-                walks
-                    .chunks(width)
-                    .map(|words| FxBuildHasher.hash_one(self.format.of_class(words))),
-            ));
-            let mut pool = Vec::from_iter(recent.iter().flatten().copied());
-            pool.sort_unstable();
-            let pairs = |count: usize| count as u64 * count.saturating_sub(1) as u64 / 2;
-            let meetings: u64 = pool.chunk_by(u64::eq).map(|same| pairs(same.len())).sum();
-            // The margin is wide, since a refusal must not be bad luck.
-            let at_least = pairs(pool.len()) / (2 * meetings + 30);
+            let hash = |words| FxBuildHasher.hash_one(self.format.of_class(words));
+            let at_least = meetings.add(walks.chunks(width).map(hash));
             let shown = format!(": random games show that play reaches over {at_least} positions");
             self.budget
                 .check(keys.bytes_for(usize::try_from(at_least).unwrap_or(usize::MAX)))

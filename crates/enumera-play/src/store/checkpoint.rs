@@ -16,7 +16,7 @@ use crate::retrograde::table::TableEntry;
 use crate::retrograde::{Pass, Progress, Retrograde};
 use crate::{Error, ErrorKind, Result, Setting};
 
-const CHECKPOINT: FileKind = FileKind { magic: *b"ENUMSTEP", noun: "checkpoint" };
+const CHECKPOINT: FileKind = FileKind { magic: *b"ENUMSTEP", version: 1, noun: "checkpoint" };
 const PASSES: [Pass; 4] = [Pass::Discover, Pass::Survey, Pass::Backward, Pass::Revisit];
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 /// The wait for a checkpoint is this many times what saving one takes.
@@ -25,8 +25,15 @@ const NUMBERS_SAVED_A_SECOND: u64 = 150_000_000;
 
 /// **Frozen**: every later release reads this.
 #[derive(Serialize, Deserialize)]
-struct Header<T> {
+struct Header<T, S> {
     task: T,
+    #[serde(flatten)]
+    saved: S,
+}
+
+/// What a retrograde analysis has in the header. **Frozen**.
+#[derive(Serialize, Deserialize)]
+struct Saved {
     state: State,
     #[serde(default)]
     foresees: bool,
@@ -51,6 +58,7 @@ struct State {
 /// The checkpoints of one solve, which has claimed its output, so that no other writes them.
 pub struct Checkpoints<T> {
     path: PathBuf,
+    kind: FileKind,
     /// What is being solved. A checkpoint serves only an equal task.
     task: T,
     /// Whether to replace a checkpoint that does not serve.
@@ -63,19 +71,32 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
         let guess = Duration::from_millis(numbers / (NUMBERS_SAVED_A_SECOND / 1000));
         Self {
             path: out.with_added_extension("checkpoint"),
+            kind: CHECKPOINT,
             task,
             force,
             due: Instant::now() + SHORTEST_WAIT.max(PATIENCE * guess),
         }
     }
 
-    /// Saves if it is time, or if the work is about to stop for the reason in `checked`.
+    pub fn of_version(self, version: u32) -> Self {
+        Self { kind: FileKind { version, ..CHECKPOINT }, ..self }
+    }
+
     pub fn between_rounds(&mut self, search: &Retrograde, checked: Result<()>) -> Result<()> {
+        self.save_if_due(checked, |checkpoints| checkpoints.save(search))
+    }
+
+    /// Saves if it is time, or if the work is about to stop for the reason in `checked`.
+    pub fn save_if_due(
+        &mut self,
+        checked: Result<()>,
+        save: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
         let started = Instant::now();
         if checked.is_ok() && started < self.due {
             return Ok(());
         }
-        self.save(search)?;
+        save(self)?;
         self.due = Instant::now() + SHORTEST_WAIT.max(PATIENCE * started.elapsed());
         let note = |error: Error| {
             error.extended(&format!(". The same solve will go on from {}", self.path.display()))
@@ -111,17 +132,25 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
             }
             bytes
         });
+        self.write(&Saved { state, foresees: search.foresees }, blocks)
+    }
+
+    /// `saved` has the keys of the header beside the task.
+    pub fn write(
+        &self,
+        saved: &impl Serialize,
+        blocks: impl Iterator<Item = Vec<Vec<u8>>>,
+    ) -> Result<()> {
         let objection =
             |old: &Path| (!CHECKPOINT.is_at(old)).then(|| "it is a file of another kind".into());
         let output = Output::open(&self.path, self.force, objection)?;
-        let header = Header { task: &self.task, state, foresees: search.foresees };
-        container::write(output, CHECKPOINT, &header, blocks.map(Some))
+        container::write(output, self.kind, &Header { task: &self.task, saved }, blocks.map(Some))
     }
 
     /// The checkpoint, if it is of this task.
-    fn open(&self) -> Result<(Container, Header<T>)> {
-        let file = Container::open(&self.path, CHECKPOINT)?;
-        let header: Header<T> = file.header()?;
+    fn open<S: DeserializeOwned>(&self) -> Result<(Container, S)> {
+        let file = Container::open(&self.path, self.kind)?;
+        let header: Header<T, S> = file.header()?;
         if header.task != self.task {
             let message = format!(
                 "the checkpoint {} is of a solve with another model or other options",
@@ -129,7 +158,15 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
             );
             return Err(Error::new(ErrorKind::Model, message));
         }
-        Ok((file, header))
+        Ok((file, header.saved))
+    }
+
+    /// The checkpoint to go on from, if there is one.
+    pub fn reopen<S: DeserializeOwned>(&self) -> Result<Option<(Container, S)>> {
+        match self.path.exists().then(|| self.open()).transpose() {
+            Err(_) if self.force => Ok(None),
+            opened => opened.map_err(|error| afresh(error).about(Setting::Force)),
+        }
     }
 
     /// Brings a search that has just begun to where the last checkpoint was, if there is one.
@@ -137,8 +174,7 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
         if !self.path.exists() {
             return Ok(());
         }
-        let afresh = |error: Error| error.extended("; delete it to start afresh");
-        let (file, Header { state, foresees, .. }) = match self.open() {
+        let (file, Saved { state, foresees, .. }) = match self.open() {
             Err(_) if self.force => return self.save(search),
             opened => opened.map_err(|error| afresh(error).about(Setting::Force))?,
         };
@@ -194,8 +230,12 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
 
     /// Removes this task's checkpoint, once the solution is safe. One that stays does no harm.
     pub fn remove(&self) {
-        if self.open().is_ok() {
+        if self.open::<serde_json::Map<_, _>>().is_ok() {
             let _ = std::fs::remove_file(&self.path);
         }
     }
+}
+
+fn afresh(error: Error) -> Error {
+    error.extended("; delete it to start afresh")
 }

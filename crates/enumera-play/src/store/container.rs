@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 use crate::base::files::{Output, starts_with};
 use crate::{Error, ErrorKind, Result};
 
-const VERSION: u32 = 1;
+/// Version 1 holds wins and distances, and version 2 expected values.
+const LATEST_VERSION: u64 = 2;
 const OPENING: u64 = 12;
 const CLOSING: u64 = 20;
 /// No block is written that is nearly this long.
@@ -25,6 +26,7 @@ const MOST_BLOCK_BYTES: usize = 1 << 26;
 #[derive(Clone, Copy)]
 pub struct FileKind {
     pub magic: [u8; 8],
+    pub version: u32,
     pub noun: &'static str,
 }
 
@@ -32,6 +34,17 @@ impl FileKind {
     /// Whether the file at `path` is meant to be of this kind, damaged or not.
     pub fn is_at(self, path: &Path) -> bool {
         starts_with(path, &self.magic)
+    }
+
+    /// Whether it is also of this version.
+    pub fn is_exactly_at(self, path: &Path) -> bool {
+        starts_with(path, &opening(self))
+    }
+
+    /// In the version that the file at `path` has, if this release knows that.
+    pub fn as_at(self, path: &Path) -> FileKind {
+        let mut kinds = (1..=LATEST_VERSION as u32).map(|version| FileKind { version, ..self });
+        kinds.find(|kind| kind.is_exactly_at(path)).unwrap_or(self)
     }
 }
 
@@ -49,7 +62,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn opening(kind: FileKind) -> Vec<u8> {
-    [&kind.magic[..], &VERSION.to_le_bytes()].concat()
+    [&kind.magic[..], &kind.version.to_le_bytes()].concat()
 }
 
 /// `blocks` gives compressed blocks, a few at a time, or `None` to give up.
@@ -133,6 +146,13 @@ impl Container {
         }
         if summed.len() as u64 == OPENING && summed != opening(kind) {
             let version = number(&summed[8..]);
+            if (1..=LATEST_VERSION).contains(&version) {
+                let [has, wanted] = [version, kind.version.into()]
+                    .map(|it| if it == 1 { "wins and losses" } else { "expected values" });
+                let message =
+                    format!("the {} {} holds {has}, not {wanted}", kind.noun, path.display());
+                return Err(Error::new(ErrorKind::Model, message));
+            }
             return Err(container.damaged(&format!(
                 "or it is of format version {version}, which needs a later release"
             )));
@@ -174,6 +194,10 @@ impl Container {
 
     fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
         read_at(&self.file, offset, length).map_err(|error| unreadable(&self.path, error))
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.blocks.len()
     }
 
     pub fn block(&self, block: usize) -> Result<Vec<u8>> {

@@ -2,4 +2,5 @@
 
 pub mod checkpoint;
 pub mod container;
+pub mod expected;
 pub mod values;

@@ -15,7 +15,7 @@ use crate::numbering::Numbering;
 use crate::retrograde::Retrograde;
 use crate::retrograde::table::{TableEntry, UNIT};
 
-pub const SOLUTION: FileKind = FileKind { magic: *b"ENUMSOLV", noun: "solution" };
+pub const SOLUTION: FileKind = FileKind { magic: *b"ENUMSOLV", version: 1, noun: "solution" };
 /// The numbers in a block by index, and in one with keys.
 pub const BLOCK: u64 = 1 << 16;
 const KEYED_BLOCK: u64 = 1 << 12;

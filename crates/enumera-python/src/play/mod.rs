@@ -1,5 +1,7 @@
 //! Games, what they reach, and their solutions.
 
+mod expected;
+mod playtest;
 mod pool;
 pub mod search;
 mod shard;
@@ -15,16 +17,30 @@ use pyo3::types::PyTuple;
 use crate::engine::Engine;
 use crate::failure::OrRaise;
 use crate::position::Position;
+pub use expected::ExpectedSolution;
+use expected::FractionParts;
+pub use playtest::Playtester;
 use pool::on_threads;
 pub use shard::{Shard, SolutionFile};
 pub use solution::Solution;
 pub use solved_positions::SolvedPositions;
 
-/// The name, the change, the position after it, whether the same player moves again, and the text.
-type MoveParts = (String, String, Position, bool, String);
+/// The position, the chance, the points, whether the same player moves again, and the change.
+type OutcomeParts = (Position, FractionParts, i64, bool, String);
+/// The name, the change, the text, and the outcomes.
+type MoveParts = (String, String, String, Vec<OutcomeParts>);
 
 fn move_parts(py: Python<'_>, engine: &Py<Engine>, made: Move) -> MoveParts {
-    (made.name, made.change, engine.get().wrap(py, made.position), made.again, made.text)
+    let outcomes = made.outcomes.into_iter().map(|it| {
+        (engine.get().wrap(py, it.position), it.chance.into_raw(), it.points, it.again, it.change)
+    });
+    (made.name, made.change, made.text, outcomes.collect())
+}
+
+fn solve_options(all: bool, out: Option<PathBuf>, force: bool) -> SolveOptions {
+    let options = if all { SolveOptions::default().all() } else { SolveOptions::default() };
+    let options = out.into_iter().fold(options, SolveOptions::out);
+    if force { options.force() } else { options }
 }
 
 #[pyclass(frozen, module = "enumera._native")]
@@ -133,6 +149,30 @@ impl Game {
         Ok(Reach { inner, engine: self.engine.clone_ref(py), threads })
     }
 
+    fn has_verdicts(&self) -> bool {
+        self.inner.has_verdicts()
+    }
+
+    fn is_over(&self, py: Python<'_>, position: &Position) -> PyResult<bool> {
+        py.detach(|| self.inner.is_over(&position.inner)).or_raise()
+    }
+
+    /// The precision is the error, and whether to find fractions.
+    fn solve_expected(
+        &self,
+        py: Python<'_>,
+        all: bool,
+        out: Option<PathBuf>,
+        force: bool,
+        precision: (Option<f64>, bool),
+        threads: usize,
+    ) -> PyResult<ExpectedSolution> {
+        let options =
+            precision.0.into_iter().fold(solve_options(all, out, force), SolveOptions::error);
+        let options = if precision.1 { options.exact() } else { options };
+        on_threads(py, threads, || self.inner.solve_expected(&options)).map(ExpectedSolution)
+    }
+
     fn solve(
         &self,
         py: Python<'_>,
@@ -141,9 +181,7 @@ impl Game {
         force: bool,
         threads: usize,
     ) -> PyResult<Solution> {
-        let options = if all { SolveOptions::default().all() } else { SolveOptions::default() };
-        let options = out.into_iter().fold(options, SolveOptions::out);
-        let options = if force { options.force() } else { options };
+        let options = solve_options(all, out, force);
         Ok(Solution::new(on_threads(py, threads, || self.inner.solve(&options))?))
     }
 }

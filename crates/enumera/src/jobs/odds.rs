@@ -66,6 +66,7 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn odds(&self, event: &str, given: &[&str]) -> Result<Odds> {
+        self.refuse_a_game()?;
         // As a rule, the event narrows the plan and ends the paths that miss it.
         let with_event = self.read_given(&[given, &[event]].concat(), &[])?;
         let total = self.weigh(self.read_changed(&self.changes_given(given), &[])?)?;
@@ -81,6 +82,7 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn odds_by(&self, expressions: &[&str], given: &[&str]) -> Result<Distribution> {
+        self.refuse_a_game()?;
         let rows = self.weigh_by(self.read_given(given, expressions)?)?;
         let total = rows.iter().map(|(_, ways)| ways).sum();
         self.refuse_if_empty(&total, given)?;
@@ -96,6 +98,7 @@ impl Space {
     /// # Ok::<(), enumera::Error>(())
     /// ```
     pub fn heatmap(&self, pieces: &str, given: &[&str]) -> Result<Heatmap> {
+        self.refuse_a_game()?;
         let mut changes = self.changes_given(given);
         changes.queries_are_pieces = true;
         let mut definition = self.read_question(&changes, &[pieces])?;
@@ -108,6 +111,16 @@ impl Space {
         self.refuse_if_empty(&total, given)?;
         let means = sums.into_iter().map(|sum| fraction(sum, &total)).collect();
         Ok(Heatmap::new(&self.definition().schema, pieces, means))
+    }
+
+    /// Cross has won 58% of random games, and 65% of finished boards.
+    fn refuse_a_game(&self) -> Result<()> {
+        if !self.definition().has_moves || self.model().asks_about_positions {
+            return Ok(());
+        }
+        let message = "this model has [moves], so a chance could be that of random play, which a playtest gives, \
+            or that of a position drawn at random, whether or not play leads there";
+        Err(Error::new(ErrorKind::Model, message).about(crate::Setting::Positions))
     }
 
     fn changes_given(&self, given: &[&str]) -> Changes {

@@ -1,17 +1,18 @@
 //! A space with its moves, and the parts of it that are compiled on demand.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
 use crate::base::budget::Budget;
 use crate::language::Changes;
+use crate::model::definition::RuleOrigin;
 use crate::model::game::Start;
 use crate::model::position::PositionParts;
 use crate::space::lazy::Lazy;
 use crate::{Error, ErrorKind, Position, Result, Setting, Space};
 use enumera_play::moves::interpreter::MoveInterpreter;
-use enumera_play::moves::packed::PackedGame;
+use enumera_play::moves::packed::{PackedGame, PackedLayout};
 use enumera_play::moves::{CompiledGame, Switches};
 use enumera_play::numbering::keys::KeyFormat;
 use enumera_play::retrograde::keyed_reach::KeyedReach;
@@ -31,6 +32,7 @@ pub(super) struct GameParts {
     pub interpreter: Arc<MoveInterpreter>,
     engine: Lazy<CompiledGame>,
     format: Lazy<Arc<KeyFormat>>,
+    layout: OnceLock<PackedLayout>,
     packed: Lazy<Arc<PackedGame>>,
 }
 
@@ -74,6 +76,7 @@ impl Game {
                 interpreter: Arc::new(interpreter),
                 engine,
                 format,
+                layout: OnceLock::new(),
                 packed: Lazy::new(limits),
             }),
             from: None,
@@ -179,24 +182,29 @@ impl Game {
 
     pub(super) fn check_players(&self) -> Result<()> {
         match self.space().schema().players().len() {
-            _ if self
-                .interpreter()
-                .definition
-                .game
-                .as_ref()
-                .is_some_and(|it| !it.has_verdicts()) =>
-            {
-                Err(Error::new(
-                    ErrorKind::Model,
-                    "a game of chance, points or costs has no wins and losses to solve for",
-                ))
-            }
             0..=2 => Ok(()),
             players => Err(Error::new(
                 ErrorKind::Model,
                 format!("a solve takes at most two players, and this game has {players}"),
             )),
         }
+    }
+
+    pub(super) fn check_verdicts(&self) -> Result<()> {
+        let message = "a game of chance, points or costs has expected values in the place of wins and losses: solve it for those, in one process";
+        if self.has_verdicts() { Ok(()) } else { Err(Error::new(ErrorKind::Model, message)) }
+    }
+
+    /// Whether a position meets the caller's conditions.
+    pub(super) fn is_shown(&self, row: &[i64]) -> bool {
+        let (rules, mut trial) =
+            (&self.interpreter().definition.rules, self.interpreter().evaluator.trial(row));
+        rules.iter().all(|rule| rule.origin != RuleOrigin::Added || trial.holds(rule.term))
+    }
+
+    pub(super) fn packed_layout(&self) -> &PackedLayout {
+        let interpreter = self.interpreter();
+        self.parts.layout.get_or_init(|| PackedLayout::new(&interpreter.layout, interpreter.game()))
     }
 
     pub(super) fn optional_start_words(&self) -> Result<Vec<u64>> {

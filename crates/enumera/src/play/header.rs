@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::game::Game;
 use crate::language::{Source, Syntax};
 use crate::space::Options;
-use crate::{Error, ErrorKind, Model, Result, Setting};
+use crate::{Error, ErrorKind, Limits, Model, Result, Setting};
 use enumera_play::numbering::Numbering;
 
 /// All that a solve's result follows from.
@@ -75,6 +75,19 @@ impl Task {
         let mut source = Source::from_text(&self.model, self.syntax);
         source.origin = format!("the model in {}", path.display());
         Model::from_stored(source, self.options.clone())
+    }
+
+    /// The game of the file at `path`.
+    pub fn game(&self, path: &Path, limits: Limits) -> Result<Game> {
+        let space = self.model(path).limits(limits).space()?;
+        let game = match self.moves {
+            Moves::Model => space.game()?,
+            Moves::External { .. } => Game::without_moves(&space),
+        };
+        match &self.from {
+            Some(from) => game.starting_at(&space.parse_stored(from)?),
+            None => Ok(game),
+        }
     }
 
     pub fn numbered(self, game: &Game, numbering: &dyn Numbering) -> Result<Header> {

@@ -10,7 +10,7 @@ use enumera_index::MISSING;
 use enumera_play::score::Score;
 
 use crate::base::names::quoted;
-use crate::language::{Changes, JUDGED_NAMES, VALUE_LABELS};
+use crate::language::{Changes, ExpectedRange, JUDGED_NAMES, VALUE_LABELS};
 use crate::model::definition::{Definition, QueryKind, RuleOrigin};
 use crate::model::evaluate::Evaluator;
 use crate::model::position::PositionParts;
@@ -31,6 +31,8 @@ pub(crate) enum Stage {
 pub(crate) struct Judgement {
     pub score: Option<Score>,
     pub best_moves: Option<u32>,
+    /// In the place of a score, for a game that has it. A cost that is infinite is missing.
+    pub expected: Option<Option<i64>>,
 }
 
 /// What a term reads.
@@ -50,8 +52,12 @@ pub(crate) struct ValueQueries {
 
 impl ValueQueries {
     /// Expressions of any kind, for [`answers`](Self::answers).
-    pub fn new(space: &Space, expressions: &[&str]) -> Result<ValueQueries> {
-        let changes = Changes { is_judged: true, ..space.model().changes.clone() };
+    pub fn new(
+        space: &Space,
+        expressions: &[&str],
+        expected: Option<ExpectedRange>,
+    ) -> Result<ValueQueries> {
+        let changes = Changes { is_judged: true, expected, ..space.model().changes.clone() };
         let definition = Arc::new(space.read_question(&changes, expressions)?);
         let reads = reads(&definition);
         let terms = definition.queries.iter().map(|it| (it.term, reads[it.term.index()])).collect();
@@ -65,7 +71,12 @@ impl ValueQueries {
 
     /// Conditions that must all hold, along with those that were added to the space.
     pub fn of_conditions(space: &Space, conditions: &[&str]) -> Result<ValueQueries> {
-        let mut queries = ValueQueries::new(space, conditions)?;
+        ValueQueries::new(space, conditions, None)?.into_conditions()
+    }
+
+    /// The same for expressions that have been read.
+    pub fn into_conditions(self) -> Result<ValueQueries> {
+        let mut queries = self;
         let (definition, reads) = (&queries.definition, reads(&queries.definition));
         if let Some(other) = definition.queries.iter().find(|it| it.kind != QueryKind::Condition) {
             let message = format!("{} is not a condition", quoted(&other.text));
@@ -130,10 +141,12 @@ impl ValueQueries {
         judgement: Judgement,
         ask: impl Fn(&[i64]) -> T,
     ) -> Result<T> {
-        let Judgement { score, best_moves } = judgement;
+        let Judgement { score, best_moves, expected } = judgement;
         let value = score.map_or(VALUE_LABELS.len() - 1, |score| score.value as usize) as i64;
         let [distance, best_moves] =
             [score.and_then(|it| it.distance), best_moves].map(|it| it.map_or(-1, i64::from));
+        let [value, distance] =
+            expected.map_or([value, distance], |it| [it.unwrap_or(0), it.is_none().into()]);
         let ask = |row: &[i64]| ask(&[row, &[value, distance, best_moves]].concat());
         let (answer, group, schema) =
             (ask(row), self.space.group(), &self.space.definition().schema);

@@ -3,7 +3,9 @@
 //! The move generators and solvers are in `enumera-play`, which knows no space. This folder gives
 //! them a space's starts and index, and says in a file's header which game it is for.
 
+mod any_solution;
 mod best;
+mod expected;
 mod fit;
 mod game;
 mod header;
@@ -12,6 +14,7 @@ mod moves;
 #[cfg(test)]
 mod packed_tests;
 mod perft;
+mod playtest;
 mod reach;
 mod replay;
 mod scores;
@@ -28,10 +31,13 @@ mod subset;
 mod tests;
 mod written;
 
+pub use any_solution::AnySolution;
 pub use best::{Best, BestOptions, Proof, Proofs};
+pub use expected::ExpectedSolution;
 pub use game::Game;
 pub use moves::{Move, MoveOutcome};
 pub use perft::PerftMismatch;
+pub use playtest::{Figure, FirstMove, Length, Playtest, PlaytestOptions, Playtester};
 pub use reach::Reach;
 pub use search::Search;
 pub(crate) use search_test::SearchTest;

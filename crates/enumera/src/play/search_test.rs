@@ -43,7 +43,7 @@ impl SearchTest {
         found.stopped.map_or(Ok(()), Err)?;
         for (position, proof) in open.into_iter().zip(found.proofs) {
             let score = proof.value.map(|value| Score::new(value, proof.distance));
-            let mut judgement = Judgement { score, best_moves: None };
+            let mut judgement = Judgement { score, ..Judgement::default() };
             if !queries.passes(Stage::Score, position.row(), judgement)? {
                 continue;
             }

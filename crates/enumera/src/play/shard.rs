@@ -53,6 +53,7 @@ impl Shard {
             ShardTask::Reach { .. } => (game.start_words()?, false, false),
             ShardTask::Solve { all } => {
                 game.check_players()?;
+                game.check_verdicts()?;
                 let starts = game.optional_start_words()?;
                 (starts.clone(), all || starts.is_empty(), true)
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::game::Game;
-use super::header::{Moves, Solved};
+use super::header::Solved;
 use super::moves::Move;
 use crate::{Error, ErrorKind, Indexer, Limits, Position, Result, Space};
 use enumera_play::numbering::{ABSENT, Numbering};
@@ -53,14 +53,7 @@ impl Solution {
         let file = Container::open(path.as_ref(), SOLUTION)?;
         let Solved::<StoredSummary> { header, summary } = file.header()?;
         let len = header.numbers;
-        let space = header.task.model(path.as_ref()).limits(limits).space()?;
-        let mut game = match header.task.moves {
-            Moves::Model => space.game()?,
-            Moves::External { .. } => Game::without_moves(&space),
-        };
-        if let Some(from) = &header.task.from {
-            game = game.starting_at(&space.parse_stored(from)?)?;
-        }
+        let game = header.task.game(path.as_ref(), limits)?;
         let whole = &game.parts.whole;
         let (indexer, key_width) = match header.fingerprint {
             None => (None, game.key_format()?.width),
@@ -118,8 +111,13 @@ impl Solution {
 
     /// How a position stands for the player to move. It is an error if the solve did not cover it.
     pub fn probe(&self, position: &Position) -> Result<Score> {
+        self.score_of_row(self.0.game.row_in_play(position)?)
+    }
+
+    /// The row must be in play.
+    pub(super) fn score_of_row(&self, row: &[i64]) -> Result<Score> {
         let game = &self.0.game;
-        let words = game.interpreter().layout.words(game.row_in_play(position)?);
+        let words = game.interpreter().layout.words(row);
         let mut standing = TableEntry::ABSENT;
         match &self.0.scores {
             Scores::Held(numbering, table) => {

@@ -4,12 +4,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::header::{Header, Solved, Task};
 use crate::base::files::Output;
 use crate::{Error, ErrorKind, Result};
 use enumera_play::store::checkpoint::Checkpoints;
-use enumera_play::store::container::{self, Container};
+use enumera_play::store::container::{self, Container, FileKind};
 use enumera_play::store::values::SOLUTION;
 
 /// A claim on the file of a solve.
@@ -38,7 +39,16 @@ impl SolutionFile {
 
     /// A pipe has none, and neither has a task that could not recognise its own.
     pub(super) fn checkpoints(&self, header: &Header) -> Option<Checkpoints<Header>> {
-        let make = || Checkpoints::new(&self.path, header.clone(), header.numbers, self.force);
+        self.checkpoints_of(header.clone(), header.numbers)
+    }
+
+    /// `task` says all that the work depends on, and `numbers` about how much there is to save.
+    pub(super) fn checkpoints_of<T: Serialize + DeserializeOwned + PartialEq>(
+        &self,
+        task: T,
+        numbers: u64,
+    ) -> Option<Checkpoints<T>> {
+        let make = || Checkpoints::new(&self.path, task, numbers, self.force);
         (self.is_file() && self.task.is_identified()).then(make)
     }
 
@@ -48,17 +58,27 @@ impl SolutionFile {
         solved: &Solved<impl Serialize>,
         blocks: impl Iterator<Item = Option<Vec<Vec<u8>>>>,
     ) -> Result<()> {
-        container::write(self.output, SOLUTION, solved, blocks)
+        self.write_as(SOLUTION, solved, blocks)
+    }
+
+    pub(super) fn write_as(
+        self,
+        kind: FileKind,
+        solved: &Solved<impl Serialize>,
+        blocks: impl Iterator<Item = Option<Vec<Vec<u8>>>>,
+    ) -> Result<()> {
+        container::write(self.output, kind, solved, blocks)
     }
 }
 
 fn objection(old: &Path, task: &Task) -> Option<String> {
-    let cause = match Container::open(old, SOLUTION).and_then(|file| file.header::<Header>()) {
-        Ok(header) if header.task == *task => return None,
-        Ok(_) if task.is_identified() => "it is the solution of another model or other options",
-        Ok(_) => "this move generator has no name, so it may be the solution of another",
-        Err(_) if SOLUTION.is_at(old) => "it is a solution that this release cannot read",
-        Err(_) => "it is a file of another kind",
-    };
+    let cause =
+        match Container::open(old, SOLUTION.as_at(old)).and_then(|file| file.header::<Header>()) {
+            Ok(header) if header.task == *task => return None,
+            Ok(_) if task.is_identified() => "it is the solution of another model or other options",
+            Ok(_) => "this move generator has no name, so it may be the solution of another",
+            Err(_) if SOLUTION.is_at(old) => "it is a solution that this release cannot read",
+            Err(_) => "it is a file of another kind",
+        };
     Some(cause.into())
 }

@@ -24,6 +24,8 @@ pub struct SolveOptions {
     pub(super) all: bool,
     pub(super) out: Option<PathBuf>,
     pub(super) force: bool,
+    pub(super) error: Option<f64>,
+    pub(super) exact: bool,
 }
 
 impl SolveOptions {
@@ -44,6 +46,17 @@ impl SolveOptions {
         Self { force: true, ..self }
     }
 
+    /// For [`Game::solve_expected`]: the most that any value may be off, as a share of its size or of
+    /// 1, whichever is more. The default is 1e-9.
+    pub fn error(self, error: f64) -> Self {
+        Self { error: Some(error), ..self }
+    }
+
+    /// For [`Game::solve_expected`]: also finds each value as an exact fraction.
+    pub fn exact(self) -> Self {
+        Self { exact: true, ..self }
+    }
+
     /// Claims the file, if there is to be one.
     pub(super) fn claim(&self, task: Task) -> Result<Option<SolutionFile>> {
         self.out.as_ref().map(|out| SolutionFile::claim(out, self.force, task)).transpose()
@@ -55,6 +68,7 @@ impl Game {
     /// rayon pool, and its result does not depend on that.
     pub fn solve(&self, options: &SolveOptions) -> Result<Solution> {
         self.check_players()?;
+        self.check_verdicts()?;
         self.solve_by(&*self.compiled()?.mover, Moves::Model, options)
     }
 

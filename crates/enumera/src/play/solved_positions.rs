@@ -11,9 +11,12 @@ use enumera_play::store::values::BLOCK;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::ExpectedSolution;
+use super::any_solution::AnySolution;
 use super::judged::{Judgement, Stage, ValueQueries};
 use super::solution::Solution;
 use super::subset::Subset;
+use crate::language::ExpectedRange;
 use crate::model::position::PositionParts;
 use crate::{BigUint, Error, ErrorKind, Position, Result, Value};
 
@@ -33,7 +36,8 @@ use crate::{BigUint, Error, ErrorKind, Position, Result, Value};
 pub struct SolvedPositions(Arc<Parts>);
 
 struct Parts {
-    solution: Solution,
+    solution: AnySolution,
+    expected: Option<ExpectedRange>,
     conditions: ValueQueries,
     members: OnceLock<Subset>,
 }
@@ -49,12 +53,7 @@ struct Candidate {
 impl Solution {
     /// Those that it covers and that meet all the conditions.
     pub fn positions(&self, conditions: &[&str]) -> Result<SolvedPositions> {
-        let conditions = ValueQueries::of_conditions(self.space(), conditions)?;
-        Ok(SolvedPositions(Arc::new(Parts {
-            solution: self.clone(),
-            conditions,
-            members: OnceLock::new(),
-        })))
+        AnySolution::Verdicts(self.clone()).positions(conditions)
     }
 
     /// Fills in how many moves keep each position's value and distance.
@@ -82,11 +81,49 @@ impl Solution {
             }
             some.iter_mut().for_each(|it| it.judgement.best_moves = Some(0));
             for ((source, again), score) in links.into_iter().zip(self.scores_of(&ends)?) {
-                let Judgement { score: own, best_moves } = &mut some[source].judgement;
+                let Judgement { score: own, best_moves, .. } = &mut some[source].judgement;
                 if score.map(|score| score.before(again)) == *own {
                     *best_moves = best_moves.map(|count| count + 1);
                 }
             }
+        }
+        Ok(())
+    }
+}
+
+impl ExpectedSolution {
+    /// Those that it covers and that meet all the conditions, which may use `expected` and `best_moves`.
+    pub fn positions(&self, conditions: &[&str]) -> Result<SolvedPositions> {
+        AnySolution::Expected(self.clone()).positions(conditions)
+    }
+}
+
+impl AnySolution {
+    /// Those that it covers and that meet all the conditions.
+    pub fn positions(&self, conditions: &[&str]) -> Result<SolvedPositions> {
+        let expected = match self {
+            AnySolution::Verdicts(_) => None,
+            AnySolution::Expected(solution) => Some(solution.prepare_questions()?),
+        };
+        let conditions =
+            ValueQueries::new(self.space(), conditions, expected)?.into_conditions()?;
+        Ok(SolvedPositions(Arc::new(Parts {
+            solution: self.clone(),
+            expected,
+            conditions,
+            members: OnceLock::new(),
+        })))
+    }
+
+    fn count_best_moves(&self, words: &[u64], candidates: &mut [Candidate]) -> Result<()> {
+        let solution = match self {
+            AnySolution::Verdicts(solution) => return solution.count_best_moves(words, candidates),
+            AnySolution::Expected(solution) => solution,
+        };
+        let layout = &solution.game().interpreter().layout;
+        for candidate in candidates {
+            let row = layout.row(&words[candidate.at..][..layout.width()]);
+            candidate.judgement.best_moves = Some(solution.best_moves(&row)?);
         }
         Ok(())
     }
@@ -112,7 +149,7 @@ impl SolvedPositions {
 
     /// As [`Space::count_by`](crate::Space::count_by), among these positions.
     pub fn count_by(&self, expressions: &[&str]) -> Result<Vec<(Vec<Value>, BigUint)>> {
-        let queries = ValueQueries::new(self.0.solution.space(), expressions)?;
+        let queries = ValueQueries::new(self.0.solution.space(), expressions, self.0.expected)?;
         let (budget, mut counts) = (self.0.solution.own_game().budget(), BTreeMap::<_, u64>::new());
         let tally = |passed: &[Candidate], row_of: &dyn Fn(&Candidate) -> Vec<i64>| {
             let mut counts = FxHashMap::<_, u64>::default();
@@ -201,7 +238,7 @@ impl SolvedPositions {
         let (game, all) = (solution.own_game(), [Some(conditions), queries]);
         let counts_moves = all.iter().flatten().any(|it| it.stage() == Stage::BestMoves);
         let reads_position = all.iter().flatten().any(|it| it.reads_position());
-        if counts_moves && solution.game().is_some() {
+        if counts_moves && game.interpreter().definition.game.is_some() {
             // This thread hears of progress and interruptions.
             game.compiled()?;
         }
@@ -210,11 +247,14 @@ impl SolvedPositions {
         let job = |block: u64| {
             let (mut passed, width) = (Vec::new(), layout.width());
             let mut number = block * BLOCK;
-            solution.for_each_number(number..solution.numbers().min(number + BLOCK), |score| {
-                let (at, judgement) = (passed.len() * width, Judgement { score, best_moves: None });
-                passed.extend(score.map(|_| Candidate { number, at, judgement }));
-                number += 1;
-            })?;
+            solution.for_each_number(
+                number..solution.numbers().min(number + BLOCK),
+                |judgement| {
+                    let at = passed.len() * width;
+                    passed.extend(judgement.map(|judgement| Candidate { number, at, judgement }));
+                    number += 1;
+                },
+            )?;
             let numbers =
                 passed.iter().map(|it| it.number).filter(|_| reads_position || counts_moves);
             let words = solution.words_of(&Vec::from_iter(numbers))?;

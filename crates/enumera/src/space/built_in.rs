@@ -7,11 +7,12 @@ macro_rules! built_in {
 }
 
 pub(crate) const BUILT_IN: &[(&str, &str)] = built_in! {
-    "backgammon" "battleship" "bridge" "capablanca" "catan" "catan-board" "checkers" "chess"
+    "2048" "backgammon" "battleship" "bridge" "capablanca" "catan" "catan-board" "checkers" "chess"
     "chess-bound" "chess-game" "chess960" "chess960-game" "connect-four" "cribbage"
-    "cube-tic-tac-toe" "dice" "dobutsu" "dominoes" "endgame" "go" "hanabi" "hex" "holdem" "kalah"
-    "klotski" "l-game" "magic" "magic-library" "mating" "minesweeper" "minishogi" "morris"
-    "necklace" "nonogram" "onitama" "onitama-cards" "onitama-deals" "onitama-game" "othello"
-    "peg-solitaire" "pentago" "pentominoes" "poker" "queens" "quixo" "shoe" "shogi" "showdown"
-    "sliding-puzzle" "sudoku" "tic-tac-toe" "tinyhouse"
+    "cube-tic-tac-toe" "dice" "dobutsu" "dominoes" "dots-and-boxes" "endgame" "go" "go-game"
+    "hanabi" "hex" "holdem" "kalah" "klotski" "l-game" "magic" "magic-library" "mating"
+    "minesweeper" "minishogi" "morris" "necklace" "nonogram" "onitama" "onitama-cards"
+    "onitama-deals" "onitama-game" "othello" "peg-solitaire" "pentago" "pentominoes" "pig" "poker"
+    "queens" "quixo" "shoe" "shogi" "showdown" "shut-the-box" "sliding-puzzle" "snakes" "sudoku"
+    "tic-tac-toe" "tinyhouse" "ur" "yahtzee"
 };

@@ -165,7 +165,7 @@ impl Space {
         })
     }
 
-    pub(super) fn read_with(&self, queries: &[&str]) -> Result<Definition> {
+    pub(crate) fn read_with(&self, queries: &[&str]) -> Result<Definition> {
         self.read_question(&self.0.model.changes, queries)
     }
 

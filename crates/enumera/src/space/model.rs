@@ -23,6 +23,7 @@ use crate::{Limits, Result, Space, Tuning};
 pub struct Model {
     pub(crate) source: Source,
     pub(crate) changes: Changes,
+    pub(crate) asks_about_positions: bool,
     pub(crate) up_to: Vec<String>,
     /// The symmetries come from a saved file, where they may name none at all.
     pub(crate) has_stored_symmetries: bool,
@@ -43,6 +44,7 @@ impl Model {
             up_to,
             has_stored_symmetries,
             best_plan: false,
+            asks_about_positions: false,
             limits,
             expected,
             tuning,
@@ -175,6 +177,12 @@ impl Model {
     pub fn verbatim(mut self) -> Model {
         self.changes.is_verbatim = true;
         self
+    }
+
+    /// Lets [`Space::odds`], [`Space::odds_by`] and [`Space::heatmap`] answer for a model with
+    /// `[moves]`, as `--positions` does. They are then about a position drawn at random, not about play.
+    pub fn positions(self) -> Model {
+        Model { asks_about_positions: true, ..self }
     }
 
     /// Bounds the memory and time of compiling, and watches its progress.

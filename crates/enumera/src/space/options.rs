@@ -35,6 +35,7 @@ impl Options {
             with_play: _,
             is_stored: _,
             is_judged: _,
+            expected: _,
             queries_are_pieces: _,
             stored_rules: _,
             first_given: _,

@@ -3,6 +3,7 @@
 mod agreement;
 mod brute_force;
 mod cases;
+mod chance;
 mod chess_bound;
 mod completions;
 mod counting_plans;

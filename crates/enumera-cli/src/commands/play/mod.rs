@@ -1,9 +1,12 @@
 //! The commands of play, and how they show moves.
 
 pub mod best;
+mod expected;
 pub mod moves;
 mod outcomes;
 pub mod perft;
+pub mod playtest;
+mod playtest_report;
 pub mod probe;
 mod proofs;
 pub mod reach;
@@ -33,11 +36,32 @@ struct JsonMove {
 }
 
 #[derive(Serialize)]
-struct JsonScoredMove {
+struct JsonScoredMove<J = JsonScore> {
     #[serde(flatten)]
     made: JsonMove,
     #[serde(flatten)]
-    score: JsonScore,
+    score: J,
+}
+
+/// What a position or a move is worth: a score, or an expected value.
+trait Worth {
+    type Json: Serialize;
+
+    fn json(&self) -> Self::Json;
+    /// One field in words on a terminal, and otherwise one for each figure.
+    fn fields(&self) -> Vec<String>;
+}
+
+impl Worth for Score {
+    type Json = JsonScore;
+
+    fn json(&self) -> JsonScore {
+        (*self).into()
+    }
+
+    fn fields(&self) -> Vec<String> {
+        score_fields(*self)
+    }
 }
 
 impl From<Score> for JsonScore {
@@ -69,9 +93,12 @@ impl MoveWriter {
         })
     }
 
-    fn scored_json(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<JsonScoredMove>> {
-        let scored = |(made, score): &(Move, Score)| {
-            Ok(JsonScoredMove { made: self.json(made)?, score: (*score).into() })
+    fn scored_json<W: Worth>(
+        &self,
+        moves: &[(Move, W)],
+    ) -> enumera::Result<Vec<JsonScoredMove<W::Json>>> {
+        let scored = |(made, score): &(Move, W)| {
+            Ok(JsonScoredMove { made: self.json(made)?, score: score.json() })
         };
         moves.iter().map(scored).collect()
     }
@@ -80,14 +107,18 @@ impl MoveWriter {
         Ok(vec![
             called(made),
             output::field(&made.change),
-            output::spell(&self.notation, &made.position)?,
+            if made.outcomes.len() > 1 {
+                "-".into()
+            } else {
+                output::spell(&self.notation, &made.position)?
+            },
         ])
     }
 
-    fn scored_rows(&self, moves: &[(Move, Score)]) -> enumera::Result<Vec<Vec<String>>> {
+    fn scored_rows(&self, moves: &[(Move, impl Worth)]) -> enumera::Result<Vec<Vec<String>>> {
         moves
             .iter()
-            .map(|(made, score)| Ok([score_fields(*score), self.fields(made)?].concat()))
+            .map(|(made, score)| Ok([score.fields(), self.fields(made)?].concat()))
             .collect()
     }
 }

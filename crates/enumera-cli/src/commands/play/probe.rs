@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use enumera::{Position, Solution};
+use enumera::front_end::AnySolution;
+use enumera::{
+    Expectation, ExpectedSolution, Game, Move, Position, Score, Solution, SolveOptions, Space,
+};
 use serde::Serialize;
 
-use super::{JsonScore, JsonScoredMove, MoveWriter, in_words, lines_of, score_fields};
+use super::{JsonScoredMove, MoveWriter, Worth, lines_of};
 use crate::failure::{Failure, Outcome};
 use crate::game::AfterOption;
 use crate::input::{Batch, Input, ListOptions, PositionReader};
@@ -30,6 +33,9 @@ pub struct ProbeCommand {
     /// Play the best moves to the end, instead of listing the first ones
     #[arg(long)]
     line: bool,
+    /// In a game of chance: also give exact fractions. Unless the file has them, the position is solved anew
+    #[arg(long)]
+    exact: bool,
     /// Also draw the line on a sheet; `-` prints the sheet instead
     #[arg(long, value_name = "FILE", requires = "line")]
     svg: Option<PathBuf>,
@@ -44,18 +50,103 @@ pub struct ProbeCommand {
 }
 
 #[derive(Serialize)]
-struct JsonProbe {
-    value: String,
-    distance: Option<u32>,
-    moves: Vec<JsonScoredMove>,
+struct JsonProbe<J> {
+    #[serde(flatten)]
+    worth: J,
+    moves: Vec<JsonScoredMove<J>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<Vec<JsonScoredMove>>,
+    line: Option<Vec<JsonScoredMove<J>>>,
+}
+
+type Moves<W> = enumera::Result<Vec<(Move, W)>>;
+
+/// Either kind of solution.
+trait Solved: Sync + Clone {
+    type Worth: Worth;
+
+    fn space(&self) -> &Space;
+    fn game(&self) -> Option<&Game>;
+    fn probe(&self, position: &Position) -> enumera::Result<Self::Worth>;
+    fn moves(&self, position: &Position) -> Moves<Self::Worth>;
+    fn line(&self, position: &Position) -> Moves<Self::Worth>;
+
+    /// A solution whose values from this position on are exact.
+    fn exact_from(&self, _: &Position) -> enumera::Result<Self> {
+        Ok(self.clone())
+    }
+}
+
+impl Solved for Solution {
+    type Worth = Score;
+
+    fn space(&self) -> &Space {
+        self.space()
+    }
+
+    fn game(&self) -> Option<&Game> {
+        self.game()
+    }
+
+    fn probe(&self, position: &Position) -> enumera::Result<Score> {
+        self.probe(position)
+    }
+
+    fn moves(&self, position: &Position) -> Moves<Score> {
+        self.moves(position)
+    }
+
+    fn line(&self, position: &Position) -> Moves<Score> {
+        self.line(position)
+    }
+}
+
+impl Solved for ExpectedSolution {
+    type Worth = Expectation;
+
+    fn space(&self) -> &Space {
+        self.space()
+    }
+
+    fn game(&self) -> Option<&Game> {
+        Some(self.game())
+    }
+
+    fn probe(&self, position: &Position) -> enumera::Result<Expectation> {
+        self.probe(position)
+    }
+
+    fn moves(&self, position: &Position) -> Moves<Expectation> {
+        self.moves(position)
+    }
+
+    fn line(&self, position: &Position) -> Moves<Expectation> {
+        self.line(position)
+    }
+
+    fn exact_from(&self, position: &Position) -> enumera::Result<Self> {
+        match self.is_exact() {
+            true => Ok(self.clone()),
+            false => {
+                self.game().starting_at(position)?.solve_expected(&SolveOptions::default().exact())
+            }
+        }
+    }
 }
 
 impl ProbeCommand {
     pub fn run(&self) -> Outcome {
         output::protect(&self.file);
-        let solution = Solution::open(&self.file, self.limits.start()?)?;
+        match AnySolution::open(&self.file, self.limits.start()?)? {
+            AnySolution::Verdicts(solution) => self.run_on(solution),
+            AnySolution::Expected(solution) => self.run_on(solution),
+        }
+    }
+
+    fn asked<S: Solved>(&self, solution: &S, position: &Position) -> enumera::Result<S> {
+        if self.exact { solution.exact_from(position) } else { Ok(solution.clone()) }
+    }
+
+    fn run_on(&self, solution: impl Solved) -> Outcome {
         let space = solution.space();
         let (reader, writer) = (
             PositionReader::new(space, &self.format)?
@@ -82,19 +173,19 @@ impl ProbeCommand {
 
     fn answer(
         &self,
-        solution: &Solution,
+        solution: &impl Solved,
         writer: &MoveWriter,
         position: &Position,
     ) -> enumera::Result<String> {
+        let solution = self.asked(solution, position)?;
         let (score, line) =
             (solution.probe(position)?, self.line.then(|| solution.line(position)).transpose()?);
         if self.format.json {
-            let (JsonScore { value, distance }, moves) =
-                (score.into(), writer.scored_json(&solution.moves(position)?)?);
+            let moves = writer.scored_json(&solution.moves(position)?)?;
             let line = line.map(|line| writer.scored_json(&line)).transpose()?;
-            return Ok(json::text(&JsonProbe { value, distance, moves, line }) + "\n");
+            return Ok(json::text(&JsonProbe { worth: score.json(), moves, line }) + "\n");
         }
-        let heading = score_fields(score).join("\t") + "\n";
+        let heading = score.fields().join("\t") + "\n";
         match line {
             Some(line) if output::is_terminal() => {
                 let draw = |(number, (made, score)): (usize, &(enumera::Move, _))| {
@@ -102,7 +193,7 @@ impl ProbeCommand {
                         "\n{number}. {} {} ({})\n{}",
                         super::called(made),
                         output::field(&made.change),
-                        in_words(*score),
+                        Worth::fields(score).concat(),
                         made.position.diagram()
                     )
                 };
@@ -114,7 +205,12 @@ impl ProbeCommand {
     }
 
     /// One line for each position: its score, or the whole answer as JSON.
-    fn stream(&self, solution: &Solution, reader: &PositionReader, writer: &MoveWriter) -> Outcome {
+    fn stream(
+        &self,
+        solution: &impl Solved,
+        reader: &PositionReader,
+        writer: &MoveWriter,
+    ) -> Outcome {
         if self.svg.is_some() {
             return Err(Failure::wrong_call("--svg draws the line of one position, not of a list"));
         }
@@ -126,9 +222,10 @@ impl ProbeCommand {
             for (item, position) in positions.iter().enumerate() {
                 let answer = match self.format.json || self.line {
                     true => self.answer(solution, writer, position),
-                    false => {
-                        solution.probe(position).map(|score| score_fields(score).join("\t") + "\n")
-                    }
+                    false => self
+                        .asked(solution, position)
+                        .and_then(|it| it.probe(position))
+                        .map(|score| score.fields().join("\t") + "\n"),
                 };
                 *out += &answer.map_err(|error| batch.blame(item, error))?;
             }

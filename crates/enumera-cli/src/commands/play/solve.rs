@@ -23,6 +23,12 @@ pub struct SolveCommand {
     /// `-` is standard output, and the totals then go to standard error
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// With chance: the most that a value may be off, as a share of its size or of 1 [default: 1e-9]
+    #[arg(long, value_name = "BOUND", conflicts_with = "exact")]
+    error: Option<f64>,
+    /// With chance, points or costs: also give each value as an exact fraction
+    #[arg(long)]
+    exact: bool,
     #[command(flatten)]
     overwrite: output::Overwrite,
     #[command(flatten)]
@@ -50,6 +56,13 @@ impl SpaceCommand for SolveCommand {
         }
         if self.overwrite.force {
             options = options.force();
+        }
+        if !game.has_verdicts() {
+            let options = self.error.into_iter().fold(options, SolveOptions::error);
+            let solution =
+                game.solve_expected(&if self.exact { options.exact() } else { options })?;
+            solution.warnings().iter().for_each(failure::warn);
+            return super::expected::print_solved(&solution, self.game.format.json);
         }
         let solution = game.solve(&options)?;
         solution.warnings().iter().for_each(failure::warn);

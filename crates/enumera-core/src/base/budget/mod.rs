@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::clock::Instant;
-use super::limits::Effort;
+use super::limits::{Activity, Effort};
 use super::machine;
 use crate::{Error, ErrorKind, Limits, Progress, Result, Setting};
 use memory::Memory;
@@ -147,6 +147,25 @@ impl Budget {
     pub fn set_searched(&self, depth: u32, positions: u64) {
         self.progress().searched = Some(positions);
         self.set_ply(depth, false);
+    }
+
+    /// `forecast` is how many positions there may be.
+    pub fn set_valuing(&self, found: u64, forecast: u64) {
+        self.set_ply(0, true);
+        let mut progress = self.progress();
+        (progress.done, progress.total) = (found, forecast.max(found));
+        progress.activity = Some(Activity::Valuing { error: None });
+    }
+
+    pub fn set_bound(&self, error: f64) {
+        self.progress().activity =
+            Some(Activity::Valuing { error: error.is_finite().then_some(error) });
+    }
+
+    pub fn set_playing(&self, played: u64, games: u64) {
+        let mut progress = self.progress();
+        (progress.done, progress.total, progress.activity) =
+            (played, games, Some(Activity::Playing));
     }
 
     /// Makes every later check fail, on any thread: for one that has the answer which others seek.

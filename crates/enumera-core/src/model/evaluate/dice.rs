@@ -8,6 +8,7 @@ use num_rational::BigRational;
 
 use super::Trial;
 use super::prospect::{Lottery, Prospect, Sequel, StepResult};
+use super::sampling::{draw_handful, handfuls_at_most};
 use super::steps::{Followed, StepFault};
 use crate::base::allowance::with_stack;
 use crate::model::term::TermId;
@@ -108,7 +109,10 @@ impl Trial<'_> {
             return Err(StepFault::TooManyDice(amount));
         }
         let mut lottery = Lottery::default();
-        source.handfuls(&mut Vec::new(), amount, 1.into(), &mut |handful, ways| {
+        let outcomes = handfuls_at_most(source.kinds(), amount as u64);
+        let samples = self.samples(from, outcomes);
+        let from = &from.spread_by(samples.map_or(outcomes, |(count, _)| count));
+        let mut add = |handful: &[i64], ways: BigInt| {
             self.count_step()?;
             let (mut result, mut fits) = (from.clone(), true);
             let row = Rc::make_mut(&mut result.row);
@@ -126,7 +130,22 @@ impl Trial<'_> {
                 false => Sequel::Outside(result),
             };
             Ok(lottery.add(BigRational::from_integer(ways), sequel)?)
-        })?;
+        };
+        let Some((count, mut random)) = samples else {
+            source.handfuls(&mut Vec::new(), amount, 1.into(), &mut add)?;
+            return Ok(lottery.finish());
+        };
+        let supplies = match source {
+            Source::Dice(_) => None,
+            Source::Pile(counts) => {
+                Some(Vec::from_iter(counts.iter().map(|count| count.unsigned_abs())))
+            }
+        };
+        let mut handful = vec![0; source.kinds()];
+        for _ in 0..count {
+            draw_handful(&mut random, supplies.as_deref(), amount as u64, &mut handful);
+            add(&Vec::from_iter(handful.iter().map(|&count| count as i64)), 1.into())?;
+        }
         Ok(lottery.finish())
     }
 }

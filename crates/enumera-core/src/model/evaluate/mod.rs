@@ -8,6 +8,7 @@ mod board;
 pub mod dice;
 mod occupancy;
 pub mod prospect;
+pub mod sampling;
 pub mod steps;
 
 use std::sync::Arc;

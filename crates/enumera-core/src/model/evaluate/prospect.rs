@@ -50,6 +50,8 @@ pub struct StepResult {
     pub points: i64,
     /// Of the first way that leads here.
     pub actions: Cosmetic<Vec<Action>>,
+    /// Into how many branches chance has split that way.
+    pub spread: Cosmetic<u64>,
 }
 
 /// One option of the player.
@@ -82,6 +84,12 @@ pub const MOST_RESULTS: usize = 100_000;
 
 /// A step has more than [`MOST_RESULTS`].
 pub struct Runaway;
+
+impl StepResult {
+    pub(super) fn spread_by(&self, branches: u64) -> StepResult {
+        StepResult { spread: Cosmetic(self.spread.saturating_mul(branches.max(1))), ..self.clone() }
+    }
+}
 
 impl Prospect {
     /// The first position that it has come to.

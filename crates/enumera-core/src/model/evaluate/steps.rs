@@ -7,9 +7,12 @@ use num_rational::BigRational;
 
 use super::Trial;
 use super::prospect::{Action, Lottery, Options, Prospect, Runaway, Sequel, StepResult, continued};
+use super::sampling::samples_for;
 use crate::base::allowance::with_stack;
 use crate::base::budget::Budget;
 use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::model::cosmetic::Cosmetic;
 use crate::model::game::MoveStep;
 use crate::model::term::{StepId, TermId};
 
@@ -39,11 +42,19 @@ pub(super) type Followed = Result<Vec<Prospect>, StepFault>;
 pub struct StepMeter<'a> {
     budget: &'a Budget,
     steps: Cell<u32>,
+    /// If there are any, large acts of chance are [sampled](super::sampling) with these numbers.
+    pub samples: Cell<Option<Random>>,
+    pub has_sampled: Cell<bool>,
 }
 
 impl<'a> StepMeter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, steps: Cell::new(0) }
+        Self {
+            budget,
+            steps: Cell::new(0),
+            samples: Cell::new(None),
+            has_sampled: Cell::new(false),
+        }
     }
 
     pub fn count(&self) -> Result<(), StepFault> {
@@ -68,7 +79,7 @@ impl Trial<'_> {
     /// The different options that a step gives the player, in the order in which it is written.
     pub fn results(&mut self, id: StepId) -> Result<Vec<Prospect>, StepFault> {
         let (row, actions) = (self.row.into(), Default::default());
-        let start = StepResult { row, again: false, points: 0, actions };
+        let start = StepResult { row, again: false, points: 0, actions, spread: Cosmetic(1) };
         let results = self.follow(id, &start, Reading::Latest)?;
         self.fault.clone().map_or(Ok(results), Err)
     }
@@ -77,8 +88,35 @@ impl Trial<'_> {
         if self.fault.is_some() {
             return false;
         }
-        let results = self.results(id).map_err(|fault| self.fault = Some(fault));
-        results.is_ok_and(|results| !results.is_empty())
+        let passes = |trial: &mut Self| {
+            let results = trial.results(id).map_err(|fault| trial.fault = Some(fault));
+            results.is_ok_and(|results| !results.is_empty())
+        };
+        let Some(meter) = self.meter else { return passes(self) };
+        // One outcome that gets through is proof enough, so a large deal is seldom listed.
+        let outer = (meter.samples.replace(Some(Random::new(0))), meter.has_sampled.replace(false));
+        let can = passes(self)
+            || meter.has_sampled.get() && {
+                meter.samples.set(None);
+                passes(self)
+            };
+        meter.samples.set(outer.0);
+        meter.has_sampled.set(outer.1);
+        can
+    }
+
+    /// How many of an act's `outcomes` to draw and with which numbers, unless all are to be listed.
+    /// Equal moves draw alike.
+    pub(super) fn samples(&self, from: &StepResult, outcomes: u64) -> Option<(u64, Random)> {
+        let meter = self.meter?;
+        let (random, count) = (meter.samples.get()?, samples_for(*from.spread, outcomes)?);
+        meter.has_sampled.set(true);
+        Some((
+            count,
+            from.row
+                .iter()
+                .fold(random.branch(*from.spread), |it, &number| it.branch(number as u64)),
+        ))
     }
 
     pub(super) fn count_step(&self) -> Result<(), StepFault> {
@@ -150,17 +188,32 @@ impl Trial<'_> {
         from: &StepResult,
         reading: Reading,
     ) -> Followed {
-        let mut lottery = Lottery::default();
+        let (mut lottery, mut open) = (Lottery::default(), Vec::new());
+        let mut samples = self.samples(from, branches.len() as u64);
+        let from = &from.spread_by(samples.map_or(branches.len() as u64, |(count, _)| count));
         for &(weight, step) in branches {
             let weight = match self.value(weight) {
                 None | Some(0) => continue,
                 Some(negative @ ..0) => return Err(StepFault::NegativeWeight(negative)),
-                Some(weight) => BigRational::from_integer(weight.into()),
+                Some(weight) => weight.unsigned_abs(),
             };
-            let options = self.follow(step, from, reading)?;
-            if !options.is_empty() {
-                lottery.add(weight, Sequel::Options(options))?;
+            match self.follow(step, from, reading)? {
+                none if none.is_empty() => {}
+                options if samples.is_some() => open.push((weight, Sequel::Options(options))),
+                options => lottery
+                    .add(BigRational::from_integer(weight.into()), Sequel::Options(options))?,
             }
+        }
+        match (open.iter().try_fold(0u64, |sum, it| sum.checked_add(it.0)), &mut samples) {
+            (Some(total @ 1..), Some((count, random))) => {
+                for _ in 0..*count {
+                    let drawn = random.weighted(open.iter().map(|it| it.0), total);
+                    lottery.add(BigRational::from_integer(1.into()), open[drawn].1.clone())?;
+                }
+            }
+            _ => open.into_iter().try_for_each(|(weight, sequel)| {
+                lottery.add(BigRational::from_integer(weight.into()), sequel)
+            })?,
         }
         Ok(lottery.finish())
     }

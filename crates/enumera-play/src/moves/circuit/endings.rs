@@ -66,6 +66,12 @@ impl Endings {
         }
     }
 
+    /// Won and lost with a move, and then won and lost when stuck.
+    pub fn verdicts(&self) -> [Signal; 4] {
+        let [.., wins, loses, wins_stuck, loses_stuck] = self.signals;
+        [wins, loses, wins_stuck, loses_stuck]
+    }
+
     pub fn outputs(&self) -> OutputGroup {
         OutputGroup::of(&self.signals)
     }

@@ -34,6 +34,14 @@ impl Premises {
         self.propagated = 0;
     }
 
+    /// Those that are on.
+    pub fn signals(&self) -> impl Iterator<Item = Signal> {
+        self.values
+            .iter()
+            .enumerate()
+            .filter_map(|(gate, value)| Some(Signal::of_gate(gate).is((*value)?)))
+    }
+
     fn value(&self, signal: Signal) -> Option<bool> {
         Some((*self.values.get(signal.gate())?)? != signal.is_inverted())
     }

@@ -28,6 +28,10 @@ impl Signal {
     pub const OFF: Signal = Signal(0);
     pub const ON: Signal = Signal(1);
 
+    pub fn of_gate(number: usize) -> Signal {
+        Signal(2 * number as u32)
+    }
+
     pub fn gate(self) -> usize {
         self.0 as usize / 2
     }
@@ -85,7 +89,7 @@ impl Gates {
         }
         let (number, is_new) = self.gates.insert_full(gate);
         self.supports.extend(is_new.then_some(support));
-        Signal(2 * number as u32)
+        Signal::of_gate(number)
     }
 
     pub fn and(&mut self, a: Signal, b: Signal) -> Signal {

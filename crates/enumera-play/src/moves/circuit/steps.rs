@@ -22,7 +22,13 @@ impl Tracer<'_> {
         if !self.spend(2 + way.cells.len()) {
             return Vec::new();
         }
-        with_stack(|| self.trace_step(&self.interpreter.game().steps[id], way, is_back))
+        with_stack(|| {
+            let predicated =
+                (self.predicates && !is_back).then(|| self.predicated(id, &way)).flatten();
+            predicated.unwrap_or_else(|| {
+                self.trace_step(&self.interpreter.game().steps[id], way, is_back)
+            })
+        })
     }
 
     fn trace_step(
@@ -112,7 +118,11 @@ impl Tracer<'_> {
     }
 
     /// Works out a term on the position that a step on this way sees.
-    fn read<T>(&mut self, way: &GuardedMove, work: impl FnOnce(&mut Self, &GuardedMove) -> T) -> T {
+    pub fn read<T>(
+        &mut self,
+        way: &GuardedMove,
+        work: impl FnOnce(&mut Self, &GuardedMove) -> T,
+    ) -> T {
         // The steps of a `can` within the term start afresh.
         let frozen = self.frozen.take();
         let result = work(self, frozen.as_deref().unwrap_or(way));
@@ -153,7 +163,7 @@ impl Tracer<'_> {
                 let each =
                     parts.iter().map(|&part| with_stack(|| self.can_take(part, way.clone())));
                 let each = Vec::from_iter(each);
-                return self.gates.any(each);
+                return self.any_guard(each);
             }
             MoveStep::Sequence(parts) => &parts[..],
             _ => &[step],
@@ -173,7 +183,7 @@ impl Tracer<'_> {
         let stretches = if is_apart { &[front, back][..] } else { &[parts] };
         stretches.iter().fold(Signal::ON, |so_far, stretch| {
             let ways = self.trace_in_turn(stretch, way.clone(), false);
-            let can = self.gates.any(ways.iter().map(|way| way.guard));
+            let can = self.any_guard(ways.iter().map(|way| way.guard).collect());
             self.gates.and(so_far, can)
         })
     }

@@ -13,7 +13,7 @@ use crate::model::term::{AttackTarget, Comparison, PieceSet, PlaceSet, StepId, T
 use crate::moves::footprint::Footprint;
 
 /// A count over more cells than this is worked out once, and then corrected for each change.
-const FEW_CELLS: usize = 8;
+pub(super) const FEW_CELLS: usize = 8;
 
 /// A number, and whether it is present.
 type Traced = (Sliced, Signal);

@@ -44,6 +44,8 @@ pub(super) struct Tracer<'a> {
     /// For each step in a `can`, what it reads, and whether that position can take it.
     pub cans: FxHashMap<StepId, (Footprint, Option<Signal>)>,
     pub is_stuck: bool,
+    /// Whether steps are [predicated](super::predication) where they can be.
+    pub predicates: bool,
     /// Within `at_once`: the position that terms read.
     pub frozen: Option<Rc<GuardedMove>>,
     work: usize,
@@ -92,6 +94,7 @@ impl<'a> Tracer<'a> {
             counts: FxHashMap::default(),
             cans: FxHashMap::default(),
             is_stuck: false,
+            predicates: false,
             frozen: None,
             work: 0,
         }

@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 use super::expressions::Expression;
 use super::layout::Column;
 use super::stage::{Next, Run, Trail, Words};
+use crate::base::random::Random;
 use crate::model::evaluate::prospect::MOST_RESULTS;
+use crate::model::evaluate::sampling::{draw_handful, handfuls_at_most, samples_for};
 
 /// Of more dice, the ways to throw them do not fit 64 bits.
 pub(super) const MOST_DICE: usize = 63;
@@ -54,6 +56,9 @@ pub struct MoveList {
     pub outcomes: Vec<Outcome>,
     /// The position of each outcome, end to end.
     pub words: Vec<u64>,
+    /// If there are any, large acts of chance are [sampled](crate::model::evaluate::sampling) with these numbers.
+    pub samples: Option<Random>,
+    pub has_sampled: bool,
 }
 
 #[derive(Clone)]
@@ -80,6 +85,23 @@ impl Handfuls {
         let mut all = Self::default();
         all.complete(&mut Vec::new(), kinds, supplies, size, 1)?;
         Some(all)
+    }
+
+    /// So many that are drawn fairly, and count alike.
+    fn drawn(
+        (count, mut random): (u64, Random),
+        kinds: usize,
+        supplies: Option<&[u64]>,
+        size: u64,
+    ) -> Option<Self> {
+        u8::try_from(size).ok()?;
+        let (mut handful, mut counts) =
+            (vec![0; kinds], Vec::with_capacity(count as usize * kinds));
+        for _ in 0..count {
+            draw_handful(&mut random, supplies, size, &mut handful);
+            counts.extend(handful.iter().map(|&count| count as u8));
+        }
+        Some(Self { counts, ways: vec![1; count as usize], total: count })
     }
 
     fn complete(
@@ -129,6 +151,7 @@ impl MoveList {
         self.moves.clear();
         self.outcomes.clear();
         self.words.clear();
+        self.has_sampled = false;
     }
 
     /// The position that an outcome leads to.
@@ -138,13 +161,39 @@ impl MoveList {
 }
 
 /// One way that chance can go: the stage that follows, its position, and its weight out of a total.
-type Draw<'a> = (usize, &'a [u64], [u64; 2]);
+type Draw<'a> = (usize, &'a [u64], Odds);
+
+#[derive(Clone, Copy)]
+struct Odds {
+    weight: u64,
+    total: u64,
+    /// Of how many branches this is one.
+    spread: u64,
+}
+
+/// Decides whether an act of chance is sampled.
+struct Sampler {
+    random: Option<Random>,
+    /// That of the acts before it in the move.
+    spread: u64,
+    has_sampled: bool,
+}
+
+impl Sampler {
+    /// How many of its `outcomes` to draw and with which numbers. Equal moves draw alike.
+    #[inline(always)]
+    fn samples(&mut self, from: &[u64], outcomes: impl FnOnce() -> u64) -> Option<(u64, Random)> {
+        let (random, count) = (self.random?, samples_for(self.spread, outcomes())?);
+        self.has_sampled = true;
+        Some((count, from.iter().fold(random.branch(self.spread), |it, &word| it.branch(word))))
+    }
+}
 
 impl Run<'_> {
     pub fn list_moves(self, stage: usize, from: &[u64], out: &mut MoveList) {
         let _ = self.follow(stage, from, Trail::default(), &mut |words, trail, next| {
             let first = out.outcomes.len();
-            self.add_outcomes(words, trail, next, [1, 1], out)?;
+            self.add_outcomes(words, trail, next, Odds { weight: 1, total: 1, spread: 1 }, out)?;
             if out.outcomes.len() > first {
                 out.moves
                     .push(ListedMove { entry: trail.entry, outcomes: first..out.outcomes.len() });
@@ -164,7 +213,7 @@ impl Run<'_> {
         words: &[u64],
         trail: Trail,
         next: Next,
-        [weight, total]: [u64; 2],
+        odds @ Odds { weight, total, .. }: Odds,
         out: &mut MoveList,
     ) -> ControlFlow<()> {
         match next {
@@ -173,7 +222,7 @@ impl Run<'_> {
                 out.outcomes.push(Outcome { weight, total, points: trail.points, player });
                 ControlFlow::Continue(())
             }
-            Next::Chance(chance) => self.add_draws(chance, words, trail, [weight, total], out),
+            Next::Chance(chance) => self.add_draws(chance, words, trail, odds, out),
             _ => self.decline(),
         }
     }
@@ -183,13 +232,20 @@ impl Run<'_> {
         chance: usize,
         from: &[u64],
         trail: Trail,
-        so_far: [u64; 2],
+        so_far: Odds,
         out: &mut MoveList,
     ) -> ControlFlow<()> {
         let (first, mut has_failure) = (out.outcomes.len(), false);
-        self.for_each_draw(chance, from, &mut |(stage, words, [weight, total])| {
-            let Some(total) = total.checked_mul(so_far[1]) else { return self.decline() };
-            let (odds, before) = ([weight * so_far[0], total], out.outcomes.len());
+        let mut sampler =
+            Sampler { random: out.samples, spread: so_far.spread, has_sampled: false };
+        self.for_each_draw(chance, from, &mut sampler, &mut |(stage, words, own)| {
+            let Some(total) = own.total.checked_mul(so_far.total) else { return self.decline() };
+            let odds = Odds {
+                weight: own.weight * so_far.weight,
+                total,
+                spread: own.spread.saturating_mul(so_far.spread),
+            };
+            let before = out.outcomes.len();
             self.follow(stage, words, trail, &mut |words, trail, next| {
                 let start = out.outcomes.len();
                 self.add_outcomes(words, trail, next, odds, out)?;
@@ -213,6 +269,7 @@ impl Run<'_> {
                 ControlFlow::Continue(())
             }
         })?;
+        out.has_sampled |= sampler.has_sampled;
         // Only the whole move may fail. Within a later act of chance, the earlier one sees to that.
         if has_failure && out.outcomes.len() > first {
             self.decline()
@@ -227,14 +284,26 @@ impl Run<'_> {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
-        self.for_each_draw(chance, from, &mut visit).is_break()
+        // One outcome that gets through is proof enough, so a large deal is seldom listed.
+        let mut sampler = Sampler { random: Some(Random::new(0)), spread: 1, has_sampled: false };
+        self.for_each_draw(chance, from, &mut sampler, &mut visit).is_break()
+            || sampler.has_sampled
+                && self
+                    .for_each_draw(
+                        chance,
+                        from,
+                        &mut Sampler { random: None, ..sampler },
+                        &mut visit,
+                    )
+                    .is_break()
     }
 
     fn for_each_draw(
         self,
         chance: usize,
         from: &[u64],
-        visit: &mut dyn FnMut(Draw) -> ControlFlow<()>,
+        sampler: &mut Sampler,
+        visit: &mut impl FnMut(Draw) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         match &self.program.chances[chance] {
             Chance::Lottery(tickets) => {
@@ -252,19 +321,41 @@ impl Run<'_> {
                     weights.push(weight);
                     total = sum;
                 }
+                let spread = tickets.len() as u64;
+                if let Some((count, mut random)) =
+                    sampler.samples(from, || spread).filter(|_| total > 0)
+                {
+                    let mut drawn = (0..count)
+                        .map(|_| &tickets[random.weighted(weights.iter().copied(), total)]);
+                    return drawn.try_for_each(|it| {
+                        visit((it.stage, from, Odds { weight: 1, total: count, spread: count }))
+                    });
+                }
                 let mut drawn = tickets.iter().zip(weights).filter(|&(_, weight)| weight > 0);
-                drawn.try_for_each(|(ticket, weight)| visit((ticket.stage, from, [weight, total])))
+                drawn.try_for_each(|(ticket, weight)| {
+                    visit((ticket.stage, from, Odds { weight, total, spread }))
+                })
             }
             Chance::Roll { faces, dice, handfuls, next } => {
                 let Some(dice @ 0..) = self.value(*dice, from) else {
                     return ControlFlow::Continue(());
                 };
+                let columns = |kind: usize| (None, Some(&faces[kind]));
+                if let Some(samples) =
+                    sampler.samples(from, || handfuls_at_most(faces.len(), dice as u64))
+                {
+                    let Some(drawn) = Handfuls::drawn(samples, faces.len(), None, dice as u64)
+                    else {
+                        return self.decline();
+                    };
+                    return self.hand_out(&drawn, columns, from, *next, visit);
+                }
                 let cached = usize::try_from(dice).ok().and_then(|dice| handfuls.get(dice));
                 let list = || Handfuls::new(faces.len(), None, dice as u64);
                 let Some(handfuls) = cached.and_then(|it| it.get_or_init(list).as_ref()) else {
                     return self.decline();
                 };
-                self.hand_out(handfuls, |kind| (None, Some(&faces[kind])), from, *next, visit)
+                self.hand_out(handfuls, columns, from, *next, visit)
             }
             Chance::Deal { counts, amount, next } => {
                 let held =
@@ -276,9 +367,15 @@ impl Run<'_> {
                 let Some(amount) = amount.filter(|&it| it <= all) else {
                     return ControlFlow::Continue(());
                 };
-                let handfuls = (amount <= MOST_DICE as u64)
-                    .then(|| Handfuls::new(held.len(), Some(&supplies), amount));
-                let Some(handfuls) = handfuls.flatten() else { return self.decline() };
+                let handfuls = match sampler.samples(from, || handfuls_at_most(held.len(), amount))
+                {
+                    Some(samples) => Handfuls::drawn(samples, held.len(), Some(&supplies), amount),
+                    None if amount <= MOST_DICE as u64 => {
+                        Handfuls::new(held.len(), Some(&supplies), amount)
+                    }
+                    None => None,
+                };
+                let Some(handfuls) = handfuls else { return self.decline() };
                 self.hand_out(
                     &handfuls,
                     |kind| (Some(&held[kind].0), held[kind].1.as_ref()),
@@ -298,7 +395,7 @@ impl Run<'_> {
         columns: impl Fn(usize) -> (Option<&'c Column>, Option<&'c Column>),
         from: &[u64],
         next: usize,
-        visit: &mut dyn FnMut(Draw) -> ControlFlow<()>,
+        visit: &mut impl FnMut(Draw) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut room = Words::from_slice(from);
         let to = &mut room[..];
@@ -317,7 +414,11 @@ impl Run<'_> {
                     _ => {}
                 }
             }
-            visit((next, to, [ways, handfuls.total]))?;
+            visit((
+                next,
+                to,
+                Odds { weight: ways, total: handfuls.total, spread: handfuls.ways.len() as u64 },
+            ))?;
         }
         ControlFlow::Continue(())
     }

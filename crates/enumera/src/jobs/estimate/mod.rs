@@ -5,10 +5,9 @@
 
 mod classmates;
 mod estimator;
-mod interval;
 mod selection;
 
-use crate::{BigUint, Error, ErrorKind, Result, Space};
+use crate::{BigUint, Error, ErrorKind, Result, Space, interval};
 pub use classmates::Classmates;
 pub use estimator::Estimator;
 pub use selection::Selection;

@@ -6,7 +6,7 @@ mod deep_game;
 mod files;
 mod move_text;
 mod naive;
-mod random_game;
+pub mod random_game;
 mod random_games;
 mod search;
 mod steps;

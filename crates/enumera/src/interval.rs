@@ -16,7 +16,7 @@ const MANY: u64 = 100_000_000;
 const MARGIN: f64 = 1e-10;
 
 /// `count` times the lower end, rounded down. `tail` is in (0, 1/2].
-pub(super) fn lower_bound(count: &BigUint, successes: u64, failures: u64, tail: f64) -> BigUint {
+pub(crate) fn lower_bound(count: &BigUint, successes: u64, failures: u64, tail: f64) -> BigUint {
     let odds = match successes {
         0 => return BigUint::ZERO,
         MANY.. if failures >= MANY => expanded_odds(successes, failures, tail),
