@@ -57,6 +57,11 @@ impl Graph {
         self.states.len()
     }
 
+    /// Whether fewer positions are open than have been expanded.
+    pub fn is_closing(&self) -> bool {
+        2 * self.states.iter().filter(|state| matches!(state, State::Open)).count() < self.len()
+    }
+
     pub fn bytes(&self) -> usize {
         // Claims and moves are numbered in 32 bits: past those, no limit is large enough.
         if self.len().max(self.moves.len()) >= LARGEST as usize {

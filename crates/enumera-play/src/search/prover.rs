@@ -288,25 +288,12 @@ impl Prover {
         let graph = self.graph.get_or_insert_with(|| Graph::new(tree.width()));
         let key = tree.key(&task.words);
         let root = graph.add(&key);
-        // With one player there is nothing for alpha-beta to cut, so the graph is the better method.
+        // The graph is the better method with one player, where alpha-beta has nothing to cut, and
+        // where most moves lead to positions that it has already.
         let is_puzzle = tree.game.interpreter.game().sides.len() == 1;
-        let share =
-            if is_puzzle || aim.next_goal(Lane::Deepening, tree.scale, task.bounds).is_none() {
-                4 * quota
-            } else {
-                (quota / 8).max(FIRST_ROUND)
-            };
-        let claims = [(2 * root, task.bounds.high > 0), (2 * root + 1, task.bounds.low < 0)];
-        let mut doubted = claims
-            .into_iter()
-            .filter(|&(_, is_open)| is_open && !is_puzzle && task.bounds.verdict().is_none());
-        let grown = doubted
-            .try_for_each(|(claim, _)| trap::grow(graph, tree, claim, share / 2, budget))
-            .and_then(|()| graph.grow(tree, share, budget));
-        let has_room = match grown {
-            Err(Halt::Failed(error)) if error.is_out_of_memory() => false,
-            grown => grown.map(|()| true)?,
-        };
+        let is_alone = aim.next_goal(Lane::Deepening, tree.scale, task.bounds).is_none();
+        let is_favoured = is_puzzle || is_alone || graph.is_closing();
+        let share = if is_favoured { 2 * quota } else { quota / 8 }.max(FIRST_ROUND);
         graph.evaluate(budget)?;
         task.bounds = task.bounds.and(graph.bounds(&key));
         if !has_room && !aim.is_met(tree.scale, task.bounds) {
