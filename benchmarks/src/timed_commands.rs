@@ -34,7 +34,7 @@ pub fn run(name: &str) -> Result<()> {
         ensure(copied.success(), "the cases cannot be copied")?;
         let mut bash = Command::new("bash");
         bash.arg("-c")
-            .arg(format!("enumera() {{ \"$0\" \"$@\"; }}; {line}"))
+            .arg(format!("set -o pipefail; enumera() {{ \"$0\" \"$@\"; }}; {line}"))
             .arg(std::env::current_exe()?);
         bash.env(ACT_AS_COMMAND_LINE, "1").current_dir(folder.path());
         let (output, time) = timed(|| Ok(bash.output()?))?;

@@ -88,9 +88,9 @@ class _Shards:
         self._remotes = remotes
         self._inboxes: list[Messages] = [[] for _ in remotes]
 
-    def build(self, parcel: bytes, solve_all: bool | None, depth: int | None) -> None:
+    def build(self, parcel: bytes, solving: tuple[bool, bool] | None, depth: int | None) -> None:
         parts = len(self._remotes)
-        self._call_all("build", [(parcel, solve_all, depth, (at, parts)) for at in range(parts)])
+        self._call_all("build", [(parcel, solving, depth, (at, parts)) for at in range(parts)])
 
     def each(self, method: str) -> list[Any]:
         """Calls every shard at once, after giving it its messages."""
@@ -122,7 +122,7 @@ def _shards(
     client: Client,
     space: BaseSpace,
     start: _native.Position | None,
-    solve_all: bool | None,
+    solving: tuple[bool, bool] | None,
     depth: int | None,
 ) -> Iterator[_Shards]:
     cluster: Any = check_client(client)
@@ -144,7 +144,7 @@ def _shards(
                         remote.connect()
                         ready.append(remote)
             shards = _Shards(ready)
-            shards.build(parcel, solve_all, depth)
+            shards.build(parcel, solving, depth)
             yield shards
         finally:
             for remote in asked:
@@ -166,7 +166,7 @@ def solve_on(
     space: SpaceT,
     game: _native.Game,
     start: _native.Position | None,
-    solve_all: bool,
+    solving: tuple[bool, bool],
     out: str | os.PathLike[str] | None,
     force: bool,
 ) -> Solution[SpaceT]:
@@ -174,8 +174,8 @@ def solve_on(
     if out is None:
         folder = tempfile.TemporaryDirectory(prefix="enumera-")
         out = os.path.join(folder.name, "solution")
-    file = _native.SolutionFile(game, solve_all, out, force)
-    with closing(file), _shards(client, space, start, solve_all, None) as shards:
+    file = _native.SolutionFile(game, solving, out, force)
+    with closing(file), _shards(client, space, start, solving, None) as shards:
         shards.run_pass()
         shards.each("turn_back")
         shards.run_pass()

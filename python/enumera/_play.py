@@ -114,6 +114,7 @@ class Game(Generic[SpaceT]):
         self,
         *,
         all: bool = False,
+        distance: bool = True,
         out: str | os.PathLike[str] | None = None,
         force: bool = False,
         error: float | None = None,
@@ -126,7 +127,7 @@ class Game(Generic[SpaceT]):
         `out` is a file for `open_solution` and `enumera probe`. Without a `client`, an interrupted
         solve with `out` goes on from its checkpoint. On a Dask `client`, each worker holds one
         range of the index. `out` replaces only an empty file or a solution of the same task, unless
-        `force` is set.
+        `force` is set. Without the `distance`, the solution has the values alone.
 
         A game of chance, points or costs gives what `solve_expected` does, and takes no `client`.
         """
@@ -134,10 +135,10 @@ class Game(Generic[SpaceT]):
             return self.solve_expected(
                 all=all, out=out, force=force, error=error, exact=exact, threads=threads
             )
-        threads = thread_count(threads, client)
+        threads, solving = thread_count(threads, client), (bool(all), bool(distance))
         if client is not None:
-            return solve_on(client, self.space, self._game, self._start, all, out, force)
-        solved = self._game.solve(all, out, force, threads)
+            return solve_on(client, self.space, self._game, self._start, solving, out, force)
+        solved = self._game.solve(solving, out, force, threads)
         warn(solved.warnings())
         return Solution(solved, self.space)
 

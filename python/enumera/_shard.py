@@ -49,7 +49,11 @@ class ShardActor:
         self._shard: _native.Shard | None = None
 
     def build(
-        self, parcel: bytes, solve_all: bool | None, depth: int | None, place: tuple[int, int]
+        self,
+        parcel: bytes,
+        solving: tuple[bool, bool] | None,
+        depth: int | None,
+        place: tuple[int, int],
     ) -> None:
         """The game travels as bytes that only a worker opens, so the scheduler never compiles."""
         space, start = pickle.loads(parcel)
@@ -60,7 +64,7 @@ class ShardActor:
             if is_tight:
                 engine = _native.Engine(space._recipe._replace(max_memory=room))
             game = _native.Game(engine, start)
-            self._shard = _native.Shard(game, solve_all, depth, place, worker.state.nthreads)
+            self._shard = _native.Shard(game, solving, depth, place, worker.state.nthreads)
         except LimitError as error:
             if is_tight:
                 advice = f"Here the `memory_limit` of the worker {worker.address} is the lower one."

@@ -137,3 +137,10 @@ def test_a_cluster_gives_the_same_proofs(client):
     game = enumera.load("tic-tac-toe", up_to="all").game()
     positions = list(game.reach())
     assert game.prove(positions, depth=3, client=client) == game.prove(positions, depth=3)
+
+
+def test_a_cluster_writes_the_same_solution_without_distances(client, tmp_path):
+    game = enumera.load("quixo", up_to="all").game()
+    game.solve(distance=False, out=tmp_path / "here")
+    game.solve(distance=False, out=tmp_path / "there", client=client)
+    assert (tmp_path / "here").read_bytes() == (tmp_path / "there").read_bytes()

@@ -36,3 +36,13 @@ def test_puzzles_are_composed():
     assert set(puzzles) == set(space.game().solve().positions(MATE_IN_THREE))
     with pytest.raises(enumera.ModelError, match="depth="):
         space.sample(1, test=MATE_IN_THREE)
+
+
+def test_a_solution_without_distances_has_the_same_values(tmp_path):
+    game = enumera.load("quixo", up_to="all").game()
+    whole, short = game.solve(), game.solve(distance=False, out=tmp_path / "short")
+    for solution in (short, enumera.open_solution(tmp_path / "short")):
+        assert (solution.values == whole.values).all() and solution.distances.max() == -1
+        assert solution.start == solution.probe(game.starts[0]) == ("win", None)
+        with pytest.raises(enumera.ModelError, match="no distances"):
+            solution.line(game.starts[0])

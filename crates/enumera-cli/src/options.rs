@@ -193,7 +193,7 @@ impl SpaceOptions {
     }
 
     /// A call of `command` on this space, as a shell takes it.
-    pub fn command(&self, command: &str, [flag, value]: [&str; 2]) -> Option<String> {
+    pub fn command<const N: usize>(&self, command: &str, more: [&str; N]) -> Option<String> {
         let mut words = vec!["enumera".into(), command.into(), self.model.to_str()?.to_owned()];
         let mut add = |flag: &str, value: &str| words.extend([flag, value].map(str::to_owned));
         self.fixed_params().for_each(|(name, value)| add("--set", &format!("{name}={value}")));
@@ -201,7 +201,7 @@ impl SpaceOptions {
         self.conditions.iter().for_each(|condition| add("--where", condition));
         self.without.iter().for_each(|rule| add("--without", rule));
         self.up_to.iter().for_each(|names| add("--up-to", names));
-        add(flag, value);
+        words.extend(more.map(str::to_owned));
         words.extend(self.best_plan.then(|| "--best-plan".to_owned()));
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }

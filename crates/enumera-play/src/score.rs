@@ -19,7 +19,8 @@ pub enum Verdict {
 pub struct Score {
     /// Who wins.
     pub value: Verdict,
-    /// The moves (plies) to the end of the game. A draw has none.
+    /// The moves (plies) to the end of the game. A draw has none, and neither has anything in
+    /// a solution without distances.
     pub distance: Option<u32>,
 }
 
@@ -49,6 +50,11 @@ impl Score {
     #[doc(hidden)]
     pub fn new(value: Verdict, distance: Option<u32>) -> Score {
         Score { value, distance }
+    }
+
+    #[doc(hidden)]
+    pub fn keeping_distance(self, has_distance: bool) -> Score {
+        Score { distance: self.distance.filter(|_| has_distance), ..self }
     }
 
     /// The score of a move that leads here, counting that move.

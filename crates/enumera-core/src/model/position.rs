@@ -61,7 +61,7 @@ impl Position {
 /// What the engine needs of a position. It is a trait so that users, who cannot name it, do not see it.
 pub trait PositionParts: Sized {
     /// Trusts that the schema can name each number of the row.
-    fn new(schema: &Arc<Schema>, row: Vec<i64>) -> Position;
+    fn new(schema: &Arc<Schema>, row: Vec<i64>) -> Self;
     fn shared_schema(&self) -> &Arc<Schema>;
     fn parts_mut(&mut self) -> (&mut Arc<Schema>, &mut Vec<i64>);
     fn into_row(self) -> Vec<i64>;

@@ -34,7 +34,7 @@ pub(super) fn document(content: &Canvas) -> String {
 
 /// Positions of one model, at least one.
 fn section(positions: &[Position]) -> Canvas {
-    let painter = Painter::new(&*positions[0].schema);
+    let painter = Painter::new(&positions[0].schema);
     let panels: Vec<Canvas> = positions.iter().map(|position| painter.panel(position)).collect();
     let across = panels.iter().map(|panel| panel.width).fold(0.0, f64::max) + GAP;
     let down = panels.iter().map(|panel| panel.height).fold(0.0, f64::max) + GAP;

@@ -22,7 +22,7 @@ pub struct Summary {
     pub draws: u64,
     /// Those that are lost.
     pub losses: u64,
-    /// The greatest distance of a win, or 0 if there is none.
+    /// The greatest distance of a win, or 0 if there is none or the solution has no distances.
     pub longest_win: u32,
     /// The greatest distance of a loss, likewise.
     pub longest_loss: u32,
@@ -66,6 +66,16 @@ impl Summary {
                 (start != ABSENT && search.range.contains(&start)).then(|| score(start)).flatten();
         }
         Ok(summary)
+    }
+
+    #[doc(hidden)]
+    pub fn keeping_distances(self, has_distances: bool) -> Summary {
+        let start = self.start.map(|start| start.keeping_distance(has_distances));
+        if has_distances {
+            self
+        } else {
+            Summary { longest_win: 0, longest_loss: 0, start, ..self }
+        }
     }
 
     #[inline]

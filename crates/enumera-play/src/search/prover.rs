@@ -294,6 +294,17 @@ impl Prover {
         let is_alone = aim.next_goal(Lane::Deepening, tree.scale, task.bounds).is_none();
         let is_favoured = is_puzzle || is_alone || graph.is_closing();
         let share = if is_favoured { 2 * quota } else { quota / 8 }.max(FIRST_ROUND);
+        let claims = [(2 * root, task.bounds.high > 0), (2 * root + 1, task.bounds.low < 0)];
+        let mut doubted = claims
+            .into_iter()
+            .filter(|&(_, is_open)| is_open && !is_puzzle && task.bounds.verdict().is_none());
+        let grown = doubted
+            .try_for_each(|(claim, _)| trap::grow(graph, tree, claim, share / 2, budget))
+            .and_then(|()| graph.grow(tree, share, budget));
+        let has_room = match grown {
+            Err(Halt::Failed(error)) if error.is_out_of_memory() => false,
+            grown => grown.map(|()| true)?,
+        };
         graph.evaluate(budget)?;
         task.bounds = task.bounds.and(graph.bounds(&key));
         if !has_room && !aim.is_met(tree.scale, task.bounds) {

@@ -90,11 +90,16 @@ pub fn solved_blocks<'a>(
     search: &'a Retrograde,
     numbering: &'a dyn Numbering,
     numbers: Range<u64>,
+    has_distances: bool,
 ) -> impl Iterator<Item = Vec<Vec<u8>>> + 'a {
     in_blocks(numbers, block_length(numbering.keys().is_some()), move |numbers| {
         let mut bytes = Vec::new();
-        let closed = |entry: TableEntry| {
-            if entry.open_moves() > 0 { TableEntry::DRAWN } else { entry }
+        let closed = |entry: TableEntry| match entry.score() {
+            Some(score) => TableEntry::decided(
+                score.value,
+                score.distance.filter(|_| has_distances).unwrap_or(0),
+            ),
+            None => entry,
         };
         push_entries(search, numbers.clone(), closed, &mut bytes);
         if let Some(keys) = numbering.keys() {

@@ -176,12 +176,14 @@ impl Game {
     fn solve(
         &self,
         py: Python<'_>,
-        all: bool,
+        solving: (bool, bool),
         out: Option<PathBuf>,
         force: bool,
         threads: usize,
     ) -> PyResult<Solution> {
+        let (all, has_distances) = solving;
         let options = solve_options(all, out, force);
+        let options = if has_distances { options } else { options.no_distance() };
         Ok(Solution::new(on_threads(py, threads, || self.inner.solve(&options))?))
     }
 }

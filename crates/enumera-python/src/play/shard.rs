@@ -26,17 +26,19 @@ pub struct Shard {
 
 #[pymethods]
 impl Shard {
-    /// `solve_all` is `None` to reach, as far as `depth`.
+    /// `solving` is whether to cover all and to keep distances, or `None` to reach as far as `depth`.
     #[new]
     fn new(
         py: Python<'_>,
         game: &Game,
-        solve_all: Option<bool>,
+        solving: Option<(bool, bool)>,
         depth: Option<u32>,
         place: (u64, u64),
         threads: usize,
     ) -> PyResult<Self> {
-        let task = solve_all.map_or(ShardTask::Reach { depth }, |all| ShardTask::Solve { all });
+        let task = solving.map_or(ShardTask::Reach { depth }, |(all, has_distances)| {
+            ShardTask::Solve { all, has_distances }
+        });
         Ok(Self {
             inner: on_threads(py, threads, || {
                 front_end::Shard::new(&game.inner, task, place.0, place.1)
@@ -96,9 +98,15 @@ pub struct SolutionFile(Option<front_end::SolutionFile>);
 #[pymethods]
 impl SolutionFile {
     #[new]
-    fn claim(py: Python<'_>, game: &Game, all: bool, path: PathBuf, force: bool) -> PyResult<Self> {
+    fn claim(
+        py: Python<'_>,
+        game: &Game,
+        solving: (bool, bool),
+        path: PathBuf,
+        force: bool,
+    ) -> PyResult<Self> {
         let file =
-            py.detach(|| front_end::Shard::claim(&game.inner, all, &path, force)).or_raise()?;
+            py.detach(|| front_end::Shard::claim(&game.inner, solving, &path, force)).or_raise()?;
         if !file.is_file() {
             let message = "a solve on a cluster reads its solution back, so `out` must be a file";
             return Err(ModelError::new_err(message));

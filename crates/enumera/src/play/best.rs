@@ -3,7 +3,7 @@
 use enumera_play::search::{Aim, Scale, Task};
 
 use super::moves::Move;
-use crate::{Error, Verdict};
+use crate::{Error, Score, Verdict};
 
 /// What [`Game::best`](crate::Game::best) proves. By default: the value and the distance, however
 /// long that takes.
@@ -80,6 +80,13 @@ impl BestOptions {
         let safe = task.bounds.least_distance().map_or(self.depth, |least| least.checked_sub(1));
         let depth = safe.filter(|_| !task.is_over).map(|safe| safe.min(self.depth.unwrap_or(safe)));
         Proof { value, distance: score.and_then(|score| score.distance), depth, expected: None }
+    }
+}
+
+impl From<Score> for Proof {
+    fn from(Score { value, distance, .. }: Score) -> Proof {
+        let depth = distance.and_then(|distance| distance.checked_sub(1));
+        Proof { value: Some(value), distance, depth, expected: None }
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Task {
     options: Options,
     pub from: Option<String>,
     all: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_distance: bool,
     #[serde(flatten)]
     pub moves: Moves,
 }
@@ -61,8 +63,13 @@ impl Task {
             options: Options { best_plan: false, ..model.chosen_options() },
             from: game.from.as_ref().map(ToString::to_string),
             all,
+            no_distance: false,
             moves,
         }
+    }
+
+    pub fn keeping_distances(self, has_distances: bool) -> Task {
+        Task { no_distance: !has_distances, ..self }
     }
 
     /// False for a generator with no name, which may differ from run to run.
@@ -105,10 +112,10 @@ impl Task {
 /// Whether two tasks are known to have the same result.
 impl PartialEq for Task {
     fn eq(&self, other: &Task) -> bool {
-        let Task { model, syntax, options, from, all, moves } = other;
+        let Task { model, syntax, options, from, all, no_distance, moves } = other;
         self.is_identified()
             && (&self.model, &self.syntax, &self.from) == (model, syntax, from)
-            && (&self.all, &self.moves) == (all, moves)
+            && (&self.all, &self.no_distance, &self.moves) == (all, no_distance, moves)
             && self.options.clone().normalised() == options.clone().normalised()
     }
 }

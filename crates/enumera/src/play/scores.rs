@@ -23,8 +23,12 @@ impl Solution {
         mut visit: impl FnMut(Option<Score>),
     ) -> Result<()> {
         match self.scores() {
-            Scores::Held(_, table) => numbers.for_each(|number| visit(table.get(number).score())),
-            Scores::Stored(_, stored) => stored.for_each(numbers, |entry| visit(entry.score()))?,
+            Scores::Held(_, table) => {
+                numbers.for_each(|number| visit(self.score_in(table.get(number))))
+            }
+            Scores::Stored(_, stored) => {
+                stored.for_each(numbers, |entry| visit(self.score_in(entry)))?
+            }
         }
         Ok(())
     }
@@ -60,7 +64,9 @@ impl Solution {
             Scores::Stored(None, stored) => {
                 let format = self.own_game().key_format()?;
                 let score = |words| {
-                    format.of_class(words).map_or(Ok(None), |key| Ok(stored.by_key(&key)?.score()))
+                    format
+                        .of_class(words)
+                        .map_or(Ok(None), |key| Ok(self.score_in(stored.by_key(&key)?)))
                 };
                 return words.chunks(width).map(score).collect();
             }

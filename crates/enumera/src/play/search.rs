@@ -10,7 +10,7 @@ use super::best::{Best, BestOptions, Proof, Proofs};
 use super::game::Game;
 use super::moves::Move;
 use crate::base::budget::Budget;
-use crate::{Error, ErrorKind, Position, Result};
+use crate::{Error, ErrorKind, Position, Result, SolveOptions};
 
 /// Proves the values of positions without solving the game. See [`Game::search`].
 ///
@@ -85,7 +85,12 @@ impl Search {
         let mut best = Best::default();
         let outcome = match self.game.has_costs() {
             true => self.find_cheapest(position, &mut best),
-            false => self.find_best(position, &mut best),
+            false => match self.find_best(position, &mut best) {
+                Err(Halt::TooDeep | Halt::TooManyPoints) => {
+                    self.solve_for_points(position, &mut best)
+                }
+                outcome => outcome,
+            },
         };
         best.stopped = stop_in(outcome)?;
         Ok(best)
@@ -111,7 +116,10 @@ impl Search {
             }));
         }
         let stopped =
-            stop_in(self.prover.prove_all(&mut tasks, self.options.aim(), &self.game.budget()))?;
+            match self.prover.prove_all(&mut tasks, self.options.aim(), &self.game.budget()) {
+                Err(Halt::TooDeep | Halt::TooManyPoints) => return self.prove_in_turn(positions),
+                outcome => stop_in(outcome)?,
+            };
         let proofs = members
             .into_iter()
             .map(|class| self.options.proof(self.prover.tree.scale, &tasks[class]));
@@ -219,6 +227,24 @@ impl Search {
         }
     }
 
+    /// For what the table cannot hold: points on cycles, and very many of them.
+    fn solve_for_points(&self, position: &Position, best: &mut Best) -> Result<(), Halt> {
+        let solution =
+            self.game.starting_at(position)?.solve_expected(&SolveOptions::default().exact())?;
+        let exact =
+            solution.probe(position)?.exact.and_then(|it| i64::try_from(it.to_integer()).ok());
+        let overflow = || Error::new(ErrorKind::Limit, "the points overflow 64 bits");
+        best.proof.expected = Some(exact.ok_or_else(overflow)?);
+        best.line = solution.line(position)?.into_iter().map(|(made, _)| made).collect();
+        best.best_move = best.line.first().cloned();
+        if let Some(last) = best.line.last()
+            && !self.game.is_over(&last.position)?
+        {
+            best.line.clear();
+        }
+        Ok(())
+    }
+
     fn find_cheapest(&mut self, position: &Position, best: &mut Best) -> Result<(), Halt> {
         let tree = &self.prover.tree;
         let start = tree.game.layout.pack(self.game.row_in_play(position)?);
@@ -241,14 +267,7 @@ impl Search {
 fn failure(halt: Halt) -> Error {
     match halt {
         Halt::Failed(error) => *error,
-        Halt::TooManyPoints => Error::new(
-            ErrorKind::Limit,
-            "the points pass a search's limit of 536,870,911; `solve` takes more",
-        ),
-        _ => Error::new(
-            ErrorKind::Limit,
-            "a search for points cannot follow play that has cycles; `solve` can",
-        ),
+        _ => Error::new(ErrorKind::Limit, "the points pass a search's limit of 536,870,911"),
     }
 }
 

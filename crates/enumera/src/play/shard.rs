@@ -20,7 +20,7 @@ use enumera_play::store::values::{BLOCK, solved_blocks};
 #[allow(missing_docs)]
 pub enum ShardTask {
     Reach { depth: Option<u32> },
-    Solve { all: bool },
+    Solve { all: bool, has_distances: bool },
 }
 
 #[doc(hidden)]
@@ -30,6 +30,7 @@ pub struct Shard {
     search: Retrograde,
     starts: Vec<u64>,
     all: bool,
+    has_distances: bool,
     parts: u64,
     /// The indices in each part, a whole number of blocks.
     part_length: u64,
@@ -51,7 +52,7 @@ impl Shard {
     pub fn new(game: &Game, task: ShardTask, part: u64, parts: u64) -> Result<Shard> {
         let (starts, all, solves) = match task {
             ShardTask::Reach { .. } => (game.start_words()?, false, false),
-            ShardTask::Solve { all } => {
+            ShardTask::Solve { all, .. } => {
                 game.check_players()?;
                 game.check_verdicts()?;
                 let starts = game.optional_start_words()?;
@@ -73,7 +74,17 @@ impl Shard {
         let mut search =
             Retrograde::new(context, start..end, (!all).then_some(&starts[..]), solves)?;
         search.last_ply = if let ShardTask::Reach { depth } = task { depth } else { None };
-        Ok(Shard { game: game.clone(), numbering, search, starts, all, parts, part_length })
+        let has_distances = matches!(task, ShardTask::Solve { has_distances: true, .. });
+        Ok(Shard {
+            has_distances,
+            game: game.clone(),
+            numbering,
+            search,
+            starts,
+            all,
+            parts,
+            part_length,
+        })
     }
 
     /// Works for a moment. Gives whether this ply is done here, and the messages for each part.
@@ -117,9 +128,12 @@ impl Shard {
             marks: Some(&search.seen),
             first: search.range.start,
         };
-        let header = Task::new(game, Moves::Model, self.all).numbered(game, numbering)?;
+        let header = Task::new(game, Moves::Model, self.all)
+            .keeping_distances(self.has_distances)
+            .numbered(game, numbering)?;
         let summary =
-            Summary::of(found, search, context(game, numbering)?, starts, &game.budget())?;
+            Summary::of(found, search, context(game, numbering)?, starts, &game.budget())?
+                .keeping_distances(self.has_distances);
         let report = serde_json::json!(Solved { header, summary: StoredSummary::from(summary) });
         Ok((report.to_string(), (search.range.end - search.range.start).div_ceil(BLOCK)))
     }
@@ -129,13 +143,24 @@ impl Shard {
         let range = &self.search.range;
         let [start, end] =
             [first, first + count].map(|block| (range.start + block * BLOCK).min(range.end));
-        Ok(solved_blocks(&self.search, &*self.numbering, start..end).flatten().collect())
+        Ok(solved_blocks(&self.search, &*self.numbering, start..end, self.has_distances)
+            .flatten()
+            .collect())
     }
 
     /// Claims the file that [`join`](Shard::join) will write.
-    pub fn claim(game: &Game, all: bool, path: &Path, force: bool) -> Result<SolutionFile> {
+    pub fn claim(
+        game: &Game,
+        (all, has_distances): (bool, bool),
+        path: &Path,
+        force: bool,
+    ) -> Result<SolutionFile> {
         let all = all || game.optional_start_words()?.is_empty();
-        SolutionFile::claim(path, force, Task::new(game, Moves::Model, all))
+        SolutionFile::claim(
+            path,
+            force,
+            Task::new(game, Moves::Model, all).keeping_distances(has_distances),
+        )
     }
 
     /// Writes the solution from every part's report, and all their blocks in order.

@@ -29,12 +29,13 @@ struct SolutionParts {
     summary: Summary,
     warnings: Vec<String>,
     scores: Scores,
+    has_distances: bool,
 }
 
 pub(super) enum Scores {
     Held(Box<dyn Numbering>, ValueTable),
     /// By index, or with no indexer by key.
-    Stored(Option<Indexer>, StoredValues),
+    Stored(Option<Indexer>, Box<StoredValues>),
 }
 
 impl Solution {
@@ -43,8 +44,10 @@ impl Solution {
         summary: Summary,
         warnings: Vec<String>,
         scores: Scores,
+        has_distances: bool,
     ) -> Solution {
-        Solution(Arc::new(SolutionParts { game, summary, warnings, scores }))
+        let summary = summary.keeping_distances(has_distances);
+        Solution(Arc::new(SolutionParts { game, summary, warnings, scores, has_distances }))
     }
 
     /// Opens a file that a solve has written. It needs nothing else, and each block is read and
@@ -71,7 +74,8 @@ impl Solution {
             game,
             summary.into(),
             Vec::new(),
-            Scores::Stored(indexer, StoredValues::new(file, len, key_width)),
+            Scores::Stored(indexer, StoredValues::new(file, len, key_width).into()),
+            !header.task.no_distance,
         ))
     }
 
@@ -99,6 +103,15 @@ impl Solution {
         path.is_file() && SOLUTION.is_at(path)
     }
 
+    /// False if it was solved with [`no_distance`](crate::SolveOptions::no_distance).
+    pub fn has_distances(&self) -> bool {
+        self.0.has_distances
+    }
+
+    pub(super) fn score_in(&self, entry: TableEntry) -> Option<Score> {
+        entry.score().map(|score| score.keeping_distance(self.0.has_distances))
+    }
+
     /// The wins, draws and losses.
     pub fn summary(&self) -> &Summary {
         &self.0.summary
@@ -118,26 +131,26 @@ impl Solution {
     pub(super) fn score_of_row(&self, row: &[i64]) -> Result<Score> {
         let game = &self.0.game;
         let words = game.interpreter().layout.words(row);
-        let mut standing = TableEntry::ABSENT;
+        let mut entry = TableEntry::ABSENT;
         match &self.0.scores {
             Scores::Held(numbering, table) => {
                 let mut numbers = Vec::new();
                 numbering.find(&words, words.len(), &mut numbers)?;
-                standing = if numbers[0] == ABSENT { standing } else { table.get(numbers[0]) };
+                entry = if numbers[0] == ABSENT { entry } else { table.get(numbers[0]) };
             }
             Scores::Stored(Some(indexer), stored) => {
                 let index = indexer.rank_bitboards(&words)?;
-                stored.for_each(index..index + 1, |own| standing = own)?;
+                stored.for_each(index..index + 1, |own| entry = own)?;
             }
             Scores::Stored(None, stored) => {
-                standing = game
+                entry = game
                     .key_format()?
                     .of_class(&words)
-                    .map_or(Ok(standing), |key| stored.by_key(&key))?;
+                    .map_or(Ok(entry), |key| stored.by_key(&key))?;
             }
         }
         let message = "the solution lacks this position, since play does not reach it; solve from it, or solve all positions";
-        standing.score().ok_or_else(|| Error::new(ErrorKind::Position, message))
+        self.score_in(entry).ok_or_else(|| Error::new(ErrorKind::Position, message))
     }
 
     /// The legal moves, best first. Each is scored for the player who makes it and counts in its
@@ -157,6 +170,10 @@ impl Solution {
     /// Best play to the end of the game. A drawn line also stops when a position comes again, or
     /// after 200 moves.
     pub fn line(&self, position: &Position) -> Result<Vec<(Move, Score)>> {
+        if !self.has_distances() {
+            let message = "this solution has no distances, and without them a line may never end; solve with distances";
+            return Err(Error::new(ErrorKind::Model, message));
+        }
         let (mut line, mut met) = (Vec::<(Move, Score)>::new(), FxHashSet::default());
         let most = match self.probe(position)? {
             Score { value: Verdict::Draw, .. } => LONGEST_DRAWN_LINE,

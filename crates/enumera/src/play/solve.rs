@@ -24,6 +24,7 @@ pub struct SolveOptions {
     pub(super) all: bool,
     pub(super) out: Option<PathBuf>,
     pub(super) force: bool,
+    pub(super) skips_distance: bool,
     pub(super) error: Option<f64>,
     pub(super) exact: bool,
 }
@@ -32,6 +33,11 @@ impl SolveOptions {
     /// Covers every position in play, as for a game without a start.
     pub fn all(self) -> Self {
         Self { all: true, ..self }
+    }
+
+    /// Keeps the values alone. That solution has no distances, and so no [line](Solution::line).
+    pub fn no_distance(self) -> Self {
+        Self { skips_distance: true, ..self }
     }
 
     /// Writes the solution to this file. Meanwhile it keeps a checkpoint beside that, from which
@@ -80,7 +86,8 @@ impl Game {
     ) -> Result<Solution> {
         let (starts, budget) = (self.optional_start_words()?, self.budget());
         let all = options.all || starts.is_empty();
-        let file = options.claim(Task::new(self, moves, all))?;
+        let has_distances = !options.skips_distance;
+        let file = options.claim(Task::new(self, moves, all).keeping_distances(has_distances))?;
         let numbering = self.number_for_solving(all, &budget)?;
         let rank_cache = self.rank_cache(&*numbering, true, &budget)?;
         let context = Context {
@@ -117,17 +124,24 @@ impl Game {
         };
         let summary = Summary::of(found, &search, context, &starts, &budget)
             .or_else(|error| between(&search, Err(error)).map(|()| Summary::default()))?;
+        let summary = summary.keeping_distances(has_distances);
         let warnings = self.compiled()?.warnings_after(&search.progress.made, || found.some())?;
         if let Some((header, file)) = stored {
-            let blocks = solved_blocks(&search, &*numbering, 0..numbering.len());
+            let blocks = solved_blocks(&search, &*numbering, 0..numbering.len(), has_distances);
             file.write(
                 &Solved { header, summary: StoredSummary::from(summary) },
                 blocks.map(Some),
             )?;
         }
         checkpoints.inspect(|checkpoints| checkpoints.remove());
-        let table = search.table.expect("a search that solves has table");
-        Ok(Solution::new(self.clone(), summary, warnings, Scores::Held(numbering, table)))
+        let table = search.table.expect("a solve has a table");
+        Ok(Solution::new(
+            self.clone(),
+            summary,
+            warnings,
+            Scores::Held(numbering, table),
+            has_distances,
+        ))
     }
 
     fn number_for_solving(&self, all: bool, budget: &Budget) -> Result<Box<dyn Numbering>> {

@@ -39,14 +39,25 @@ impl SpaceCommand for BestCommand {
         Ok(RowLayout::Facts)
     }
 
-    fn run(&self, space: &Space, _: &SpaceOptions) -> Outcome {
+    fn run(&self, space: &Space, space_options: &SpaceOptions) -> Outcome {
         let game = self.game.open_at(space, self.position.as_deref())?;
         let mut options =
             self.depth.map_or(BestOptions::default(), |it| BestOptions::default().depth(it));
         if self.no_distance {
             options = options.no_distance();
         }
-        let mut search = game.search(options)?;
+        let mut search = game.search(options).map_err(|error| {
+            let players = space.schema().players().len();
+            let others = [
+                ("solve", players <= 2 && game.has_chance()),
+                ("playtest", players > 2 || game.has_chance()),
+            ];
+            let serving = others.into_iter().filter(|(_, serves)| *serves);
+            let commands = serving.filter_map(|(name, _)| space_options.command(name, []));
+            let mut failure = Failure::from(error);
+            commands.for_each(|command| failure.message += &format!("\n    {command}"));
+            failure
+        })?;
         if self.position.as_deref() == Some("-") {
             return self.stream(&game, &mut search);
         }

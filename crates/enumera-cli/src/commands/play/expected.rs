@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::{Worth, called, lines_of};
 use crate::chances::fraction;
 use crate::failure::Outcome;
+use crate::options::FormatOptions;
 use crate::{json, output};
 
 const MOST_DECIMALS: i32 = 12;
@@ -98,11 +99,28 @@ fn fields(value: &Expectation) -> Vec<String> {
     }
 }
 
-pub fn print_solved(solution: &ExpectedSolution, is_json: bool) -> Outcome {
-    let (game, count) = (solution.game(), solution.count());
+pub fn print_solved(
+    solution: &ExpectedSolution,
+    each_start: bool,
+    format: &FormatOptions,
+) -> Outcome {
+    let (game, count, is_json) = (solution.game(), solution.count(), format.json);
     let starts = game.starts()?;
     let mut values =
         starts.iter().map(|start| solution.probe(start)).collect::<enumera::Result<Vec<_>>>()?;
+    let counted = game.counted_among(&starts, &vec![Default::default(); starts.len()])?;
+    if each_start {
+        let line = |at: usize| {
+            (
+                &starts[at],
+                serde_json::json!(JsonExpectation::from(&values[at])),
+                fields(&values[at]),
+            )
+        };
+        return super::proofs::print_each(game, counted.into_iter().map(line), format);
+    } else if starts.len() > 1 {
+        values = counted.into_iter().map(|at| values[at].clone()).collect();
+    }
     values.sort_by(|a, b| {
         if game.has_costs() {
             a.expected.total_cmp(&b.expected)

@@ -27,22 +27,9 @@ impl StartOptions {
     ) -> Outcome<Option<Value>> {
         let shown = game.counted_among(starts, proofs)?;
         if self.each_start {
-            let notation = super::MoveWriter::new(game.space(), None, format)?.notation;
-            for at in shown {
-                let position = output::spell(&notation, &starts[at])?;
-                if format.json {
-                    let mut line = to_json(game, proofs[at]);
-                    line["position"] =
-                        serde_json::to_value(json::embed(position)).unwrap_or_default();
-                    json::line(&line)?;
-                } else {
-                    output::text(&format!(
-                        "{}\t{position}\n",
-                        fields(game, proofs[at]).join("\t")
-                    ))?;
-                }
-            }
-            return Ok(None);
+            let line =
+                |at: usize| (&starts[at], to_json(game, proofs[at]), fields(game, proofs[at]));
+            return print_each(game, shown.into_iter().map(line), format).map(|()| None);
         }
         if proofs.iter().any(|proof| proof.distance == Some(0)) {
             note_finished(true);
@@ -61,6 +48,25 @@ impl StartOptions {
         };
         output::text(&lines_of(&Vec::from_iter(tally.map(row)))).map(|()| None)
     }
+}
+
+/// A line for each position, which comes with its value as JSON and as fields.
+pub fn print_each<'a>(
+    game: &Game,
+    lines: impl Iterator<Item = (&'a Position, Value, Vec<String>)>,
+    format: &FormatOptions,
+) -> Outcome {
+    let notation = super::MoveWriter::new(game.space(), None, format)?.notation;
+    for (position, mut line, fields) in lines {
+        let position = output::spell(&notation, position)?;
+        if format.json {
+            line["position"] = json!(json::embed(position));
+            json::line(&line)?;
+        } else {
+            output::text(&format!("{}\t{position}\n", fields.join("\t")))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn note_finished(is_start: bool) {

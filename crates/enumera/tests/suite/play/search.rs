@@ -156,6 +156,13 @@ fn points_and_costs_are_those_of_best_play() {
     assert_eq!(best.proof.expected, Some(-8));
     assert!(othello.is_over(&best.line.last().unwrap().position).unwrap());
 
+    let text = "vars.x = { min = 0, max = 2 }
+        moves = { wait = '[]', cash = '[set(x, x + 1), gain(3)]' }
+        play = { start = 'x=0', over = 'x == 2' }";
+    let idle = game(Model::from_toml(text));
+    let best = idle.best(&idle.starts().unwrap()[0], BestOptions::default()).unwrap();
+    assert_eq!((best.proof.expected, best.line.len()), (Some(6), 2));
+
     let text = "vars.x = { min = 0, max = 9 }
         moves = { step = '[cost(2), set(x, x + 1)]', leap = '[cost(5), set(x, x + 3)]', slip = 'set(x, x - 1)' }
         play = { win = 'x == 8', draw = 'x == 9' }";
