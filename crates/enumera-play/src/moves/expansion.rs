@@ -49,7 +49,7 @@ pub struct Expansion {
     pub endings: Vec<Ending>,
     /// One for each link, after [`Mover::foresee`]: the result at its end, if the game is over there.
     pub outcomes: Vec<Option<Verdict>>,
-    pub room: CircuitScratch,
+    pub scratch: CircuitScratch,
 }
 
 /// What a circuit keeps from one batch to the next.

@@ -102,7 +102,7 @@ impl Worker {
         has_moves
     }
 
-    /// Gives each position of the batch its first standing.
+    /// Gives each position of the batch its first entry.
     fn count_moves(
         &mut self,
         search: &Retrograde,
@@ -144,13 +144,13 @@ impl Worker {
                 ));
             }
             let verdict = ending.verdict(has_moves[source] || own.moves > 0);
-            let standing = match verdict {
+            let entry = match verdict {
                 Some(verdict) => TableEntry::decided(verdict, 0),
                 None if own.wins_at_once => TableEntry::decided(Verdict::Win, 1),
                 None if own.lost_at_once == own.classes => TableEntry::decided(Verdict::Loss, 1),
                 None => TableEntry::open(own.classes - own.lost_at_once),
             };
-            table.set(number - search.range.start, standing);
+            table.set(number - search.range.start, entry);
             self.progress.unfinished += u64::from(verdict.is_none());
             self.progress.moves += u64::from(own.moves);
         }

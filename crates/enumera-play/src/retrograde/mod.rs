@@ -60,9 +60,9 @@ impl Context<'_> {
         self.mover.backward(&[], &mut Expansion::default())
     }
 
-    fn find(&self, words: &[u64], numbers: &mut Vec<u64>, room: &mut Lookups) -> Result<()> {
+    fn find(&self, words: &[u64], numbers: &mut Vec<u64>, scratch: &mut Lookups) -> Result<()> {
         match self.rank_cache {
-            Some(rank_cache) => rank_cache.find(self.numbering, words, numbers, room),
+            Some(rank_cache) => rank_cache.find(self.numbering, words, numbers, scratch),
             None => self.numbering.find(words, self.width, numbers),
         }
     }
@@ -240,10 +240,10 @@ impl Retrograde {
         let Some(table) = &self.table else { return Ok(()) };
         let ply = u32::from(self.foresees);
         let is_due = |own: u64| match table.get(own) {
-            standing if can_go_back => [Verdict::Win, Verdict::Loss]
+            entry if can_go_back => [Verdict::Win, Verdict::Loss]
                 .map(|own| TableEntry::decided(own, ply))
-                .contains(&standing),
-            standing => standing.open_moves() > 0,
+                .contains(&entry),
+            entry => entry.open_moves() > 0,
         };
         let queue = |unit: usize| {
             let mut queued = 0;

@@ -109,7 +109,7 @@ impl Frontier {
     }
 }
 
-/// A position's standing. The low two bits say what the others mean. Files hold these.
+/// What is known of a position. The low two bits say what the others mean. Files hold these.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TableEntry(pub u32);
 
@@ -186,14 +186,14 @@ impl ValueTable {
     }
 
     #[inline(always)]
-    pub fn set(&self, number: u64, standing: TableEntry) {
+    pub fn set(&self, number: u64, entry: TableEntry) {
         match &self.wide {
-            None => self.narrow.items()[number as usize].store(standing.0 as u16, Relaxed),
-            Some(wide) => wide.items()[number as usize].store(standing.0, Relaxed),
+            None => self.narrow.items()[number as usize].store(entry.0 as u16, Relaxed),
+            Some(wide) => wide.items()[number as usize].store(entry.0, Relaxed),
         }
     }
 
-    /// Whether the standing was still `old`.
+    /// Whether the entry was still `old`.
     #[inline(always)]
     pub fn replace(
         &self,

@@ -68,7 +68,6 @@ pub fn compose(
     threads: usize,
 ) -> PyResult<Vec<Position>> {
     let ((n, distinct), (test, depth)) = (wanted, test);
-    let ((n, distinct), (test, depth)) = (wanted, test);
     let sampler = stream.open(game.inner.space())?;
     let batches: Vec<_> = on_threads(py, threads, || {
         let search = game.inner.search(BestOptions::default().depth(depth))?;

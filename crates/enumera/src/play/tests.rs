@@ -1,4 +1,4 @@
-//! The circuit's two directions and its proofs of symmetry on the built-in games, and the rank_cache.
+//! The circuit's two directions and its proofs of symmetry on the built-in games, and the cache of ranks.
 
 use rustc_hash::FxHashSet;
 
@@ -90,7 +90,7 @@ fn the_symmetries_of_the_built_in_games_are_proved_from_their_steps() {
 }
 
 #[test]
-fn a_directory_gives_the_ranks_of_the_index() {
+fn a_rank_cache_gives_the_ranks_of_the_index() {
     let text = "players = ['white', 'black']
         board = { files = 3, ranks = 3 }
         pieces = { king.each = 1, man.each = { white = [0, 2], black = 0 } }

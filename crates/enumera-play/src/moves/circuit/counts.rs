@@ -1,7 +1,7 @@
 //! Rules that only count pieces, on the whole board or in piles, such as supplies.
 //!
 //! They see no more of a way than which pieces come and go. Thousands of ways agree in that, so the
-//! rules are traced once for each such trade.
+//! rules are traced once for each such delta.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -45,7 +45,7 @@ struct CountDelta {
     /// What each piece on the board, and then each slot of the piles, gains for certain.
     gains: BTreeMap<usize, i128>,
     /// For a cell and a gain of 1 or -1, each piece of which that may be so, and whether it is.
-    chances: BTreeMap<(usize, i128), Vec<(usize, Signal)>>,
+    uncertain: BTreeMap<(usize, i128), Vec<(usize, Signal)>>,
 }
 
 impl CountingRules {
@@ -95,25 +95,25 @@ impl CountingRules {
         if self.rules.is_empty() {
             return Some(Rc::new([]));
         }
-        let trade = CountDelta::of(tracer, way)?;
-        if let Some(known) = self.known.get(&trade) {
+        let delta = CountDelta::of(tracer, way)?;
+        if let Some(known) = self.known.get(&delta) {
             return Some(known.clone());
         }
-        if let Some(objection) = self.objection_in_each_case(tracer, way, &trade) {
+        if let Some(objection) = self.objection_in_each_case(tracer, way, &delta) {
             let verdicts = Rc::from([(Signal::OFF, objection)]);
-            // What is left to chance was judged by the facts of this way.
-            self.known.extend(trade.chances.is_empty().then(|| (trade, Rc::clone(&verdicts))));
+            // What is uncertain was judged by the facts of this way.
+            self.known.extend(delta.uncertain.is_empty().then(|| (delta, Rc::clone(&verdicts))));
             return Some(verdicts);
         }
         let touched = self.rules.iter().filter(|(_, _, counts)| {
-            counts.iter().any(|&count| trade.touches(&self.counts[count]))
+            counts.iter().any(|&count| delta.touches(&self.counts[count]))
         });
         let each = touched.map(|(condition, objection, counts)| {
-            let holds = self.value_after(tracer, *condition, counts, &trade);
+            let holds = self.value_after(tracer, *condition, counts, &delta);
             (tracer.gates.at_least(&holds, 1), *objection)
         });
         let verdicts: Rc<[_]> = each.collect();
-        self.known.insert(trade, verdicts.clone());
+        self.known.insert(delta, verdicts.clone());
         Some(verdicts)
     }
 
@@ -122,19 +122,19 @@ impl CountingRules {
         tracer: &mut Tracer,
         term: TermId,
         counts: &[usize],
-        trade: &CountDelta,
+        delta: &CountDelta,
     ) -> Sliced {
         let given = counts.iter().map(|&count| &self.counts[count]);
-        let given = given.map(|count| (count.term, trade.applied_to(count, tracer))).collect();
+        let given = given.map(|count| (count.term, delta.applied_to(count, tracer))).collect();
         tracer.value_given(term, given)
     }
 
-    /// The rule that stops a certain trade everywhere, as that changes a sum by more than its bounds are apart.
-    fn objection(&self, tracer: &mut Tracer, trade: &CountDelta) -> Option<Objection> {
+    /// The rule that stops a certain delta everywhere, as that changes a sum by more than its bounds are apart.
+    fn objection(&self, tracer: &mut Tracer, delta: &CountDelta) -> Option<Objection> {
         self.bounds.iter().find_map(|(&term, CountBounds { counts, ends })| {
-            counts.iter().any(|&count| trade.touches(&self.counts[count])).then_some(())?;
-            let [before, after] = [&CountDelta::default(), trade]
-                .map(|trade| self.value_after(tracer, term, counts, trade));
+            counts.iter().any(|&count| delta.touches(&self.counts[count])).then_some(())?;
+            let [before, after] = [&CountDelta::default(), delta]
+                .map(|delta| self.value_after(tracer, term, counts, delta));
             let gain = (before.bits == after.bits).then_some(after.offset - before.offset)?;
             let least = ends[0].map_or(before.offset, |end| end.0);
             let most = ends[1].map_or(before.offset + before.most, |end| end.0);
@@ -147,12 +147,12 @@ impl CountingRules {
         &self,
         tracer: &mut Tracer,
         way: &GuardedMove,
-        trade: &CountDelta,
+        delta: &CountDelta,
     ) -> Option<Objection> {
-        let certain = CountDelta { gains: trade.gains.clone(), ..CountDelta::default() };
-        let (&(_, gain), pieces) = match trade.chances.len() {
+        let certain = CountDelta { gains: delta.gains.clone(), ..CountDelta::default() };
+        let (&(_, gain), pieces) = match delta.uncertain.len() {
             0 => return self.objection(tracer, &certain),
-            1 => trade.chances.first_key_value()?,
+            1 => delta.uncertain.first_key_value()?,
             _ => return None,
         };
         let (mut objection, mut facts, mut may_be_none) = (None, way.facts.clone(), true);
@@ -171,14 +171,14 @@ impl CountingRules {
 impl CountDelta {
     fn of(tracer: &mut Tracer, way: &GuardedMove) -> Option<Self> {
         let definition = &*tracer.interpreter.definition;
-        let (mut trade, cells) = (Self::default(), tracer.cells.len());
+        let (mut delta, cells) = (Self::default(), tracer.cells.len());
         let mut uncertain = Vec::<(usize, i128, (usize, Signal))>::new();
         for (&cell, after) in &way.cells {
             for (gain, occupants) in [(-1, &tracer.cells[cell].clone()), (1, after)] {
                 for &(piece, signal) in occupants.iter() {
                     match tracer.settled(way, signal) {
                         Signal::OFF => {}
-                        Signal::ON => *trade.gains.entry(piece).or_default() += gain,
+                        Signal::ON => *delta.gains.entry(piece).or_default() += gain,
                         // What has only gone from one cell to another cancels.
                         _ => match uncertain
                             .iter()
@@ -192,19 +192,19 @@ impl CountDelta {
             }
         }
         for (cell, gain, occupant) in uncertain {
-            trade.chances.entry((cell, gain)).or_default().push(occupant);
+            delta.uncertain.entry((cell, gain)).or_default().push(occupant);
         }
         for (&column, after) in way.numbers.range(..definition.schema.var_column(0)) {
             let before = &tracer.numbers[column - cells];
             let gain = (before.bits == after.bits).then_some(after.offset - before.offset)?;
-            trade.gains.insert(definition.supplies.len() + column - cells, gain);
+            delta.gains.insert(definition.supplies.len() + column - cells, gain);
         }
-        trade.gains.retain(|_, gain| *gain != 0);
-        Some(trade)
+        delta.gains.retain(|_, gain| *gain != 0);
+        Some(delta)
     }
 
     fn touches(&self, count: &PieceCount) -> bool {
-        let mut maybe = self.chances.values().flatten();
+        let mut maybe = self.uncertain.values().flatten();
         self.certain_gain(count) != 0 || maybe.any(|&(piece, _)| count.covers[piece])
     }
 
@@ -213,7 +213,7 @@ impl CountDelta {
     }
 
     fn applied_to(&self, count: &PieceCount, tracer: &mut Tracer) -> Sliced {
-        let chances = self.chances.iter().map(|(&(_, gain), pieces)| {
+        let chances = self.uncertain.iter().map(|(&(_, gain), pieces)| {
             let counted = pieces.iter().filter(|own| count.covers[own.0]);
             (gain, Sliced::from(tracer.gates.any(counted.map(|own| own.1))))
         });

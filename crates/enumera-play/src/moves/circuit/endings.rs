@@ -18,14 +18,23 @@ use crate::score::Verdict;
 
 /// With more, to judge the end of each move costs about as much as to rank it.
 const MOST_GATES_FOR_EACH_MOVE: usize = 6000;
-/// Where less than one predecessor in so many is finished, only one batch in so many is sieved.
+/// Where less than one predecessor in so many is finished, only one batch in so many is filtered.
 const RARE: u32 = 8;
 
 pub(super) struct Endings {
     /// Whether a position's moves are needed.
     pub goes_on: Signal,
-    /// On everywhere; nobody is to move; over, won and lost with a move; won and lost when stuck.
-    signals: [Signal; 7],
+    nobody_moves: Signal,
+    is_over: Signal,
+    with_moves: Results,
+    when_stuck: Results,
+}
+
+/// For the player to move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Results {
+    wins: Signal,
+    loses: Signal,
 }
 
 /// Judges the ends of moves.
@@ -62,18 +71,30 @@ impl Endings {
             [(wins, wins_stuck), (loses, loses_stuck)].map(|(a, b)| tracer.gates.add_bits(a, b).0);
         Self {
             goes_on: tracer.gates.any([!is_over, hangs_on_moves[0], hangs_on_moves[1]]),
-            signals: [Signal::ON, !has_turn, is_over, wins, loses, wins_stuck, loses_stuck],
+            nobody_moves: !has_turn,
+            is_over,
+            with_moves: Results { wins, loses },
+            when_stuck: Results { wins: wins_stuck, loses: loses_stuck },
         }
     }
 
     /// Won and lost with a move, and then won and lost when stuck.
     pub fn verdicts(&self) -> [Signal; 4] {
-        let [.., wins, loses, wins_stuck, loses_stuck] = self.signals;
-        [wins, loses, wins_stuck, loses_stuck]
+        [self.with_moves.wins, self.with_moves.loses, self.when_stuck.wins, self.when_stuck.loses]
     }
 
     pub fn outputs(&self) -> OutputGroup {
-        OutputGroup::of(&self.signals)
+        let Self { nobody_moves, is_over, with_moves, when_stuck, .. } = *self;
+        // The first is on in every lane that has a position.
+        OutputGroup::of(&[
+            Signal::ON,
+            nobody_moves,
+            is_over,
+            with_moves.wins,
+            with_moves.loses,
+            when_stuck.wins,
+            when_stuck.loses,
+        ])
     }
 
     /// Reads those outputs, and gives the positions in which nobody is to move.
@@ -98,10 +119,10 @@ impl Endings {
         packing: &QuadPacking,
         cpu: Cpu,
     ) -> Option<TerminalTest> {
-        let [_, _, is_over, wins, loses, wins_stuck, loses_stuck] = self.signals;
+        let Self { is_over, with_moves: Results { wins, loses }, .. } = *self;
         let outputs = OutputGroup::of(&[is_over, wins, loses]);
         let program = Program::new(&tracer.gates, packing, &[outputs]);
-        let sees_all = (wins, loses) == (wins_stuck, loses_stuck);
+        let sees_all = self.with_moves == self.when_stuck;
         (is_over != Signal::OFF && program.gates() <= MOST_GATES_FOR_EACH_MOVE)
             .then_some(TerminalTest { program, sees_all, quads: packing.quads, cpu })
     }
@@ -113,12 +134,12 @@ impl TerminalTest {
     }
 
     /// Replaces `outcomes` with the result at each end.
-    pub fn foresee(&self, room: &mut CircuitScratch, outcomes: &mut Vec<Option<Verdict>>) {
+    pub fn foresee(&self, scratch: &mut CircuitScratch, outcomes: &mut Vec<Option<Verdict>>) {
         outcomes.clear();
-        outcomes.resize(room.ends.labels.len(), None);
-        let batches = room.ends.packed.chunks(BATCH * self.quads);
+        outcomes.resize(scratch.ends.labels.len(), None);
+        let batches = scratch.ends.packed.chunks(BATCH * self.quads);
         for (packed, outcomes) in batches.zip(outcomes.chunks_mut(BATCH)) {
-            let [is_over, wins, loses] = self.judge(packed, &mut room.registers);
+            let [is_over, wins, loses] = self.judge(packed, &mut scratch.registers);
             for (part, outcomes) in outcomes.chunks_mut(64).enumerate() {
                 let draws = is_over[part] & !(wins[part] | loses[part]);
                 for (word, verdict) in [
@@ -134,8 +155,9 @@ impl TerminalTest {
 
     /// Drops predecessors in which the game is over, unless those have been too few to pay.
     pub fn drop_finished(&self, CircuitScratch { registers, ends, rest, .. }: &mut CircuitScratch) {
-        if let Some(less) = rest.checked_sub(1) {
-            return *rest = less;
+        if *rest > 0 {
+            *rest -= 1;
+            return;
         }
         let before = ends.labels.len();
         retain_ends(ends, self.quads, self.cpu, |packed| {

@@ -106,8 +106,8 @@ impl Knowledge {
 
     /// Takes `signal` to be on. False if that plainly cannot be.
     pub fn learn(&mut self, signal: Signal, gates: &Gates, premises: &Premises) -> bool {
-        let (mut pending, messages) = (vec![signal], gates.support(signal));
-        self.support |= messages;
+        let (mut pending, support) = (vec![signal], gates.support(signal));
+        self.support |= support;
         while let Some(signal) = pending.pop() {
             if premises.value(signal) == Some(false) {
                 return false;
@@ -131,7 +131,7 @@ impl Knowledge {
             }
         }
         self.on.iter().all(|&fact| match gates.gate(fact.gate()) {
-            Gate::And(a, b) if fact.is_inverted() && gates.support(fact) & messages != 0 => {
+            Gate::And(a, b) if fact.is_inverted() && gates.support(fact) & support != 0 => {
                 [a, b].iter().any(|&part| self.value(part, gates, premises) != Some(true))
             }
             _ => true,

@@ -1,4 +1,4 @@
-//! A circuit of AND gates and inversions over the bits of a position, with equal gates shared.
+//! An and-inverter graph over the bits of a position, with equal gates shared.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -1,8 +1,11 @@
-//! A game's moves as a Boolean circuit over the bits of a position.
+//! A game's moves as a Boolean circuit over the bits of a position: an and-inverter graph, run by
+//! bit slicing.
 //!
-//! The steps are followed once, on a position whose cells are signals. Each way through them ends
-//! as a guard, which says where it can be taken, and a patch to the bitboards. The circuit then runs
-//! on 256 positions at a time, so a move that is tried and fails costs a fraction of an instruction.
+//! The `tracer` follows the steps once, on a position whose cells are signals. Each path through them
+//! ends as a *guarded move*: a guard, which says where it can be made, and a patch to the bitboards.
+//! `legality` narrows the guards to where the rules still hold. The gates are then put in a `schedule`
+//! and run as a `program` on 256 positions at a time, one in each *lane* of a vector, so a move that
+//! is tried and fails costs a fraction of an instruction. `emit` patches the lanes that pass.
 
 mod board_terms;
 mod counted_terms;
@@ -126,11 +129,11 @@ impl Circuit {
     fn begin(&self, positions: &[u64], out: &mut Expansion) {
         out.links.clear();
         out.endings.clear();
-        self.packing.pack(positions, &mut out.room.sources);
+        self.packing.pack(positions, &mut out.scratch.sources);
     }
 
-    fn find_ends(&self, direction: &Direction, room: &mut CircuitScratch) {
-        let CircuitScratch { registers, sources, ends, .. } = room;
+    fn find_ends(&self, direction: &Direction, scratch: &mut CircuitScratch) {
+        let CircuitScratch { registers, sources, ends, .. } = scratch;
         let readings = direction.program.run(sources, registers, self.switches.cpu);
         self.switches.cpu.vectorised(
             #[inline(always)]
@@ -140,27 +143,29 @@ impl Circuit {
 
     /// Adds the ends that the filters have left to the links so far.
     fn add_ends(&self, direction: &Direction, out: &mut Expansion) {
-        let (Expansion { words, links, room, .. }, packing) = (out, &self.packing);
+        let (Expansion { words, links, scratch, .. }, packing) = (out, &self.packing);
         self.switches.cpu.vectorised(
             #[inline(always)]
-            || packing.unpack(&room.ends.packed, words, links.len() * packing.width),
+            || packing.unpack(&scratch.ends.packed, words, links.len() * packing.width),
         );
-        direction.patches.push_links(&room.ends.labels, links);
+        direction.patches.push_links(&scratch.ends.labels, links);
     }
 }
 
 impl Mover for Circuit {
     fn forward(&self, positions: &[u64], judges_rules: bool, out: &mut Expansion) -> Result<()> {
         self.begin(positions, out);
-        let (room, layout) = (&mut out.room, &self.interpreter.layout);
-        let outputs = self.endings.outputs(&room.sources, &mut room.registers, self.switches.cpu);
+        let scratch = &mut out.scratch;
+        let layout = &self.interpreter.layout;
+        let outputs =
+            self.endings.outputs(&scratch.sources, &mut scratch.registers, self.switches.cpu);
         if let Some(lane) = lanes_of(Endings::read(outputs, &mut out.endings)).next() {
             self.interpreter.turn(&layout.row(&positions[lane * layout.width()..]))?;
         }
-        self.find_ends(&self.forward, room);
-        self.large_where.retain_ends(&mut room.ends, &mut room.registers);
+        self.find_ends(&self.forward, scratch);
+        self.large_where.retain_ends(&mut scratch.ends, &mut scratch.registers);
         if judges_rules {
-            self.large_rules.retain_ends(&mut room.ends, &mut room.registers);
+            self.large_rules.retain_ends(&mut scratch.ends, &mut scratch.registers);
         }
         self.add_ends(&self.forward, out);
         Ok(())
@@ -170,11 +175,11 @@ impl Mover for Circuit {
         let Some(parts) = self.backward.get_or_init(|| self.trace_backward()) else { return false };
         self.begin(positions, out);
         for (direction, opening) in parts {
-            self.find_ends(direction, &mut out.room);
-            self.terminal_test
-                .iter()
-                .for_each(|terminal_test| terminal_test.drop_finished(&mut out.room));
-            opening.retain_ends(&mut out.room.ends, &mut out.room.registers);
+            self.find_ends(direction, &mut out.scratch);
+            if let Some(terminal_test) = &self.terminal_test {
+                terminal_test.drop_finished(&mut out.scratch);
+            }
+            opening.retain_ends(&mut out.scratch.ends, &mut out.scratch.registers);
             self.add_ends(direction, out);
         }
         out.words.truncate(out.links.len() * self.packing.width);
@@ -186,9 +191,9 @@ impl Mover for Circuit {
     }
 
     fn foresee(&self, out: &mut Expansion) {
-        self.terminal_test
-            .iter()
-            .for_each(|terminal_test| terminal_test.foresee(&mut out.room, &mut out.outcomes));
+        if let Some(terminal_test) = &self.terminal_test {
+            terminal_test.foresee(&mut out.scratch, &mut out.outcomes);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Terms as gates.
+//! The model's terms as gates, on the position that a guarded move has made so far.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;

@@ -41,7 +41,7 @@ impl MoveInterpreter {
     }
 
     pub fn game(&self) -> &GameRules {
-        self.definition.game.as_ref().expect("a interpreter is made only for a game")
+        self.definition.game.as_ref().expect("an interpreter is made only for a game")
     }
 
     pub fn position(&self, row: Vec<i64>) -> Position {
