@@ -11,6 +11,9 @@ use crate::sampling::Stream;
 /// The value, the distance, the depth and the expected points.
 type ProofParts = (String, Option<u32>, Option<u32>, Option<i64>);
 
+/// The proof, a best move, the line, and why the search has stopped early.
+type BestParts = (ProofParts, Option<MoveParts>, Vec<MoveParts>, Option<String>);
+
 /// The depth, and whether the distance is wanted.
 #[derive(FromPyObject)]
 pub struct Options(Option<u32>, bool);
@@ -26,7 +29,6 @@ fn proof_parts(Proof { value, distance, depth, expected, .. }: Proof) -> ProofPa
     (value.map_or("unknown".into(), |value| value.to_string()), distance, depth, expected)
 }
 
-/// The proof, a best move, the line, and why the search has stopped early.
 #[pyfunction]
 pub fn best(
     py: Python<'_>,
@@ -34,7 +36,7 @@ pub fn best(
     position: &Position,
     options: Options,
     threads: usize,
-) -> PyResult<(ProofParts, Option<MoveParts>, Vec<MoveParts>, Option<String>)> {
+) -> PyResult<BestParts> {
     let Best { proof, best_move, line, stopped, .. } =
         on_threads(py, threads, || game.inner.best(&position.inner, options.into()))?;
     let parts = |made| move_parts(py, &game.engine, made);
