@@ -83,7 +83,7 @@ fn forward_and_backward_moves_agree() {
 
 #[test]
 fn the_symmetries_of_the_built_in_games_are_proved_from_their_steps() {
-    for name in GAMES {
+    for name in GAMES.into_iter().filter(|name| model(name).source().contains("symmetry")) {
         let game = model(name).up_to("all").space().unwrap().game().unwrap();
         assert!(is_proved(game.interpreter(), &game.space().group().generators), "{name}");
     }

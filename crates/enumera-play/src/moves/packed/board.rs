@@ -3,10 +3,10 @@
 use fixedbitset::FixedBitSet;
 
 use super::classifier::{Classifier, Cube};
-use super::layout::PackedLayout;
-use super::stage::Program;
+use super::layout::{Column, PackedLayout};
 use crate::model::captures::lines;
 use crate::model::definition::Definition;
+use crate::model::evaluate::Evaluator;
 use crate::model::term::{AttackTarget, GroupMeasure, GroupTerm, PieceSet, Term, TermId};
 
 pub(super) enum BoardCode {
@@ -63,7 +63,7 @@ impl BoardCode {
         }
     }
 
-    pub fn value(&self, program: &Program, words: &[u64]) -> Option<i64> {
+    pub fn value(&self, columns: &[Column], evaluator: &Evaluator, words: &[u64]) -> Option<i64> {
         match self {
             Self::Pos { cells, nth } => cells.matches(words).nth(*nth).map(|cell| cell as i64),
             Self::Attacks { targets, lines } => {
@@ -71,8 +71,8 @@ impl BoardCode {
             }
             Self::Groups(groups) => Some(groups.measure(words)),
             Self::Direct(term) => {
-                let row = Vec::from_iter(program.columns.iter().map(|column| column.value(words)));
-                program.evaluator.trial(&row).value(*term)
+                let row = Vec::from_iter(columns.iter().map(|column| column.value(words)));
+                evaluator.trial(&row).value(*term)
             }
         }
     }

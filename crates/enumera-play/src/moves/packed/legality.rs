@@ -13,50 +13,11 @@ use super::path::Path;
 use super::stage::Next;
 use super::terms::MOST_TERMS_REWRITTEN;
 use super::tracer::{Pending, Purpose, Rest, Start, Traced, Tracer};
-use crate::model::definition::{Definition, RuleOrigin};
-use crate::model::game::GameRules;
-use crate::model::term::{Comparison, Term, TermId};
+use crate::model::term::{Comparison, Term};
 use crate::moves::footprint::Footprint;
 
 /// Past so many stages for one list of steps, they all share one that is sure of no rule.
 const MOST_VARIANTS: usize = 40;
-
-/// The conjuncts of all that a position in play must meet, whoever is to move.
-pub(super) struct Clauses {
-    all: Vec<(TermId, Footprint)>,
-    /// For each column, the clauses that read it.
-    readers: Vec<FixedBitSet>,
-    has_shared_where: bool,
-}
-
-impl Clauses {
-    pub fn new(definition: &Definition, game: &GameRules) -> Self {
-        let has_shared_where = game.sides.iter().all(|side| side.in_play == game.sides[0].in_play);
-        let rules = definition.rules.iter().filter(|rule| rule.origin != RuleOrigin::Added);
-        let rules =
-            rules.map(|rule| &rule.term).chain(has_shared_where.then(|| &game.sides[0].in_play));
-        let conjuncts = rules.flat_map(|rule| match &definition.terms[*rule] {
-            Term::All(parts) => parts,
-            _ => std::slice::from_ref(rule),
-        });
-        let all =
-            Vec::from_iter(conjuncts.map(|&term| (term, Footprint::of_term(definition, term))));
-        let mut readers = vec![FixedBitSet::with_capacity(all.len()); definition.schema.width()];
-        for (clause, (_, footprint)) in all.iter().enumerate() {
-            footprint.reads.ones().for_each(|column| readers[column].insert(clause));
-        }
-        Self { all, readers, has_shared_where }
-    }
-
-    pub fn len(&self) -> usize {
-        self.all.len()
-    }
-
-    /// Adds the clauses that read any of these columns.
-    pub fn add_readers(&self, columns: impl Iterator<Item = usize>, clauses: &mut FixedBitSet) {
-        columns.for_each(|column| clauses.union_with(&self.readers[column]));
-    }
-}
 
 impl Tracer<'_> {
     pub fn end_move(

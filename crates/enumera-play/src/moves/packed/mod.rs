@@ -11,6 +11,7 @@ mod assembly;
 mod board;
 mod chance;
 mod classifier;
+mod clauses;
 mod code;
 mod conditions;
 mod decisive;
@@ -18,8 +19,10 @@ mod expressions;
 mod images;
 mod layout;
 mod legality;
+mod outcomes;
 mod path;
 mod perft;
+mod run;
 mod stage;
 mod steps;
 mod terms;
@@ -34,11 +37,12 @@ use crate::Result;
 use crate::base::budget::Budget;
 use crate::score::Verdict;
 use assembly::{Assembly, Side};
-pub use chance::{ListedMove, MoveList, Outcome};
 pub use images::Images;
 pub use layout::PackedLayout;
-pub use stage::Words;
-use stage::{Next, Run, Trail};
+pub use outcomes::{ListedMove, MoveList, Outcome};
+pub use run::Words;
+use run::{Run, Trail};
+use stage::Next;
 
 pub struct PackedGame {
     pub interpreter: Arc<MoveInterpreter>,

@@ -10,6 +10,9 @@ use crate::moves::footprint::Footprint;
 /// Larger conditions are not worth simplifying for each path.
 const MOST_NODES_SETTLED: u32 = 24;
 
+/// A term can be read only once the path's changes have been made.
+pub(super) struct NeedsStage;
+
 #[derive(Clone, Default)]
 pub(super) struct Path {
     /// The new value of each column that the steps have written.

@@ -1,9 +1,8 @@
 //! The steps that leave no choice, carried out on a path.
 
 use super::expressions::Expression;
-use super::path::Path;
+use super::path::{NeedsStage, Path};
 use super::stage::Next;
-use super::terms::NeedsStage;
 use super::tracer::{Pending, Start, Traced, Tracer};
 use crate::model::game::MoveStep;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::expressions::{Expression, Leaf, Support};
-use super::path::Path;
+use super::path::{NeedsStage, Path};
 use super::tracer::Tracer;
 use crate::base::allowance::with_stack;
 use crate::model::term::{GroupMeasure, PieceSet, PlaceSet, Term, TermId};
@@ -15,9 +15,6 @@ use crate::moves::footprint::Footprint;
 pub(super) const MOST_TERMS_REWRITTEN: usize = 200;
 /// A count of more columns is a tally.
 const MOST_COLUMNS_ADDED: usize = 6;
-
-/// The term can be read only once the path's changes have been made.
-pub(super) struct NeedsStage;
 
 pub(super) type Read = Result<Expression, NeedsStage>;
 

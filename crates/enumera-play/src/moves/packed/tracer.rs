@@ -10,11 +10,10 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::clauses::Clauses;
 use super::expressions::{Expression, Expressions, Leaf};
-use super::legality::Clauses;
-use super::path::Path;
+use super::path::{NeedsStage, Path};
 use super::stage::Next;
-use super::terms::NeedsStage;
 use crate::base::allowance::with_stack;
 use crate::model::definition::Definition;
 use crate::model::game::{GameRules, MoveStep};

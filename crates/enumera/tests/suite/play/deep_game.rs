@@ -8,7 +8,7 @@ pub fn generate(seed: u64) -> String {
     let mut rng = Rng::new(seed);
     let has_two = rng.percent(80);
     let (files, ranks) = rng.pick(&[(4, 1), (5, 1), (2, 2), (3, 2)]);
-    let (top, has_stone) = (rng.between(5, 9), files * ranks == 4 && rng.percent(50));
+    let (top, has_stone) = (rng.between(8, 13), files * ranks == 4 && rng.percent(50));
     let winds = Vec::from_iter((0..3).map(|_| rng.pick(&[-1, 0, 0, 1, 1, 1, 2])));
     let (mine, gait) = (if has_two { "me.man" } else { "man" }, rng.pick(&["W", "K", "WD", "R"]));
     let mut text = format!(

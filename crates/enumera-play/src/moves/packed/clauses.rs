@@ -1,0 +1,45 @@
+//! The rules in the small parts that a move may touch or leave alone.
+
+use fixedbitset::FixedBitSet;
+
+use crate::model::definition::{Definition, RuleOrigin};
+use crate::model::game::GameRules;
+use crate::model::term::{Term, TermId};
+use crate::moves::footprint::Footprint;
+
+/// The conjuncts of all that a position in play must meet, whoever is to move.
+pub(super) struct Clauses {
+    pub all: Vec<(TermId, Footprint)>,
+    /// For each column, the clauses that read it.
+    readers: Vec<FixedBitSet>,
+    pub has_shared_where: bool,
+}
+
+impl Clauses {
+    pub fn new(definition: &Definition, game: &GameRules) -> Self {
+        let has_shared_where = game.sides.iter().all(|side| side.in_play == game.sides[0].in_play);
+        let rules = definition.rules.iter().filter(|rule| rule.origin != RuleOrigin::Added);
+        let rules =
+            rules.map(|rule| &rule.term).chain(has_shared_where.then(|| &game.sides[0].in_play));
+        let conjuncts = rules.flat_map(|rule| match &definition.terms[*rule] {
+            Term::All(parts) => parts,
+            _ => std::slice::from_ref(rule),
+        });
+        let all =
+            Vec::from_iter(conjuncts.map(|&term| (term, Footprint::of_term(definition, term))));
+        let mut readers = vec![FixedBitSet::with_capacity(all.len()); definition.schema.width()];
+        for (clause, (_, footprint)) in all.iter().enumerate() {
+            footprint.reads.ones().for_each(|column| readers[column].insert(clause));
+        }
+        Self { all, readers, has_shared_where }
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Adds the clauses that read any of these columns.
+    pub fn add_readers(&self, columns: impl Iterator<Item = usize>, clauses: &mut FixedBitSet) {
+        columns.for_each(|column| clauses.union_with(&self.readers[column]));
+    }
+}
