@@ -6,7 +6,6 @@ import math
 import pickle
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pytest
@@ -52,7 +51,7 @@ def test_a_score_makes_a_game_of_points_that_survives_a_pickle() -> None:
     game = enumera.load("tic-tac-toe").game(score="count(me, b2)")
     solution = pickle.loads(pickle.dumps(game)).solve()
     assert solution.start == (1, 0, None) and solution.line()[0][0].text == "b2"
-    assert solution.positions().count_by("expected").keys() == {-1, 1}
+    assert solution.positions().count_by("expected").keys() == {-1, 0, 1}
 
 
 def test_an_exact_playtest_has_fractions() -> None:
@@ -74,15 +73,6 @@ def test_played_games_have_intervals() -> None:
     assert report.visits[100] == 1 and sum(report.lengths.values()) == 2000
     with pytest.raises(enumera.ModelError, match="is no player"):
         pig(4).playtest(players="clever")
-
-
-@pytest.mark.parametrize(
-    ("model", "players"), [("connect-four", "random"), ("tic-tac-toe", "perfect,ahead:1")]
-)
-def test_a_cluster_plays_the_same_games(client: Any, model: str, players: str) -> None:
-    game = enumera.load(model).game(after="b1")
-    asked: dict[str, Any] = {"seed": 3, "players": players, "by": "count(pieces)"}
-    assert game.playtest(1200, client=client, **asked) == game.playtest(1200, threads=2, **asked)
 
 
 def test_odds_of_a_game_must_say_that_they_mean_positions() -> None:

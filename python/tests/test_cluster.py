@@ -144,3 +144,12 @@ def test_a_cluster_writes_the_same_solution_without_distances(client, tmp_path):
     game.solve(distance=False, out=tmp_path / "here")
     game.solve(distance=False, out=tmp_path / "there", client=client)
     assert (tmp_path / "here").read_bytes() == (tmp_path / "there").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("model", "players"), [("connect-four", "random"), ("tic-tac-toe", "perfect,ahead:1")]
+)
+def test_a_cluster_plays_the_same_games(client, model, players):
+    game = enumera.load(model).game(after="b1")
+    asked = {"seed": 3, "players": players, "by": "count(pieces)"}
+    assert game.playtest(1200, client=client, **asked) == game.playtest(1200, threads=2, **asked)

@@ -155,7 +155,7 @@ impl Solver<'_> {
         &self,
         values: &mut Values,
         walks: &mut Vec<Walk<V>>,
-        between: &mut dyn FnMut(&mut Values, &V, Result<()>) -> Result<()>,
+        between: &mut impl FnMut(&mut Values, &V, Result<()>) -> Result<()>,
     ) -> Result<Vec<bool>, Halt> {
         let (mut made, mut forecast) = (walks[0].made.clone(), None);
         self.budget.set_valuing(0, 0);

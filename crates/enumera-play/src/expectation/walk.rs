@@ -93,7 +93,7 @@ impl<'a, V: Valuation> Walk<'a, V> {
                     return Ok(true);
                 } else {
                     // Odd walks take the roots from the other end.
-                    let root = if self.number % 2 == 0 {
+                    let root = if self.number.is_multiple_of(2) {
                         self.roots_done
                     } else {
                         count - 1 - self.roots_done

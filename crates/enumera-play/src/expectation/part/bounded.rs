@@ -178,7 +178,7 @@ impl Part<'_> {
 
     /// Bounds from two runs of `upper`: on the game with the exits at their highest, and on the game
     /// from the other player's view.
-    fn from_both_sides(
+    fn bound_both_sides(
         &self,
         mut upper: impl FnMut(bool) -> Result<Vec<f64>, Halt>,
     ) -> Result<Vec<Bounds>, Halt> {
@@ -191,7 +191,7 @@ impl Part<'_> {
     }
 
     fn certified(&self, strategy: &mut [u32], work: &mut Work) -> Result<Vec<Bounds>, Halt> {
-        self.from_both_sides(|is_high| {
+        self.bound_both_sides(|is_high| {
             let exit = |cell, is_kept| Double::float(end_of(cell, is_kept, is_high));
             let widened = |sum: Double, terms: &[Double]| {
                 let size = terms.iter().map(|term| term.rounded().abs()).sum::<f64>() + 1.0;
@@ -205,7 +205,7 @@ impl Part<'_> {
 
     fn in_fractions(&self, strategy: Vec<u32>, work: &mut Work) -> Result<Vec<Bounds>, Halt> {
         let mut strategy = self.proper(strategy);
-        self.from_both_sides(|is_high| {
+        self.bound_both_sides(|is_high| {
             let exit = |cell, is_kept| {
                 BigRational::from_float(end_of(cell, is_kept, is_high)).unwrap_or_default()
             };

@@ -23,11 +23,11 @@ impl Shape {
     pub fn of(seed: u64, squares: usize) -> Shape {
         let kind =
             [Kind::Wins, Kind::Gains, Kind::Wins, Kind::Scores, Kind::Costs][seed as usize % 5];
-        let players = if kind == Kind::Costs || seed / 5 % 3 == 0 { 1 } else { 2 };
+        let players = if kind == Kind::Costs || (seed / 5).is_multiple_of(3) { 1 } else { 2 };
         Shape {
             kind,
             players,
-            has_chance: kind == Kind::Wins || seed / 15 % 4 != 0,
+            has_chance: kind == Kind::Wins || !(seed / 15).is_multiple_of(4),
             squares: squares / players,
         }
     }

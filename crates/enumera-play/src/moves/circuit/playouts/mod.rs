@@ -98,10 +98,6 @@ impl Playouts {
         })
     }
 
-    pub fn gates(&self) -> Vec<usize> {
-        self.sides.iter().map(|side| side.code.len()).collect()
-    }
-
     /// Empties every lane.
     pub fn clear(&self, lanes: &mut Lanes) {
         let codes = self.sides.iter().map(|side| &side.code).chain([&self.verdicts]);
