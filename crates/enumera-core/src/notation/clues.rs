@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::spelling::Spelling;
 use super::unreadable;
-use crate::base::names::quoted;
+use crate::base::names::{is_invisible, quoted};
 use crate::model::position::PositionParts;
 use crate::{Error, Position, Result, Schema};
 
@@ -106,23 +106,26 @@ impl<'a> ClueNotation<'a> {
             .symbols
             .iter()
             .any(|it| it.len() > 1 && it.starts_with(|first: char| first.is_ascii_digit()));
-        let split = |word: &'_ str| -> Vec<std::ops::Range<usize>> {
-            let each = Vec::from_iter(word.char_indices().map(|(at, it)| at..at + it.len_utf8()));
-            let is_number = has_numbers && word.contains(|it: char| it.is_ascii_digit());
-            let is_one = meanings.contains_key(word)
-                || is_number
-                || self.is_spaced()
-                    && each.iter().any(|it| !meanings.contains_key(&word[it.clone()]));
-            if is_one { Vec::from([0..word.len()]) } else { each }
+        let is_one_symbol = |word: &str| {
+            meanings.contains_key(word)
+                || has_numbers && word.contains(|it: char| it.is_ascii_digit())
+                || self.is_spaced() && characters(word).any(|it| !meanings.contains_key(it))
         };
+        // A spreadsheet puts quotes round a field that has commas or line breaks.
+        let is_wrapping = |it: char| it == '"' || it.is_whitespace() || is_invisible(it);
         let mut lines = Vec::new();
-        for line in text.trim_start_matches('\u{feff}').split(['/', '\n']) {
+        for line in text.trim_matches(is_wrapping).split(['/', '\n']) {
             let words = line
                 .split(|it: char| it.is_whitespace() || matches!(it, '|' | ','))
                 .filter(|word| !word.is_empty());
-            let symbols = Vec::from_iter(
-                words.flat_map(|word| split(word).into_iter().map(move |bytes| &word[bytes])),
-            );
+            let mut symbols = Vec::new();
+            for word in words {
+                if is_one_symbol(word) {
+                    symbols.push(word);
+                } else {
+                    symbols.extend(characters(word));
+                }
+            }
             lines.extend((!symbols.is_empty()).then_some(symbols));
         }
 
@@ -167,6 +170,10 @@ impl<'a> ClueNotation<'a> {
             quoted(symbol)
         ))
     }
+}
+
+fn characters(word: &str) -> impl Iterator<Item = &str> {
+    word.split_inclusive(|_| true)
 }
 
 impl fmt::Display for Clues {

@@ -47,12 +47,25 @@ fn with_small_cards(deck: &Deck, word: &str, place: &str) -> Option<String> {
     Some(format!("`x` is no one card; count the small cards: `{}`", parts.join(" and ")))
 }
 
-/// Ranks with no suits, then perhaps `s` for suited or `o` for offsuit.
+/// Ranks with no suits: a holding in one suit, or a starting hand with perhaps `s` for suited or `o`
+/// for offsuit.
 fn starting_hand(deck: &Deck, word: &str, place: &str) -> Option<String> {
     let (named, small, mark) = ranks(deck, word);
     let cards = named.len() + small;
     if cards < 2 && small == 0 {
         return None;
+    }
+    if small > 0
+        && cards > 2
+        && mark.is_empty()
+        && let Some((suit, sign)) = deck.suits.last()
+    {
+        let honours =
+            String::from_iter(named.iter().map(|&rank| format!("{}{sign}", deck.ranks[rank].1)));
+        return Some(format!(
+            "`x` is no one card; for such a holding in {suit}, ask \
+             `has_all(cards('{honours}'), {place}) and count({suit}, {place}) == {cards}`"
+        ));
     }
     let mut parts = Vec::new();
     for copies in named.chunk_by(|a, b| a == b) {

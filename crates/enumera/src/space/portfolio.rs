@@ -48,7 +48,7 @@ struct Rivals {
 
 enum Winner {
     /// It runs once the diagram has let go of its memory.
-    Enumeration(Enumeration),
+    Enumeration(Box<Enumeration>),
     Done(Result<Rows>),
 }
 
@@ -186,7 +186,7 @@ impl Rivals {
             self.list()?;
         }
         let is_due = is_due(self);
-        Ok(self.enumeration.take_if(|_| is_due).map(|it| Winner::Enumeration(it.0)))
+        Ok(self.enumeration.take_if(|_| is_due).map(|it| Winner::Enumeration(Box::new(it.0))))
     }
 
     fn offer(&mut self, enumeration: Option<Enumeration>) {
@@ -250,7 +250,7 @@ impl Rivals {
             .enumeration
             .take()
             .filter(|it| it.1 <= LAST_CREDIT)
-            .map(|it| Winner::Enumeration(it.0));
+            .map(|it| Winner::Enumeration(Box::new(it.0)));
         self.winner = outcome.transpose().map(Winner::Done).or(enumeration);
     }
 

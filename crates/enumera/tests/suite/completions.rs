@@ -86,7 +86,7 @@ fn clues_are_read_as_people_write_them() {
     for text in [
         "12.0/??3?/????/???4",
         "1 2|. 0\r\n? ?|3 ?\r\n\r\n? ?|? ?\r\n? ?|? 4\r\n",
-        "1,2,0,0,0,0,3,0,0,0,0,0,0,0,0,4",
+        "\u{feff}\"1,2,0,0,0,0,3,0,0,0,0,0,0,0,0,4\"",
     ] {
         assert_eq!(small.parse_clues(text).unwrap().to_string(), "12??/??3?/????/???4");
     }

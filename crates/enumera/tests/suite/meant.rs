@@ -109,6 +109,8 @@ fn shorthand_for_many_hands_gets_its_condition() {
     let odds = bridge.odds(&condition, &[]).unwrap();
     assert_eq!(odds.ways * 635_013_559_600u64, odds.total * 2_458_624u32);
     assert!(condition.contains("south"));
+    let holding = advice(&bridge, "has_all(cards('AKxx'), west)").remove(1);
+    assert_eq!(holding, "has_all(cards('AsKs'), west) and count(spades, west) == 4");
 }
 
 #[test]

@@ -56,11 +56,12 @@ pub enum Enumeration {
 /// The rows of a space that has all the positions of a question, by index.
 pub struct Listing {
     pub count: u64,
-    pub visit: Box<dyn Fn(Range<u64>, &mut RowVisitor) -> Result<()> + Send + Sync>,
+    pub visit: Box<RowSource>,
 }
 
 /// Fails unless there is time left, and room for each thread to keep so many rows.
 type MayKeep<'a> = dyn Fn(usize) -> Result<()> + Sync + 'a;
+type RowSource = dyn Fn(Range<u64>, &mut RowVisitor) -> Result<()> + Send + Sync;
 type RowVisitor<'a> = dyn FnMut(&[i64]) + 'a;
 
 impl Enumeration {
