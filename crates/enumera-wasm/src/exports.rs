@@ -5,9 +5,8 @@ use std::cell::RefCell;
 use enumera::MeteredAllocator;
 use serde_json::json;
 
-use crate::failure::Failure;
 use crate::host;
-use crate::request::Request;
+use crate::protocol::{Failure, Request};
 use crate::session::{Session, take_warnings};
 
 #[global_allocator]

@@ -3,25 +3,10 @@
 use std::fmt::Display;
 
 use enumera::{Error, ErrorKind, Setting};
-use serde::Serialize;
 
-pub type Reply = Result<serde_json::Value, Failure>;
+use crate::protocol::Failure;
 
-#[derive(Default, Serialize)]
-pub struct Failure {
-    message: String,
-    help: Option<String>,
-    /// Whether a machine with more memory might answer.
-    too_large: bool,
-    /// Whether the part of the group that keeps the space would do.
-    wants_preserved: bool,
-    /// Whether the size of a deck would settle it.
-    wants_size: bool,
-    /// The expression that has the mistake, unless the model has.
-    argument: Option<String>,
-    /// Bytes of that text.
-    bytes: Option<[usize; 2]>,
-}
+pub type Reply<T> = Result<T, Failure>;
 
 impl Failure {
     pub fn mistake(message: impl Display) -> Failure {

@@ -1,6 +1,6 @@
 //! The engine for the page: a request comes as JSON, and progress and the answer leave as JSON.
 //!
-//! `web/src/engine/protocol.ts` has the same shapes. Numbers that may pass 53 bits are strings.
+//! `protocol` has the shapes of both.
 
 // Only a host that runs WebAssembly has the functions that this crate imports.
 #![cfg(any(target_family = "wasm", clippy))]
@@ -12,5 +12,6 @@ mod host;
 mod odds;
 mod play;
 mod positions;
+mod protocol;
 mod request;
 mod session;

@@ -1,11 +1,11 @@
 //! Solving a game, and the moves of one position with their values.
 
-use enumera::{Format, Game, Position, Score, Solution, SolveOptions, Summary};
-use serde_json::{Value, json};
+use enumera::{Format, Game, Position, Solution, SolveOptions};
 
-use crate::failure::{Failure, Reply};
+use crate::failure::Reply;
 use crate::positions::{drawn, read};
-use crate::session::{Match, Session};
+use crate::protocol::{Cell, Failure, Match, Move, Score, Summary, Turn, Verdict};
+use crate::session::Session;
 
 /// How many samples are tried for a position in play, where a game has no start.
 const TRIES: u64 = 1000;
@@ -31,22 +31,40 @@ fn solved(game: &Match) -> Result<Solution, Failure> {
     Ok(open(game)?.solve(&SolveOptions::default())?)
 }
 
-fn spelled(score: Score) -> Value {
-    json!({"value": score.value.to_string(), "distance": score.distance})
+fn verdict(verdict: enumera::Verdict) -> Verdict {
+    match verdict {
+        enumera::Verdict::Win => Verdict::Win,
+        enumera::Verdict::Draw => Verdict::Draw,
+        enumera::Verdict::Loss => Verdict::Loss,
+    }
 }
 
-pub fn solve(session: &mut Session, game: &Match) -> Reply {
+fn spelled(score: enumera::Score) -> Score {
+    Score { value: verdict(score.value), distance: score.distance }
+}
+
+pub fn solve(session: &mut Session, game: &Match) -> Reply<Summary> {
     let solution = session.solution.get(game, solved)?;
-    let Summary { count, wins, draws, losses, longest_win, longest_loss, .. } = *solution.summary();
-    // What fits in memory has far fewer than 2^53 positions.
-    Ok(json!({
-        "count": count, "wins": wins, "draws": draws, "losses": losses,
-        "longest_win": longest_win, "longest_loss": longest_loss, "warnings": solution.warnings(),
-    }))
+    let enumera::Summary { count, wins, draws, losses, longest_win, longest_loss, .. } =
+        *solution.summary();
+    Ok(Summary {
+        count,
+        wins,
+        draws,
+        losses,
+        longest_win,
+        longest_loss,
+        warnings: solution.warnings().to_vec(),
+    })
 }
 
 /// A position, or else the first one, and its moves: best first, if the game `is_solved`.
-pub fn turn(session: &mut Session, chosen: &Match, text: Option<&str>, is_solved: bool) -> Reply {
+pub fn turn(
+    session: &mut Session,
+    chosen: &Match,
+    text: Option<&str>,
+    is_solved: bool,
+) -> Reply<Turn> {
     let solution = is_solved.then(|| session.solution.get(chosen, solved)).transpose()?;
     // Under a symmetry, an unsolved game would list only one move into each class.
     let mut plain = chosen.clone();
@@ -67,19 +85,25 @@ pub fn turn(session: &mut Session, chosen: &Match, text: Option<&str>, is_solved
     let (middles, width) = game.space().schema().cell_targets();
     let moves = moves.iter().map(|(made, score)| {
         let is_changed = |&cell: &usize| made.position.row()[cell] != position.row()[cell];
-        json!({
-            "text": made.text, "name": made.name, "change": made.change, "position": made.position.to_string(),
-            "cells": Vec::from_iter((0..middles.len()).filter(is_changed)),
-            "score": score.map(spelled),
-        })
+        Move {
+            text: made.text.clone(),
+            name: made.name.clone(),
+            change: made.change.clone(),
+            position: made.position.to_string(),
+            cells: Vec::from_iter((0..middles.len()).filter(is_changed)),
+            score: score.map(spelled),
+        }
     });
     let cells = game.space().schema().cells().zip(&middles);
-    let cells = cells.map(|(name, (x, y))| json!({"name": name, "x": x, "y": y, "width": width}));
-    Ok(json!({
-        "position": drawn(&position), "mover": game.player_to_move(&position)?,
-        "result": game.result(&position)?.map(|verdict| verdict.to_string()),
-        "score": score.map(spelled), "moves": Vec::from_iter(moves), "cells": Vec::from_iter(cells),
-    }))
+    let cells = cells.map(|(name, &(x, y))| Cell { name: name.into(), x, y, width });
+    Ok(Turn {
+        position: drawn(&position),
+        mover: game.player_to_move(&position)?.map(Into::into),
+        result: game.result(&position)?.map(verdict),
+        score: score.map(spelled),
+        moves: Vec::from_iter(moves),
+        cells: Vec::from_iter(cells),
+    })
 }
 
 fn opening(game: &Game) -> Result<Position, Failure> {

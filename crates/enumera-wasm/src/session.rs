@@ -3,24 +3,13 @@
 use std::cell::RefCell;
 
 use enumera::{Game, Limits, Model, Progress, Solution, Space};
-use serde::Deserialize;
 use serde_json::json;
 
-use crate::failure::Failure;
 use crate::host;
+use crate::protocol::{self, Choice, Failure, Match};
 
 /// A quarter of what WebAssembly can address, which leaves room for tables to grow and to move.
 const MEMORY: u64 = 1 << 30;
-
-/// A model's text, and the options that choose a space from it.
-#[derive(Clone, Deserialize, PartialEq)]
-pub struct Choice {
-    pub text: String,
-    set: Vec<(String, String)>,
-    conditions: Vec<String>,
-    without: Vec<String>,
-    pub up_to: Vec<String>,
-}
 
 impl Choice {
     pub fn open(&self) -> Result<Space, Failure> {
@@ -53,18 +42,8 @@ pub fn take_warnings() -> Vec<String> {
 }
 
 fn report(&Progress { done, total, memory, ply, is_backward, .. }: &Progress) -> bool {
-    host::send(&json!({"progress": {
-        "done": done, "total": total, "memory": memory, "ply": ply, "is_backward": is_backward,
-    }}));
+    host::send(&json!({"progress": protocol::Progress { done, total, memory, ply, is_backward }}));
     true
-}
-
-/// A game, and the position that replaces its start.
-#[derive(Clone, Deserialize, PartialEq)]
-pub struct Match {
-    pub space: Choice,
-    pub from: Option<String>,
-    pub typed: Option<bool>,
 }
 
 /// The value that was made for the latest key.

@@ -21,6 +21,7 @@ mod meant;
 mod notations;
 mod odds;
 mod options;
+mod page_types;
 mod pictures;
 mod play;
 mod products;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::SystemTime;
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::{Mmap, MmapOptions};
 
 use super::lock;
 
@@ -67,7 +67,7 @@ impl Contents {
     pub fn of(mut file: File) -> io::Result<Contents> {
         let stamp = stamp(&file)?;
         if stamp.0 <= MOST_BYTES_READ {
-            let mut bytes = MmapMut::map_anon(stamp.0 as usize)?;
+            let mut bytes = MmapOptions::new().len(stamp.0 as usize).populate().map_anon()?;
             io::Seek::rewind(&mut file)?;
             io::Read::read_exact(&mut file, &mut bytes)?;
             return Ok(Contents { bytes: bytes.make_read_only()?, _mapped: None });
