@@ -5,7 +5,10 @@ import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const MOST_BYTES = 2_000_000;
+const MOST_BYTES_AT_FIRST = 2_000_000;
+/** The engine that can play is fetched only when a game is opened. */
+const LATER = /^enumera-.*\.wasm$/;
+const MOST_BYTES_LATER = 3_000_000;
 const TARGET = "wasm32-unknown-unknown";
 
 const cargo = (line) => execFileSync("cargo", line.split(" "), { maxBuffer: 1 << 26 }).toString();
@@ -29,7 +32,13 @@ for (const { name, version, license, manifest_path } of packages) {
 const files = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((it) =>
   it.isFile(),
 );
-const sizes = files.map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
-const bytes = sizes.reduce((sum, size) => sum + size);
-console.log(`web/dist has ${bytes.toLocaleString("en")} bytes, compressed with gzip`);
-if (bytes > MOST_BYTES) throw new Error("the page is over its limit of 2 MB");
+const size = (file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length;
+for (const [part, isLater, most] of [
+  ["the first load", false, MOST_BYTES_AT_FIRST],
+  ["the engine for play", true, MOST_BYTES_LATER],
+]) {
+  const own = files.filter((file) => LATER.test(file.name) === isLater);
+  const bytes = own.map(size).reduce((sum, more) => sum + more);
+  console.log(`${part} has ${bytes.toLocaleString("en")} bytes, compressed with gzip`);
+  if (bytes > most) throw new Error(`${part} is over its limit of ${most / 1e6} MB`);
+}

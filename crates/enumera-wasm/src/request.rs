@@ -3,7 +3,7 @@
 use enumera::DeckList;
 
 use crate::failure::Reply;
-use crate::protocol::{Answer, Request};
+use crate::protocol::{Answer, Failure, Request};
 use crate::session::Session;
 use crate::{editing, odds, play, positions};
 
@@ -44,6 +44,9 @@ impl Request {
             }
             Request::Heatmap { space, pieces, given } => {
                 Answer::Heatmap(odds::heatmap(session.space(&space)?, &pieces, &borrowed(&given))?)
+            }
+            Request::Solve { .. } | Request::Turn { .. } if !cfg!(feature = "play") => {
+                return Err(Failure::mistake("this engine was built without play"));
             }
             Request::Solve { game } => Answer::Solve(play::solve(session, &game)?),
             Request::Turn { game, position, solved } => {

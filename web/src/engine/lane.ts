@@ -1,17 +1,35 @@
 // The engine cannot hear anything while it works, so a job is stopped by ending its worker.
 // Each lane has a worker of its own, so that no long job holds up or ends another kind.
 
-import address from "../../engine/enumera.wasm?url";
+import wholeAddress from "../../engine/enumera.wasm?url";
+import spacesAddress from "../../engine/spaces.wasm?url";
 import type { Answer, Input, Job, Outcome, Progress } from "./protocol.ts";
 import { request } from "./protocol.ts";
 
 /** How long a job that nobody awaits may go on. If it ends by then, its worker keeps what it has compiled. */
 const GRACE_MS = 300;
 
-const compiled = fetch(address).then(async (response) => {
+type Engine = () => Promise<WebAssembly.Module>;
+
+async function download(address: string) {
+  const response = await fetch(address);
   if (!response.ok) throw new Error(`${response.status} ${response.statusText}`);
   return WebAssembly.compile(await response.arrayBuffer());
-});
+}
+
+/** Fetches an engine when it is first needed, and again if that has failed. */
+function onDemand(address: string): Engine {
+  let compiled: Promise<WebAssembly.Module> | null = null;
+  return () =>
+    (compiled ??= download(address).catch((error: unknown) => {
+      compiled = null;
+      throw error;
+    }));
+}
+
+// The first load stays small: only the lanes of a game fetch the engine that can play.
+const spacesEngine = onDemand(spacesAddress);
+const wholeEngine = onDemand(wholeAddress);
 
 export interface Ticket {
   request: string;
@@ -23,12 +41,14 @@ export interface Ticket {
 
 export class Lane {
   private worker: Worker | null = null;
+  /** Settles once the worker has been sent its engine, which must come before any request. */
+  private started = Promise.resolve();
   private running: Ticket | null = null;
   private isAbandoned = false;
   private waiting: Ticket[] = [];
   private grace?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly module: WebAssembly.Module) {}
+  constructor(private readonly engine: Engine) {}
 
   submit(ticket: Ticket) {
     this.waiting.push(ticket);
@@ -56,7 +76,10 @@ export class Lane {
   private advance() {
     if (this.running) return;
     this.running = this.waiting.shift() ?? null;
-    if (this.running) (this.worker ??= this.spawn()).postMessage(this.running.request);
+    if (!this.running) return;
+    const { request } = this.running;
+    const worker = (this.worker ??= this.spawn());
+    void this.started.then(() => worker.postMessage(request));
   }
 
   private spawn() {
@@ -75,7 +98,11 @@ export class Lane {
     };
     worker.onmessage = ({ data }: MessageEvent<Parameters<typeof hear>[0]>) => hear(data);
     worker.onerror = () => hear({ failure: { message: "cannot start a worker", is_fatal: true } });
-    worker.postMessage(this.module);
+    this.started = this.engine().then(
+      (module) => worker.postMessage(module),
+      (error: unknown) =>
+        hear({ failure: { message: `cannot load the engine: ${String(error)}`, is_fatal: true } }),
+    );
     return worker;
   }
 
@@ -91,9 +118,10 @@ export class Lane {
 }
 
 export async function openLanes() {
-  const module = await compiled;
-  const lane = () => new Lane(module);
-  return { editor: lane(), count: lane(), view: lane(), solver: lane(), gallery: lane() };
+  await spacesEngine();
+  const lane = () => new Lane(spacesEngine);
+  const playing = { board: new Lane(wholeEngine), solver: new Lane(wholeEngine) };
+  return { editor: lane(), count: lane(), view: lane(), gallery: lane(), ...playing };
 }
 
 export type Lanes = Awaited<ReturnType<typeof openLanes>>;

@@ -61,7 +61,7 @@ function Game() {
   const solved = solving.status === "done";
   const position = line.at(-1)?.position ?? null;
   // Moves can be made while the solver is busy.
-  const lane = solved ? lanes.solver : lanes.view;
+  const lane = solved ? lanes.solver : lanes.board;
   const turning = useJob(lane, "turn", game && { game, position, solved }, { atOnce: true });
   const [turn, players] = [turning.answer, facts?.players ?? []];
 
