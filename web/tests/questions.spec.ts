@@ -99,5 +99,5 @@ test("a solved game is clicked through, and beats a careless player", async ({ v
   await visitor.button("b1").click();
   await expect(moves.getByRole("button")).toHaveCount(2);
   await visitor.button("a2").click();
-  await expect(visitor.labelled("Moves so far")).toContainText("b1-a2");
+  await expect(visitor.labelled("Moves so far")).toContainText("b1a2");
 });

@@ -15,6 +15,7 @@ test("a link means the same for ever", () => {
     text: 'name = "Würfel"\n',
     set: [["n", "3"]],
     without: ["a"],
+    typed: false,
     upTo: ["all"],
     where: "b",
     view: "odds",
