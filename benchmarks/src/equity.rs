@@ -19,7 +19,8 @@ pub fn aces_against_kings() -> Result<Race> {
 }
 
 fn by_a_loop() -> Result<u64> {
-    let dealt = Vec::from_iter(FlatHand::new_from_str("AsAhKdKc")?.iter().copied());
+    let hands = [FlatHand::new_from_str("AsAh")?, FlatHand::new_from_str("KdKc")?];
+    let dealt = Vec::from_iter(hands.iter().flat_map(|hand| hand.iter().copied()));
     let rest: Vec<Card> =
         Deck::default().into_iter().filter(|card| !dealt.contains(card)).collect();
     let rank =

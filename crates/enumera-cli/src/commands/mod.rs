@@ -102,7 +102,7 @@ Examples:
 Examples:
   enumera complete nonogram
   enumera complete queens --set n=4 '?Q??/????/????/????'
-  enumera complete sudoku - < puzzles.txt")]
+  enumera puzzle sudoku -n 2 --seed 1 | enumera complete sudoku -")]
     Complete(OnSpace<complete::CompleteCommand>),
     /// Make clues with exactly one completion, of which none can be left out
     #[command(after_help = "Example:\n  enumera puzzle sudoku -n 6 --seed 1 --svg sheet.svg")]
