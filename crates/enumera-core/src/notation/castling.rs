@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::unreadable;
 use crate::base::names::quoted;
-use crate::{Result, Schema};
+use crate::{Error, ErrorKind, Result, Schema};
 
 /// Word processors turn `-` into a dash.
 pub(super) fn is_none(field: &str) -> bool {
@@ -48,7 +48,7 @@ pub(super) fn read(schema: &Schema, field: &str, row: &mut [i64]) -> Result<()> 
     Ok(())
 }
 
-pub(super) fn write(schema: &Schema, row: &[i64], out: &mut String) {
+pub(super) fn write(schema: &Schema, row: &[i64], out: &mut String) -> Result<()> {
     for &(letter, var) in &schema.fen.castling {
         let value = row[schema.var_column(var)];
         if value == 0 {
@@ -57,12 +57,18 @@ pub(super) fn write(schema: &Schema, row: &[i64], out: &mut String) {
         let file = value as usize - 1;
         let is_outermost =
             || Home::of(schema, letter, row).and_then(|it| it.outermost(letter)) == Some(file);
-        out.push(if !holds_file(schema, var) || is_outermost() {
-            letter
-        } else {
-            file_letter(file, letter)
-        });
+        let is_by_side = !holds_file(schema, var) || is_outermost();
+        let written = if is_by_side { letter } else { file_letter(file, letter) };
+        if right(schema, written, row) != Some((var, value)) {
+            let name = quoted(&schema.vars[var].name);
+            let message = format!(
+                "FEN cannot hold the castling right {name} without its rook; use text or json"
+            );
+            return Err(Error::new(ErrorKind::Position, message));
+        }
+        out.push(written);
     }
+    Ok(())
 }
 
 /// The field after a symmetry, which takes each cell of the row `before` to `cells` of the row `after`.

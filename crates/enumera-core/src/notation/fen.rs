@@ -233,7 +233,7 @@ impl Codec for Fen {
             (mover, _) => out.push_str([" w", " b"][mover.unwrap_or(0)]),
         }
         if self.style != Style::Text {
-            rights::write(schema, self.parts.mover(row).unwrap_or(0), row, out);
+            rights::write(schema, self.parts.mover(row).unwrap_or(0), row, out)?;
         }
         if self.style == Style::Fen {
             out.push_str(" 0 1");

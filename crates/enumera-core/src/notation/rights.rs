@@ -76,9 +76,9 @@ fn read_en_passant(schema: &Schema, field: &str, mover: usize, row: &mut [i64]) 
 }
 
 /// Writes both fields, each after a space.
-pub(super) fn write(schema: &Schema, mover: usize, row: &[i64], out: &mut String) {
+pub(super) fn write(schema: &Schema, mover: usize, row: &[i64], out: &mut String) -> Result<()> {
     out.push(' ');
-    castling::write(schema, row, out);
+    castling::write(schema, row, out)?;
     out.push_str(if out.ends_with(' ') { "- " } else { " " });
     let file = |var| row[schema.var_column(var)] - schema.var_range(var).start();
     match schema.fen.en_passant.map_or(0, file) {
@@ -88,6 +88,7 @@ pub(super) fn write(schema: &Schema, mover: usize, row: &[i64], out: &mut String
             push_number(out, skipped_rank(schema, mover) as i64);
         }
     }
+    Ok(())
 }
 
 /// The rank that a pawn of the player who has just moved passed over.
