@@ -49,7 +49,7 @@ pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
     for name in Model::built_in_names() {
         let model = Model::built_in(name)?;
-        Compile::of(&if ["chess-bound", "chess-game"].contains(&name) {
+        Compile::of(&if ["chess-bound", "chess-game", "chess960-game"].contains(&name) {
             model.best_plan()
         } else {
             model

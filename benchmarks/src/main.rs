@@ -103,12 +103,12 @@ const REPORTS: &[Report] = &[
     ("search_by_hand", searches::beside_hand_written),
     ("search_cases", || timed_commands::run("search")),
     ("chance_cases", || timed_commands::run("chance")),
+    ("move_cases", || timed_commands::run("moves")),
+    ("question_cases", || timed_commands::run("questions")),
     ("default_cases", || timed_commands::run("defaults")),
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),
     ("hard_counts", timed_cases::counts),
-    ("questions", || timed_cases::commands("questions")),
-    ("defaults", || timed_cases::commands("defaults")),
 ];
 
 fn main() -> ExitCode {

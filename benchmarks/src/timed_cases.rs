@@ -30,51 +30,6 @@ pub fn boards() -> Result<()> {
     Ok(())
 }
 
-/// The cases of a folder that are lines of bash, each in a copy of that folder.
-pub fn commands(folder: &str) -> Result<()> {
-    let source =
-        format!("{}/../crates/enumera-cli/tests/data/{folder}", env!("CARGO_MANIFEST_DIR"));
-    let file: toml::Table = std::fs::read_to_string(format!("{source}/cases.toml"))?.parse()?;
-    let programs = tempfile::tempdir()?;
-    std::os::unix::fs::symlink(std::env::current_exe()?, programs.path().join("enumera"))?;
-    let path = format!("{}:{}", programs.path().display(), std::env::var("PATH")?);
-    println!("{:>11}{:>7}  Case", "time", "most");
-    for case in file["case"].as_array().into_iter().flatten() {
-        let Some(seconds) = case.get("seconds") else { continue };
-        let seconds =
-            seconds.as_float().or(seconds.as_integer().map(|it| it as f64)).unwrap_or(0.0);
-        let text = |key: &str| case.get(key).and_then(toml::Value::as_str);
-        let (script, copy) = (text("run").unwrap_or_default(), tempfile::tempdir()?);
-        ensure(
-            Command::new("cp")
-                .arg("-R")
-                .arg(format!("{source}/."))
-                .arg(copy.path())
-                .status()?
-                .success(),
-            "cannot copy the cases",
-        )?;
-        let mut bash = Command::new("bash");
-        bash.args(["-c", script])
-            .current_dir(copy.path())
-            .env("PATH", &path)
-            .env(ACT_AS_COMMAND_LINE, "1");
-        let (output, time) = timed(|| Ok(bash.output()?))?;
-        let [out, err] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-        let has_json = |wanted| match (serde_json::from_str(&out), serde_json::from_str(wanted)) {
-            (Ok(found), Ok(wanted)) => includes(&found, &wanted),
-            _ => false,
-        };
-        let is_right = text("prints").is_some_and(|wanted| out.contains(wanted))
-            || text("want").is_some_and(has_json)
-            || text("refused").is_some_and(|wanted| err.contains(wanted));
-        ensure(is_right, &format!("`{script}` gives {out}{err}"))?;
-        let verdict = if time <= seconds * 1e9 { "" } else { "  missed" };
-        println!("{:>11}{seconds:>5} s  {script:.90}{verdict}", duration(time));
-    }
-    Ok(())
-}
-
 /// The output, and the nanoseconds that it took.
 fn command(words: &[&str]) -> Result<(Json, f64)> {
     let mut command = Command::new(std::env::current_exe()?);
@@ -108,6 +63,11 @@ fn run(file: &str) -> Result<()> {
 pub fn includes(found: &Json, wanted: &Json) -> bool {
     match wanted {
         Json::Object(keys) => keys.iter().all(|(key, wanted)| includes(&found[key], wanted)),
+        // An expected value is right within its bound, and the cases give ten digits or more.
+        Json::Number(number) if number.is_f64() || found.is_f64() => {
+            let is_near = |(a, b): (f64, f64)| (a - b).abs() <= 1e-8 * b.abs().max(1.0);
+            found.as_f64().zip(number.as_f64()).is_some_and(is_near)
+        }
         _ => found == wanted,
     }
 }

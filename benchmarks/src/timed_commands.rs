@@ -16,6 +16,9 @@ const WITH_AIMS: &str = "ENUMERA_AIMS";
 pub fn run(name: &str) -> Result<()> {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/enumera-cli/tests/data");
     let file: toml::Table = std::fs::read_to_string(data.join(name).join("cases.toml"))?.parse()?;
+    let programs = tempfile::tempdir()?;
+    std::os::unix::fs::symlink(std::env::current_exe()?, programs.path().join("enumera"))?;
+    let path = format!("{}:{}", programs.path().display(), std::env::var("PATH")?);
     println!("{:>11}{:>9}  Case", "time", "most");
     for case in file["case"].as_array().into_iter().flatten() {
         let seconds = case
@@ -33,9 +36,7 @@ pub fn run(name: &str) -> Result<()> {
             .status()?;
         ensure(copied.success(), "the cases cannot be copied")?;
         let mut bash = Command::new("bash");
-        bash.arg("-c")
-            .arg(format!("set -o pipefail; enumera() {{ \"$0\" \"$@\"; }}; {line}"))
-            .arg(std::env::current_exe()?);
+        bash.args(["-o", "pipefail", "-c", line]).env("PATH", &path);
         bash.env(ACT_AS_COMMAND_LINE, "1").current_dir(folder.path());
         let (output, time) = timed(|| Ok(bash.output()?))?;
         let [out, err] =
@@ -51,7 +52,7 @@ pub fn run(name: &str) -> Result<()> {
         };
         ensure(is_right, &format!("`{line}` gives {out}{err}"))?;
         let verdict = if time <= seconds * 1e9 { "" } else { "  missed" };
-        println!("{:>11}{seconds:>7} s  {line}{verdict}", duration(time));
+        println!("{:>11}{seconds:>7} s  {line:.110}{verdict}", duration(time));
     }
     Ok(())
 }
