@@ -24,8 +24,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(rows(bytes, 1 << 16), rows(bytes, 3));
 
     let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"[{".contains(byte);
-    let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.iter().copied().filter(is_plain));
-    let table = Vec::from_iter(lines.flat_map(|line| [b'\n'].into_iter().chain(line).chain(*b",7")));
+    let lines =
+        bytes.split(|&byte| byte == b'\n').map(|line| line.iter().copied().filter(is_plain));
+    let table =
+        Vec::from_iter(lines.flat_map(|line| [b'\n'].into_iter().chain(line).chain(*b",7")));
     let found = rows(&[b"x,y", &table[..]].concat(), 1 << 16);
     let lines = table.iter().filter(|&&byte| byte == b'\n').count() as u64;
     assert!(found.iter().map(|row| row.0).eq(2..lines + 2), "{found:?}");
