@@ -94,6 +94,7 @@ pub fn any_position(space: &Space, dice: &mut Dice) -> Position {
         Column::Var(var) => match schema.var_values(var) {
             Some(values) => dice.below(values.len()) as i64,
             None if schema.vars().nth(var) == Some("écart") => dice.below(1001) as i64 - 500,
+            None if schema.vars().nth(var) == Some("lot") => 1 + dice.below(2) as i64,
             None => dice.below(2) as i64,
         },
         _ if dice.below(sparseness) > 0 => 0,
