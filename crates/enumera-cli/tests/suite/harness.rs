@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{Arc, Once, mpsc};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -48,6 +48,7 @@ impl Folder {
     /// All three streams are pipes.
     pub fn start(&self, script: &str) -> Child {
         use std::os::unix::process::CommandExt;
+        heed_signals();
         let programs = Path::new(env!("CARGO_BIN_EXE_enumera")).parent().unwrap();
         let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
@@ -59,6 +60,17 @@ impl Folder {
     pub fn sh(&self, script: &str) -> Run {
         finish(self.start(script), script)
     }
+}
+
+/// Under `nohup` or in the background the tests ignore signals, and their children would too. A
+/// signal that has a handler, on the other hand, has its usual meaning in a child.
+fn heed_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
 }
 
 pub fn sh(script: &str) -> Run {
