@@ -26,7 +26,7 @@ pub fn beside_hand_written() -> Result<()> {
             [7, 4],
             games_by_hand::connect_four,
         ),
-        ("domineering", file("domineering")?, board, [7, 7], games_by_hand::domineering),
+        ("domineering", file("domineering")?, board, [7, 6], games_by_hand::domineering),
         ("breakthrough", file("breakthrough")?, board, [3, 7], games_by_hand::breakthrough),
         ("kalah", Model::built_in("kalah")?.score("score(me)"), pits, [5, 3], games_by_hand::kalah),
         (
