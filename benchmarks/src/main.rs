@@ -30,6 +30,8 @@ mod timed_cases;
 mod timed_commands;
 mod timing;
 mod tinyhouse;
+#[path = "../../crates/enumera-cli/tests/suite/wanted.rs"]
+mod wanted;
 
 use std::process::ExitCode;
 

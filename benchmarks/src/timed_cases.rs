@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use crate::Result;
 use crate::reports::ACT_AS_COMMAND_LINE;
 use crate::timing::{duration, ensure, timed};
+use crate::wanted::has_all;
 
 pub fn games() -> Result<()> {
     run(include_str!("../../crates/enumera-cli/tests/data/games.toml"))
@@ -53,21 +54,9 @@ fn run(file: &str) -> Result<()> {
         let (output, time) = command(&words)?;
         words[1] = model;
         let wanted = serde_json::from_str(case["want"].as_str().unwrap_or_default())?;
-        ensure(includes(&output, &wanted), "a result is wrong")?;
+        ensure(has_all(&output, &wanted), "a result is wrong")?;
         let verdict = if time <= seconds as f64 * 1e9 { "" } else { "  missed" };
         println!("{:>11}{seconds:>5} s  {}{verdict}", duration(time), words.join(" "));
     }
     Ok(())
-}
-
-pub fn includes(found: &Json, wanted: &Json) -> bool {
-    match wanted {
-        Json::Object(keys) => keys.iter().all(|(key, wanted)| includes(&found[key], wanted)),
-        // An expected value is right within its bound, and the cases give ten digits or more.
-        Json::Number(number) if number.is_f64() || found.is_f64() => {
-            let is_near = |(a, b): (f64, f64)| (a - b).abs() <= 1e-8 * b.abs().max(1.0);
-            found.as_f64().zip(number.as_f64()).is_some_and(is_near)
-        }
-        _ => found == wanted,
-    }
 }

@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use crate::Result;
 use crate::reports::ACT_AS_COMMAND_LINE;
-use crate::timed_cases::includes;
 use crate::timing::{duration, ensure, timed};
+use crate::wanted::has_all;
 
 /// Cases marked `aim` take long, so they run only where this variable is set.
 const WITH_AIMS: &str = "ENUMERA_AIMS";
@@ -45,7 +45,7 @@ pub fn run(name: &str) -> Result<()> {
         let is_right = match output.status.success() {
             true => {
                 wanted.is_none_or(|wanted| {
-                    serde_json::from_str(&out).is_ok_and(|it| includes(&it, &wanted))
+                    serde_json::from_str(&out).is_ok_and(|it| has_all(&it, &wanted))
                 }) && text("prints").is_none_or(|words| out.contains(words))
             }
             false => text("refused").is_some_and(|words| err.contains(words)),

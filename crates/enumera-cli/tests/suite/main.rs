@@ -24,3 +24,4 @@ mod sampling;
 mod signals;
 mod streams;
 mod test_command;
+mod wanted;
