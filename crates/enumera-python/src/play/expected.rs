@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
-use super::{Game, MoveParts, SolvedPositions, move_parts};
+use super::{Game, MoveParts, SolvedPositions, valued_moves};
 use crate::engine::{Engine, Recipe};
 use crate::failure::OrRaise;
 use crate::position::Position;
@@ -71,10 +71,7 @@ impl ExpectedSolution {
         let moves = py
             .detach(|| if line { self.0.line(position) } else { self.0.moves(position) })
             .or_raise()?;
-        Ok(moves
-            .into_iter()
-            .map(|(made, value)| (move_parts(py, &engine, made), expectation_parts(value)))
-            .collect())
+        Ok(valued_moves(py, &engine, moves, expectation_parts))
     }
 
     fn positions(

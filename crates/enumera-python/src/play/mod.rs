@@ -30,6 +30,16 @@ type OutcomeParts = (Position, FractionParts, i64, bool, String);
 /// The name, the change, the text, and the outcomes.
 type MoveParts = (String, String, String, Vec<OutcomeParts>);
 
+/// Moves with their values, of either kind of solution.
+fn valued_moves<V, Parts>(
+    py: Python<'_>,
+    engine: &Py<Engine>,
+    moves: Vec<(Move, V)>,
+    parts: fn(V) -> Parts,
+) -> Vec<(MoveParts, Parts)> {
+    moves.into_iter().map(|(made, value)| (move_parts(py, engine, made), parts(value))).collect()
+}
+
 fn move_parts(py: Python<'_>, engine: &Py<Engine>, made: Move) -> MoveParts {
     let outcomes = made.outcomes.into_iter().map(|it| {
         (engine.get().wrap(py, it.position), it.chance.into_raw(), it.points, it.again, it.change)

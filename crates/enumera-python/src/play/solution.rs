@@ -6,7 +6,7 @@ use enumera::{Format, Score, Summary, Verdict};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
-use super::{MoveParts, SolvedPositions, move_parts};
+use super::{MoveParts, SolvedPositions, valued_moves};
 use crate::engine::{Engine, Recipe};
 use crate::failure::OrRaise;
 use crate::position::Position;
@@ -123,10 +123,7 @@ impl Solution {
                 || if line { self.0.line(&position.inner) } else { self.0.moves(&position.inner) },
             )
             .or_raise()?;
-        Ok(moves
-            .into_iter()
-            .map(|(made, score)| (move_parts(py, &engine, made), score_parts(score)))
-            .collect())
+        Ok(valued_moves(py, &engine, moves, score_parts))
     }
 
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i8>>> {
