@@ -297,7 +297,11 @@ class Shard:
 class WholeShard:
     @staticmethod
     def attempt(
-        game: Game, solving: tuple[bool, bool] | None, depth: int | None, threads: int
+        game: Game,
+        solving: tuple[bool, bool] | None,
+        depth: int | None,
+        threads: int,
+        listen: Callable[[], None],
     ) -> WholeShard | None: ...
     def by_depth(self) -> list[int]: ...
     def report(self) -> tuple[str, int]: ...

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pickle
 import time
+from concurrent.futures import CancelledError
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -68,7 +70,8 @@ class ShardActor:
                 engine = _native.Engine(space._recipe._replace(max_memory=room))
             game, threads = _native.Game(engine, start), worker.state.nthreads
             if place is None:
-                self._shard = _native.WholeShard.attempt(game, solving, depth, threads)
+                listen = partial(self._check_wanted, worker)
+                self._shard = _native.WholeShard.attempt(game, solving, depth, threads, listen)
             else:
                 self._shard = _native.Shard(game, solving, depth, place, threads)
         except LimitError as error:
@@ -77,6 +80,11 @@ class ShardActor:
                 error.args = (f"{error}\n{advice} Raise it, or add workers.",)
             raise
         return self._shard is not None
+
+    def _check_wanted(self, worker: Any) -> None:
+        """A worker forgets an actor when its client cancels it, or is gone."""
+        if self not in list(worker.state.actors.values()):
+            raise CancelledError
 
     def call(self, method: str, messages: Messages, *arguments: object) -> Any:
         for some in messages:

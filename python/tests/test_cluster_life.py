@@ -2,15 +2,18 @@
 
 import os
 import signal
+import threading
 import time
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import dask
 import pytest
 from distributed import Client, LocalCluster
 
 import enumera
-from enumera import _cluster
+from enumera import _cluster, _native
 
 
 @contextmanager
@@ -101,3 +104,33 @@ def test_a_shard_keeps_to_the_memory_limit_of_its_worker():
         with pytest.raises(enumera.LimitError, match="memory_limit"):
             game.solve(all=True, client=client)
         assert client.nthreads() == workers
+
+
+def test_a_worker_gives_up_a_solve_that_its_client_has_left(monkeypatch):
+    attempt, began, outcome = _native.WholeShard.attempt, threading.Event(), Future()
+
+    def watched(*arguments):
+        began.set()
+        try:
+            outcome.set_result(attempt(*arguments))
+        except BaseException as error:
+            outcome.set_result(error)
+            raise
+
+    def interrupt(remote, call):
+        assert began.wait(60)
+        raise KeyboardInterrupt
+
+    game = enumera.load("connect-four", set={"width": 6, "height": 5}).game()
+    monkeypatch.setattr(_native, "WholeShard", SimpleNamespace(attempt=watched))
+    connect = _cluster._Remote.connect
+
+    def connect_and_interrupt(remote):
+        connect(remote)
+        monkeypatch.setattr(_cluster._Remote, "wait", interrupt)
+
+    monkeypatch.setattr(_cluster._Remote, "connect", connect_and_interrupt)
+    with cluster_client() as client:
+        with pytest.raises(KeyboardInterrupt):
+            game.reach(client=client)
+        assert isinstance(outcome.result(60), CancelledError)

@@ -16,6 +16,16 @@ pub fn on_threads<T: Send>(
     threads: usize,
     work: impl FnOnce() -> enumera::Result<T> + Send,
 ) -> PyResult<T> {
+    on_threads_until(py, threads, |py| py.check_signals(), work)
+}
+
+/// The work is stopped if `listen` raises.
+pub fn on_threads_until<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    listen: impl Fn(Python<'_>) -> PyResult<()> + Sync,
+    work: impl FnOnce() -> enumera::Result<T> + Send,
+) -> PyResult<T> {
     let stop = Arc::new(AtomicBool::new(false));
     let shared = stop.clone();
     let pool = rayon::ThreadPoolBuilder::new()
@@ -35,7 +45,7 @@ pub fn on_threads<T: Send>(
             while heard.is_ok()
                 && receiver.recv_timeout(LISTEN_EVERY) == Err(mpsc::RecvTimeoutError::Timeout)
             {
-                heard = Python::attach(|py| py.check_signals());
+                heard = Python::attach(&listen);
             }
             stop.store(true, Ordering::Relaxed);
         });

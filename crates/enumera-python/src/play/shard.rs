@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 
 use super::Game;
-use super::pool::on_threads;
+use super::pool::{on_threads, on_threads_until};
 use crate::failure::{ModelError, OrRaise};
 
 /// A call to a worker takes milliseconds, so each does this much, or until it has this many messages.
@@ -103,6 +103,7 @@ pub struct WholeShard {
 
 #[pymethods]
 impl WholeShard {
+    /// No signal reaches a worker, so it calls `listen` now and then, and stops if that raises.
     #[staticmethod]
     fn attempt(
         py: Python<'_>,
@@ -110,9 +111,11 @@ impl WholeShard {
         solving: Option<(bool, bool)>,
         depth: Option<u32>,
         threads: usize,
+        listen: Py<PyAny>,
     ) -> PyResult<Option<Self>> {
         let attempt = || front_end::WholeShard::attempt(&game.inner, task(solving, depth));
-        Ok(on_threads(py, threads, attempt)?.map(|inner| Self { inner, threads }))
+        let listen = |py: Python<'_>| listen.call0(py).map(drop);
+        Ok(on_threads_until(py, threads, listen, attempt)?.map(|inner| Self { inner, threads }))
     }
 
     fn by_depth(&self) -> Vec<u64> {
