@@ -9,6 +9,7 @@
 //! | File | The plan | Known as |
 //! |---|---|---|
 //! | `card_orders` | Cards by rank or by suit | Variable ordering |
+//! | `reversal` | Faces, pile counts or vars from the last to the first | Variable ordering |
 //! | `presolve`, `lines` | Cell by cell, under tighter and plainer limits | Presolve, clique constraints |
 //! | `alike` | The same, with pieces renamed that the rules treat alike | Value symmetry |
 //! | `deferring` | Cell by cell for a few pieces, and pools for the rest | |
@@ -24,6 +25,7 @@ mod lines;
 mod openings;
 mod planner;
 mod presolve;
+mod reversal;
 mod single_route;
 mod survey;
 

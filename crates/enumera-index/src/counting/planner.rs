@@ -11,6 +11,7 @@ use super::cases::LonePieceCases;
 use super::deferring::{deferring_route, early_choices};
 use super::openings::{Opened, SymmetryBreaker, proven_orbits};
 use super::presolve::presolved;
+use super::reversal::reversed;
 use super::single_route::{SingleRoute, sort_steps};
 use super::survey::RuleSurvey;
 use crate::diagram::{CandidatePlan, DeferredPlans, Pace, Portfolio};
@@ -27,6 +28,8 @@ const FIRST: Strategy = Strategy::GoodEnough(1 << 21);
 const WORTH_OTHER_ROUTES: u64 = 1 << 21;
 const WORTH_AN_OPENING: u64 = 1 << 25;
 const WORTH_CASES: u64 = 1 << 26;
+/// Whether a route is better backwards is quickly seen.
+const WORTH_REVERSING: u64 = 1 << 16;
 /// A product's index is slower to use, so it runs only where the other kind would be large.
 const WORTH_A_SLOW_INDEX: u64 = 1 << 24;
 /// Planning reads every weight of every tally a few times, and cannot be interrupted. So a problem
@@ -71,6 +74,8 @@ pub enum Method {
     },
     /// In the scan that edition 1 would not take, with alike pieces renamed.
     SiteBySite,
+    /// The first plan, with its last steps the other way round.
+    Reversed,
     /// One of the products, counting round.
     Product(usize),
     /// An opening on an orbit of cells, or on the start of a scan.
@@ -104,6 +109,9 @@ impl<'a> CountPlanner<'a> {
             let wait = if self.aim != Aim::Index { WORTH_OTHER_ROUTES } else { WORTH_A_SLOW_INDEX };
             later.push(self.deferred(wait, Self::products));
             later.push(self.deferred(WORTH_OTHER_ROUTES, Self::other_routes));
+            if self.aim != Aim::Index && self.problem.spots(SiteKind::Cell).is_empty() {
+                later.push(self.deferred(WORTH_REVERSING, Self::reversed));
+            }
         }
         Portfolio { problem: self.problem, first: self.ordered(FIRST), later, pace }
     }
@@ -121,6 +129,7 @@ impl<'a> CountPlanner<'a> {
             Method::Ordered(strategy) => vec![self.ordered(strategy)],
             Method::Deferring { .. } => self.joint(self.deferring_routes().to_vec()),
             Method::SiteBySite => self.site_by_site(&[])?,
+            Method::Reversed => self.reversed()?,
             Method::Product(_) => self.products()?,
             _ if !may_regroup => Vec::new(),
             Method::OrbitOpening | Method::ScanOpening => self.opening(Some(method))?,
@@ -236,6 +245,14 @@ impl<'a> CountPlanner<'a> {
             candidates.extend(self.line_by_line()?);
         }
         Ok(candidates)
+    }
+
+    fn reversed(self) -> Candidates<'a> {
+        let route = self
+            .first_route()?
+            .and_then(|it| Some(it.reordered(reversed(self.problem, &it.steps)?)));
+        let favoured = |plan| CandidatePlan::Favoured(Box::new(plan));
+        Ok(self.joint(Vec::from_iter(route)).into_iter().map(favoured).collect())
     }
 
     /// Whole lines leave so little to do that an opening would come too late, so it is tried at once.

@@ -200,6 +200,33 @@ fn whole_lines_agree_with_a_step_for_each_cell() {
     assert!(3 * applied.iter().filter(|&&applies| applies).count() > applied.len(), "{applied:?}");
 }
 
+#[test]
+fn the_highest_dice_are_the_same_from_the_top_down() {
+    let check = |seed| {
+        let rng = &mut Rng::new(seed);
+        let (dice, sides, kept) = (3 + rng.below(4), 5 + rng.below(3), 1 + rng.below(3));
+        let size = if rng.percent(70) { dice.to_string() } else { format!("[1, {dice}]") };
+        let supply = rng.pick(&["", "", ", total = [0, 2]"]);
+        let text =
+            format!("piles.roll.size = {size}\npieces.face = {{ number = {sides}{supply} }}");
+        let highest = format!(
+            "sum(min({kept}, count(union(face[j] for j in range(i, {sides})))) for i in range({sides}))"
+        );
+        let answers = |tuning| {
+            let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
+            (
+                space.count_by(&[&highest]),
+                space.odds(&format!("{highest} % 3 == 1"), &[]).map(|it| it.chance().clone()),
+            )
+        };
+        assert_eq!(answers(tunings::REVERSED), answers(tunings::SITES), "{text}");
+        let (rows, chance) = answers(strictly(tunings::REVERSED));
+        rows.is_ok() && chance.is_ok()
+    };
+    let applied = Vec::from_par_iter(few_seeds().into_par_iter().map(check));
+    assert!(4 * applied.iter().filter(|&&applies| applies).count() > applied.len(), "{applied:?}");
+}
+
 const LATIN: &str = "board = { files = 5, ranks = 5 }\n\
     pieces = { p = {}, q = {}, r = {}, s = {}, t = {} }\n\
     rules.latin = 'all(count(d, l) == 1 for d in pieces for l in files + ranks)'";
