@@ -9,7 +9,7 @@ const MOST_TRIES: u32 = 1 << 14;
 const LEAST_COUNTED: u32 = 30;
 /// They are not counted where the order is so good already that a position wastes fewer than one
 /// other for this many of its moves.
-const MOVES_PER_WASTE: u32 = 2;
+const MOVES_PER_WASTE: u32 = 8;
 /// Sizes are averaged in sixteenths.
 const FRACTION: u32 = 16;
 
