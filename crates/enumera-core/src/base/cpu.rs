@@ -53,6 +53,9 @@ pub use crate::with_bits;
 
 /// The operations on bits that have an instruction of their own on some processors.
 pub trait Bits: Copy {
+    /// Whether `deposit` and `extract` are single instructions.
+    const ARE_QUICK: bool;
+
     /// Spreads the low bits of `bits` over the set bits of `mask`.
     fn deposit(self, bits: u64, mask: u64) -> u64;
     /// Gathers the bits of `bits` that lie under `mask`.
@@ -91,6 +94,16 @@ impl Cpu {
         }
     }
 
+    /// The same, but with AVX-512 where that is allowed.
+    #[inline(always)]
+    pub fn with_widest_vectors<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(wide) = self.avx512() {
+            return wide.enabled(work);
+        }
+        self.vectorised(work)
+    }
+
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn avx512(self) -> Option<x86::Avx512> {
@@ -115,6 +128,8 @@ fn run_portably<T>(work: impl FnOnce() -> T) -> T {
 pub struct Portable;
 
 impl Bits for Portable {
+    const ARE_QUICK: bool = false;
+
     #[inline(always)]
     fn deposit(self, mut bits: u64, mut mask: u64) -> u64 {
         let mut spread = 0;
@@ -189,7 +204,9 @@ mod x86 {
         #[inline(always)]
         pub fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
             #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-            #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512bitalg")]
+            #[target_feature(
+                enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
+            )]
             fn run<T>(work: impl FnOnce() -> T) -> T {
                 work()
             }
@@ -208,7 +225,9 @@ mod x86 {
             let is_wide = is_x86_feature_detected!("avx512f")
                 && is_x86_feature_detected!("avx512bw")
                 && is_x86_feature_detected!("avx512vl")
-                && is_x86_feature_detected!("avx512bitalg");
+                && is_x86_feature_detected!("avx512dq")
+                && is_x86_feature_detected!("avx512bitalg")
+                && is_x86_feature_detected!("avx512vpopcntdq");
             has_all.then_some(Self { wide: is_wide.then_some(Avx512(())) })
         }
 
@@ -224,6 +243,8 @@ mod x86 {
     }
 
     impl Bits for Bmi2 {
+        const ARE_QUICK: bool = true;
+
         #[inline(always)]
         fn deposit(self, bits: u64, mask: u64) -> u64 {
             // SAFETY: a `Bmi2` exists only where the processor has BMI2.

@@ -62,6 +62,10 @@ impl Arena {
         self.chunks.len() as u64 * self.chunk_bytes() as u64
     }
 
+    pub fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
     fn is_whole(&self) -> bool {
         self.held == self.chunks.len()
     }

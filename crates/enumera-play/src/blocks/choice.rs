@@ -24,7 +24,12 @@ const MOST_MEMBERS: usize = 48;
 const MOST_WORDS: usize = 96;
 /// The most lanes of whole kinds, which have one frame, and of cells, which have many.
 const MOST_KIND_LANES: u64 = 1 << 15;
-const MOST_CELL_LANES: u64 = 1 << 18;
+const USUAL_CELL_LANES: u64 = 1 << 18;
+/// A very large game may have more, since with small blocks their edges would outgrow the memory.
+/// Each lane then needs so many positions, and so many bytes of the limit.
+const MOST_CELL_LANES: u64 = 1 << 20;
+const POSITIONS_FOR_A_LANE: u64 = 1 << 12;
+const BYTES_FOR_A_LANE: u64 = 1 << 9;
 /// With fewer blocks than this, compiling the lanes would be most of the work.
 const LEAST_BLOCKS: u64 = 128;
 /// So many bits of the board have few enough values to be tried out of hand.
@@ -114,12 +119,16 @@ impl<'a> Chooser<'a> {
         let to_find = (40 + 25 * survey.moves) * if aim.is_keyed { 4 } else { 1 };
         let plain = 1000 * to_find * if aim.solves { 2 } else { 1 };
         let lanes = positions.saturating_mul(members) / LEAST_BLOCKS;
+        let cell_lanes = (positions / POSITIONS_FOR_A_LANE)
+            .min(budget.max_memory() / BYTES_FOR_A_LANE)
+            .clamp(USUAL_CELL_LANES, MOST_CELL_LANES);
         // Choosing should take a small part of what the other solver would.
-        self.effort = (positions.saturating_mul(survey.moves + 1) / 16).clamp(1 << 19, 1 << 23);
+        self.effort =
+            (positions.saturating_mul(survey.moves + 1) / 16).clamp(1 << 19, 32 * cell_lanes);
         let kinds = self.best_kinds(survey, aim, lanes.min(MOST_KIND_LANES), budget)?;
         let cells = match &kinds {
             Some(kinds) if 5 * kinds.nanoseconds < plain => None,
-            _ => self.best_cells(survey, aim, lanes.min(MOST_CELL_LANES), budget)?,
+            _ => self.best_cells(survey, aim, lanes.min(cell_lanes), budget)?,
         };
         // A piece that walks gets nearly everywhere in time, and cells are less sure to fill up.
         // Where play goes one way, a block has all that it will get at once.

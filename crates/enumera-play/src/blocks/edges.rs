@@ -39,8 +39,8 @@ impl Graph {
         }
         let new = self.judge_new_classes(budget)?;
         for (class, (edges, masks)) in classes.into_iter().zip(found) {
-            let class = &mut self.classes[class as usize];
-            self.work += 150 * edges.len() as u64 + self.plan.masks.cost(class.words as usize);
+            let words = self.class(class).words;
+            self.work += 150 * edges.len() as u64 + self.plan.masks.cost(words as usize);
             let mut edges =
                 Vec::from_iter(edges.into_iter().map(|(slot, transfer, bundle, mask)| {
                     let Slot { address, class, .. } = self.slots[slot as usize];
@@ -48,6 +48,7 @@ impl Graph {
                         transfer,
                         address,
                         class,
+                        image: (slot - self.class(class).slots.start) as u8,
                         entry: bundle.entry,
                         mask,
                         again: bundle.again,
@@ -56,7 +57,8 @@ impl Graph {
             edges.retain(|edge| edge.address != VOID);
             edges.sort_by_key(|edge| (edge.mask, edge.transfer.len()));
             self.other_bytes += size_of_val(&edges[..]) + size_of_val(&masks[..]) + 16;
-            class.moves = Some(Moves { edges: edges.into(), masks: masks.into() });
+            self.classes[class as usize].moves =
+                Some(Moves { edges: edges.into(), masks: masks.into() });
         }
         Ok(new)
     }

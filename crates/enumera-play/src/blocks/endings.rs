@@ -92,10 +92,8 @@ impl Graph {
         stuck.truncate(counted.len());
         let mut has_moves = vec![0; counted.len()];
         let mut pull = |lanes: &[u64], edge: &Edge, has_moves: &mut [u64]| {
-            let [first, second] = self.target(edge);
-            let valid = |word: usize| first[word].load(Relaxed) | second[word].load(Relaxed);
             sources.choose(lanes, own.mask(edge));
-            edge.transfer.pull::<true>(sources, valid, has_moves)
+            edge.transfer.pull::<true, 2>(sources, self.target(edge), |[a, b]| a | b, has_moves)
         };
         let mut moves = 0;
         let mut by_target = Vec::from_iter(own.edges());

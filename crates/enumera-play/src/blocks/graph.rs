@@ -49,6 +49,8 @@ pub struct Graph {
     /// Counts the plies forward, and again from 0 going back.
     pub(super) ply: u32,
     pub(super) is_going_back: bool,
+    /// Going back by layers, no class of this layer or a later one has anything new to look at.
+    pub(super) settled_from: Option<u32>,
     /// Whether play only goes one way, so that it has no use for most blocks at any one time.
     pub(super) is_layered: bool,
     /// A plane for each bit of the distances, with the lanes of each class's first block.
@@ -79,6 +81,8 @@ pub(super) struct Class {
     pub first_word: u64,
     /// The last ply in which new positions of it were found.
     pub layer: Option<u32>,
+    /// When lanes of it were last decided, by the clock of the way back.
+    pub decided_at: u32,
     /// Whether some lanes are pending, and whether some were whose moves have not been followed yet.
     pub is_waiting: AtomicBool,
     pub is_in_front: bool,
@@ -98,6 +102,8 @@ pub(super) struct Edge {
     /// Of the target.
     pub address: Address,
     pub class: u32,
+    /// The target's place among the blocks of its class.
+    pub image: u8,
     pub entry: u32,
     /// Which of the block's masks has the lanes that can take it, unless all can.
     pub mask: Option<u16>,
@@ -133,6 +139,7 @@ impl Graph {
             valued: 0,
             ply: 0,
             is_going_back: false,
+            settled_from: None,
             is_layered: false,
             distances: Vec::new(),
             other_bytes: 0,
@@ -146,6 +153,11 @@ impl Graph {
             self.keys.bytes_for(self.slots.len()) + size_of::<Slot>() * self.slots.capacity();
         let classes = size_of::<Class>() * self.classes.capacity();
         slots + classes + self.plan.bytes() + self.arena.bytes() + self.other_bytes
+    }
+
+    /// Whether the work goes one layer after another, in both directions.
+    pub fn goes_by_layers(&self) -> bool {
+        self.is_layered && self.arena.has_folder()
     }
 
     /// Which entries of `[moves]` have been made.
@@ -219,6 +231,7 @@ impl Graph {
             words: lanes.range(frame).len() as u32,
             first_word: 0,
             layer: None,
+            decided_at: 0,
             is_waiting: AtomicBool::new(false),
             is_in_front: false,
             moves: None,

@@ -220,7 +220,7 @@ impl LaneProgram {
         let count = self.settle(sliced, block, residue);
         self.allot_registers(count, residue);
         let inputs = &sliced.frames[block.1 as usize];
-        self.cpu.vectorised(
+        self.cpu.with_widest_vectors(
             #[inline(always)]
             || {
                 for start in (0..wanted.len()).step_by(MOST_WORDS) {

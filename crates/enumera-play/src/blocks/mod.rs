@@ -25,6 +25,7 @@ mod lanes;
 mod literals;
 mod patterns;
 pub mod plan;
+mod recent;
 pub mod records;
 mod residue;
 mod split;

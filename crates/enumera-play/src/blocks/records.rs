@@ -7,13 +7,16 @@
 //! the outer part, the frame, the layer, 1 if the moves of some lanes are still to be followed,
 //! and then as planes: the positions, the wins, the losses, and each bit of the distances
 //! ```
+//!
+//! In a journal only the first part has patterns, and the latest record of a class holds. A class
+//! whose moves are still to be followed is in the latest part.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
 use super::discovery::Discovery;
-use super::graph::{Graph, VOID};
+use super::graph::{Class, Graph, VOID};
 use super::lanes::has_any;
 use super::states::{TO_LOST, TO_PENDING, TO_WON};
 use super::values::Valuation;
@@ -29,6 +32,26 @@ pub struct Outline {
     ply: u32,
     is_going_back: bool,
     distance_bits: usize,
+    /// Going back, no class of this layer or a later one has anything new to look at.
+    #[serde(default)]
+    settled_from: Option<u32>,
+    /// Whether a later part of the journal follows.
+    #[serde(skip)]
+    pub is_outdated: bool,
+}
+
+/// It changes whenever a layer is done.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Stage {
+    ply: u32,
+    settled_from: Option<u32>,
+}
+
+/// It changes whenever the record of a class that is not waiting does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    layer: u32,
+    decided_at: u32,
 }
 
 struct Record<'a> {
@@ -52,7 +75,18 @@ impl Graph {
             ply: self.ply,
             is_going_back: self.is_going_back,
             distance_bits: self.distances.len(),
+            settled_from: self.settled_from,
+            is_outdated: false,
         }
+    }
+
+    pub fn stage(&self) -> Stage {
+        Stage { ply: self.ply, settled_from: self.settled_from }
+    }
+
+    fn stamp(&self, class: u32) -> Stamp {
+        let own = self.class(class);
+        Stamp { layer: own.layer.unwrap_or(self.ply), decided_at: own.decided_at }
     }
 
     /// The patterns of each frame's lanes.
@@ -61,9 +95,18 @@ impl Graph {
         (0..lanes.frames.len() as u32).map(|frame| lanes.used_patterns_of(frame))
     }
 
-    /// The classes for each block of the file.
-    pub fn record_groups(&self) -> Vec<Vec<u32>> {
-        self.rounds(&self.stored_classes(), false).into_iter().map(Vec::from).collect()
+    /// The classes for each block of the file. It leaves out those that were saved with the `stamps`
+    /// that they still have, and brings those up to date.
+    pub fn record_groups(&self, stamps: &mut Vec<Option<Stamp>>) -> Vec<Vec<u32>> {
+        stamps.resize(self.classes.len(), None);
+        let mut classes = self.stored_classes();
+        classes.retain(|&class| {
+            let (own, stamp) = (self.class(class), Some(self.stamp(class)));
+            let is_unfinished = own.is_waiting.load(Relaxed) || own.is_in_front;
+            (is_unfinished || own.layer.is_some())
+                && (std::mem::replace(&mut stamps[class as usize], stamp) != stamp || is_unfinished)
+        });
+        self.rounds(&classes, false).into_iter().map(Vec::from).collect()
     }
 
     pub fn records(&self, classes: &[u32]) -> Result<Vec<u64>> {
@@ -83,7 +126,7 @@ impl Graph {
             if has_any(&contents.present) {
                 records.extend(self.keys.key(own.slots.start as usize));
                 records.extend([
-                    own.layer.unwrap_or(self.ply).into(),
+                    self.stamp(class).layer.into(),
                     u64::from(is_waiting || own.is_in_front),
                 ]);
                 records.extend([contents.present, contents.wins, contents.losses].concat());
@@ -102,7 +145,7 @@ impl Graph {
             records.push(Record {
                 key: &head[..=width],
                 layer: head[width + 1] as u32,
-                is_waiting: head[width + 2] == 1,
+                is_waiting: head[width + 2] == 1 && !outline.is_outdated,
                 planes: planes.collect::<Option<_>>().ok_or_else(misfit)?,
             });
         }
@@ -131,13 +174,17 @@ impl Discovery {
         budget.check(self.graph.bytes())
     }
 
-    /// Takes the positions of some records as found.
+    /// Takes the positions of some records as found, unless a later record has been taken.
     pub fn restore(&mut self, outline: &Outline, words: &[u64], budget: &Budget) -> Result<()> {
         if self.graph.plan.covers_all {
             return Ok(());
         }
         let records = self.graph.parse(outline, words)?;
-        let (classes, mut done) = (self.graph.classes_of(&records)?, Vec::new());
+        let is_new = |class: &Class| class.layer.is_none() && !class.is_waiting.load(Relaxed);
+        let each = self.graph.classes_of(&records)?.into_iter().zip(records);
+        let (classes, records): (Vec<_>, Vec<_>) =
+            each.filter(|(class, _)| is_new(self.graph.class(*class))).unzip();
+        let mut done = Vec::new();
         self.graph.load(&classes, false, 0, budget)?;
         for (&class, record) in classes.iter().zip(&records) {
             self.graph.set_in_slot(self.graph.first_slot(class), record.planes[0], TO_PENDING);
@@ -149,8 +196,14 @@ impl Discovery {
             let class = &mut self.graph.classes[class as usize];
             (class.layer, class.is_in_front) = (Some(record.layer), false);
         }
-        self.graph.ply = if outline.is_going_back { 0 } else { outline.ply };
         budget.check(self.graph.bytes())
+    }
+
+    /// Goes on where the latest part of a checkpoint has left off.
+    pub fn resume(&mut self, outline: &Outline) {
+        if !outline.is_going_back && !self.graph.plan.covers_all {
+            self.graph.ply = outline.ply;
+        }
     }
 }
 
@@ -178,7 +231,12 @@ impl Valuation {
                 words.iter().zip(*stored).for_each(|(word, &stored)| word.store(stored, Relaxed));
             }
         }
-        graph.ply = outline.ply;
         budget.check(graph.bytes())
+    }
+
+    /// Goes on where the latest part of a checkpoint has left off.
+    pub fn resume(&mut self, outline: &Outline) {
+        self.graph.ply = outline.ply;
+        outline.settled_from.inspect(|&layer| self.settle_from(layer));
     }
 }

@@ -11,10 +11,12 @@ use rayon::prelude::*;
 use super::endings::Totals;
 use super::graph::{Between, Edge, Graph};
 use super::lanes::{count, has_any, subtract};
+use super::recent::RecentLosses;
 use super::states::{LOST, OPEN, TO_LOST, TO_WON, select};
 use super::transfer::Sources;
 use crate::Result;
 use crate::base::budget::Budget;
+use crate::base::cpu::prefetch;
 use crate::zeroed::Zeroed;
 
 pub struct Valuation {
@@ -25,12 +27,15 @@ pub struct Valuation {
     starts: Vec<usize>,
     predecessors: Vec<u32>,
     news: Vec<News>,
+    recent: RecentLosses,
     /// Counts the times that decisions were entered.
     clock: u32,
     /// The words of a plane of distances.
     words: u64,
     /// The classes for the next sweep.
     due: Vec<u32>,
+    /// The latest layer among those.
+    deepest_due: Option<u32>,
     decided: u64,
 }
 
@@ -39,6 +44,8 @@ pub struct Valuation {
 struct News {
     won: u32,
     lost: u32,
+    /// The time of the losses before those.
+    lost_before: u32,
     looked: u32,
     is_due: bool,
 }
@@ -72,8 +79,10 @@ impl Valuation {
         due.iter().flat_map(|&class| targets(class)).for_each(|target| starts[target] += 1);
         (1..starts.len()).for_each(|class| starts[class] += starts[class - 1]);
         let mut predecessors = vec![0; starts[starts.len() - 1]];
-        let mut news =
-            vec![News { won: 1, lost: 1, looked: 0, is_due: false }; graph.classes.len()];
+        let mut news = vec![
+            News { won: 1, lost: 1, lost_before: 1, looked: 0, is_due: false };
+            graph.classes.len()
+        ];
         for &class in &due {
             news[class as usize].is_due = true;
             for target in targets(class) {
@@ -82,6 +91,7 @@ impl Valuation {
             }
         }
         Ok(Self {
+            recent: RecentLosses::new(&graph),
             graph,
             totals,
             has_distances,
@@ -91,6 +101,7 @@ impl Valuation {
             clock: 1,
             words,
             due,
+            deepest_due: None,
             decided: 0,
         })
     }
@@ -99,12 +110,15 @@ impl Valuation {
         size_of_val(&self.starts[..])
             + size_of_val(&self.predecessors[..])
             + size_of_val(&self.news[..])
+            + self.recent.bytes()
     }
 
     pub fn run(&mut self, budget: &Budget, between: Between) -> Result<()> {
         while !self.due.is_empty() {
-            let mut classes = std::mem::take(&mut self.due);
+            let (mut classes, mut done) = (std::mem::take(&mut self.due), 0);
+            self.deepest_due = None;
             classes.sort_unstable_by_key(|&class| (Reverse(self.graph.class(class).layer), class));
+
             budget.set_ply(self.graph.ply, true);
             let (mut decisions, mut held) = (Vec::new(), self.bytes());
             for round in self.graph.rounds(&classes, !self.has_distances) {
@@ -125,6 +139,12 @@ impl Valuation {
                 } else {
                     self.enter(&own);
                 }
+                done += round.len();
+                if self.graph.goes_by_layers() {
+                    let next = classes.get(done).and_then(|&it| self.graph.class(it).layer);
+                    self.graph.settled_from =
+                        Some(next.max(self.deepest_due).map_or(0, |it| it + 1));
+                }
                 budget.set_steps(
                     self.decided as usize,
                     self.totals.unfinished.max(self.decided) as usize,
@@ -138,6 +158,19 @@ impl Valuation {
             self.graph.ply += 1;
         }
         Ok(())
+    }
+
+    /// Takes it that the classes of this layer and the later ones have seen all that their targets have.
+    pub(super) fn settle_from(&mut self, layer: u32) {
+        self.graph.settled_from = self.graph.goes_by_layers().then_some(layer);
+        self.due.retain(|&class| {
+            let is_due = self.graph.class(class).layer < Some(layer);
+            if !is_due {
+                let news = &mut self.news[class as usize];
+                (news.looked, news.is_due) = (self.clock, false);
+            }
+            is_due
+        });
     }
 
     /// Adds the planes that a distance needs.
@@ -166,33 +199,27 @@ impl Valuation {
         if !has_any(&open) {
             return None;
         }
-        let (mut wins, mut chosen) = (vec![0; open.len()], None);
-        for edge in own.edges().iter().filter(|edge| has_news(edge, true)) {
-            if chosen.replace(edge.mask) != Some(edge.mask) {
-                sources.choose(&open, own.mask(edge));
-            }
-            let [mut first, mut second] = graph.target(edge);
-            if edge.again {
-                std::mem::swap(&mut first, &mut second);
-            }
-            let good =
-                |word: usize| select([first[word].load(Relaxed), second[word].load(Relaxed)], LOST);
-            edge.transfer.pull::<false>(sources, good, &mut wins);
-        }
+        let wins =
+            self.wins(class, own.edges().iter().filter(|it| has_news(it, true)), &open, sources);
         let (mut losses, mut holding) = (open, vec![0; wins.len()]);
         subtract(&mut losses, &wins);
-        if !own.edges().iter().any(|edge| has_news(edge, false)) {
+        let has_bad_news = own.edges().iter().any(|edge| has_news(edge, false));
+        if !has_bad_news {
             losses.clear();
         }
         // Most lanes hold by one of the first edges, so the later ones have few to look at.
-        for edges in own.edges().chunk_by(|a, b| a.mask == b.mask) {
+        let not_bad = |edge: &Edge| graph.target(edge)[usize::from(edge.again)];
+        let mut later = own.edges().iter().skip(1);
+        for edges in own.edges().chunk_by(|a, b| a.mask == b.mask).filter(|_| has_bad_news) {
             let mut is_any_left = sources.choose(&losses, own.mask(&edges[0]));
             for edge in edges {
+                let next = later.next();
                 if is_any_left {
-                    let not_bad = graph.target(edge)[usize::from(edge.again)];
-                    edge.transfer.pull::<false>(
+                    next.inspect(|next| sources.prefetch(not_bad(next)));
+                    edge.transfer.pull::<false, 1>(
                         sources,
-                        |word| not_bad[word].load(Relaxed),
+                        [not_bad(edge)],
+                        |[it]| it,
                         &mut holding,
                     );
                     is_any_left = sources.remove(&holding);
@@ -201,6 +228,51 @@ impl Valuation {
             subtract(&mut losses, &holding);
         }
         (has_any(&wins) || has_any(&losses)).then_some(Decision { class, wins, losses })
+    }
+
+    /// Those of the `open` lanes of a class from which one of these edges leads to a good position.
+    fn wins<'a>(
+        &self,
+        class: u32,
+        edges: impl Iterator<Item = &'a Edge>,
+        open: &[u64],
+        sources: &mut Sources,
+    ) -> Vec<u64> {
+        let (graph, looked) = (&self.graph, self.news[class as usize].looked);
+        let (mut wins, mut chosen, mut edges) = (vec![0; open.len()], None, edges.peekable());
+        while let Some(edge) = edges.next() {
+            if chosen.replace(edge.mask) != Some(edge.mask) {
+                sources.choose(open, graph.class(class).mask(edge));
+            }
+            let recent = |edge: &Edge| {
+                let is_all = !edge.again && self.news[edge.class as usize].lost_before <= looked;
+                is_all.then(|| self.recent.words(edge)).filter(|it| sources.are_more_than(it.0))
+            };
+            if let Some(next) = edges.peek() {
+                let planes = graph.target(next);
+                match recent(next) {
+                    Some((_, words)) => {
+                        words.for_each(|it| planes.iter().for_each(|plane| prefetch(&plane[it])))
+                    }
+                    None => planes.iter().for_each(|plane| sources.prefetch(plane)),
+                }
+            }
+            let mut planes = graph.target(edge);
+            if edge.again {
+                planes.reverse();
+            }
+            let good = |words| select(words, LOST);
+            match recent(edge) {
+                Some((_, words)) => {
+                    let pick = |word: usize| {
+                        good([planes[0][word].load(Relaxed), planes[1][word].load(Relaxed)])
+                    };
+                    edge.transfer.pull_from(words, sources, pick, &mut wins);
+                }
+                None => _ = edge.transfer.pull::<false, 2>(sources, planes, good, &mut wins),
+            }
+        }
+        wins
     }
 
     fn enter(&mut self, decisions: &[Decision]) {
@@ -217,19 +289,29 @@ impl Valuation {
                     }
                 }
             }
-            [count(wins), count(losses)]
+            let counts = [count(wins), count(losses)];
+            if counts[1] > 0 {
+                self.recent.note(graph, *class, losses, counts[1]);
+            }
+            counts
         };
         let counts: Vec<_> = decisions.par_iter().map(enter).collect();
         self.clock += 1;
         for (decision, [wins, losses]) in decisions.iter().zip(counts) {
             let (class, clock) = (decision.class as usize, self.clock);
-            let News { won, lost, .. } = &mut self.news[class];
-            (*won, *lost) =
-                (if wins > 0 { clock } else { *won }, if losses > 0 { clock } else { *lost });
+            let news = &mut self.news[class];
+            if wins > 0 {
+                news.won = clock;
+            }
+            if losses > 0 {
+                (news.lost_before, news.lost) = (news.lost, clock);
+            }
             self.decided += wins + losses;
+            self.graph.classes[class].decided_at = clock;
             for &source in &self.predecessors[self.starts[class]..self.starts[class + 1]] {
                 if !std::mem::replace(&mut self.news[source as usize].is_due, true) {
                     self.due.push(source);
+                    self.deepest_due = self.deepest_due.max(self.graph.class(source).layer);
                 }
             }
         }

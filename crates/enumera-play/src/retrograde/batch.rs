@@ -16,8 +16,9 @@ pub(super) struct Worker {
     pub shown: u64,
     pub messages: Vec<u64>,
     pub log: MoveLog,
-    /// How many positions were found to be drawn on the way forward, and how many to be decided.
-    pub ends: [u64; 2],
+    /// How many positions were found on the way forward to be drawn, and to be won or lost.
+    pub drawn: u64,
+    pub decided: u64,
     numbers: Vec<u64>,
     words: Vec<u64>,
     expansion: Expansion,
@@ -179,8 +180,8 @@ impl Worker {
                 None => TableEntry::open(own.classes - own.lost_at_once),
             };
             table.set(number - search.range.start, entry);
-            self.ends[0] += u64::from(entry == TableEntry::DRAWN);
-            self.ends[1] += u64::from(entry.open_moves() == 0 && entry != TableEntry::DRAWN);
+            self.drawn += u64::from(entry == TableEntry::DRAWN);
+            self.decided += u64::from(entry.open_moves() == 0 && entry != TableEntry::DRAWN);
             self.progress.unfinished += u64::from(verdict.is_none());
             self.progress.moves += u64::from(own.moves);
         }

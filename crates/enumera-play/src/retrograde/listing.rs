@@ -13,8 +13,9 @@ use crate::numbering::rank_cache::RankCache;
 /// The list of moves may take so many bytes for each of the table's, and then so many more.
 const LISTED_FOR_A_BYTE: u64 = 2;
 const LISTED_ANYWAY: u64 = 1 << 30;
-/// It is given up with so many drawn games for each that is decided.
+/// It is given up with so many drawn games for each that is decided, once so many positions show that.
 const MOST_DRAWN: u64 = 32;
+const LEAST_EXPANDED: u64 = 1 << 18;
 /// It may outgrow its room by about this much before that is noticed.
 const LISTED_A_ROUND: u64 = 1 << 26;
 
@@ -47,13 +48,14 @@ impl Retrograde {
     /// Cuts the list short if it has grown too large, and gives it up if it would hardly be used.
     pub(super) fn review_logs(&mut self) {
         // Where nearly all games end in a draw, going back has little to do.
-        let [drawn, decided] =
-            [0, 1].map(|kind| self.workers.iter().map(|it| it.ends[kind]).sum::<u64>());
+        let drawn: u64 = self.workers.iter().map(|worker| worker.drawn).sum();
+        let decided: u64 = self.workers.iter().map(|worker| worker.decided).sum();
         while self.logged() > self.most_listed {
             self.listed_below = self.listed_below / 16 * 15 / BUCKET * BUCKET;
             self.workers.iter_mut().for_each(|worker| worker.log.truncate(self.listed_below));
         }
-        if self.listed_below == 0 || drawn > MOST_DRAWN * (decided + MOST_DRAWN) {
+        let is_drawish = drawn > MOST_DRAWN * decided && self.progress.expanded >= LEAST_EXPANDED;
+        if self.listed_below == 0 || is_drawish {
             self.take_logs();
         }
     }

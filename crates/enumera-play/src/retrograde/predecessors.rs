@@ -144,7 +144,7 @@ impl Predecessors {
         let (mut first, mut length) = (moves.start, moves.len());
         while length > 1 {
             let is_before = bucket.get(first + length / 2 - 1).target < target as u16;
-            first += if is_before { length / 2 } else { 0 };
+            first += std::hint::select_unpredictable(is_before, length / 2, 0);
             length -= length / 2;
         }
         let moves = (first..moves.end).map(|at| bucket.get(at));

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::container::{self, Container, FileKind};
+use super::container::{self, Container, FileKind, Writer};
+use super::journal;
 use super::values::{BLOCK, entries_of, in_blocks, push_entries, take_entries, words_in};
 use crate::base::clock::Instant;
 use crate::base::files::Output;
@@ -17,8 +18,10 @@ use crate::retrograde::{Pass, Progress, Retrograde};
 use crate::{Error, ErrorKind, Result, Setting};
 
 pub(super) const BY_BLOCKS: u32 = 3;
+/// A journal of checkpoints by blocks.
+const BY_LAYERS: u32 = 4;
 const CHECKPOINT: FileKind =
-    FileKind { magic: *b"ENUMSTEP", version: 1, latest: BY_BLOCKS, noun: "checkpoint" };
+    FileKind { magic: *b"ENUMSTEP", version: 1, latest: BY_LAYERS, noun: "checkpoint" };
 const PASSES: [Pass; 4] = [Pass::Discover, Pass::Survey, Pass::Backward, Pass::Revisit];
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 /// The wait for a checkpoint is this many times what saving one takes.
@@ -66,7 +69,17 @@ pub struct Checkpoints<T> {
     task: T,
     /// Whether to replace a checkpoint that does not serve.
     force: bool,
-    due: Instant,
+    saved_at: Instant,
+    /// How long after that the next is due.
+    wait: Duration,
+}
+
+/// How a checkpoint goes into its file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Placement {
+    Alone,
+    FirstOfJournal,
+    Appended,
 }
 
 impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
@@ -77,7 +90,8 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
             kind: CHECKPOINT,
             task,
             force,
-            due: Instant::now() + SHORTEST_WAIT.max(PATIENCE * guess),
+            saved_at: Instant::now(),
+            wait: PATIENCE * guess,
         }
     }
 
@@ -85,8 +99,21 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
         Self { kind: FileKind { version, ..CHECKPOINT }, ..self }
     }
 
-    pub(super) fn has_version(&self, version: u32) -> bool {
+    pub(super) fn is_by_blocks(&self) -> bool {
+        self.has_version(BY_BLOCKS) || self.is_journal()
+    }
+
+    pub(super) fn is_journal(&self) -> bool {
+        self.has_version(BY_LAYERS)
+    }
+
+    fn has_version(&self, version: u32) -> bool {
         FileKind { version, ..CHECKPOINT }.is_exactly_at(&self.path)
+    }
+
+    /// Lets the next checkpoint come as soon as any may.
+    pub(super) fn hurry(&mut self) {
+        self.wait = Duration::ZERO;
     }
 
     pub fn between_rounds(&mut self, search: &Retrograde, checked: Result<()>) -> Result<()> {
@@ -100,11 +127,11 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
         save: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
         let started = Instant::now();
-        if checked.is_ok() && started < self.due {
+        if checked.is_ok() && started < self.saved_at + self.wait.max(SHORTEST_WAIT) {
             return Ok(());
         }
         save(self)?;
-        self.due = Instant::now() + SHORTEST_WAIT.max(PATIENCE * started.elapsed());
+        (self.saved_at, self.wait) = (Instant::now(), PATIENCE * started.elapsed());
         let note = |error: Error| {
             error.extended(&format!(". The same solve will go on from {}", self.path.display()))
         };
@@ -148,38 +175,57 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
         saved: &impl Serialize,
         blocks: impl Iterator<Item = Vec<Vec<u8>>>,
     ) -> Result<()> {
-        self.try_write(saved, blocks.map(Ok))
+        self.write_as(Placement::Alone, saved, blocks.map(Ok))
     }
 
-    pub(super) fn try_write(
+    pub(super) fn write_as(
         &self,
+        placement: Placement,
         saved: &impl Serialize,
         blocks: impl Iterator<Item = Result<Vec<Vec<u8>>>>,
     ) -> Result<()> {
         let objection =
             |old: &Path| (!CHECKPOINT.is_at(old)).then(|| "it is a file of another kind".into());
-        let output = Output::open(&self.path, self.force, objection)?;
-        container::write(output, self.kind, &Header { task: &self.task, saved }, blocks)
+        let output = || Output::open(&self.path, self.force, objection);
+        let place = |write: Writer| match placement {
+            Placement::Alone => output()?.write(write),
+            Placement::FirstOfJournal => {
+                journal::begin(output()?, FileKind { version: BY_LAYERS, ..CHECKPOINT }, write)
+            }
+            Placement::Appended => journal::append(&self.path, write),
+        };
+        container::write_through(place, self.kind, &Header { task: &self.task, saved }, blocks)
     }
 
-    /// The checkpoint, if it is of this task.
-    fn open<S: DeserializeOwned>(&self) -> Result<(Container, S)> {
-        let file = Container::open(&self.path, self.kind)?;
-        let header: Header<T, S> = file.header()?;
-        if header.task != self.task {
-            let message = format!(
-                "the checkpoint {} is of a solve with another model or other options",
-                self.path.display()
-            );
-            return Err(Error::new(ErrorKind::Model, message));
-        }
-        Ok((file, header.saved))
+    /// The checkpoint, if it is of this task. Only a journal has more than one part.
+    fn open<S: DeserializeOwned>(&self) -> Result<Vec<(Container, S)>> {
+        let parts = match self.kind.version == BY_BLOCKS && self.is_journal() {
+            true => journal::open(&self.path, self.kind)?,
+            false => vec![Container::open(&self.path, self.kind)?],
+        };
+        let with_header = |file: Container| {
+            let header: Header<T, S> = file.header()?;
+            if header.task != self.task {
+                let message = format!(
+                    "the checkpoint {} is of a solve with another model or other options",
+                    self.path.display()
+                );
+                return Err(Error::new(ErrorKind::Model, message));
+            }
+            Ok((file, header.saved))
+        };
+        parts.into_iter().map(with_header).collect()
     }
 
     /// The checkpoint to go on from, if there is one.
     pub fn reopen<S: DeserializeOwned>(&self) -> Result<Option<(Container, S)>> {
-        match self.path.exists().then(|| self.open()).transpose() {
-            Err(_) if self.force => Ok(None),
+        Ok(self.reopen_parts()?.pop())
+    }
+
+    /// The same as its parts, oldest first.
+    pub(super) fn reopen_parts<S: DeserializeOwned>(&self) -> Result<Vec<(Container, S)>> {
+        match if self.path.exists() { self.open() } else { Ok(Vec::new()) } {
+            Err(_) if self.force => Ok(Vec::new()),
             opened => opened.map_err(|error| afresh(error).about(Setting::Force)),
         }
     }
@@ -187,12 +233,11 @@ impl<T: Serialize + DeserializeOwned + PartialEq> Checkpoints<T> {
     /// Brings a search that has just begun to where the last checkpoint was, if there is one.
     pub fn resume(&self, search: &mut Retrograde) -> Result<()> {
         // Blocks have had their turn by now, and have found that their checkpoint is of this task.
-        if !self.path.exists() || self.has_version(BY_BLOCKS) {
+        if !self.path.exists() || self.is_by_blocks() {
             return Ok(());
         }
-        let (file, Saved { state, foresees, .. }) = match self.open() {
-            Err(_) if self.force => return self.save(search),
-            opened => opened.map_err(|error| afresh(error).about(Setting::Force))?,
+        let Some((file, Saved { state, foresees })) = self.reopen()? else {
+            return self.save(search);
         };
         let misfit = || afresh(file.damaged("it does not fit this solve"));
         // The counts of open moves must all be of one kind. A checkpoint may be of a search that saw less.

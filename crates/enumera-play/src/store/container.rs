@@ -6,8 +6,9 @@
 //! ```
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +18,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// This version holds expected values, and the others wins and distances.
 const OF_EXPECTED_VALUES: u64 = 2;
-const OPENING: u64 = 12;
+pub(super) const OPENING: u64 = 12;
 const CLOSING: u64 = 20;
 /// No block is written that is nearly this long.
 const MOST_BLOCK_BYTES: usize = 1 << 26;
@@ -54,7 +55,9 @@ pub struct Container {
     header: Vec<u8>,
     path: PathBuf,
     kind: FileKind,
-    file: File,
+    file: Arc<File>,
+    /// Where it starts in the file, which may hold several.
+    pub(super) start: u64,
     /// Each block's offset, length and checksum.
     blocks: Vec<(u64, u32, u32)>,
 }
@@ -63,7 +66,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     miniz_oxide::deflate::compress_to_vec(bytes, 1)
 }
 
-fn opening(kind: FileKind) -> Vec<u8> {
+pub(super) fn opening(kind: FileKind) -> Vec<u8> {
     [&kind.magic[..], &kind.version.to_le_bytes()].concat()
 }
 
@@ -74,8 +77,21 @@ pub fn write(
     header: &impl Serialize,
     blocks: impl Iterator<Item = Result<Vec<Vec<u8>>>>,
 ) -> Result<()> {
+    write_through(|write| output.write(write), kind, header, blocks)
+}
+
+/// What writes a container's bytes.
+pub(super) type Writer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+/// The same for a `place` that puts the bytes where it wants.
+pub(super) fn write_through(
+    place: impl FnOnce(Writer) -> Result<()>,
+    kind: FileKind,
+    header: &impl Serialize,
+    blocks: impl Iterator<Item = Result<Vec<Vec<u8>>>>,
+) -> Result<()> {
     let mut failure = None;
-    let written = output.write(|file| {
+    let written = place(Box::new(|file| {
         let mut summed = opening(kind);
         file.write_all(&summed)?;
         for some in blocks {
@@ -98,7 +114,7 @@ pub fn write(
         );
         file.write_all(&summed[OPENING as usize..])?;
         file.write_all(&crc32fast::hash(&summed).to_le_bytes())
-    });
+    }));
     failure.map_or(written, Err)
 }
 
@@ -127,7 +143,7 @@ fn read_some_at(_file: &File, _bytes: &mut [u8], _offset: u64) -> io::Result<usi
     Err(io::ErrorKind::Unsupported.into())
 }
 
-fn number(bytes: &[u8]) -> u64 {
+pub(super) fn number(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte))
 }
 
@@ -137,19 +153,34 @@ fn unreadable(path: &Path, error: io::Error) -> Error {
 
 impl Container {
     pub fn open(path: &Path, kind: FileKind) -> Result<Self> {
-        let file = File::open(path).map_err(|error| unreadable(path, error))?;
+        let (whole, length) = Self::unread(path, kind)?;
+        whole.check_opening()?;
+        let container = whole.ending_at(length)?;
+        if container.start > 0 {
+            return Err(container.damaged("its blocks do not add up to its length"));
+        }
+        Ok(container)
+    }
+
+    /// One with no blocks yet, and the length of its file.
+    pub(super) fn unread(path: &Path, kind: FileKind) -> Result<(Self, u64)> {
+        let file = Arc::new(File::open(path).map_err(|error| unreadable(path, error))?);
         let length = file.metadata().map_err(|error| unreadable(path, error))?.len();
-        let mut container =
-            Self { header: Vec::new(), path: path.into(), kind, file, blocks: Vec::new() };
-        let mut summed = container.read(0, OPENING)?;
-        if !summed.starts_with(&kind.magic) {
+        let (header, blocks) = (Vec::new(), Vec::new());
+        Ok((Self { header, path: path.into(), kind, file, start: 0, blocks }, length))
+    }
+
+    fn check_opening(&self) -> Result<()> {
+        let Self { path, kind, .. } = self;
+        let found = self.read(0, OPENING)?;
+        if !found.starts_with(&kind.magic) {
             return Err(Error::new(
                 ErrorKind::Model,
                 format!("{} is not a {} that Enumera wrote", path.display(), kind.noun),
             ));
         }
-        if summed.len() as u64 == OPENING && summed != opening(kind) {
-            let version = number(&summed[8..]);
+        if found.len() as u64 == OPENING && found != opening(*kind) {
+            let version = number(&found[8..]);
             if (1..=kind.latest.into()).contains(&version) {
                 let [has, wanted] = [version, kind.version.into()].map(|it| {
                     if it == OF_EXPECTED_VALUES { "expected values" } else { "wins and losses" }
@@ -158,38 +189,48 @@ impl Container {
                     format!("the {} {} holds {has}, not {wanted}", kind.noun, path.display());
                 return Err(Error::new(ErrorKind::Model, message));
             }
-            return Err(container.damaged(&format!(
+            return Err(self.damaged(&format!(
                 "or it is of format version {version}, which needs a later release"
             )));
         }
-        let cut_short = || container.damaged("it is cut short, or its end is overwritten");
+        Ok(())
+    }
+
+    /// The container that ends at this offset of the same file.
+    pub(super) fn ending_at(&self, length: u64) -> Result<Self> {
+        let cut_short = || self.damaged("it is cut short, or its end is overwritten");
         let end = length.checked_sub(OPENING + CLOSING).ok_or_else(cut_short)? + OPENING;
         let closing: [u8; CLOSING as usize] =
-            container.read(end, CLOSING)?.try_into().map_err(|_| cut_short())?;
+            self.read(end, CLOSING)?.try_into().map_err(|_| cut_short())?;
         let (directory_bytes, header_bytes) =
             (number(&closing[..8]).saturating_mul(8), number(&closing[8..16]));
-        let start = end
+        let end_of_blocks = end
             .checked_sub(directory_bytes.saturating_add(header_bytes))
-            .filter(|&start| start >= OPENING)
+            .filter(|&end_of_blocks| end_of_blocks >= OPENING)
             .ok_or_else(cut_short)?;
-        summed.extend(container.read(start, end + 16 - start)?);
+        let mut summed = opening(self.kind);
+        summed.extend(self.read(end_of_blocks, end + 16 - end_of_blocks)?);
         if u64::from(crc32fast::hash(&summed)) != number(&closing[16..]) {
-            return Err(container.damaged("the checksum of its header is wrong"));
+            return Err(self.damaged("the checksum of its header is wrong"));
         }
-        let (rank_cache, rest) = summed[OPENING as usize..].split_at(directory_bytes as usize);
-        let header = rest[..header_bytes as usize].to_vec();
-        let mut offset = OPENING;
-        let blocks = rank_cache.chunks(8).map(|entry| {
-            let (length, checksum) = (number(&entry[..4]), number(&entry[4..]));
+        let (directory, rest) = summed[OPENING as usize..].split_at(directory_bytes as usize);
+        let entries = directory.chunks(8).map(|entry| (number(&entry[..4]), number(&entry[4..])));
+        let start = end_of_blocks
+            .checked_sub(OPENING + entries.clone().map(|(length, _)| length).sum::<u64>())
+            .ok_or_else(|| self.damaged("its blocks do not add up to its length"))?;
+        let mut offset = start + OPENING;
+        let blocks = entries.map(|(length, checksum)| {
             offset += length;
             (offset - length, length as u32, checksum as u32)
         });
-        let blocks = blocks.collect();
-        if offset != start {
-            return Err(container.damaged("its blocks do not add up to its length"));
-        }
-        (container.header, container.blocks) = (header, blocks);
-        Ok(container)
+        Ok(Self {
+            header: rest[..header_bytes as usize].to_vec(),
+            path: self.path.clone(),
+            kind: self.kind,
+            file: self.file.clone(),
+            start,
+            blocks: blocks.collect(),
+        })
     }
 
     /// The header, or the part of it that `H` has fields for.
@@ -197,7 +238,7 @@ impl Container {
         serde_json::from_slice(&self.header).map_err(|_| self.damaged("its header is incomplete"))
     }
 
-    fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
         read_at(&self.file, offset, length).map_err(|error| unreadable(&self.path, error))
     }
 

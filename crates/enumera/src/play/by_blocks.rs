@@ -4,10 +4,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use enumera_play::blocks::choice::Chooser;
-use enumera_play::blocks::discovery::Discovery;
+use enumera_play::blocks::choice::{Choice, Chooser};
+use enumera_play::blocks::discovery::{Discovery, Patience};
 use enumera_play::blocks::graph::{Between, Graph, MOST_LIMITS};
-use enumera_play::blocks::plan::Setting;
+use enumera_play::blocks::plan::{Plan, Setting};
+use enumera_play::blocks::records::Outline;
 use enumera_play::blocks::survey::Survey;
 use enumera_play::blocks::trial::Aim;
 use enumera_play::blocks::values::Valuation;
@@ -17,11 +18,11 @@ use enumera_play::store::block_checkpoint::{BlockCheckpoints, StoredBlocks};
 use num_integer::Integer;
 use rayon::prelude::*;
 
-use super::fit::{ByIndex, Outlook, advice};
-use super::game::Game;
+use super::fit::{ByIndex, advice};
 use super::header::Task;
+use super::job::Job;
 use super::numbered_blocks::NumberedBlocks;
-use crate::base::budget::{Budget, unless_too_large};
+use crate::base::budget::unless_too_large;
 use crate::tuning::Blocks;
 use crate::{Error, Result};
 
@@ -33,50 +34,35 @@ const SCATTERED: u64 = 1 << 16;
 /// Blocks that may not fit take this much before random games are asked how many positions there are.
 const BYTES_BEFORE_FORECAST: usize = 1 << 27;
 
-pub(super) struct BlockJob<'a> {
-    pub game: &'a Game,
-    pub outlook: &'a Outlook,
-    pub starts: &'a [u64],
-    pub covers_all: bool,
-    pub solves: bool,
-    pub has_distances: bool,
+pub(super) struct ByBlocks<'a> {
+    job: &'a Job<'a>,
     /// The file of the solution, beside which layers may wait.
-    pub out: Option<&'a Path>,
-    pub budget: &'a Budget,
+    out: Option<&'a Path>,
     /// What the other solver would say too, after as long a search.
-    pub refusal: OnceLock<Error>,
+    refusal: OnceLock<Error>,
+}
+
+/// What blocks are planned from.
+struct Seeds {
+    /// Positions from whose blocks the search sets out.
+    words: Vec<u64>,
+    /// That of all the positions, whatever the symmetry, if all is covered.
+    index: Option<ByIndex>,
+    /// The most classes of positions that there can be, if that is known.
+    positions: Option<u64>,
 }
 
 /// A search that has not begun.
 struct Prepared {
     discovery: Discovery,
-    /// That of all the positions, whatever the symmetry, if all is covered.
     index: Option<ByIndex>,
-    needs_no_forecast: bool,
+    /// Whether random games are yet to say if it can fit.
+    needs_forecast: bool,
 }
 
-impl<'a> BlockJob<'a> {
-    pub fn reaching(
-        game: &'a Game,
-        outlook: &'a Outlook,
-        starts: &'a [u64],
-        budget: &'a Budget,
-    ) -> Self {
-        Self {
-            game,
-            outlook,
-            starts,
-            covers_all: false,
-            solves: false,
-            has_distances: false,
-            out: None,
-            budget,
-            refusal: OnceLock::new(),
-        }
-    }
-
-    pub fn solving(self, covers_all: bool, has_distances: bool) -> Self {
-        Self { solves: true, covers_all, has_distances, ..self }
+impl<'a> ByBlocks<'a> {
+    pub fn new(job: &'a Job, out: Option<&'a Path>) -> Self {
+        Self { job, out, refusal: OnceLock::new() }
     }
 
     /// What play reaches, with how many are shown at each depth.
@@ -85,7 +71,7 @@ impl<'a> BlockJob<'a> {
             let Some(mut prepared) = self.prepare(None)? else { return Ok(None) };
             prepared.discovery.by_depth = Some(Vec::new());
             let mut discovery = self.discover(prepared, &mut |_, checked| checked)?;
-            discovery.graph.finish(0, self.budget)?;
+            discovery.graph.finish(0, &self.job.budget)?;
             Ok(Some(discovery))
         })
     }
@@ -103,34 +89,38 @@ impl<'a> BlockJob<'a> {
             Some(checkpoints) => checkpoints.between_rounds(graph, checked),
             None => checked,
         };
-        let budget = self.budget;
+        let budget = &self.job.budget;
         self.attempt(|| {
             let Some(prepared) = self.prepare(stored.as_ref())? else { return Ok(None) };
-            let valued = stored.as_ref().filter(|stored| stored.outline.has_values());
+            let valued = stored.as_ref().filter(|stored| stored.outline().has_values());
             // Until the values are back, the checkpoint has more than the graph.
             let mut save_if_ahead = |graph: &Graph, checked| {
                 if valued.is_some() { checked } else { save(graph, checked) }
             };
             let graph = self.discover(prepared, &mut save_if_ahead)?.graph;
             let mut valuation =
-                Valuation::new(graph, self.has_distances, budget, &mut save_if_ahead)?;
+                Valuation::new(graph, self.job.has_distances, budget, &mut save_if_ahead)?;
             if let Some(stored) = valued {
-                stored.for_each(|outline, records| valuation.restore(outline, records, budget))?;
+                stored.for_each(Outline::has_values, |part, records| {
+                    valuation.restore(part, records, budget)
+                })?;
+                valuation.resume(stored.outline());
             }
             valuation.run(budget, &mut save)?;
             let Valuation { mut graph, totals, .. } = valuation;
-            let summed = graph.summary(self.starts, budget);
+            let summed = graph.summary(&self.job.starts, budget);
             save(&graph, summed.as_ref().map(drop).map_err(Error::clone))?;
             let (mut summary, covered) = summed?;
             (summary.unfinished, summary.moves) = (totals.unfinished, totals.moves);
             graph.finish(0, budget)?;
-            let blocks = NumberedBlocks::new(graph, self.outlook, covered, !self.covers_all);
-            Ok(Some((blocks, summary.keeping_distances(self.has_distances))))
+            let blocks =
+                NumberedBlocks::new(graph, &self.job.outlook, covered, !self.job.covers_all);
+            Ok(Some((blocks, summary.keeping_distances(self.job.has_distances))))
         })
     }
 
     fn attempt<T>(&self, work: impl FnOnce() -> Result<Option<T>>) -> Result<Option<T>> {
-        let tuning = self.game.space().model().tuning;
+        let tuning = self.job.game.space().model().tuning;
         let done = unless_too_large(work())?.flatten();
         self.refusal.get().map_or(Ok(()), |refusal| Err(refusal.clone()))?;
         match (done, tuning.blocks) {
@@ -140,14 +130,54 @@ impl<'a> BlockJob<'a> {
     }
 
     fn prepare(&self, stored: Option<&StoredBlocks>) -> Result<Option<Prepared>> {
-        let (game, budget) = (self.game, self.budget);
-        let (mut positions, blocks) =
-            (self.outlook.positions(), game.space().model().tuning.blocks);
-        let is_optional = blocks == Blocks::WhereFaster && stored.is_none();
+        let Job { game, covers_all, ref starts, ref budget, .. } = *self.job;
+        let blocks = game.space().model().tuning.blocks;
+        let Some(seeds) = self.seeds(blocks == Blocks::WhereFaster && stored.is_none())? else {
+            return Ok(None);
+        };
+        let patterns = stored.map(StoredBlocks::patterns).transpose()?;
+        let (interpreter, format) = (game.interpreter(), &game.key_format()?);
+        let setting = Setting { interpreter, format, covers_all, cpu: game.switches().cpu };
+        let chooser = || Chooser::new(setting, starts, patterns.as_ref().unwrap_or(&seeds.words));
+        let chosen = match (stored, blocks) {
+            (Some(stored), _) => {
+                let Outline { inner, by_counts, .. } = stored.outline();
+                let Some(mut chooser) = chooser() else { return Ok(None) };
+                Some((chooser.plan(inner, *by_counts).ok_or_else(|| stored.misfit())?, None, false))
+            }
+            (None, Blocks::Forced(seed)) => {
+                chooser().and_then(|mut it| it.any_plan(seed)).map(|plan| (plan, None, false))
+            }
+            (None, _) => self.choose(&seeds, chooser)?,
+        };
+        let Some((plan, patience, needs_forecast)) = chosen else { return Ok(None) };
+        let mut discovery = Discovery::new(Graph::new(plan, self.folder(), budget), patience);
+        match stored {
+            Some(stored) if !discovery.graph.frames().flatten().eq(patterns.iter().flatten()) => {
+                return Err(stored.misfit());
+            }
+            Some(stored) => {
+                stored.for_each(
+                    |_| true,
+                    |part, records| discovery.announce(part, records, budget),
+                )?;
+                stored
+                    .for_each(|_| true, |part, records| discovery.restore(part, records, budget))?;
+                discovery.resume(stored.outline());
+            }
+            None => discovery.add(&seeds.words, budget)?,
+        }
+        Ok(Some(Prepared { discovery, index: seeds.index, needs_forecast }))
+    }
+
+    /// `None` if blocks cannot serve, or if they are `optional` and the game is small.
+    fn seeds(&self, is_optional: bool) -> Result<Option<Seeds>> {
+        let Job { game, covers_all, ref budget, .. } = *self.job;
+        let mut positions = self.job.outlook.positions();
         let is_small = |positions: Option<u64>| {
             is_optional && positions.is_some_and(|it| it < LEAST_POSITIONS)
         };
-        if blocks == Blocks::Never
+        if game.space().model().tuning.blocks == Blocks::Never
             || game.interpreter().definition.game.is_none()
             || is_small(positions)
         {
@@ -155,7 +185,7 @@ impl<'a> BlockJob<'a> {
         }
         let order = game.space().group().order() as u64;
         let has_index =
-            self.covers_all && positions.is_some_and(|it| it / 4 <= budget.max_memory() / order);
+            covers_all && positions.is_some_and(|it| it / 4 <= budget.max_memory() / order);
         let index = has_index
             .then(|| game.while_compiling(|| game.parts.whole.without_symmetry()?.indexer()));
         let (index, compiled) = (index.transpose()?.map(ByIndex), game.compiled()?);
@@ -163,86 +193,53 @@ impl<'a> BlockJob<'a> {
         let is_usable = match &index {
             _ if compiled.circuit.is_none() || compiled.symmetry_check().is_some() => false,
             Some(index) => index.len() > 0 && !is_small(positions),
-            None if self.covers_all => false,
+            None if covers_all => false,
             None => !(is_optional && game.keyed_reach(budget)?.ends_within(LEAST_REACHED)?),
         };
         if !is_usable {
             return Ok(None);
         }
-        let mut seeds = self.starts.to_vec();
-        if let Some(index) = &index {
-            seeds.extend(scattered(index, 0)?);
-        }
-        let survey = is_optional.then(|| self.survey(&seeds)).transpose()?;
-        let is_past_any_memory =
-            positions.is_none_or(|it| it / 4 / MOST_LIMITS > budget.max_memory());
-        let is_vast = is_past_any_memory && survey.as_ref().is_some_and(|survey| survey.is_vast);
+        let more = index.as_ref().map(|index| scattered(index, 0)).transpose()?;
+        let words = [&self.job.starts[..], &more.unwrap_or_default()].concat();
+        Ok(Some(Seeds { words, index, positions }))
+    }
+
+    /// The best plan if it beats the other solver, and whether it still needs a forecast of its size.
+    fn choose<'b>(
+        &self,
+        seeds: &Seeds,
+        chooser: impl FnOnce() -> Option<Chooser<'b>>,
+    ) -> Result<Option<(Plan, Option<Patience>, bool)>> {
+        let Job { covers_all, solves, ref outlook, ref budget, .. } = *self.job;
+        let (survey, positions) = (self.survey(&seeds.words)?, seeds.positions);
+        let is_vast =
+            survey.is_vast && positions.is_none_or(|it| it / 4 / MOST_LIMITS > budget.max_memory());
         if is_vast {
             self.check_size()?;
         }
-        let patterns = stored.map(StoredBlocks::patterns).transpose()?;
-        let (interpreter, format) = (game.interpreter(), &game.key_format()?);
-        let setting =
-            Setting { interpreter, format, covers_all: self.covers_all, cpu: game.switches().cpu };
-        let Some(mut chooser) =
-            Chooser::new(setting, self.starts, patterns.as_ref().unwrap_or(&seeds))
-        else {
-            return Ok(None);
-        };
-        let (mut patience, mut needs_no_forecast) = (None, true);
-        let plan = match (stored, blocks, survey) {
-            (Some(stored), ..) => {
-                let plan = chooser.plan(&stored.outline.inner, stored.outline.by_counts);
-                Some(plan.ok_or_else(|| stored.misfit())?)
-            }
-            (None, Blocks::Forced(seed), _) => chooser.any_plan(seed),
-            (None, _, None) => None,
-            (None, _, Some(survey)) => {
-                let is_keyed = !self.outlook.may_fit && !self.covers_all;
-                let choice = chooser.choose(
-                    &survey,
-                    Aim { positions, solves: self.solves, is_keyed },
-                    budget,
-                )?;
-                let Some(choice) = choice else { return Ok(None) };
-                let has_layers = survey.is_one_way && self.folder().is_some();
-                let room =
-                    budget.max_memory().saturating_mul(if has_layers { MOST_LIMITS } else { 1 });
-                patience = choice.patience;
-                needs_no_forecast = is_vast
-                    || positions.is_some_and(|it| (it / 1000).saturating_mul(choice.bytes) <= room);
-                Some(choice.plan).filter(|_| needs_no_forecast || !self.covers_all)
-            }
-        };
-        let Some(plan) = plan else { return Ok(None) };
-        let mut discovery = Discovery::new(Graph::new(plan, self.folder(), budget), patience);
-        match stored {
-            Some(stored) if !discovery.graph.frames().flatten().eq(patterns.iter().flatten()) => {
-                return Err(stored.misfit());
-            }
-            Some(stored) => {
-                stored.for_each(|outline, records| discovery.announce(outline, records, budget))?;
-                stored.for_each(|outline, records| discovery.restore(outline, records, budget))?;
-            }
-            None => discovery.add(&seeds, budget)?,
-        }
-        Ok(Some(Prepared { discovery, index, needs_no_forecast }))
+        let aim = Aim { positions, solves, is_keyed: !outlook.may_fit && !covers_all };
+        let choice = chooser().map(|mut it| it.choose(&survey, aim, budget)).transpose()?;
+        let Some(Choice { plan, patience, bytes }) = choice.flatten() else { return Ok(None) };
+        let has_layers = survey.is_one_way && self.folder().is_some();
+        let room = budget.max_memory().saturating_mul(if has_layers { MOST_LIMITS } else { 1 });
+        let fits = positions.is_some_and(|it| (it / 1000).saturating_mul(bytes) <= room);
+        Ok((fits || !covers_all).then_some((plan, patience, !fits && !is_vast)))
     }
 
     /// Fails if random games show that the keys of all that play reaches would not fit.
     fn check_size(&self) -> Result<()> {
-        self.game.keyed_reach(self.budget)?.check_size().inspect_err(|error| {
-            if error.is_out_of_memory() && !self.outlook.may_fit {
-                let advice = advice(&self.outlook.size);
+        self.job.game.keyed_reach(&self.job.budget)?.check_size().inspect_err(|error| {
+            if error.is_out_of_memory() && !self.job.outlook.may_fit {
+                let advice = advice(&self.job.outlook.size);
                 self.refusal.get_or_init(|| error.clone().continued_if_out_of_memory(&advice));
             }
         })
     }
 
     fn survey(&self, seeds: &[u64]) -> Result<Survey> {
-        let (compiled, width) = (self.game.compiled()?, self.game.width());
-        if !self.covers_all {
-            return Survey::by_walks(compiled, self.starts);
+        let (compiled, width) = (self.job.game.compiled()?, self.job.game.width());
+        if !self.job.covers_all {
+            return Survey::by_walks(compiled, &self.job.starts);
         }
         let mut samples = Vec::from_iter(seeds.rchunks(width).take(1024).flatten().copied());
         let mut numbers = vec![0; samples.len() / width];
@@ -252,17 +249,18 @@ impl<'a> BlockJob<'a> {
 
     /// Where layers wait that do not fit the memory. Distances need them all at once.
     fn folder(&self) -> Option<PathBuf> {
-        let may_wait = !self.has_distances && !self.covers_all && !cfg!(target_family = "wasm");
+        let may_wait =
+            !self.job.has_distances && !self.job.covers_all && !cfg!(target_family = "wasm");
         let beside_out = || std::path::absolute(self.out?).ok()?.parent().map(PathBuf::from);
         may_wait.then(|| beside_out().unwrap_or_else(std::env::temp_dir))
     }
 
     fn discover(&self, prepared: Prepared, between: Between) -> Result<Discovery> {
-        let Prepared { mut discovery, index, mut needs_no_forecast } = prepared;
-        let (budget, most) = (self.budget, self.outlook.positions().unwrap_or(0));
+        let Prepared { mut discovery, index, mut needs_forecast } = prepared;
+        let (budget, most) = (&self.job.budget, self.job.outlook.positions().unwrap_or(0));
         let between = &mut |graph: &Graph, checked: Result<()>| {
-            if !needs_no_forecast && checked.is_ok() && graph.bytes() > BYTES_BEFORE_FORECAST {
-                needs_no_forecast = true;
+            if needs_forecast && checked.is_ok() && graph.bytes() > BYTES_BEFORE_FORECAST {
+                needs_forecast = false;
                 return between(graph, self.check_size());
             }
             between(graph, checked)

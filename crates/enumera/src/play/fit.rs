@@ -5,6 +5,7 @@ use crate::base::budget::{Budget, unless_too_large};
 use crate::base::limits::Effort;
 use crate::base::names::spell_bytes;
 use crate::{BigUint, Error, ErrorKind, Indexer, Result, Setting};
+use enumera_play::numbering::keys::KeySet;
 use enumera_play::numbering::rank_cache::RankCache;
 use enumera_play::numbering::{ABSENT, Numbering};
 use enumera_play::retrograde::Retrograde;
@@ -126,6 +127,13 @@ impl Game {
         let table_bytes = Retrograde::bytes_for(numbering.len(), solves) as usize;
         RankCache::new(&self.interpreter().definition, numbering, budget, table_bytes, switches.cpu)
     }
+}
+
+/// What a solve takes that numbers so many positions by keys of this width.
+pub(super) fn bytes_by_keys(width: usize, positions: u64) -> usize {
+    let [keys, table] = [positions, Retrograde::bytes_for(positions, true)]
+        .map(|it| usize::try_from(it).unwrap_or(usize::MAX));
+    KeySet::new(width).bytes_for(keys).saturating_add(table)
 }
 
 /// What would do, for an error that says that memory has run out.

@@ -10,6 +10,7 @@ mod expected;
 mod fit;
 mod game;
 mod header;
+mod job;
 mod judged;
 mod listed;
 mod moves;

@@ -10,13 +10,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use enumera_play::blocks::graph::Graph;
 use enumera_play::numbering::keys::KeySet;
 use enumera_play::numbering::{KeyNumbering, Numbering};
-use enumera_play::retrograde::Retrograde;
 use enumera_play::retrograde::packed_entries::PackedEntries;
 use enumera_play::retrograde::summary::{StoredSummary, Summary};
 use enumera_play::retrograde::table::Marks;
 use enumera_play::store::values::{BLOCK, finished_blocks};
 
-use super::fit::{ByIndex, Fit, Outlook};
+use super::fit::{ByIndex, Fit, Outlook, bytes_by_keys};
 use super::game::Game;
 use super::header::Solved;
 use super::solution_file::SolutionFile;
@@ -44,9 +43,7 @@ impl NumberedBlocks {
         if let Some(indexer) = self.indexer.get() {
             return Ok(indexer.as_ref());
         }
-        let covered = self.covered.try_into().unwrap_or(usize::MAX);
-        let keys = KeySet::new(game.key_format()?.width).bytes_for(covered);
-        let bytes = keys.saturating_add(Retrograde::bytes_for(self.covered, true) as usize);
+        let bytes = bytes_by_keys(game.key_format()?.width, self.covered);
         let indexer = match game.fit(&self.outlook)? {
             Fit::Table(indexer) => Some(indexer),
             _ if self.may_have_keys && game.budget().has_room(bytes) => None,
@@ -142,7 +139,8 @@ impl NumberedBlocks {
         let (numbering, entries) = match self.table.get() {
             Some(table) => table,
             None => {
-                let (budget, numbering) = (game.budget(), self.numbering(game, &game.budget())?);
+                let budget = game.budget();
+                let numbering = self.numbering(game, &budget)?;
                 let entries = self.entries(&*numbering, 0..numbering.len(), &[], &budget)?;
                 self.table.get_or_init(|| (numbering, entries))
             }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::by_blocks::BlockJob;
+use super::by_blocks::ByBlocks;
 use super::fit::{ByIndex, Fit, advice};
 use super::game::Game;
+use super::job::Job;
 use super::numbered_blocks::NumberedBlocks;
 use super::subset::Subset;
 use crate::model::evaluate::Evaluator;
@@ -69,26 +70,25 @@ impl Game {
     }
 
     fn reach_to(&self, depth: Option<u32>) -> Result<Reach> {
-        let (starts, budget) = (self.start_words()?, self.budget());
-        let (outlook, compiled) = (self.outlook(false, 1)?, self.compiled()?);
-        let job = BlockJob::reaching(self, &outlook, &starts, &budget);
+        let (job, compiled) = (Job::reach(self)?, self.compiled()?);
+        let Job { outlook, starts, budget, .. } = &job;
         // Near the start few of a block's lanes are reached.
         if let Some(Discovery { graph, by_depth, found, .. }) =
-            depth.map_or_else(|| job.reach(), |_| Ok(None))?
+            depth.map_or_else(|| ByBlocks::new(&job, None).reach(), |_| Ok(None))?
         {
             return Ok(Reach(Arc::new(ReachParts {
                 game: self.clone(),
                 warnings: compiled.warnings_after(&graph.made(), || graph.some())?,
-                blocks: Some(NumberedBlocks::new(graph, &outlook, found, true)),
+                blocks: Some(NumberedBlocks::new(graph, outlook, found, true)),
                 numbered: OnceLock::new(),
                 by_depth: by_depth.unwrap_or_default(),
                 members: OnceLock::new(),
             })));
         }
-        let (numbering, marks, by_depth, made) = match self.fit(&outlook)? {
+        let (numbering, marks, by_depth, made) = match self.fit(outlook)? {
             Fit::Table(indexer) => {
                 let numbering: Box<dyn Numbering> = Box::new(ByIndex(indexer));
-                let rank_cache = self.rank_cache(&*numbering, false, &budget)?;
+                let rank_cache = self.rank_cache(&*numbering, false, budget)?;
                 let context = Context {
                     compiled,
                     mover: &*compiled.mover,
@@ -96,14 +96,13 @@ impl Game {
                     rank_cache: rank_cache.as_ref(),
                     width: self.width(),
                 };
-                let mut search =
-                    Retrograde::new(context, 0..numbering.len(), Some(&starts), false)?;
+                let mut search = Retrograde::new(context, 0..numbering.len(), Some(starts), false)?;
                 search.last_ply = depth;
-                search.finish_pass(context, &budget, |_, checked| checked)?;
+                search.finish_pass(context, budget, |_, checked| checked)?;
                 (numbering, Some(search.seen), search.progress.by_depth, search.progress.made)
             }
             Fit::Keys(table) => {
-                let mut keyed = self.keyed_reach(&budget)?;
+                let mut keyed = self.keyed_reach(budget)?;
                 let (keys, by_depth) = keyed
                     .search(depth)
                     .map_err(|error| error.continued_if_out_of_memory(&advice(&table)))?;
@@ -226,7 +225,8 @@ impl Reach {
     fn found(&self) -> Result<Discovered<'_>> {
         let ReachParts { game, blocks, numbered, .. } = &*self.0;
         if let (Some(blocks), None) = (blocks, numbered.get()) {
-            let (budget, numbering) = (game.budget(), blocks.numbering(game, &game.budget())?);
+            let budget = game.budget();
+            let numbering = blocks.numbering(game, &budget)?;
             let marks = numbering.keys().is_none().then(|| blocks.marks(&*numbering, &budget));
             let _ = numbered.set((numbering, marks.transpose()?));
         }

@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::by_blocks::BlockJob;
-use super::fit::{ByIndex, Fit, advice, no_table};
+use super::by_blocks::ByBlocks;
+use super::fit::{ByIndex, Fit, advice, bytes_by_keys, no_table};
 use super::game::Game;
 use super::header::{Moves, Solved, Task};
+use super::job::Job;
 use super::solution::{Scores, Solution};
 use super::solution_file::SolutionFile;
 use crate::base::budget::Budget;
 use crate::{Error, ErrorKind, Position, Result, Space};
 use enumera_play::moves::expansion::Mover;
 use enumera_play::moves::generator::{Generated, MoveGenerator};
+use enumera_play::numbering::keys::KeySet;
 use enumera_play::numbering::{KeyNumbering, Numbering};
 use enumera_play::retrograde::discovered::Discovered;
 use enumera_play::retrograde::summary::{StoredSummary, Summary};
@@ -87,17 +89,11 @@ impl Game {
         moves: Moves,
         options: &SolveOptions,
     ) -> Result<Solution> {
-        let (starts, budget) = (self.optional_start_words()?, self.budget());
-        let all = options.all || starts.is_empty();
-        let has_distances = !options.skips_distance;
-        let mut file =
-            options.claim(Task::new(self, moves, all).keeping_distances(has_distances))?;
-        let outlook = self.outlook(true, 1)?;
+        let job = Job::solve(self, options.all, !options.skips_distance)?;
+        let mut file = options
+            .claim(Task::new(self, moves, job.covers_all).keeping_distances(job.has_distances))?;
         let by_blocks = file.as_ref().and_then(|it| it.checkpoints_of(it.task.clone(), 0));
         let mut by_blocks = by_blocks.map(BlockCheckpoints::new);
-        let out = file.as_ref().and_then(SolutionFile::path).map(PathBuf::from);
-        let job = BlockJob::reaching(self, &outlook, &starts, &budget).solving(all, has_distances);
-        let job = BlockJob { out: out.as_deref(), ..job };
         let solution = match self.solve_by_blocks(&job, &mut file, &mut by_blocks)? {
             Some(solution) => solution,
             None => self.solve_one_by_one(mover, &job, file)?,
@@ -109,7 +105,7 @@ impl Game {
     /// It takes the file only if it gives a solution.
     fn solve_by_blocks(
         &self,
-        job: &BlockJob,
+        job: &Job,
         file: &mut Option<SolutionFile>,
         checkpoints: &mut Option<BlockCheckpoints<Task>>,
     ) -> Result<Option<Solution>> {
@@ -117,11 +113,12 @@ impl Game {
         if file.is_some() && self.space().has_free_order() {
             return Ok(None);
         }
-        let Some((mut blocks, summary)) = job.solve(checkpoints)? else { return Ok(None) };
+        let by_blocks = ByBlocks::new(job, file.as_ref().and_then(SolutionFile::path));
+        let Some((mut blocks, summary)) = by_blocks.solve(checkpoints)? else { return Ok(None) };
         let warnings =
             self.compiled()?.warnings_after(&blocks.graph.made(), || blocks.graph.some())?;
         if let Some(file) = file.take() {
-            let written = blocks.write(self, file, summary, job.budget);
+            let written = blocks.write(self, file, summary, &job.budget);
             match checkpoints {
                 Some(checkpoints) if written.is_err() => {
                     checkpoints.save(&blocks.graph, written)?
@@ -136,10 +133,10 @@ impl Game {
     fn solve_one_by_one(
         &self,
         mover: Option<&dyn Mover>,
-        job: &BlockJob,
+        job: &Job,
         file: Option<SolutionFile>,
     ) -> Result<Solution> {
-        let &BlockJob { outlook, starts, covers_all: all, has_distances, budget, .. } = job;
+        let Job { ref outlook, ref starts, covers_all: all, has_distances, ref budget, .. } = *job;
         let fit = self.while_compiling(|| self.fit(outlook))?;
         let mover = mover.unwrap_or(&*self.compiled()?.mover);
         let numbering = self.number_for_solving(&fit, all, budget)?;
@@ -153,7 +150,7 @@ impl Game {
         };
         let discovers = !all && numbering.keys().is_none();
         let mut search =
-            Retrograde::new(context, 0..numbering.len(), discovers.then_some(starts), true)?;
+            Retrograde::new(context, 0..numbering.len(), discovers.then_some(&starts[..]), true)?;
 
         let number =
             |file: SolutionFile| Ok((file.task.clone().numbered(self, &*numbering)?, file));
@@ -212,13 +209,9 @@ impl Game {
             }
             Fit::Keys(table) => {
                 let mut keyed = self.keyed_reach(budget)?;
-                let fits = |(keys, _): (enumera_play::numbering::keys::KeySet, _)| {
-                    budget
-                        .check(
-                            keys.bytes_for(keys.len())
-                                + Retrograde::bytes_for(keys.len() as u64, true) as usize,
-                        )
-                        .map(|()| keys)
+                let keyed_width = keyed.format.width;
+                let fits = |(keys, _): (KeySet, _)| {
+                    budget.check(bytes_by_keys(keyed_width, keys.len() as u64)).map(|()| keys)
                 };
                 let mut keys = keyed
                     .search(None)

@@ -4,9 +4,10 @@
 use enumera_play::retrograde::summary::StoredSummary;
 use enumera_play::store::values::{block_length, finished_blocks};
 
-use super::by_blocks::BlockJob;
+use super::by_blocks::ByBlocks;
 use super::game::Game;
 use super::header::{Moves, Solved, Task};
+use super::job::Job;
 use super::numbered_blocks::NumberedBlocks;
 use super::shard::ShardTask;
 use crate::base::budget::unless_too_large;
@@ -25,24 +26,23 @@ pub struct WholeShard {
 impl WholeShard {
     /// `None` unless blocks suit the game and fit the memory.
     pub fn attempt(game: &Game, task: ShardTask) -> Result<Option<WholeShard>> {
-        let (budget, starts) = (game.budget(), game.optional_start_words()?);
         let shard = |by_depth, solved| WholeShard { game: game.clone(), by_depth, solved };
         let (all, has_distances) = match task {
             ShardTask::Reach { depth: Some(_) } => return Ok(None),
             ShardTask::Reach { depth: None } => {
-                let (starts, outlook) = (game.start_words()?, game.outlook(false, 1)?);
-                let found = BlockJob::reaching(game, &outlook, &starts, &budget).reach()?;
+                let found = ByBlocks::new(&Job::reach(game)?, None).reach()?;
                 return Ok(found.map(|found| shard(found.by_depth.unwrap_or_default(), None)));
             }
-            ShardTask::Solve { all, has_distances } => (all || starts.is_empty(), has_distances),
+            ShardTask::Solve { all, has_distances } => (all, has_distances),
         };
         game.check_players()?;
         game.check_verdicts()?;
-        let outlook = game.outlook(true, 1)?;
-        let job = BlockJob::reaching(game, &outlook, &starts, &budget).solving(all, has_distances);
-        let Some((blocks, summary)) = job.solve(&mut None)? else { return Ok(None) };
+        let job = Job::solve(game, all, has_distances)?;
+        let Some((blocks, summary)) = ByBlocks::new(&job, None).solve(&mut None)? else {
+            return Ok(None);
+        };
         let Some((numbering, _)) = unless_too_large(blocks.table(game))? else { return Ok(None) };
-        let task = Task::new(game, Moves::Model, all).keeping_distances(has_distances);
+        let task = Task::new(game, Moves::Model, job.covers_all).keeping_distances(has_distances);
         let (header, summary) = (task.numbered(game, numbering)?, StoredSummary::from(summary));
         let report = serde_json::json!(Solved { header, summary }).to_string();
         Ok(Some(shard(Vec::new(), Some((blocks, report)))))

@@ -162,7 +162,8 @@ pub fn starts_with(path: &Path, start: &[u8]) -> bool {
     File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok() && found == start
 }
 
-fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
+/// The error for any failure to write a file.
+pub fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Model, format!("cannot write {}: {cause}", path.display()))
 }
 

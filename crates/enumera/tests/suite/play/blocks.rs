@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use enumera::{ErrorKind, Limits, Model, Solution, SolveOptions, Verdict};
 use rayon::prelude::*;
@@ -102,7 +102,7 @@ fn any_split_of_a_built_in_game_writes_the_same_file() {
         )),
     ];
     games.par_iter().enumerate().for_each(|(at, model)| {
-        let splits = if at < 3 { 0..6 } else { 0..0 };
+        let splits = 0..[6, 6, 6, 1, 0][at];
         assert_eq!(check(model, &SolveOptions::default(), false, splits.clone()), splits.count());
         let [usual, slow] = [model.clone(), model.clone().tuning(ONE_BY_ONE)];
         let [usual, slow] = [usual, slow].map(|it| solve(&it, &SolveOptions::default()).unwrap().1);
@@ -150,6 +150,56 @@ fn a_solve_by_blocks_goes_on_from_its_checkpoint() {
             assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
         },
     );
+}
+
+/// The checkpoints of a solve, as a kill would leave them at one moment or another.
+fn snapshots(model: &Model, options: &SolveOptions) -> Vec<Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    let (checkpoint, taken) =
+        (folder.path().join("f.checkpoint"), Arc::new(Mutex::new(Vec::new())));
+    let kept = taken.clone();
+    let limits = Limits::default().on_progress(move |progress| {
+        if progress.ply.is_some() {
+            kept.lock().unwrap().extend(fs::read(&checkpoint));
+            // Checkpoints are a second apart.
+            std::thread::sleep(std::time::Duration::from_millis(150));
+        }
+        true
+    });
+    game(model.clone().limits(limits))
+        .solve(&options.clone().out(folder.path().join("f")))
+        .unwrap();
+    let mut taken = taken.lock().unwrap().clone();
+    taken.dedup();
+    taken
+}
+
+#[test]
+fn a_solve_by_layers_adds_each_to_its_checkpoint_and_goes_on_from_any() {
+    let model = built_in("connect-four").set("width", 4).set("height", 4).up_to("all");
+    let options = SolveOptions::default().no_distance();
+    let expected = solve(&model.clone().tuning(ONE_BY_ONE), &options).unwrap().1;
+    let journals: Vec<_> = (0..8)
+        .into_par_iter()
+        .map(|seed| snapshots(&model.clone().tuning(forced(seed)), &options))
+        .filter(|files| files.iter().all(|file| file[8] == 4))
+        .collect();
+    assert!(journals.iter().any(|files| files.len() > 3), "no split went by layers");
+    for files in &journals {
+        for pair in files.windows(2) {
+            assert!(pair[1][20..].starts_with(&pair[0][20..]), "an earlier layer was rewritten");
+        }
+        files.par_iter().skip(1).for_each(|file| {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("f");
+            // A kill or a full disk leaves the start of the next layer behind.
+            fs::write(path.with_added_extension("checkpoint"), [file, &file[20..99]].concat())
+                .unwrap();
+            game(model.clone()).solve(&options.clone().out(&path)).unwrap();
+            assert!(fs::read(&path).unwrap() == expected);
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        });
+    }
 }
 
 /// The totals are Tromp's, and those of the solver that takes one position at a time.

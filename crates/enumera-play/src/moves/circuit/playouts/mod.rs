@@ -125,7 +125,7 @@ impl Playouts {
     /// Runs the copy of `work` that has the widest vectors. It should serve the players, and count.
     #[inline(always)]
     pub fn vectorised<T>(&self, work: impl FnOnce() -> T) -> T {
-        plane::with_widest_vectors(self.cpu, work)
+        self.cpu.with_widest_vectors(work)
     }
 
     /// Lets `player` move in those `playing` games in which it is their turn, if they `may_move`.

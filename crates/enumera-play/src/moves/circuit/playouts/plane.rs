@@ -2,7 +2,6 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
-use crate::base::cpu::Cpu;
 use crate::model::words::ones;
 
 const WORDS: usize = 8;
@@ -69,22 +68,4 @@ impl Not for Plane {
     fn not(self) -> Plane {
         self ^ Plane::ON
     }
-}
-
-/// Like [`Cpu::vectorised`], but with AVX-512 where that is allowed and can multiply and count words.
-#[inline(always)]
-pub fn with_widest_vectors<T>(cpu: Cpu, work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if cpu.avx512().is_some()
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("avx512vpopcntdq")
-    {
-        #[target_feature(enable = "popcnt,avx512f,avx512dq,avx512vpopcntdq")]
-        fn run<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: every feature that `run` enables has been detected.
-        return unsafe { run(work) };
-    }
-    cpu.vectorised(work)
 }
