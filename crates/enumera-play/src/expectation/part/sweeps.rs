@@ -6,7 +6,9 @@
 
 use super::graph::{EndComponents, Graph, NONE};
 use super::levels::Levels;
+use crate::base::cpu::prefetch;
 use crate::expectation::numbers::{Bounds, Mean};
+use crate::zeroed::AHEAD;
 
 /// The numbers of a part's moves, for the player who wants the value high.
 pub struct FloatMoves {
@@ -174,14 +176,22 @@ impl<'a> Sweeps<'a> {
 #[inline(always)]
 fn worth(graph: &Graph, numbers: &FloatMoves, values: &[Bounds], made: usize) -> Bounds {
     let links = graph.links_of(made);
+    // In a large part nearly every value misses the cache, and the links come in order.
+    let look_ahead = |link: usize| {
+        let later = graph.targets.get(link + AHEAD).copied().unwrap_or(0);
+        prefetch(values.as_ptr().wrapping_add(later as usize));
+    };
     if links.is_empty() {
         return numbers.rewards[made];
     } else if links.len() == 1 && !graph.moves[made].leaves && !graph.moves[made].has_points {
-        return values[graph.targets[links.start] as usize];
+        look_ahead(links.start);
+return values[graph.targets[links.start] as usize];
     }
     let mut mean = Mean::default();
     mean.add(1.0, numbers.rewards[made]);
-    for (&chance, &target) in numbers.chances[links.clone()].iter().zip(&graph.targets[links]) {
+    let each = numbers.chances[links.clone()].iter().zip(&graph.targets[links.clone()]);
+    for (link, (&chance, &target)) in links.zip(each) {
+look_ahead(link);
         mean.add(chance, values[target as usize]);
     }
     mean.bounds()
