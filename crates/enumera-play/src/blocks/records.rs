@@ -103,8 +103,11 @@ impl Graph {
         classes.retain(|&class| {
             let (own, stamp) = (self.class(class), Some(self.stamp(class)));
             let is_unfinished = own.is_waiting.load(Relaxed) || own.is_in_front;
-            (is_unfinished || own.layer.is_some())
-                && (std::mem::replace(&mut stamps[class as usize], stamp) != stamp || is_unfinished)
+            if !is_unfinished && own.layer.is_none() {
+                return false;
+            }
+            let has_changed = std::mem::replace(&mut stamps[class as usize], stamp) != stamp;
+            has_changed || is_unfinished
         });
         self.rounds(&classes, false).into_iter().map(Vec::from).collect()
     }

@@ -118,7 +118,6 @@ impl Valuation {
             let (mut classes, mut done) = (std::mem::take(&mut self.due), 0);
             self.deepest_due = None;
             classes.sort_unstable_by_key(|&class| (Reverse(self.graph.class(class).layer), class));
-
             budget.set_ply(self.graph.ply, true);
             let (mut decisions, mut held) = (Vec::new(), self.bytes());
             for round in self.graph.rounds(&classes, !self.has_distances) {

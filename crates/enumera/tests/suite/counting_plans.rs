@@ -214,14 +214,11 @@ fn the_highest_dice_are_the_same_from_the_top_down() {
         );
         let answers = |tuning| {
             let space = Model::from_toml(&text).tuning(tuning).space().unwrap();
-            (
-                space.count_by(&[&highest]),
-                space.odds(&format!("{highest} % 3 == 1"), &[]).map(|it| it.chance().clone()),
-            )
+            [space.count_by(&[&highest]), space.weighted_count_by(&[&highest])]
         };
-        assert_eq!(answers(tunings::REVERSED), answers(tunings::SITES), "{text}");
-        let (rows, chance) = answers(strictly(tunings::REVERSED));
-        rows.is_ok() && chance.is_ok()
+        let expected = answers(tunings::SITES).map(Result::unwrap);
+        assert_eq!(answers(tunings::REVERSED).map(Result::unwrap), expected, "{text}");
+        answers(strictly(tunings::REVERSED)).iter().all(Result::is_ok)
     };
     let applied = Vec::from_par_iter(few_seeds().into_par_iter().map(check));
     assert!(4 * applied.iter().filter(|&&applies| applies).count() > applied.len(), "{applied:?}");

@@ -5,8 +5,7 @@ use indexmap::IndexSet;
 
 use super::prefix::BranchStart;
 use super::scripts::{ScriptStep, Scripts};
-use super::shortcut::Taker;
-use super::word_key::WordKey;
+use super::word_key::{Taker, WordKey};
 use crate::Word;
 use crate::base::cpu::Bits;
 use crate::index::finding::RankResult;
@@ -175,8 +174,8 @@ impl FixedMaterial {
             }
         }
         for board in 0..self.boards {
-            for lane in 0..N {
-                pieces[lane] += rows[lane][board].widen().count_ones();
+            for (pieces, row) in pieces.iter_mut().zip(rows) {
+                *pieces += row[board].widen().count_ones();
             }
         }
         let mut indices = [None; N];

@@ -7,22 +7,11 @@ use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
 #[cfg(target_arch = "x86_64")]
 use super::small_branches::SmallBranches;
-use super::word_key::WordKey;
+use super::word_key::{BATCH, Taker, WordKey};
 use crate::Word;
 use crate::base::cpu::{Bits, Cpu, with_bits};
 use crate::index::finding::RankResult;
 use crate::index::source::Source;
-
-/// The positions that are sorted out together.
-pub(super) const BATCH: usize = 32;
-
-/// A position that a shortcut takes: its number in the batch, and what the prefix has said.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Taker {
-    pub item: usize,
-    pub start: usize,
-    pub member: usize,
-}
 
 #[derive(Debug)]
 pub(super) struct Shortcut {

@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 
 use super::prefix::BranchStart;
 use super::scripts::Scripts;
-use super::shortcut::{BATCH, Taker};
-use super::word_key::WordKey;
+use super::word_key::{BATCH, Taker, WordKey};
 use crate::Word;
 use crate::base::cpu::Cpu;
 use crate::index::finding::RankResult;

@@ -185,13 +185,13 @@ fn worth(graph: &Graph, numbers: &FloatMoves, values: &[Bounds], made: usize) ->
         return numbers.rewards[made];
     } else if links.len() == 1 && !graph.moves[made].leaves && !graph.moves[made].has_points {
         look_ahead(links.start);
-return values[graph.targets[links.start] as usize];
+        return values[graph.targets[links.start] as usize];
     }
     let mut mean = Mean::default();
     mean.add(1.0, numbers.rewards[made]);
     let each = numbers.chances[links.clone()].iter().zip(&graph.targets[links.clone()]);
     for (link, (&chance, &target)) in links.zip(each) {
-look_ahead(link);
+        look_ahead(link);
         mean.add(chance, values[target as usize]);
     }
     mean.bounds()

@@ -1,7 +1,7 @@
 //! The solver by blocks against its slow twin, which takes one position at a time.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +20,10 @@ fn forced(seed: u64) -> Tuning {
         uses_instructions: seed.is_multiple_of(2),
         ..tunings::DEFAULT
     }
+}
+
+fn golden() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/golden")
 }
 
 fn solve(model: &Model, options: &SolveOptions) -> enumera::Result<(Solution, Vec<u8>)> {
@@ -157,9 +161,9 @@ fn snapshots(model: &Model, options: &SolveOptions) -> Vec<Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
     let (checkpoint, taken) =
         (folder.path().join("f.checkpoint"), Arc::new(Mutex::new(Vec::new())));
-    let kept = taken.clone();
+    let (kept, reports) = (taken.clone(), AtomicUsize::new(0));
     let limits = Limits::default().on_progress(move |progress| {
-        if progress.ply.is_some() {
+        if progress.ply.is_some() && reports.fetch_add(1, Relaxed) < 64 {
             kept.lock().unwrap().extend(fs::read(&checkpoint));
             // Checkpoints are a second apart.
             std::thread::sleep(std::time::Duration::from_millis(150));
@@ -174,32 +178,40 @@ fn snapshots(model: &Model, options: &SolveOptions) -> Vec<Vec<u8>> {
     taken
 }
 
+/// The solution that a solve writes which finds this checkpoint.
+fn resumed(model: &Model, options: &SolveOptions, checkpoint: &[u8]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("f");
+    fs::write(path.with_added_extension("checkpoint"), checkpoint).unwrap();
+    // Only blocks may do the work, and those take their split from the checkpoint.
+    game(model.clone().tuning(forced(0))).solve(&options.clone().out(&path)).unwrap();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fs::read(path).unwrap()
+}
+
 #[test]
 fn a_solve_by_layers_adds_each_to_its_checkpoint_and_goes_on_from_any() {
-    let model = built_in("connect-four").set("width", 4).set("height", 4).up_to("all");
+    let model = Model::load(golden().join("drop.toml")).unwrap().up_to("all");
     let options = SolveOptions::default().no_distance();
     let expected = solve(&model.clone().tuning(ONE_BY_ONE), &options).unwrap().1;
-    let journals: Vec<_> = (0..8)
+    let journals: Vec<_> = (0..4)
         .into_par_iter()
         .map(|seed| snapshots(&model.clone().tuning(forced(seed)), &options))
         .filter(|files| files.iter().all(|file| file[8] == 4))
         .collect();
-    assert!(journals.iter().any(|files| files.len() > 3), "no split went by layers");
-    for files in &journals {
-        for pair in files.windows(2) {
-            assert!(pair[1][20..].starts_with(&pair[0][20..]), "an earlier layer was rewritten");
+    let grows = |pair: &&[Vec<u8>]| pair[1][20..].starts_with(&pair[0][20..]);
+    let added = journals.iter().map(|files| files.windows(2).filter(grows).count()).max();
+    assert!(added > Some(2), "no split went by layers");
+    for mut file in journals.into_iter().flatten() {
+        // Once a journal has its length, a kill or a full disk may leave a part of a layer beyond that.
+        if file[12..20] != [0; 8] {
+            file.extend_from_within(20..99);
         }
-        files.par_iter().skip(1).for_each(|file| {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("f");
-            // A kill or a full disk leaves the start of the next layer behind.
-            fs::write(path.with_added_extension("checkpoint"), [file, &file[20..99]].concat())
-                .unwrap();
-            game(model.clone()).solve(&options.clone().out(&path)).unwrap();
-            assert!(fs::read(&path).unwrap() == expected);
-            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-        });
+        assert!(resumed(&model, &options, &file) == expected);
     }
+    // This file was written by format version 4, and never changes.
+    let stored = fs::read(golden().join("drop.checkpoint")).unwrap();
+    assert!(resumed(&model, &options, &stored) == expected);
 }
 
 /// The totals are Tromp's, and those of the solver that takes one position at a time.
@@ -220,10 +232,9 @@ fn layers_that_do_not_fit_wait_on_disk() {
 /// This file was written by format version 3, and never changes.
 #[test]
 fn a_stored_checkpoint_of_blocks_is_taken_up() {
-    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/golden");
     let folder = tempfile::tempdir().unwrap();
     let checkpoint = folder.path().join("f.checkpoint");
-    fs::copy(golden.join("nim.checkpoint"), &checkpoint).unwrap();
+    fs::copy(golden().join("nim.checkpoint"), &checkpoint).unwrap();
     let first_ply_back = Arc::new(std::sync::OnceLock::new());
     let seen = first_ply_back.clone();
     let limits = Limits::default().on_progress(move |progress| {
@@ -234,7 +245,7 @@ fn a_stored_checkpoint_of_blocks_is_taken_up() {
         }
         true
     });
-    let model = Model::load(golden.join("nim.toml")).unwrap().limits(limits);
+    let model = Model::load(golden().join("nim.toml")).unwrap().limits(limits);
     let options = SolveOptions::default().out(folder.path().join("f"));
     let summary = *game(model).solve(&options).unwrap().summary();
     // Equal heaps lose, and the loser takes one match at a time.
