@@ -109,6 +109,8 @@ test("Back shows what its address holds", async ({ visitor, page }) => {
   await page.goBack();
   await expect(title).toHaveText("B");
   await page.goBack();
+  // The page may rewrite its address just then, which ends the wait of `goBack` too soon.
+  await page.waitForURL("/elsewhere");
   await page.goBack();
   await expect(title).toHaveText("A");
 });
