@@ -7,7 +7,7 @@ use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
 #[cfg(target_arch = "x86_64")]
 use super::small_branches::SmallBranches;
-use super::word_key::{BATCH, Taker, WordKey};
+use super::word_key::WordKey;
 use crate::Word;
 use crate::base::cpu::{Bits, Cpu, with_bits};
 use crate::index::finding::RankResult;
@@ -82,42 +82,19 @@ impl Shortcut {
         found: &mut [F],
     ) -> Vec<usize> {
         let mut left = Vec::new();
-        let batches = words.chunks(BATCH * self.width).zip(found.chunks_mut(BATCH));
         with_bits!(self.cpu, |bits| {
-            let mut takers = [Taker::default(); BATCH];
-            for (first, (words, found)) in (0..).step_by(BATCH).zip(batches) {
-                let mut count = 0;
-                for (item, words) in words.chunks_exact(self.width).enumerate() {
-                    match self.key.read(words).and_then(|key| prefix.sole_member(key)) {
-                        Some((0, _)) => found[item] = F::OUTSIDE,
-                        Some((start, member)) if self.takes(start) => {
-                            (takers[count], count) = (Taker { item, start, member }, count + 1)
-                        }
-                        _ => left.push(first + item),
-                    }
-                }
-                let takers = &takers[..count];
-                match &self.kind {
-                    ShortcutKind::Fixed(branches) => branches.find(bits, takers, words, found),
-                    #[cfg(target_arch = "x86_64")]
-                    ShortcutKind::Small(branches) => {
-                        if !branches.find(takers, words, found) {
-                            left.extend(takers.iter().map(|taker| first + taker.item));
-                        }
-                    }
+            #[cfg(target_arch = "x86_64")]
+            if let ShortcutKind::Small(branches) = &self.kind {
+                return branches.find(&self.key, prefix, words, found, &mut left);
+            }
+            for (item, words) in words.chunks_exact(self.width).enumerate() {
+                match self.take(bits, prefix, words) {
+                    Some(own) => found[item] = own,
+                    None => left.push(item),
                 }
             }
         });
         left
-    }
-
-    #[inline(always)]
-    fn takes(&self, start: usize) -> bool {
-        match &self.kind {
-            ShortcutKind::Fixed(branches) => branches.takes(start),
-            #[cfg(target_arch = "x86_64")]
-            ShortcutKind::Small(branches) => branches.takes(start),
-        }
     }
 
     #[inline]
@@ -135,9 +112,7 @@ impl Shortcut {
         let (start, member) = prefix.sole_member(self.key.read(words)?)?;
         let index = match &self.kind {
             _ if start == 0 => None,
-            ShortcutKind::Fixed(branches) => {
-                branches.rank(bits, &[Taker { item: 0, start, member }], words)?[0]
-            }
+            ShortcutKind::Fixed(branches) => branches.rank(bits, start, member, words)?,
             #[cfg(target_arch = "x86_64")]
             ShortcutKind::Small(branches) => branches.rank(start, member, words)?,
         };

@@ -7,8 +7,9 @@ use bytemuck::cast;
 use indexmap::IndexMap;
 
 use super::prefix::BranchStart;
+use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
-use super::word_key::{BATCH, Taker, WordKey};
+use super::word_key::WordKey;
 use crate::Word;
 use crate::base::cpu::Cpu;
 use crate::index::finding::RankResult;
@@ -18,6 +19,7 @@ use crate::index::fused::{
 use crate::index::source::Source;
 
 const WORDS: usize = 32;
+const BATCH: usize = 32;
 const MOST_BRANCHES: usize = 256;
 const MOST_BYTES: usize = 8 << 20;
 
@@ -143,60 +145,79 @@ impl SmallBranches {
         })
     }
 
-    /// Ranks some of a batch, whose starts it [takes](Self::takes). False if a word is too wide.
+    /// Adds to `left` the numbers of the positions that have no branch.
     #[inline(always)]
     pub fn find<W: Word, F: RankResult>(
         &self,
-        takers: &[Taker],
+        key: &WordKey,
+        prefix: &PrefixTable,
         words: &[W],
         found: &mut [F],
-    ) -> bool {
+        left: &mut Vec<usize>,
+    ) {
         let mut narrow = [0; BATCH * WORDS];
-        let fits = narrowed(words, &mut narrow);
-        if fits && !takers.is_empty() {
-            // SAFETY: there is a branch, so `new` found the features.
-            unsafe {
-                with_vectors!(self.cpu, |WIDE| self.find_narrow::<WIDE, F>(takers, &narrow, found))
-            };
+        let batches = words.chunks(BATCH * self.width).zip(found.chunks_mut(BATCH));
+        for (first, (words, found)) in (0..).step_by(BATCH).zip(batches) {
+            let fits = narrowed(words, &mut narrow);
+            let (mut takers, mut count) = ([(0, 0, 0); BATCH], 0);
+            for (item, words) in words.chunks_exact(self.width).enumerate() {
+                match key.read(words).and_then(|key| prefix.sole_member(key)) {
+                    Some((0, _)) => found[item] = F::OUTSIDE,
+                    Some((start, member)) if fits && self.takes(start) => {
+                        (takers[count], count) = ((item, start, member), count + 1)
+                    }
+                    _ => left.push(first + item),
+                }
+            }
+            if count > 0 {
+                // SAFETY: there is a branch, so `new` found the features.
+                unsafe {
+                    with_vectors!(self.cpu, |WIDE| self.find_narrow::<WIDE, F>(
+                        &takers[..count],
+                        &narrow,
+                        prefix.order as u32,
+                        found
+                    ))
+                };
+            }
         }
-        fits
     }
 
-    /// Each stage is a loop of its own, which is short enough to overlap with itself.
+    /// Takes positions by their number, start and member. Each stage is a loop of its own, which
+    /// is short enough to overlap with itself.
     ///
     /// # Safety
     /// The processor has AVX2, BMI2 and, if it is `WIDE`, AVX-512.
     #[inline(always)]
     unsafe fn find_narrow<const WIDE: bool, F: RankResult>(
         &self,
-        takers: &[Taker],
+        takers: &[(usize, usize, usize)],
         words: &[u16],
+        order: u32,
         found: &mut [F],
     ) {
         let (mut images, mut readings) = ([[0; WORDS]; BATCH], [None; BATCH]);
-        for (image, &Taker { item, start, member }) in images.iter_mut().zip(takers) {
+        for (image, &(item, start, member)) in images.iter_mut().zip(takers) {
             let Some(branch) = &self.branches[start] else { continue };
             // SAFETY: the caller's.
             *image = unsafe {
                 self.image::<WIDE>(branch, &self.members[member], &words[item * self.width..])
             };
         }
-        for ((reading, image), &Taker { start, .. }) in readings.iter_mut().zip(&images).zip(takers)
-        {
+        for ((reading, image), &(_, start, _)) in readings.iter_mut().zip(&images).zip(takers) {
             let Some(branch) = &self.branches[start] else { continue };
             // SAFETY: the caller's.
             *reading = unsafe { branch.board.read::<WIDE>(image) };
         }
-        for (&reading, &Taker { item, start, member }) in readings.iter().zip(takers) {
+        for (&reading, &(item, start, member)) in readings.iter().zip(takers) {
             let Some(branch) = &self.branches[start] else { continue };
             let index = match reading {
                 // SAFETY: the caller's.
                 Some(keys) => unsafe { branch.board.walk(&self.walks[branch.walk], keys) },
                 None => None,
             };
-            found[item] = F::of(index.map(|index| branch.offset + index), || {
-                (member as u32, self.members.len() as u32)
-            });
+            found[item] =
+                F::of(index.map(|index| branch.offset + index), || (member as u32, order));
         }
     }
 

@@ -5,17 +5,6 @@ use crate::Word;
 use crate::index::source::Source;
 use crate::plan::Question;
 
-/// The positions that are sorted out together.
-pub(super) const BATCH: usize = 32;
-
-/// A position that a shortcut takes: its number in the batch, and what the prefix has said.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Taker {
-    pub item: usize,
-    pub start: usize,
-    pub member: usize,
-}
-
 /// For a space with no cards, whose prefix asks only for numbers and the places of pieces.
 #[derive(Debug)]
 pub(super) struct WordKey {
