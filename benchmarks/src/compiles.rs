@@ -1,6 +1,6 @@
 //! What it costs to compile a model, in time and memory.
 
-use enumera::{Info, Model};
+use enumera::{ErrorKind, Info, Limits, Model};
 
 use crate::Result;
 use crate::memory::{peak, size};
@@ -45,16 +45,21 @@ impl Compile {
     }
 }
 
+/// Some built-in models are only for counting or for play, and their indices are far larger than this.
+const MOST_MODEL_BYTES: u64 = 512 << 20;
+
 pub fn models() -> Result<()> {
     Compile::print_heading("From text to first");
     for name in Model::built_in_names() {
-        let model = Model::built_in(name)?;
-        Compile::of(&if ["chess-bound", "chess-game", "chess960-game"].contains(&name) {
-            model.best_plan()
-        } else {
-            model
-        })?
-        .print(name);
+        let model = Model::built_in(name)?.limits(Limits::default().max_memory(MOST_MODEL_BYTES));
+        let is_chess = ["chess-bound", "chess-game", "chess960-game"].contains(&name);
+        let model = if is_chess { model.best_plan() } else { model };
+        match model.space()?.info() {
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                println!("{name:24}  over {}", size(MOST_MODEL_BYTES));
+            }
+            _ => Compile::of(&model)?.print(name),
+        }
     }
     Ok(())
 }
