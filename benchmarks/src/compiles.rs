@@ -54,11 +54,12 @@ pub fn models() -> Result<()> {
         let model = Model::built_in(name)?.limits(Limits::default().max_memory(MOST_MODEL_BYTES));
         let is_chess = ["chess-bound", "chess-game", "chess960-game"].contains(&name);
         let model = if is_chess { model.best_plan() } else { model };
-        match model.space()?.info() {
-            Err(error) if error.kind() == ErrorKind::Limit => {
+        let is_limit = |error: &enumera::Error| error.kind() == ErrorKind::Limit;
+        match Compile::of(&model) {
+            Err(error) if error.downcast_ref().is_some_and(is_limit) => {
                 println!("{name:24}  over {}", size(MOST_MODEL_BYTES));
             }
-            _ => Compile::of(&model)?.print(name),
+            compile => compile?.print(name),
         }
     }
     Ok(())
