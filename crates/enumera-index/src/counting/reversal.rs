@@ -20,8 +20,7 @@ pub(super) fn reversed(problem: &SiteProblem, steps: &[PlanStep]) -> Option<Vec<
         _ => matches!((a, b), (PlanStep::Site { .. }, PlanStep::Site { .. })),
     };
     let run = steps.chunk_by(commute).next_back()?;
-    let conditions = Vec::from_iter(problem.rules.iter().map(|rule| rule.formula));
-    let (tallies, mut spans) = (problem.formulas.tallies_in(&conditions), BTreeMap::new());
+    let (tallies, mut spans) = (problem.formulas.tallies_in(&problem.roots()), BTreeMap::new());
     let mut depths = vec![None; problem.sites.len()];
     let mut note = |tally, depth: usize| {
         let (first, last) = spans.entry(tally).or_insert((depth, depth));
