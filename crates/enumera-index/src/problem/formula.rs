@@ -166,6 +166,10 @@ impl Formulas {
         Formula(index as u32)
     }
 
+    pub fn find(&self, node: &FormulaNode) -> Option<Formula> {
+        Some(Formula(self.nodes.get_index_of(node)? as u32))
+    }
+
     /// `roots` and all their parts, each once and after its own parts.
     pub fn within_reach(&self, roots: &[Formula]) -> Vec<Formula> {
         self.reach(roots, |_| true)

@@ -10,6 +10,7 @@
 
 mod capacity;
 mod choices;
+mod foresight;
 mod frontier;
 mod reads;
 mod recurring;

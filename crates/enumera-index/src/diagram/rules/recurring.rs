@@ -29,15 +29,12 @@ impl Recurring {
         (self.current, self.asked) = (None, 0);
     }
 
+    /// Call before asking for this many outcomes.
     #[inline]
-    pub fn find(
-        &mut self,
-        residuals: &Residuals,
-        change: Change,
-        key: (Formula, u32),
-    ) -> Option<Formula> {
-        self.asked += 1;
-        if let (FEWEST_OUTCOMES, Change::Site(site)) = (self.asked, change) {
+    pub fn expect(&mut self, residuals: &Residuals, change: Change, outcomes: usize) {
+        let had_few = self.asked < FEWEST_OUTCOMES;
+        self.asked += outcomes;
+        if let (true, FEWEST_OUTCOMES.., Change::Site(site)) = (had_few, self.asked, change) {
             let change =
                 SiteChange { site: Some(site), known: None, undecided: &residuals.undecided };
             self.current = GroupsChange::new(residuals.problem, change).map(|change| {
@@ -47,6 +44,10 @@ impl Recurring {
                 number
             });
         }
+    }
+
+    #[inline]
+    pub fn find(&self, key: (Formula, u32)) -> Option<Formula> {
         self.known[self.current?].get(&key).copied()
     }
 

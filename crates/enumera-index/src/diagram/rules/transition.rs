@@ -23,7 +23,7 @@ pub struct Transitions<'a> {
     /// See `Collector::strides`. With any, each outcome has a shift.
     pub(super) strides: Vec<Int>,
     pub(super) memo: Memo,
-    recurring: Recurring,
+    pub(super) recurring: Recurring,
     pub(super) state: Loaded,
     /// How many outcomes it has worked out.
     pub worked_out: u64,
@@ -188,11 +188,11 @@ impl<'a> Transitions<'a> {
         residual: Formula,
         results: &mut Vec<Formula>,
     ) -> Option<Int> {
-        self.worked_out += 1;
-        if let Some(left) = self.recurring.find(&self.residuals, change, (residual, label)) {
-            results.extend(Some(left).filter(|&left| left != TRUE && left != FALSE));
-            return (left != FALSE).then_some(0);
+        self.recurring.expect(&self.residuals, change, 1);
+        if let Some(left) = self.recurring.find((residual, label)) {
+            return self.known_outcome(left, results);
         }
+        self.worked_out += 1;
         let (mut left, _) = self.residuals.after(change, label, residual);
         if left == FALSE {
             self.recurring.note(&self.residuals, (residual, label), FALSE);
@@ -217,6 +217,14 @@ impl<'a> Transitions<'a> {
             self.recurring.note(&self.residuals, (residual, label), only);
         }
         Some(shift)
+    }
+
+    /// The same, where all that is `left` is known.
+    #[inline]
+    pub fn known_outcome(&mut self, left: Formula, results: &mut Vec<Formula>) -> Option<Int> {
+        self.worked_out += 1;
+        results.extend(Some(left).filter(|&left| left != TRUE && left != FALSE));
+        (left != FALSE).then_some(0)
     }
 
     /// The values of the queries, once all is decided, or `None` if a

@@ -59,6 +59,8 @@ pub(super) struct Outcomes {
     shares: Vec<u64>,
     next_heads: Level<()>,
     untouched: Vec<usize>,
+    /// Room for what one label leaves.
+    left: Vec<Formula>,
 }
 
 /// Works out formulas for the outcomes. `check` is told how many bytes those hold.
@@ -122,7 +124,7 @@ impl Outcomes {
                 outcomes.note(residual, share);
                 continue;
             }
-            let entry = outcomes.learn(&[residual], open, share, source)?;
+            let entry = outcomes.learn((&[residual], &[]), open, share, source)?;
             if outcomes.changes_nothing(entry, residual, open) {
                 outcomes.untouched.push(flag);
             } else {
@@ -134,14 +136,20 @@ impl Outcomes {
         }
         // A listed residual is seldom met, and so only with a few of the labels.
         let wanted = from.wanted_of_listed(threads, |row| outcomes.open_by_flags(row));
-        for (number, wanted) in (32 * alphabet.flag_words..).zip(wanted) {
-            let (residual, share) = (alphabet.residuals[number], census.shares[number]);
-            outcomes.residuals[number] = if wanted & !MAY_DEFER == 0 {
-                continue;
-            } else if source.rules.residuals.touches(choices.change, residual) {
-                outcomes.learn(&[residual], wanted, share, source)?
-            } else {
-                outcomes.unchanged(residual, share)
+        let listed = 32 * alphabet.flag_words;
+        let wanted = alphabet.residuals[listed..].iter().zip(wanted);
+        let wanted =
+            Vec::from_iter(wanted.map(|(&residual, labels)| (residual, labels & !MAY_DEFER)));
+        let mut foreseen = &source.rules.foresee(choices, &wanted, threads)[..];
+        for (number, (residual, wanted)) in (listed..).zip(wanted).filter(|it| it.1.1 != 0) {
+            let known = foreseen.split_off(..wanted.count_ones() as usize).unwrap_or_default();
+            let is_touched = known.iter().any(Option::is_some)
+                || source.rules.residuals.touches(choices.change, residual);
+            outcomes.residuals[number] = match is_touched {
+                true => {
+                    outcomes.learn((&[residual], known), wanted, census.shares[number], source)?
+                }
+                false => outcomes.unchanged(residual, census.shares[number]),
             };
         }
         Ok(outcomes)
@@ -220,7 +228,7 @@ impl Outcomes {
         let (choices, free) = (source.choices, &head[1..]);
         let (bundle, released) = source.rules.open(choices.change, head[0]).clone();
         let wanted = choices.within(free).fold(0, |set, nth| set | 1 << nth);
-        let entry = self.learn(&released, wanted, EVERY_ROW / 8, source)?;
+        let entry = self.learn((&released, &[]), wanted, EVERY_ROW / 8, source)?;
         let mut next = Vec::new();
         for nth in choices.within(free).filter(|nth| entry.open >> nth & 1 == 1) {
             next.clear();
@@ -232,28 +240,33 @@ impl Outcomes {
         Ok(entry)
     }
 
-    /// The entry for some residuals together, as far as the `wanted` labels go.
+    /// The entry for some residuals together, as far as the `wanted` labels go. What those leave may
+    /// be `known` in turn.
     fn learn(
         &mut self,
-        residuals: &[Formula],
+        (residuals, known): (&[Formula], &[Option<Formula>]),
         wanted: LabelSet,
         share: u64,
         OutcomeSource { rules, choices, check }: &mut OutcomeSource,
     ) -> Result<OutcomeList> {
         let mut entry = OutcomeList { open: 0, first: 0, varies: u32::MAX };
-        let (start, mut left) = (self.results.len(), Vec::new());
-        for (nth, &label) in choices.labels.iter().enumerate() {
-            if wanted >> nth & 1 == 0 {
-                continue;
-            }
+        let (start, mut left) = (self.results.len(), std::mem::take(&mut self.left));
+        let mut known = known.iter().copied();
+        for nth in ones(wanted).take_while(|&nth| nth < choices.labels.len()) {
             left.clear();
-            let mut shifts = residuals
-                .iter()
-                .map(|&residual| rules.outcome(choices.change, seen(label), residual, &mut left));
-            let Some(shift) = shifts.try_fold(0, |sum: Int, own| Some(sum.wrapping_add(own?)))
-            else {
-                continue;
+            let label = seen(choices.labels[nth]);
+            let shift = match known.next().flatten() {
+                Some(known) => rules.known_outcome(known, &mut left),
+                None => residuals.iter().try_fold(0, |sum: Int, &residual| {
+                    Some(sum.wrapping_add(rules.outcome(
+                        choices.change,
+                        label,
+                        residual,
+                        &mut left,
+                    )?))
+                }),
             };
+            let Some(shift) = shift else { continue };
             if entry.open == 0 {
                 entry.first = (self.parts.len() as u32).wrapping_sub(nth as u32);
             }
@@ -270,6 +283,7 @@ impl Outcomes {
                 self.shifts.push(shift);
             }
         }
+        self.left = left;
         let share = share / u64::from(entry.open.count_ones().max(1));
         self.results[start..].iter().for_each(|&result| self.shares[result as usize] += share);
         if !residuals.iter().any(|&residual| rules.needs_exact_value(choices, residual)) {

@@ -35,7 +35,7 @@ impl<'a> SiteChange<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FrontierGain {
     /// What the rule's value has gained for good.
     pub gained: u32,
@@ -44,7 +44,7 @@ pub struct FrontierGain {
 }
 
 impl FrontierGain {
-    pub(super) const FAILED: FrontierGain = FrontierGain { gained: 0, rest: None };
-    pub(super) const HOLDS: FrontierGain = FrontierGain { gained: 1, rest: None };
-    pub(super) const OPEN: FrontierGain = FrontierGain { gained: 0, rest: Some(0) };
+    pub const FAILED: FrontierGain = FrontierGain { gained: 0, rest: None };
+    pub const HOLDS: FrontierGain = FrontierGain { gained: 1, rest: None };
+    pub const OPEN: FrontierGain = FrontierGain { gained: 0, rest: Some(0) };
 }
