@@ -11,7 +11,7 @@ use super::cases::LonePieceCases;
 use super::deferring::{deferring_route, early_choices};
 use super::openings::{Opened, SymmetryBreaker, proven_orbits};
 use super::presolve::presolved;
-use super::reversal::reversed;
+use super::reversal::{reversed, side_by_side};
 use super::single_route::{SingleRoute, sort_steps};
 use super::survey::RuleSurvey;
 use crate::diagram::{CandidatePlan, DeferredPlans, Pace, Portfolio};
@@ -29,7 +29,7 @@ const WORTH_OTHER_ROUTES: u64 = 1 << 21;
 const WORTH_AN_OPENING: u64 = 1 << 25;
 const WORTH_CASES: u64 = 1 << 26;
 /// Whether a route is better backwards is quickly seen.
-const WORTH_REVERSING: u64 = 1 << 16;
+const WORTH_REVERSING: u64 = 1 << 11;
 /// A product's index is slower to use, so it runs only where the other kind would be large.
 const WORTH_A_SLOW_INDEX: u64 = 1 << 24;
 /// Planning reads every weight of every tally a few times, and cannot be interrupted. So a problem
@@ -76,6 +76,8 @@ pub enum Method {
     SiteBySite,
     /// The first plan, with its last steps the other way round.
     Reversed,
+    /// The first plan, with its last pools in turns.
+    SideBySide,
     /// One of the products, counting round.
     Product(usize),
     /// An opening on an orbit of cells, or on the start of a scan.
@@ -110,6 +112,7 @@ impl<'a> CountPlanner<'a> {
             later.push(self.deferred(wait, Self::products));
             later.push(self.deferred(WORTH_OTHER_ROUTES, Self::other_routes));
             if self.aim != Aim::Index && self.problem.spots(SiteKind::Cell).is_empty() {
+                later.push(self.deferred(WORTH_REVERSING, Self::side_by_side));
                 later.push(self.deferred(WORTH_REVERSING, Self::reversed));
             }
         }
@@ -130,6 +133,7 @@ impl<'a> CountPlanner<'a> {
             Method::Deferring { .. } => self.joint(self.deferring_routes().to_vec()),
             Method::SiteBySite => self.site_by_site(&[])?,
             Method::Reversed => self.reversed()?,
+            Method::SideBySide => self.side_by_side()?,
             Method::Product(_) => self.products()?,
             _ if !may_regroup => Vec::new(),
             Method::OrbitOpening | Method::ScanOpening => self.opening(Some(method))?,
@@ -248,11 +252,22 @@ impl<'a> CountPlanner<'a> {
     }
 
     fn reversed(self) -> Candidates<'a> {
-        let route = self
-            .first_route()?
-            .and_then(|it| Some(it.reordered(reversed(self.problem, &it.steps)?)));
         let favoured = |plan| CandidatePlan::Favoured(Box::new(plan));
-        Ok(self.joint(Vec::from_iter(route)).into_iter().map(favoured).collect())
+        Ok(self.first_in(reversed)?.into_iter().map(favoured).collect())
+    }
+
+    fn side_by_side(self) -> Candidates<'a> {
+        self.first_in(side_by_side)
+    }
+
+    /// The first route in another order, if that applies.
+    fn first_in(
+        self,
+        order: fn(&SiteProblem, &[PlanStep]) -> Option<Vec<PlanStep>>,
+    ) -> Candidates<'a> {
+        let route = self.first_route()?;
+        let route = route.and_then(|it| Some(it.reordered(order(self.problem, &it.steps)?)));
+        Ok(self.joint(Vec::from_iter(route)))
     }
 
     /// Whole lines leave so little to do that an opening would come too late, so it is tried at once.

@@ -5,13 +5,16 @@
 //! `enumeration` a small space, `convolution` one that falls into independent parts, and
 //! `generating` a question about a few sums. Each takes a [`Question`], and knows its cost before
 //! it starts, so `space::portfolio` can race it against the diagram. `completion` counts nothing:
-//! it finds single positions with a SAT solver.
+//! it finds single positions with a SAT solver. `thresholds` and `pooling` only reword a question,
+//! so that it is easier for all of them.
 
 pub mod completion;
 pub mod convolution;
+pub mod draws;
 pub mod enumeration;
 pub mod generating;
 mod linear;
+pub mod pooling;
 pub mod thresholds;
 
 use std::sync::Arc;

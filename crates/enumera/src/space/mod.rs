@@ -29,6 +29,8 @@ mod model;
 mod notations;
 mod options;
 mod playing;
+#[cfg(test)]
+mod pooling_tests;
 mod portfolio;
 mod ranking;
 mod sampler;

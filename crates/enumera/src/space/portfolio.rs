@@ -12,8 +12,10 @@ use crate::base::clock::Instant;
 use crate::base::limits::Effort;
 use crate::model::evaluate::Evaluator;
 use crate::questions::convolution::Convolution;
+use crate::questions::draws::Unit;
 use crate::questions::enumeration::{Enumeration, Listing};
-use crate::questions::generating::{GeneratingFunction, Unit};
+use crate::questions::generating::GeneratingFunction;
+use crate::questions::pooling::pooled;
 use crate::questions::{Allowance, Question, Rows, Summary};
 use crate::tuning::Rival;
 use crate::{BigUint, Limits, Result, Space};
@@ -86,6 +88,12 @@ impl Space {
         if let Some(rows) = rivals.generate(if is_narrow { AT_ONCE_IF_NARROW } else { AT_ONCE })? {
             return Ok(rows);
         }
+        let allowance = &mut Allowance(MOST_PLANNING.min(limits.bytes() / 8));
+        if self.0.model.up_to.is_empty()
+            && let Some(pooled) = pooled(&rivals.question, allowance)
+        {
+            return self.weigh_queries(&Arc::new(pooled));
+        }
         if head_start > 0 {
             rivals.take_turn(head_start);
         }
@@ -98,6 +106,8 @@ impl Space {
         let racing = limits.clone().on_progress(move |progress| {
             let mut rivals = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let credit = head_start + nanoseconds_since(started).saturating_sub(rivals.turns);
+            // A diagram that is past its middle is likely to end soon.
+            let credit = if progress.done > progress.total / 2 { credit / 2 } else { credit };
             outer.report(progress).is_ok() && !rivals.take_turn(credit)
         });
         let result = by_diagram(&Budget::new(&racing));
@@ -227,6 +237,10 @@ impl Rivals {
     /// An index helps only where it leaves out some of the question.
     fn list(&mut self) -> Result<()> {
         let (asked, own) = (&self.question.definition, &self.space.0.definition);
+        // Dice that have been pooled are no longer the space's vars.
+        if asked.schema != own.schema {
+            return Ok(());
+        }
         let asks_more = !asked.queries.is_empty() || asked.rules.len() > own.rules.len();
         let mut listing = if asks_more { self.space.listing(true, &self.limits)? } else { None };
         if listing.is_none() && !self.space.0.model.changes.added_rules.is_empty() {

@@ -68,7 +68,7 @@ impl Space {
         Ok(rows(definition, through_counts(definition, |asked| self.weigh_queries(asked))?))
     }
 
-    fn weigh_queries(&self, definition: &Arc<Definition>) -> Result<Rows> {
+    pub(super) fn weigh_queries(&self, definition: &Arc<Definition>) -> Result<Rows> {
         let weights = Some(self.weights(definition)?);
         let by_diagram = |compiler: Compiler, labelled: Labelled| {
             let counts = compiler.count_by(&labelled.problem)?.into_iter();

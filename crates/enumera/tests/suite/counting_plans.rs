@@ -274,3 +274,21 @@ fn another_order_has_another_fingerprint() {
         assert_ne!(*print, model.space().unwrap().fingerprint().unwrap());
     }
 }
+
+#[test]
+fn two_rolls_side_by_side_give_the_same_odds() {
+    let text = "piles = { a.size = 8, b.size = 6 }\npieces.face.number = 5\n\
+        let.top = 'lambda v, pile: count(union(face[i] for i in range(v, 5)), pile)'";
+    for by in [
+        "sum(min(count(f, a), count(f, b)) for f in face)",
+        "sum(has(f, a) and not has(f, b) for f in face)",
+        "sum(sum(top(v, a) > k for v in range(5)) > sum(top(v, b) > k for v in range(5)) for k in range(3))",
+    ] {
+        let rows = |tuning| Model::from_toml(text).tuning(tuning).space()?.weighted_count_by(&[by]);
+        assert_eq!(
+            rows(strictly(tunings::SIDE_BY_SIDE)).unwrap(),
+            rows(tunings::RIVALS[1]).unwrap(),
+            "{by}"
+        );
+    }
+}

@@ -37,6 +37,7 @@ pub const WIDE_SPARSE: Tuning = Tuning {
 pub const KEYED: Tuning = Tuning { solves_by_keys: true, ..DEFAULT };
 pub const WHOLE_LINES: Tuning = where_it_applies(Method::WholeLines, Pace::EAGER);
 pub const REVERSED: Tuning = where_it_applies(Method::Reversed, Pace::EAGER);
+pub const SIDE_BY_SIDE: Tuning = where_it_applies(Method::SideBySide, Pace::EAGER);
 pub const CASES: Tuning = where_it_applies(Method::Cases, Pace::EAGER);
 
 /// The plans that are no diagram, where they apply.

@@ -42,6 +42,9 @@ struct Node {
     edges: Vec<Edge>,
     /// To the end of the graph. It saturates.
     paths: u64,
+    /// Whether its one path leaves every site blank, and weighs 1. A few pieces on a large board
+    /// would otherwise cost a step for each cell.
+    is_blank: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +56,8 @@ struct Edge {
     factor: Option<u32>,
 }
 
-/// Is told of the choices along some paths, which are numbered from 0 in the order of the walk.
+/// Is told of the choices along some paths, which are numbered from 0 in the order of the walk. It
+/// may not hear of those that leave a site blank.
 pub trait Visitor {
     /// These paths all make this choice.
     fn enter(&mut self, site: usize, choice: usize, paths: Range<u64>);
@@ -70,6 +74,18 @@ struct Update {
     possible: (i128, i128),
     certain: (i128, i128),
     is_last: bool,
+}
+
+impl Node {
+    const END: Self = Self { edges: Vec::new(), paths: 1, is_blank: true };
+
+    fn settle(&mut self, site: &Site, next: &[Node]) {
+        self.edges.retain(|edge| next[edge.to as usize].paths > 0);
+        let paths = self.edges.iter().map(|edge| next[edge.to as usize].paths);
+        self.paths = paths.fold(0, u64::saturating_add);
+        self.is_blank = matches!(self.edges[..], [Edge { to, choice, factor: None }]
+            if site.values[choice as usize] == 0 && next[to as usize].is_blank);
+    }
 }
 
 impl Graph {
@@ -134,7 +150,7 @@ impl Graph {
                 graph.nodes[0].push(level);
             }
         }
-        graph.nodes[0].push(vec![Node { edges: Vec::new(), paths: 1 }; states.len()]);
+        graph.nodes[0].push(vec![Node::END; states.len()]);
         graph.count_paths();
         (graph.sites.len() <= MOST_SITES).then_some(graph)
     }
@@ -152,22 +168,19 @@ impl Graph {
         let [forward, backward] = &mut self.nodes;
         for level in (1..forward.len()).rev() {
             let (before, after) = forward.split_at_mut(level);
-            for node in &mut before[level - 1] {
-                let paths = |edge: &Edge| after[0][edge.to as usize].paths;
-                node.edges.retain(|edge| paths(edge) > 0);
-                node.paths = node.edges.iter().map(paths).fold(0, u64::saturating_add);
-            }
+            before[level - 1]
+                .iter_mut()
+                .for_each(|it| it.settle(&self.sites[level - 1], &after[0]));
         }
-        backward.push(vec![Node { edges: Vec::new(), paths: 1 }; forward[0].len()]);
+        backward.push(vec![Node::END; forward[0].len()]);
         for level in 1..forward.len() {
             let mut nodes = vec![Node::default(); forward[level].len()];
             for (from, node) in forward[level - 1].iter().enumerate() {
                 for edge in &node.edges {
-                    let target = &mut nodes[edge.to as usize];
-                    target.edges.push(Edge { to: from as u32, ..*edge });
-                    target.paths = target.paths.saturating_add(backward[level - 1][from].paths);
+                    nodes[edge.to as usize].edges.push(Edge { to: from as u32, ..*edge });
                 }
             }
+            nodes.iter_mut().for_each(|it| it.settle(&self.sites[level - 1], &backward[level - 1]));
             backward.push(nodes);
         }
     }
@@ -203,12 +216,14 @@ impl Graph {
         weight: &BigUint,
         visitor: &mut impl Visitor,
     ) {
-        let (site, next) = match direction {
-            Direction::Forward if level < self.sites.len() => (level, level + 1),
-            Direction::Backward if level > 0 => (level - 1, level - 1),
-            _ => return visitor.arrive(first, weight),
-        };
         let nodes = &self.nodes[direction as usize];
+        if nodes[level][node].is_blank {
+            return visitor.arrive(first, weight);
+        }
+        let (site, next) = match direction {
+            Direction::Forward => (level, level + 1),
+            Direction::Backward => (level - 1, level - 1),
+        };
         for edge in &nodes[level][node].edges {
             let end = first + nodes[next][edge.to as usize].paths;
             let paths = first.max(wanted.start)..end.min(wanted.end);

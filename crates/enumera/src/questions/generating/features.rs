@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::draws::{Addends, Draws};
 use super::polynomial::Digit;
 use crate::model::term::TermId;
 use crate::questions::Allowance;
+use crate::questions::draws::{Addends, Draws};
 
 pub const MOST_FEATURES: usize = 6;
 /// Keys stay below this, so that the recurrence may add two.

@@ -6,7 +6,6 @@
 //! polynomial make a power, which costs little more for a thousand than for ten.
 
 mod binomials;
-mod draws;
 mod features;
 mod forecast;
 mod indicators;
@@ -19,14 +18,13 @@ use enumera_index::Count;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::draws::{Addends, Draws, Reads, Unit, classify};
 use super::linear::{Conjunct, conjuncts};
 use super::{Allowance, MISSING, Question, Rows, Summary, terms_under};
 use crate::base::budget::Budget;
 use crate::model::definition::Definition;
 use crate::model::term::TermId;
 use crate::{BigUint, Result};
-pub use draws::Unit;
-use draws::{Addends, Draws, Reads, classify};
 use features::{Features, MOST_FEATURES, digits, features};
 use polynomial::{Base, Digit, Polynomial, Ring};
 

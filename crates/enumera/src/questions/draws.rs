@@ -57,7 +57,7 @@ pub struct Draws<'a> {
     /// By term.
     pub reads: Vec<Reads>,
     /// By term: its one value if it reads nothing, and its value for each outcome if it reads one draw.
-    values: Vec<Vec<i64>>,
+    pub values: Vec<Vec<i64>>,
     /// By column of a pile count, the draw and the outcome that add one to it.
     sources: Vec<Option<(usize, usize)>>,
     /// The pile counts that share some dice or copies. Their ways leave out how those can be mixed.
