@@ -165,6 +165,16 @@ impl Bits for Portable {
     }
 }
 
+/// Fetches the memory that lies some way after `items`, where a long slice is read in order. The
+/// processor does not foresee that when other lookups come between.
+#[inline(always)]
+pub fn prefetch_later<T>(items: &[T]) {
+    const DISTANCE: usize = 8 << 10;
+    for line in (0..size_of_val(items)).step_by(64) {
+        prefetch(items.as_ptr().cast::<u8>().wrapping_add(DISTANCE + line));
+    }
+}
+
 /// An item of a table, with no check in a release build.
 ///
 /// # Safety
@@ -205,7 +215,7 @@ mod x86 {
         pub fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
             #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
             #[target_feature(
-                enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
+                enable = "avx512f,avx512cd,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
             )]
             fn run<T>(work: impl FnOnce() -> T) -> T {
                 work()
@@ -223,6 +233,7 @@ mod x86 {
                 && is_x86_feature_detected!("bmi2")
                 && is_x86_feature_detected!("avx2");
             let is_wide = is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512cd")
                 && is_x86_feature_detected!("avx512bw")
                 && is_x86_feature_detected!("avx512vl")
                 && is_x86_feature_detected!("avx512dq")

@@ -18,7 +18,7 @@ mod sealed {
         fn narrow(value: i64) -> Self;
     }
 
-    pub trait Word: Copy + Send + Sync + 'static {
+    pub trait Word: bytemuck::Pod + Send + Sync {
         const BITS: u32;
 
         fn widen(self) -> u128;

@@ -17,6 +17,12 @@ pub struct ClassRank {
 /// What a caller wants of a rank. Where that is only the index, the class is never worked out.
 pub trait RankResult: Copy {
     const OUTSIDE: Self;
+    const IS_INDEX: bool = false;
+
+    /// The results if each is just an index, and otherwise none.
+    fn as_indices(_: &mut [Self]) -> &mut [u64] {
+        &mut []
+    }
 
     /// `class` gives the member and the size.
     fn new(index: u64, class: impl FnOnce() -> (u32, u32)) -> Self;
@@ -30,6 +36,12 @@ pub trait RankResult: Copy {
 
 impl RankResult for u64 {
     const OUTSIDE: Self = u64::MAX;
+    const IS_INDEX: bool = true;
+
+    #[inline(always)]
+    fn as_indices(found: &mut [u64]) -> &mut [u64] {
+        found
+    }
 
     #[inline(always)]
     fn new(index: u64, _: impl FnOnce() -> (u32, u32)) -> Self {

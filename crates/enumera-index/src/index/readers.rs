@@ -1,6 +1,8 @@
 //! Chooses, by the structure of the diagram, how bitboards are ranked and unranked: by runs where the
 //! paths are few, and otherwise piece by piece. A reader that cannot be built says why, for `info`.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::bitboards::BitboardLayout;
 use super::finding::RankResult;
 use super::fused::{Ranker, Unranker};
@@ -21,8 +23,9 @@ pub enum Readers {
     Plain(Unsupported),
 }
 
-/// Rows go through a reader as words, so many at a time.
-const ROWS: usize = 32;
+/// Rows go through a reader as words: at most so many rows, and so many words, at a time.
+const ROWS: usize = 128;
+const WORDS: usize = 32 * MOST_WORDS;
 const NO_ROOM: Unsupported = "the memory limit leaves no room";
 
 impl Readers {
@@ -103,6 +106,12 @@ pub(super) fn describe(rank: &Chosen<RankReader>, unrank: &Chosen<UnrankReader>)
     [shortcut.map_or_else(|| AnyReader::describe(rank), String::from), AnyReader::describe(unrank)]
 }
 
+/// A power of two, so that the readers' own batches are full.
+#[inline]
+fn rows_at_once(width: usize) -> usize {
+    ROWS.min(WORDS / width.next_power_of_two())
+}
+
 impl RankReader {
     pub fn new(source: Source, readers: Readers) -> Chosen<Self> {
         Self::choose(source, readers, Ranker::new, SparseRanker::new, SparseRanker::new)
@@ -112,8 +121,26 @@ impl RankReader {
         each!(self, reader => reader.bytes())
     }
 
+    /// The usual types go through functions with no type parameter. Those are compiled once, here, and
+    /// not again in each crate that calls them.
     #[inline]
     pub fn find<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
+        if const { W::BITS == 64 && F::IS_INDEX } {
+            self.find_u64(cast_slice(words), F::as_indices(found))
+        } else if const { W::BITS == 128 && F::IS_INDEX } {
+            self.find_u128(cast_slice(words), F::as_indices(found))
+        } else {
+            each!(self, reader => reader.find(words, found))
+        }
+    }
+
+    #[inline(never)]
+    fn find_u64(&self, words: &[u64], found: &mut [u64]) {
+        each!(self, reader => reader.find(words, found))
+    }
+
+    #[inline(never)]
+    fn find_u128(&self, words: &[u128], found: &mut [u64]) {
         each!(self, reader => reader.find(words, found))
     }
 
@@ -137,8 +164,9 @@ impl RankReader {
             let fits = layout.read_row(bits, row(0), words);
             return *found = if fits { self.find_one(words) } else { F::OUTSIDE };
         }
-        let (mut words, mut fits) = ([W::narrow(0); ROWS * MOST_WORDS], [true; ROWS]);
-        for (first, found) in (0..).step_by(ROWS).zip(found.chunks_mut(ROWS)) {
+        let (mut words, mut fits) = ([W::narrow(0); WORDS], [true; ROWS]);
+        let size = rows_at_once(width);
+        for (first, found) in (0..).step_by(size).zip(found.chunks_mut(size)) {
             let words = &mut words[..found.len() * width];
             for (item, words) in words.chunks_exact_mut(width).enumerate() {
                 fits[item] = layout.read_row(bits, row(first + item), words);
@@ -161,6 +189,22 @@ impl UnrankReader {
     /// Each index is below the count, and `W` is wide enough.
     #[inline]
     pub fn unrank<W: Word>(&self, indices: &[u64], words: &mut [W]) {
+        if const { W::BITS == 64 } {
+            self.unrank_u64(indices, cast_slice_mut(words))
+        } else if const { W::BITS == 128 } {
+            self.unrank_u128(indices, cast_slice_mut(words))
+        } else {
+            each!(self, reader => reader.unrank(indices, words))
+        }
+    }
+
+    #[inline(never)]
+    fn unrank_u64(&self, indices: &[u64], words: &mut [u64]) {
+        each!(self, reader => reader.unrank(indices, words))
+    }
+
+    #[inline(never)]
+    fn unrank_u128(&self, indices: &[u64], words: &mut [u128]) {
         each!(self, reader => reader.unrank(indices, words))
     }
 
@@ -184,8 +228,9 @@ impl UnrankReader {
             self.unrank_one(index, words);
             return layout.write_row(bits, words, rows.row(0));
         }
-        let mut words = [W::narrow(0); ROWS * MOST_WORDS];
-        for (first, indices) in (0..).step_by(ROWS).zip(indices.chunks(ROWS)) {
+        let mut words = [W::narrow(0); WORDS];
+        let size = rows_at_once(width);
+        for (first, indices) in (0..).step_by(size).zip(indices.chunks(size)) {
             let words = &mut words[..indices.len() * width];
             self.unrank(indices, words);
             for (item, words) in (first..).zip(words.chunks_exact(width)) {

@@ -64,9 +64,10 @@ fn classify(indexer: &Indexer, rows: &[i64]) -> Vec<ClassRank> {
 /// Each position with one fault that no row can have, or that may leave it in the space.
 fn damaged_words(words: &[u128], width: usize, rng: &mut Rng) -> Vec<u128> {
     let mut words = words.to_vec();
-    for words in words.chunks_mut(width) {
+    for (nth, words) in words.chunks_mut(width).enumerate() {
         let (a, b) = (rng.below(width), rng.below(width));
-        let bits = rng.pick(&[4, 16, 64, 128]);
+        // One word of more than 64 bits may send a whole batch the slow way.
+        let bits = rng.pick(&[4, 16, 64, if nth / 64 % 2 == 0 { 64 } else { 128 }]);
         match rng.below(5) {
             0 => words[a] ^= 1 << rng.below(bits),
             1 => words[a] |= words[b],
@@ -164,6 +165,32 @@ fn each_shape_of_plan_gets_its_reader_and_agrees() {
         let info = model.space().unwrap().info().unwrap();
         assert!(info.rank_path.as_ref().unwrap().starts_with(path), "{info:?}");
         assert!(path == "step by step" || compare(&model, &FAST, 2000, &mut Rng::new(3)) > 100);
+    });
+}
+
+#[test]
+fn plans_with_no_fork_after_the_kings_go_by_columns_and_agree() {
+    let tinyhouse = Model::built_in("tinyhouse").unwrap().require("legal");
+    let cases = [
+        ending(5, 4, "pieces.queen = { each = [0, 1], moves = 'Q' }").require("legal").up_to("all"),
+        ending(4, 4, "pieces.rook = { each = [0, 3], moves = 'R' }")
+            .require("legal")
+            .up_to("mirror"),
+        tinyhouse.clone().up_to("all"),
+        tinyhouse,
+    ];
+    #[cfg(target_arch = "x86_64")]
+    let has_columns = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let has_columns = false;
+    cases.into_par_iter().for_each(|model| {
+        let info = model.space().unwrap().info().unwrap();
+        assert_eq!(
+            info.rank_path.as_ref().unwrap().ends_with("in columns"),
+            has_columns,
+            "{info:?}"
+        );
+        assert!(compare(&model, &FAST[..2], 2000, &mut Rng::new(4)) > 100);
     });
 }
 

@@ -117,12 +117,6 @@ impl Cosets {
         self.tables.iter().map(|table| size_of_val(&table.moves[..])).sum()
     }
 
-    /// If not, each span is one run, whose key is the low 16 bits of the entry.
-    #[inline(always)]
-    pub fn splits_spans(&self) -> bool {
-        self.parts.len() > self.table_of_span.len()
-    }
-
     #[inline(always)]
     pub fn table(&self, number: usize) -> &CosetTable {
         &self.tables[number]

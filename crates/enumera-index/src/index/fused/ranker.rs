@@ -7,14 +7,14 @@ use super::keys::{Keys, Reader};
 #[cfg(target_arch = "x86_64")]
 use super::small_board::SmallBoard;
 use super::walk::Walk;
-use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::base::cpu::{Bits, Cpu, prefetch_later, with_bits};
 use crate::index::finding::RankResult;
 use crate::index::source::{Source, Unsupported};
 use crate::index::subsets::Subsets;
 use crate::{Result, Word};
 
 /// How many positions walk side by side, so that their lookups overlap.
-const LANES: usize = 16;
+const LANES: usize = 32;
 
 #[derive(Debug)]
 pub struct Ranker {
@@ -109,57 +109,45 @@ impl Ranker {
         let mut strays = [0; N];
         for lane in 0..N {
             let words = &words[lane * self.width..][..self.width];
+            if N > 1 {
+                prefetch_later(words);
+            }
             match self.reader.read(bits, &self.subsets, words, &mut keys[lane]) {
                 Some(number) => walkers[lane] = self.walk.start(number),
                 None => (keys[lane], strays[lane]) = (Keys::default(), 1),
             }
         }
+        // For each span of orbits, the entry that has the keys of the representative.
+        let mut columns = [[0; N]; MOST_RUNS];
         let mut entries = [0; N];
-        if let Some(cosets) = self.cosets.as_ref().filter(|own| own.splits_spans()) {
-            let mut of_spans = [[0; N]; MOST_RUNS];
+        if let Some(cosets) = &self.cosets {
             for (span, &table) in cosets.table_of_span.iter().enumerate().take(MOST_RUNS) {
                 let table = cosets.table(table);
                 for (entry, keys) in entries.iter_mut().zip(&keys) {
                     *entry = table.next(*entry, keys.0[span]);
                 }
-                of_spans[span] = entries;
+                columns[span] = entries;
             }
-            for (run, part) in cosets.parts.iter().enumerate() {
-                let next = cosets.parts.get(run + 1).unwrap_or(part);
-                let [own, later] = [part, next].map(|part| &of_spans[part.span % MOST_RUNS]);
-                for (lane, walker) in walkers.iter_mut().enumerate() {
-                    strays[lane] |= self.walk.step::<false>(walker, part.key(own[lane]));
-                    if N > 1 {
-                        self.walk.prefetch(walker, next.key(later[lane]));
-                    }
+        }
+        let mut next = [0; N];
+        // Each step fetches the edge for the next, so the keys are read one run ahead.
+        for run in 0..=self.runs {
+            let due = next;
+            match &self.cosets {
+                _ if run == self.runs => {}
+                Some(cosets) => {
+                    let part = cosets.parts[run];
+                    let lanes = next.iter_mut().zip(&columns[part.span % MOST_RUNS]);
+                    lanes.for_each(|(key, &entry)| *key = part.key(entry));
+                }
+                None => {
+                    next.iter_mut().zip(&keys).for_each(|(key, all)| *key = all.0[run % MOST_RUNS])
                 }
             }
-        } else {
-            if let Some(cosets) = &self.cosets {
-                for (run, &table) in cosets.table_of_span.iter().enumerate().take(MOST_RUNS) {
-                    let table = cosets.table(table);
-                    for (entry, keys) in entries.iter_mut().zip(&mut keys) {
-                        *entry = table.next(*entry, keys.0[run]);
-                        keys.0[run] = *entry as u16;
-                    }
-                    // A lone position has no other to overlap with, so its two chains of lookups do.
-                    if N == 1 {
-                        strays[0] |= self.walk.step::<false>(&mut walkers[0], keys[0].0[run]);
-                    }
-                }
-            }
-            let has_walked = N == 1 && self.cosets.is_some();
-            for run in 0..if has_walked { 0 } else { self.runs.min(MOST_RUNS) } {
-                for ((walker, keys), strays) in walkers.iter_mut().zip(&keys).zip(&mut strays) {
-                    *strays |= if self.reader.pools.is_empty() {
-                        self.walk.step::<false>(walker, keys.0[run])
-                    } else {
-                        self.walk.step::<true>(walker, keys.0[run])
-                    };
-                    if N > 1 {
-                        self.walk.prefetch(walker, keys.0[(run + 1) % MOST_RUNS]);
-                    }
-                }
+            match self.reader.pools.is_empty() {
+                _ if run == 0 => {}
+                true => self.walk.step_all::<false, N>(&mut walkers, [&due, &next], &mut strays),
+                false => self.walk.step_all::<true, N>(&mut walkers, [&due, &next], &mut strays),
             }
         }
         for lane in 0..N {

@@ -12,7 +12,7 @@ use super::vectors::{
 };
 use super::walk::Walk;
 use crate::Word;
-use crate::base::cpu::Cpu;
+use crate::base::cpu::{Cpu, prefetch_later};
 use crate::index::finding::RankResult;
 use crate::index::subsets::Subsets;
 
@@ -156,7 +156,9 @@ impl SmallBoard {
                 let mut readings = [None; BATCH];
                 for (first, found) in (0..).step_by(BATCH).zip(found.chunks_mut(BATCH)) {
                     for (item, reading) in readings.iter_mut().enumerate().take(found.len()) {
-                        *reading = self.read::<WIDE>(&words[(first + item) * stride..]);
+                        let words = &words[(first + item) * stride..];
+                        prefetch_later(&words[..1]);
+                        *reading = self.read::<WIDE>(words);
                     }
                     for (found, &reading) in found.iter_mut().zip(&readings) {
                         let index =

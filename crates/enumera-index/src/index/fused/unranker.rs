@@ -2,7 +2,7 @@
 //! and whose pool steps are a short list of placements.
 
 use crate::Word;
-use crate::base::cpu::{Bits, Cpu, with_bits};
+use crate::base::cpu::{Bits, Cpu, item, with_bits};
 use crate::index::bitboards::add;
 use crate::index::guide::GuideEntry;
 use crate::index::subsets::{LISTED_MASKS, Masks, divide, high_product};
@@ -143,10 +143,12 @@ impl Unranker {
                 };
             }
         }
-        for field in &self.fields {
+        let words = &mut words[..N * self.width];
+        for &Field { word, part, rotation, mask } in &self.fields {
             for (lane, answers) in answers.iter().enumerate() {
-                let bits = answers.0[field.part % 4].rotate_right(field.rotation) & field.mask;
-                add(&mut words[lane * self.width + field.word], bits.into());
+                // SAFETY: a field's word is below the width.
+                let word = unsafe { words.get_unchecked_mut(lane * self.width + word) };
+                add(word, (answers.0[part % 4].rotate_right(rotation) & mask).into());
             }
         }
     }
@@ -162,11 +164,14 @@ impl Unranker {
     ) -> (u64, u64) {
         let (placements, listed) = (&self.placements[..], self.masks.listed());
         for &placement in list {
-            let placement = &placements[placement as usize];
+            // SAFETY: each list was written with its placements.
+            let placement = unsafe { item(placements, placement.into()) };
             let chosen = if IS_SMALL {
                 let quotient = high_product(2 * index, (placement.reciprocal >> 1) + 1);
                 let number = std::mem::replace(&mut index, quotient) - quotient * placement.ways;
-                listed[placement.pieces as usize][number as usize % LISTED_MASKS]
+                // SAFETY: masks are listed for as many pieces as any placement has.
+                let masks = unsafe { item(listed, placement.pieces as usize) };
+                masks[number as usize % LISTED_MASKS]
             } else {
                 let number;
                 (index, number) = divide(index, placement.ways, placement.reciprocal);
@@ -174,7 +179,9 @@ impl Unranker {
             };
             let pieces = bits.deposit(chosen, placement.pool & !taken);
             taken |= pieces;
-            add(&mut words[placement.word as usize], (pieces >> placement.first_site).into());
+            // SAFETY: a placement's word is below the width, which `words` has.
+            let word = unsafe { words.get_unchecked_mut(usize::from(placement.word)) };
+            add(word, (pieces >> placement.first_site).into());
         }
         (index, taken)
     }

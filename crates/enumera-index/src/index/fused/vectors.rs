@@ -181,9 +181,9 @@ pub(super) fn mixed_radix(digits: __m256i, radices: __m256i) -> u64 {
     let high = _mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(digits));
     let digits = quarters(_mm256_add_epi64(_mm256_blend_epi32::<0xaa>(digits, zero), high));
     let radices = quarters(_mm256_mul_epu32(radices, _mm256_srli_epi64::<32>(radices)));
-    let high = digits[3].wrapping_mul(radices[2]).wrapping_add(digits[2]);
-    let high = high.wrapping_mul(radices[1]).wrapping_add(digits[1]);
-    high.wrapping_mul(radices[0]).wrapping_add(digits[0])
+    let [low, high] =
+        [0, 2].map(|at| digits[at + 1].wrapping_mul(radices[at]).wrapping_add(digits[at]));
+    high.wrapping_mul(radices[0].wrapping_mul(radices[1])).wrapping_add(low)
 }
 
 #[inline(always)]

@@ -110,9 +110,22 @@ impl Walk {
         WalkState { index: number, scale: 1, row: self.root }
     }
 
+    /// Takes a step with each key, and fetches the edge for the next.
     #[inline(always)]
-    pub(super) fn prefetch(&self, walker: &WalkState, key: u16) {
-        prefetch(self.edges.as_ptr().wrapping_add((walker.row + u32::from(key)) as usize));
+    pub(super) fn step_all<const HAS_POOLS: bool, const N: usize>(
+        &self,
+        walkers: &mut [WalkState; N],
+        [keys, next]: [&[u16; N]; 2],
+        strays: &mut [u16; N],
+    ) {
+        for (lane, walker) in walkers.iter_mut().enumerate() {
+            strays[lane] |= self.step::<HAS_POOLS>(walker, keys[lane]);
+            if N > 1 {
+                prefetch(
+                    self.edges.as_ptr().wrapping_add((walker.row + u32::from(next[lane])) as usize),
+                );
+            }
+        }
     }
 
     /// Gives 0 if the key has an edge. The arithmetic can wrap only after one that has none.

@@ -21,6 +21,7 @@ pub(super) struct CodeList {
 #[derive(Debug)]
 pub(super) struct CodeReader {
     /// The site and the value of each code. Some stand for nothing, and are read all the same.
+    /// The last is never read, and pads a list.
     pub meanings: Vec<Option<(u8, u8)>>,
     /// Narrow words are read this many at a time, as one.
     words_per_bundle: usize,
@@ -114,6 +115,7 @@ impl CodeReader {
                 break;
             }
         }
+        meanings.push(None);
         require(meanings.len() < 1 << 16, "the numbers have too many values")?;
         for word in spot_words..words.len() {
             if numbers.iter().all(|number| number.word != word) {
@@ -132,6 +134,11 @@ impl CodeReader {
         });
         let (is_wide, width) = (halves > 1, words.len());
         Ok(Self { meanings, words_per_bundle, busy, idle, is_wide, width, numbers })
+    }
+
+    /// The codes of pieces are below the first, and the low bits under the second are their cells.
+    pub fn cells_of_codes(&self) -> (usize, usize) {
+        (64 * (self.busy.len() + self.idle.len()), 64 / self.words_per_bundle - 1)
     }
 
     /// False if a word is too wide, a number too large, or there are too many pieces. Otherwise

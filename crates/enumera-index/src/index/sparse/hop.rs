@@ -3,7 +3,7 @@
 use crate::index::guide::GuideEntry;
 
 /// An edge, together with the empty steps that lead to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
 pub(super) struct Hop {
     pub offset: u64,

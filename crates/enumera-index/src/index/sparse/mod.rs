@@ -6,10 +6,11 @@
 //!
 //! Rank lists a position's pieces (`codes`), takes the turn and the kings in one lookup that also chooses
 //! the symmetry (`prefix_table`), and sends each other piece to its step (`stretches`), unless a
-//! `shortcut` applies. Unrank finds the next piece in one search (`unranker`). This serves any plan,
+//! `shortcut` applies, most of which work on `columns`. Unrank finds the next piece in one search (`unranker`). This serves any plan,
 //! with forks, symmetries and check rules. It changes no index: the plain tables are its slow twin.
 
 mod codes;
+mod columns;
 mod first_hops;
 mod fixed_material;
 mod hop;
@@ -17,6 +18,7 @@ mod prefix;
 mod prefix_table;
 mod rank_tables;
 mod ranker;
+mod routes;
 mod scripts;
 mod shortcut;
 #[cfg(target_arch = "x86_64")]
@@ -32,18 +34,11 @@ use std::hash::Hash;
 use num_traits::PrimInt;
 
 use crate::Word;
-use crate::model::words::ones;
 pub use ranker::SparseRanker;
 pub use unranker::SparseUnranker;
 
 /// The most memory that either direction takes.
 pub(super) const MOST_BYTES: usize = 112 << 20;
-
-/// The lanes, of `N`, that have a bit in `set`. Positions go side by side so that lookups overlap.
-#[inline(always)]
-fn lanes_of<const N: usize>(set: u64) -> impl Iterator<Item = usize> {
-    ones(set).map(|lane| lane % N)
-}
 
 /// A set of spots: `u64` or `u128`.
 pub(super) trait SpotSet: Word + PrimInt + Default + Hash + Debug {}

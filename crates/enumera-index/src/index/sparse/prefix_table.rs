@@ -126,10 +126,10 @@ impl PrefixTable {
         self.entries.get(key as u32 as usize).copied().unwrap_or(0)
     }
 
-    /// The start and the member for a key, unless several members are left.
+    /// The start and the member for a key, unless several members are left or it is no key.
     #[inline(always)]
     pub fn sole_member(&self, key: usize) -> Option<(usize, usize)> {
-        let entry = self.entries[key] as usize;
+        let entry = *self.entries.get(key)? as usize;
         let (start, coset) = (entry >> COSET_BITS, entry % (1 << COSET_BITS));
         (coset < self.order).then_some((start, coset))
     }

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::codes::CodeReader;
 use super::prefix::BranchStart;
 use super::scripts::{NodeNumber, ScriptNumber, ScriptStep, Scripts};
-use super::stretches::{EXIT, EdgeEffect, IGNORED, StretchEdge, StretchTables};
+use super::stretches::{EXIT, EdgeEffect, NO_STOP, StretchEdge, StretchTables};
 use super::{MOST_BYTES, SpotSet};
 use crate::Result;
 use crate::index::pages::on_large_pages;
@@ -32,7 +32,7 @@ struct StretchWriter<'a, M> {
     last_base: usize,
     effects: IndexSet<EdgeEffect<M>, FxBuildHasher>,
     stretches: FxHashMap<ScriptNumber, u32>,
-    stops: Vec<[u8; 2]>,
+    stops: Vec<u16>,
 }
 
 /// A script is cut into stretches from its end, so that a step has one place in every stretch that
@@ -126,7 +126,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
             effects: IndexSet::from_iter([EdgeEffect::default()]),
             stretches: FxHashMap::default(),
             // No stretch starts at 0, which is for edges that stay.
-            stops: vec![[0; 2]],
+            stops: vec![0],
         }
     }
 
@@ -260,7 +260,7 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
             return stretch;
         }
         let stretch = self.stops.len();
-        self.stops.resize(stretch + self.reader.meanings.len(), [IGNORED as u8, 0]);
+        self.stops.resize(stretch + self.reader.meanings.len(), NO_STOP);
         for script in self.steps(first).map(|script| self.scripts.all[script]) {
             let sites = match script.step {
                 ScriptStep::Ask(Question::Value(site)) => site..site + 1,
@@ -282,10 +282,10 @@ impl<'a, M: SpotSet> StretchWriter<'a, M> {
                     _ => 0,
                 };
                 let stop = &mut self.stops[stretch + code];
-                if label > 0 && stop[0] == IGNORED as u8 {
+                if label > 0 && *stop == NO_STOP {
                     // A piece on a spot also counts 1.
                     let extra = label - u8::from(site < self.scripts.tables.spots);
-                    *stop = [place(script.length) as u8, extra];
+                    *stop = u16::from_be_bytes([place(script.length) as u8, extra]);
                 }
             }
         }

@@ -1,15 +1,17 @@
 //! Ranks positions by stretches, several side by side, unless a shortcut takes them.
 
+use super::SpotSet;
 use super::codes::CodeReader;
 use super::prefix_table::PrefixTable;
 use super::rank_tables::write_stretches;
+use super::routes::Routes;
 use super::scripts::Scripts;
 use super::shortcut::Shortcut;
 use super::stretches::{RankState, Scratchpad, StretchTables};
-use super::{SpotSet, lanes_of};
 use crate::base::cpu::{Bits, Cpu, with_bits};
 use crate::index::finding::RankResult;
 use crate::index::source::{Source, Unsupported};
+use crate::model::words::ones;
 use crate::{Result, Word};
 
 /// The scratchpads of more would not fit the first cache.
@@ -32,10 +34,13 @@ impl<M: SpotSet> SparseRanker<M> {
         let scripts = &Scripts::new::<M>(source.tables)?;
         let reader = CodeReader::new(source)?;
         let (prefix, starts) = PrefixTable::new(source, scripts, &reader)?;
-        let shortcut = (M::BITS == 64).then(|| Shortcut::new(source, scripts, &prefix, &starts));
+        let stretches = write_stretches(source, scripts, &reader, &starts)?;
+        let routes = |key: &_| Routes::new(source, scripts, (key, &reader), &stretches, &starts);
+        let shortcut =
+            (M::BITS == 64).then(|| Shortcut::new(source, scripts, &prefix, &starts, routes));
         Ok(Self {
             width: source.words.len(),
-            stretches: write_stretches(source, scripts, &reader, &starts)?,
+            stretches,
             shortcut: shortcut.flatten(),
             reader,
             prefix,
@@ -56,9 +61,15 @@ impl<M: SpotSet> SparseRanker<M> {
 
     #[inline]
     pub fn find<W: Word, F: RankResult>(&self, words: &[W], found: &mut [F]) {
-        let Some(shortcut) = &self.shortcut else { return self.find_by_stretches(words, found) };
+        let Some(shortcut) = self.shortcut.as_ref().filter(|_| M::BITS == 64) else {
+            return self.find_by_stretches(words, found);
+        };
+        if found.len() < LANES {
+            let positions = found.iter_mut().zip(words.chunks_exact(self.width));
+            return positions.for_each(|(found, words)| *found = self.find_one(words));
+        }
         for (words, found) in words.chunks(STAGE * self.width).zip(found.chunks_mut(STAGE)) {
-            let left = shortcut.find(&self.prefix, words, found);
+            let left = shortcut.find(&self.prefix, &self.stretches, words, found);
             let mut others = Vec::with_capacity(left.len() * self.width);
             let mut their_found = vec![F::OUTSIDE; left.len()];
             left.iter().for_each(|item| {
@@ -122,12 +133,12 @@ impl<M: SpotSet> SparseRanker<M> {
                 moving |= u64::from(own.is_moving()) << lane;
             }
             while moving != 0 {
-                for lane in lanes_of::<LANES>(moving) {
-                    let (own, pad) = &mut lanes[lane];
+                for lane in ones(moving) {
+                    let (own, pad) = &mut lanes[lane % LANES];
                     stretches.look(own, pad);
                 }
-                for lane in lanes_of::<LANES>(moving) {
-                    let (own, pad) = &mut lanes[lane];
+                for lane in ones(moving) {
+                    let (own, pad) = &mut lanes[lane % LANES];
                     stretches.follow(bits, own, pad);
                     stretches.prefetch_jump(own);
                     moving ^= u64::from(!own.is_moving()) << lane;

@@ -26,6 +26,8 @@ pub(super) struct Scripts<'a> {
     numbers: Vec<u32>,
     scripts_of_nodes: Vec<u32>,
     pub all: Vec<StepScript>,
+    /// For each node, whether every path from it takes the steps of its script.
+    pub is_settled: Vec<bool>,
 }
 
 /// A script, as its first step and the script of the rest.
@@ -55,6 +57,7 @@ impl<'a> Scripts<'a> {
             numbers: vec![0; tables.words.len() / HEADER_WORDS + 1],
             scripts_of_nodes: Vec::with_capacity(tables.nodes),
             all: vec![StepScript { step: ScriptStep::End, rest: 0, length: 0, asked: 0 }],
+            is_settled: Vec::with_capacity(tables.nodes),
         };
         let mut known = IndexSet::<_, FxBuildHasher>::from_iter([(ScriptStep::End, 0)]);
         let mut address = 0;
@@ -79,6 +82,10 @@ impl<'a> Scripts<'a> {
                 let asked = asked | scripts.asked_by(step);
                 scripts.all.push(StepScript { step, rest, length: length + 1, asked });
             }
+            let mut children = node.edges().map(|edge| scripts.child(node, edge));
+            let is_settled =
+                children.all(|it| scripts.is_settled[it] && scripts.script_number(it) == rest);
+            scripts.is_settled.push(is_settled);
             scripts.scripts_of_nodes.push(script as u32);
             address += HEADER_WORDS + node.labels + node.labels.div_ceil(2);
         }

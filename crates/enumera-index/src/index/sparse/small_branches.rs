@@ -11,7 +11,7 @@ use super::prefix_table::PrefixTable;
 use super::scripts::Scripts;
 use super::word_key::WordKey;
 use crate::Word;
-use crate::base::cpu::Cpu;
+use crate::base::cpu::{Cpu, prefetch_later};
 use crate::index::finding::RankResult;
 use crate::index::fused::{
     GROUP, Ranker, SmallBoard, Walk, WordChoice, group_starts, narrowed, pick, with_vectors,
@@ -161,6 +161,7 @@ impl SmallBranches {
             let fits = narrowed(words, &mut narrow);
             let (mut takers, mut count) = ([(0, 0, 0); BATCH], 0);
             for (item, words) in words.chunks_exact(self.width).enumerate() {
+                prefetch_later(words);
                 match key.read(words).and_then(|key| prefix.sole_member(key)) {
                     Some((0, _)) => found[item] = F::OUTSIDE,
                     Some((start, member)) if fits && self.takes(start) => {

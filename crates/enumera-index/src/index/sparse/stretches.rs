@@ -12,7 +12,8 @@ use crate::index::subsets::Subsets;
 
 /// The places after a stretch's steps: the exit to the next stretch, and where the other pieces are sent.
 pub(super) const EXIT: usize = 62;
-pub(super) const IGNORED: usize = 63;
+const IGNORED: usize = 63;
+pub(super) const NO_STOP: u16 = (IGNORED as u16) << 8;
 
 #[derive(Debug)]
 pub(super) struct StretchTables<M> {
@@ -22,8 +23,8 @@ pub(super) struct StretchTables<M> {
     pub images: Vec<u16>,
     /// For each code.
     pub spots: Vec<M>,
-    /// For each stretch and code, its step, and what the label there has beside 1 for each spot.
-    pub stops: Vec<[u8; 2]>,
+    /// For each stretch and code, its step, above what the label there has beside 1 for each spot.
+    pub stops: Vec<u16>,
     /// For each chain and step up to `EXIT`, where the labels count from of the node that zero
     /// edges lead to. Every label is within the edges from there.
     pub jumps: Vec<u32>,
@@ -163,7 +164,7 @@ impl<M: SpotSet> StretchTables<M> {
             // SAFETY: only a position that was read has an effect, and an image is a code too.
             let (spot, [step, extra]) = unsafe {
                 let code = usize::from(*item(images, code.into()));
-                (*item(&self.spots, code), *item(stops, code))
+                (*item(&self.spots, code), item(stops, code).to_be_bytes())
             };
             let is_taken = spot & own.closed != M::zero();
             let step = std::hint::select_unpredictable(is_taken, IGNORED, step.into()) % 64;

@@ -27,8 +27,6 @@ struct HopWriter<'a, M> {
     source: Source<'a>,
     scripts: &'a Scripts<'a>,
     counts: Vec<u64>,
-    /// Whether every path from a node takes the steps of its script. Only those are hopped over.
-    is_settled: Vec<bool>,
     actions: IndexSet<HopAction<M>, FxBuildHasher>,
     /// Until the guide is written, an exit is a node's number.
     hops: Vec<Hop>,
@@ -67,26 +65,24 @@ impl<M: SpotSet> SparseUnranker<M> {
 
 impl<'a, M: SpotSet> HopWriter<'a, M> {
     fn new(source: Source<'a>, scripts: &'a Scripts) -> Self {
-        let (mut counts, mut is_settled) = (Vec::<u64>::new(), Vec::<bool>::new());
+        let mut counts = Vec::<u64>::new();
         for number in 0..scripts.len() {
-            let (node, rest) = (scripts.node(number), scripts.script(number).rest);
+            let node = scripts.node(number);
             counts.push(node.edges().next_back().map_or(1, |edge| {
                 node.body[edge] + source.tables.ways(node, edge) * counts[scripts.child(node, edge)]
             }));
-            let mut children = node.edges().map(|edge| scripts.child(node, edge));
-            is_settled
-                .push(children.all(|own| is_settled[own] && scripts.script_number(own) == rest));
         }
         let (actions, hops, lists, is_entry) = Default::default();
-        Self { source, scripts, counts, is_settled, actions, hops, lists, is_entry }
+        Self { source, scripts, counts, actions, hops, lists, is_entry }
     }
 
     /// A site is asked for before any pool, so it may be taken as soon as that is certain.
     fn asked_from(&self, node: NodeNumber) -> u128 {
-        if self.is_settled[node] { self.scripts.script(node).asked } else { 0 }
+        if self.scripts.is_settled[node] { self.scripts.script(node).asked } else { 0 }
     }
 
     /// A node's list is that of its zero edge and then its other edges, so a chain shares one.
+    /// Only settled nodes are hopped over.
     fn lists(&mut self, most_copied: usize) -> Result<(), Unsupported> {
         let scripts = self.scripts;
         self.hops.clear();
@@ -98,7 +94,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
                 continue;
             }
             chain.push(top);
-            while self.is_settled[top]
+            while self.scripts.is_settled[top]
                 && let Some(next) = scripts.after_nothing(chain[chain.len() - 1])
                 && !scripts.node(next).is_blank
                 && self.lists[next].len() <= most_copied
@@ -127,7 +123,7 @@ impl<'a, M: SpotSet> HopWriter<'a, M> {
         let child = scripts.child(node, edge);
         let ways = tables.ways(node, edge);
         let mut action = HopAction { ways, reciprocal: u64::MAX / ways, ..HopAction::default() };
-        let mut takes = if self.is_settled[number] { 0 } else { self.asked_from(child) };
+        let mut takes = if self.scripts.is_settled[number] { 0 } else { self.asked_from(child) };
         match scripts.script(number).step {
             ScriptStep::Ask(question) => {
                 takes |= scripts.taken_by(question, label);

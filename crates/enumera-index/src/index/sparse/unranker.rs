@@ -1,16 +1,18 @@
 //! Unrank by hops. A node's list has its own edges and those that its zero edges lead to, all in
 //! index order, so one search finds the next piece however many empty steps come first.
 
+use super::SpotSet;
 use super::first_hops::FirstHops;
 use super::hop::{Hop, HopAction};
-use super::{SpotSet, lanes_of};
 use crate::Word;
 use crate::base::cpu::{Bits, Cpu, item, prefetch, with_bits};
 use crate::index::bitboards::add;
 use crate::index::subsets::{Masks, Subsets, divide};
 use crate::index::unrank::nth_free;
 
-const LANES: usize = 32;
+const LANES: usize = 128;
+/// How many lanes ahead a hop is fetched into the cache.
+const AHEAD: usize = 16;
 
 #[derive(Debug)]
 pub struct SparseUnranker<M> {
@@ -55,7 +57,8 @@ impl<M: SpotSet> SparseUnranker<M> {
             words.fill(W::narrow(0));
             let mut own = self.start(index, words);
             while own.bucket != 0 {
-                self.hop(bits, self.guess(&own), &mut own, words, 0);
+                let hop = self.search(self.guess(&own), &own);
+                self.hop(bits, hop, &mut own, words, 0);
             }
         })
     }
@@ -76,14 +79,7 @@ impl<M: SpotSet> SparseUnranker<M> {
     }
 
     #[inline(always)]
-    fn hop<W: Word, B: Bits>(
-        &self,
-        bits: B,
-        guess: usize,
-        own: &mut UnrankState<M>,
-        words: &mut [W],
-        first_word: usize,
-    ) {
+    fn search(&self, guess: usize, own: &UnrankState<M>) -> Hop {
         // One step without a branch leaves the search after it rare, and so well predicted.
         // SAFETY: the guide points into a list, and the search ends at its first hop, whose offset is 0.
         let hop = |at: usize| unsafe { item(&self.hops, at) };
@@ -91,7 +87,18 @@ impl<M: SpotSet> SparseUnranker<M> {
         while hop(at).offset > own.index {
             at -= 1;
         }
-        let hop = hop(at);
+        *hop(at)
+    }
+
+    #[inline(always)]
+    fn hop<W: Word, B: Bits>(
+        &self,
+        bits: B,
+        hop: Hop,
+        own: &mut UnrankState<M>,
+        words: &mut [W],
+        first_word: usize,
+    ) {
         // SAFETY: each hop was written with its action.
         let action = unsafe { item(&self.actions, hop.action as usize) };
         let (index, number) = divide(own.index - hop.offset, action.ways, action.reciprocal);
@@ -118,30 +125,47 @@ impl<M: SpotSet> SparseUnranker<M> {
         }
         M::narrow(placed)
     }
+
+    /// Each stage fetches what the next one needs, while other positions take their turns.
     #[inline(always)]
     fn hop_together<W: Word, B: Bits>(&self, bits: B, indices: &[u64], words: &mut [W]) {
         let width = self.width;
-        let mut lanes = [(UnrankState::default(), 0); LANES];
+        let mut lanes = [UnrankState::default(); LANES];
+        let (mut guesses, mut hops) = ([0; LANES], [Hop::default(); LANES]);
         for (indices, words) in indices.chunks(LANES).zip(words.chunks_mut(LANES * width)) {
             words.fill(W::narrow(0));
-            // A bit for each lane that has more to write.
-            let mut moving = 0u64;
-            for (lane, ((own, _), &index)) in lanes.iter_mut().zip(indices).enumerate() {
+            // The lanes that have more to write.
+            let (mut moving, mut count) = ([0u8; LANES], 0);
+            for (lane, (own, &index)) in lanes.iter_mut().zip(indices).enumerate() {
                 *own = self.start(index, &mut words[lane * width..]);
                 prefetch(self.guide.as_ptr().wrapping_add(own.bucket));
-                moving |= u64::from(own.bucket != 0) << lane;
+                moving[count % LANES] = lane as u8;
+                count += usize::from(own.bucket != 0);
             }
-            while moving != 0 {
-                for lane in lanes_of::<LANES>(moving) {
-                    let (own, guess) = &mut lanes[lane];
-                    *guess = self.guess(own);
-                    prefetch(self.hops.as_ptr().wrapping_add(*guess));
+            while count > 0 {
+                let (round, all) = (moving, std::mem::take(&mut count));
+                let round = &round[..all];
+                for nth in 0..all + AHEAD {
+                    if let Some(&lane) = round.get(nth) {
+                        let guess = self.guess(&lanes[usize::from(lane) % LANES]);
+                        prefetch(self.hops.as_ptr().wrapping_add(guess));
+                        prefetch(self.hops.as_ptr().wrapping_add(guess).wrapping_sub(1));
+                        guesses[nth % LANES] = guess;
+                    }
+                    let nth = nth.wrapping_sub(AHEAD);
+                    if let Some(&lane) = round.get(nth) {
+                        let hop =
+                            self.search(guesses[nth % LANES], &lanes[usize::from(lane) % LANES]);
+                        prefetch(self.actions.as_ptr().wrapping_add(hop.action as usize));
+                        hops[nth % LANES] = hop;
+                    }
                 }
-                for lane in lanes_of::<LANES>(moving) {
-                    let (own, guess) = &mut lanes[lane];
-                    self.hop(bits, *guess, own, words, lane * width);
+                for (&lane, &hop) in round.iter().zip(&hops) {
+                    let own = &mut lanes[usize::from(lane) % LANES];
+                    self.hop(bits, hop, own, words, usize::from(lane) * width);
                     prefetch(self.guide.as_ptr().wrapping_add(own.bucket));
-                    moving ^= u64::from(own.bucket == 0) << lane;
+                    moving[count % LANES] = lane;
+                    count += usize::from(own.bucket != 0);
                 }
             }
         }

@@ -3,7 +3,11 @@
 use super::prefix::{BranchStart, radix};
 use crate::Word;
 use crate::index::source::Source;
+use crate::model::words::ones;
 use crate::plan::Question;
+
+/// More than any key, and so little that one for each digit still fits a `usize`.
+const NO_KEY: u64 = 1 << 24;
 
 /// For a space with no cards, whose prefix asks only for numbers and the places of pieces.
 #[derive(Debug)]
@@ -66,12 +70,21 @@ impl WordKey {
         Some(key)
     }
 
-    /// A bit for each word that the way to `start` has read. `None` if a renamed word is left.
+    /// A bit for each word that the way to `start` has asked for.
+    fn words_asked(&self, start: &BranchStart) -> u64 {
+        ones(start.asked).fold(0, |words, depth| words | 1 << self.digits[depth].word)
+    }
+
+    /// The same, but `None` if a renamed word is left.
     pub fn words_read(&self, start: &BranchStart) -> Option<u64> {
-        let asked =
-            self.digits.iter().enumerate().filter(|(depth, _)| start.asked >> depth & 1 == 1);
-        Some(asked.fold(0, |words, (_, digit)| words | 1 << digit.word))
-            .filter(|read| self.renamed & !read == 0)
+        Some(self.words_asked(start)).filter(|read| self.renamed & !read == 0)
+    }
+
+    /// The words that every member sends to one that all the `starts` have asked for.
+    pub fn words_all_read<'a>(&self, starts: impl Iterator<Item = &'a BranchStart>) -> u64 {
+        let asked = starts.map(|start| self.words_asked(start)).reduce(|a, b| a & b).unwrap_or(0);
+        let sent = |sources: &[u8; 64]| ones(asked).fold(0, |all, word| all | 1 << sources[word]);
+        self.sources.iter().fold(asked, |all, sources| all & sent(sources))
     }
 
     /// `None` if an answer is out of range, or a piece is not single.
@@ -79,18 +92,29 @@ impl WordKey {
     pub fn read<W: Word>(&self, words: &[W]) -> Option<usize> {
         let mut key = 0;
         for digit in &self.digits {
-            let mut answer = u64::try_from(words[digit.word].widen()).ok()?;
-            if digit.is_place {
-                if answer & answer.wrapping_sub(1) != 0 {
-                    return None;
-                }
-                answer = (u64::BITS - answer.leading_zeros()).into();
-            }
-            if answer >= digit.radix {
-                return None;
-            }
-            key += answer * digit.stride;
+            key += digit.weigh(words[digit.word].widen().try_into().ok()?)?;
         }
         Some(key as usize)
+    }
+
+    /// The same for each lane, with [`NO_KEY`] or more in the place of `None`.
+    #[inline(always)]
+    pub fn read_columns<const N: usize>(&self, words: &[[u64; N]]) -> [u64; N] {
+        let mut keys = [0; N];
+        for digit in &self.digits {
+            for (key, &word) in keys.iter_mut().zip(&words[digit.word]) {
+                *key += digit.weigh(word).unwrap_or(NO_KEY);
+            }
+        }
+        keys
+    }
+}
+
+impl WordDigit {
+    #[inline(always)]
+    fn weigh(&self, word: u64) -> Option<u64> {
+        let is_single = !self.is_place | (word & word.wrapping_sub(1) == 0);
+        let answer = if self.is_place { (u64::BITS - word.leading_zeros()).into() } else { word };
+        (is_single & (answer < self.radix)).then_some(answer.wrapping_mul(self.stride))
     }
 }
