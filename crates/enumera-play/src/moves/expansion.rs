@@ -112,9 +112,11 @@ pub trait Mover: Send + Sync {
 pub struct Repeats {
     /// For each position, a bit for the hash of each target so far. Most links need no more.
     filters: Vec<[u64; 8]>,
-    /// For each position its latest link, and for each link the one before it.
+    /// The latest link of each chain, and for each link the one before it. A position has two to the
+    /// power of `bits` chains, so that one with hundreds of moves still has short ones.
     latest: Vec<u32>,
     earlier: Vec<u32>,
+    bits: u32,
 }
 
 impl Repeats {
@@ -122,22 +124,25 @@ impl Repeats {
         self.filters.clear();
         self.filters.resize(positions, [0; 8]);
         self.latest.clear();
-        self.latest.resize(positions, u32::MAX);
+        self.bits = (links / (16 * positions).max(1)).next_power_of_two().ilog2();
+        self.latest.resize(positions << self.bits, u32::MAX);
         self.earlier.resize(self.earlier.len().max(links), 0);
     }
 
+    /// The word and the bit of a target in the filter, and its chain.
     #[inline(always)]
-    fn bit(target: u64) -> (usize, u64) {
-        let hash = (target.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize;
-        (hash / 64, 1 << (hash % 64))
+    fn places(&self, source: usize, target: u64) -> (usize, u64, usize) {
+        let hash = target.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (bit, chain) = ((hash >> 55) as usize, (hash >> 32) as usize & ((1 << self.bits) - 1));
+        (bit / 64, 1 << (bit % 64), source << self.bits | chain)
     }
 
     /// The links of a position that were noted and may have this target.
     #[inline(always)]
     pub fn suspects(&self, source: usize, target: u64) -> impl Iterator<Item = usize> {
-        let (word, bit) = Self::bit(target);
+        let (word, bit, chain) = self.places(source, target);
         let mut next =
-            if self.filters[source][word] & bit != 0 { self.latest[source] } else { u32::MAX };
+            if self.filters[source][word] & bit != 0 { self.latest[chain] } else { u32::MAX };
         std::iter::from_fn(move || {
             let link = (next != u32::MAX).then_some(next as usize)?;
             next = self.earlier[link];
@@ -147,9 +152,9 @@ impl Repeats {
 
     #[inline(always)]
     pub fn note(&mut self, link: usize, source: usize, target: u64) {
-        let (word, bit) = Self::bit(target);
+        let (word, bit, chain) = self.places(source, target);
         self.filters[source][word] |= bit;
-        self.earlier[link] = std::mem::replace(&mut self.latest[source], link as u32);
+        self.earlier[link] = std::mem::replace(&mut self.latest[chain], link as u32);
     }
 }
 
