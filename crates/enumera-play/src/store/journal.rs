@@ -8,12 +8,12 @@
 //! disk, so whatever a kill or a full disk leaves beyond it is never read.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::container::{Container, FileKind, OPENING, Writer, number, opening};
 use crate::Result;
-use crate::base::files::{Output, cannot_write};
+use crate::base::files::{Output, cannot_write, write_all};
 
 const FIRST_CONTAINER: u64 = OPENING + 8;
 
@@ -33,10 +33,7 @@ pub fn append(path: &Path, write: Writer) -> Result<()> {
         let length = file.metadata()?.len();
         commit(&file, length)?;
         file.seek(SeekFrom::Start(length))?;
-        let mut buffered = BufWriter::new(&file);
-        let written = write(&mut buffered).and_then(|()| buffered.flush());
-        drop(buffered);
-        match written.and_then(|()| file.sync_data()) {
+        match write_all(&file, write).and_then(|()| file.sync_data()) {
             Ok(()) => commit(&file, file.metadata()?.len()),
             // This gives the room back, on a disk that is likely to be full.
             Err(error) => file.set_len(length).and(Err(error)),

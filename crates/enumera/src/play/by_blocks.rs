@@ -52,6 +52,13 @@ struct Seeds {
     positions: Option<u64>,
 }
 
+/// A plan, and what may still end the search that follows it.
+struct Chosen {
+    plan: Plan,
+    patience: Option<Patience>,
+    needs_forecast: bool,
+}
+
 /// A search that has not begun.
 struct Prepared {
     discovery: Discovery,
@@ -139,18 +146,19 @@ impl<'a> ByBlocks<'a> {
         let (interpreter, format) = (game.interpreter(), &game.key_format()?);
         let setting = Setting { interpreter, format, covers_all, cpu: game.switches().cpu };
         let chooser = || Chooser::new(setting, starts, patterns.as_ref().unwrap_or(&seeds.words));
+        let forced = |plan| Chosen { plan, patience: None, needs_forecast: false };
         let chosen = match (stored, blocks) {
             (Some(stored), _) => {
                 let Outline { inner, by_counts, .. } = stored.outline();
                 let Some(mut chooser) = chooser() else { return Ok(None) };
-                Some((chooser.plan(inner, *by_counts).ok_or_else(|| stored.misfit())?, None, false))
+                Some(forced(chooser.plan(inner, *by_counts).ok_or_else(|| stored.misfit())?))
             }
             (None, Blocks::Forced(seed)) => {
-                chooser().and_then(|mut it| it.any_plan(seed)).map(|plan| (plan, None, false))
+                chooser().and_then(|mut it| it.any_plan(seed)).map(forced)
             }
             (None, _) => self.choose(&seeds, chooser)?,
         };
-        let Some((plan, patience, needs_forecast)) = chosen else { return Ok(None) };
+        let Some(Chosen { plan, patience, needs_forecast }) = chosen else { return Ok(None) };
         let mut discovery = Discovery::new(Graph::new(plan, self.folder(), budget), patience);
         match stored {
             Some(stored) if !discovery.graph.frames().flatten().eq(patterns.iter().flatten()) => {
@@ -204,12 +212,12 @@ impl<'a> ByBlocks<'a> {
         Ok(Some(Seeds { words, index, positions }))
     }
 
-    /// The best plan if it beats the other solver, and whether it still needs a forecast of its size.
+    /// The best plan if it beats the other solver.
     fn choose<'b>(
         &self,
         seeds: &Seeds,
         chooser: impl FnOnce() -> Option<Chooser<'b>>,
-    ) -> Result<Option<(Plan, Option<Patience>, bool)>> {
+    ) -> Result<Option<Chosen>> {
         let Job { covers_all, solves, ref outlook, ref budget, .. } = *self.job;
         let (survey, positions) = (self.survey(&seeds.words)?, seeds.positions);
         let is_vast =
@@ -223,7 +231,11 @@ impl<'a> ByBlocks<'a> {
         let has_layers = survey.is_one_way && self.folder().is_some();
         let room = budget.max_memory().saturating_mul(if has_layers { MOST_LIMITS } else { 1 });
         let fits = positions.is_some_and(|it| (it / 1000).saturating_mul(bytes) <= room);
-        Ok((fits || !covers_all).then_some((plan, patience, !fits && !is_vast)))
+        Ok((fits || !covers_all).then_some(Chosen {
+            plan,
+            patience,
+            needs_forecast: !fits && !is_vast,
+        }))
     }
 
     /// Fails if random games show that the keys of all that play reaches would not fit.

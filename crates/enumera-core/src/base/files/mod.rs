@@ -12,7 +12,7 @@ mod tests;
 
 pub use draft::discard_drafts;
 pub use input::{Contents, ProtectedFile, mapped_file_has_changed};
-pub use output::{Output, cannot_write, is_standard_output, starts_with};
+pub use output::{Output, cannot_write, is_standard_output, starts_with, write_all};
 
 use std::fs::Metadata;
 use std::sync::{Mutex, MutexGuard, PoisonError};

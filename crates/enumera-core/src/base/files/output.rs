@@ -209,7 +209,8 @@ fn sync_folder(target: &Path) -> io::Result<()> {
     }
 }
 
-fn write_all(
+/// Writes through a buffer, and flushes that.
+pub fn write_all(
     sink: impl Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
