@@ -10,6 +10,10 @@ on:
 permissions:
   contents: read
 
+# What is shipped is built once, as a whole.
+env:
+  CARGO_INCREMENTAL: 0
+
 defaults:
   run:
     shell: bash

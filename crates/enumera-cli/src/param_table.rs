@@ -21,7 +21,7 @@ pub fn print(
     rows: impl Iterator<Item = TableRow>,
     options: &SpaceOptions,
     layout: &RowLayout,
-    answer: impl Fn(&TableRow) -> Outcome,
+    answer: &dyn Fn(&TableRow) -> Outcome,
 ) -> Outcome {
     let (mut printer, mut last_failure) = (Printer::default(), None::<Failure>);
     let mut rows = rows.peekable();

@@ -60,6 +60,15 @@ pub fn run<J: Jobs>(
     work: impl Fn(J::Job, &mut Scratch) -> Outcome + Sync,
     mut print: impl FnMut(&str) -> Outcome,
 ) -> Outcome {
+    run_jobs(&mut jobs, &work, &mut print)
+}
+
+/// It is compiled once for each type of job, and not for each command.
+fn run_jobs<Job: Send>(
+    jobs: &mut dyn Jobs<Job = Job>,
+    work: &(dyn Fn(Job, &mut Scratch) -> Outcome + Sync),
+    print: &mut dyn FnMut(&str) -> Outcome,
+) -> Outcome {
     let work = &|job, mut scratch: Scratch| {
         scratch.out.clear();
         (work(job, &mut scratch), scratch)

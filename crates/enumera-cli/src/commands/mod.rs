@@ -293,7 +293,7 @@ impl<C: SpaceCommand> OnSpace<C> {
         if !varying.is_empty() {
             let layout = command.row_layout()?;
             let rows = options.model(options.limits.start()?)?.table(varying);
-            return param_table::print(rows, &options, &layout, |row| {
+            return param_table::print(rows, &options, &layout, &|row| {
                 command.run(&options.open_model(row.model.clone())?, &options)
             });
         }
