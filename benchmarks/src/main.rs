@@ -113,6 +113,7 @@ const REPORTS: &[Report] = &[
     ("large_games", timed_cases::games),
     ("large_boards", timed_cases::boards),
     ("hard_counts", timed_cases::counts),
+    ("two_cores", timed_cases::two_cores),
 ];
 
 fn main() -> ExitCode {

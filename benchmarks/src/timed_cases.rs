@@ -31,6 +31,44 @@ pub fn boards() -> Result<()> {
     Ok(())
 }
 
+/// The best of three. Two counts side by side show how much the machine's second core can give.
+pub fn two_cores() -> Result<()> {
+    let raise = data_file("hard/forcing-raise.toml");
+    let counts: [(&str, &[&str]); 4] = [
+        ("14 queens", &["queens", "--set", "n=14"]),
+        ("Go 9x9", &["go", "--set", "n=9"]),
+        ("Battleship", &["battleship"]),
+        ("A forcing raise", &[&raise]),
+    ];
+    println!(
+        "{:24}{:>11}{:>11}{:>11}{:>14}",
+        "Count", "1 thread", "2 threads", "gain", "side by side"
+    );
+    for (name, model) in counts {
+        let count =
+            |threads| Ok(command(&[&["count"], model, &["--threads", threads]].concat())?.1);
+        let mut best = [f64::INFINITY; 3];
+        for _ in 0..3 {
+            let both: Result<f64> = std::thread::scope(|scope| {
+                let other = scope.spawn(|| count("1").ok());
+                let own: Result<f64> = count("1");
+                Ok(own?.max(other.join().ok().flatten().ok_or("a count failed")?))
+            });
+            let times = [count("1")?, count("2")?, both?];
+            best = std::array::from_fn(|nth| best[nth].min(times[nth]));
+        }
+        let ([one, two], gain, most) =
+            ([best[0], best[1]].map(duration), best[0] / best[1], 2.0 * best[0] / best[2]);
+        let verdict = if gain >= 1.7 { "" } else { "  missed" };
+        println!("{name:24}{one:>11}{two:>11}{gain:>11.2}{most:>14.2}{verdict}");
+    }
+    Ok(())
+}
+
+fn data_file(name: &str) -> String {
+    format!("{}/../crates/enumera-cli/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// The output, and the nanoseconds that it took.
 fn command(words: &[&str]) -> Result<(Json, f64)> {
     let mut command = Command::new(std::env::current_exe()?);
@@ -48,8 +86,7 @@ fn run(file: &str) -> Result<()> {
         let words = case["args"].as_array().into_iter().flatten();
         let mut words = Vec::from_iter(words.filter_map(toml::Value::as_str));
         let model = case["model"].as_str().unwrap_or_default();
-        let file =
-            format!("{}/../crates/enumera-cli/tests/data/{model}", env!("CARGO_MANIFEST_DIR"));
+        let file = data_file(model);
         words.insert(1, if model.ends_with(".toml") { &file } else { model });
         let (output, time) = command(&words)?;
         words[1] = model;
