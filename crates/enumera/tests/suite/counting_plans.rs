@@ -277,12 +277,14 @@ fn another_order_has_another_fingerprint() {
 
 #[test]
 fn two_rolls_side_by_side_give_the_same_odds() {
-    let text = "piles = { a.size = 8, b.size = 6 }\npieces.face.number = 5\n\
-        let.top = 'lambda v, pile: count(union(face[i] for i in range(v, 5)), pile)'";
+    let text = "piles = { a.size = 8, b.size = 6 }\n\
+        pieces = { red = { number = 5, on = 'a' }, blue = { number = 5, on = 'b' } }\n\
+        let.top = 'lambda v, faces: count(union(faces[i] for i in range(v, 5)))'";
+    // The last two go from the top down.
     for by in [
-        "sum(min(count(f, a), count(f, b)) for f in face)",
-        "sum(has(f, a) and not has(f, b) for f in face)",
-        "sum(sum(top(v, a) > k for v in range(5)) > sum(top(v, b) > k for v in range(5)) for k in range(3))",
+        "sum(min(count(red[v]), count(blue[v])) for v in range(5))",
+        "sum(min(2, top(v, red)) - min(3, top(v, blue)) for v in range(5))",
+        "sum(top(v, red) > top(v, blue) for v in range(5))",
     ] {
         let rows = |tuning| Model::from_toml(text).tuning(tuning).space()?.weighted_count_by(&[by]);
         assert_eq!(
