@@ -196,7 +196,7 @@ fn with_piles(old: &Definition, families: &[Family]) -> Option<Definition> {
         let pieces = pieces.clone().collect();
         new.amounts.push(DeclaredAmount { pieces, pile: Some(pile), min: size, max: size });
     }
-    Some(Definition { schema: Arc::new(schema), symmetries: Vec::new(), ..new })
+    Some(Definition { schema: Arc::new(schema), symmetries: Vec::new(), game: None, ..new })
 }
 
 fn set(size: usize, members: impl IntoIterator<Item = usize>) -> PieceSet {

@@ -66,7 +66,17 @@ fn pooled_dice_give_the_same_tables() {
         let tuning = Tuning { rival: Some(Rival::Evaluation), ..Tuning::DEFAULT };
         let twin = Model::from_toml(&text).tuning(tuning).space().unwrap();
         let ask = if is_weighted { Space::weighted_count_by } else { Space::count_by };
-        assert_eq!(space.weigh_by(pooled), ask(&twin, &expressions), "{expressions:?} in\n{text}");
+        // Any method may get the pooled question.
+        let rivals = [
+            None,
+            Some(Rival::Enumeration),
+            Some(Rival::Convolution),
+            Some(Rival::PowersOfCounts),
+            Some(Rival::Listing),
+        ];
+        let tuning = Tuning { rival: rivals[round % 5], may_fall_back: true, ..Tuning::DEFAULT };
+        let found = Model::from_toml(&text).tuning(tuning).space().unwrap().weigh_by(pooled);
+        assert_eq!(found, ask(&twin, &expressions), "{expressions:?} in\n{text}");
     }
     assert!(piles[1] > 15 && piles[2] > 15, "{piles:?}");
 }

@@ -1,7 +1,6 @@
 //! What the shortcuts share: the key of the prefix straight from the words, and how members move words.
 
 use super::prefix::{BranchStart, radix};
-use crate::Word;
 use crate::index::source::Source;
 use crate::model::words::ones;
 use crate::plan::Question;
@@ -88,8 +87,9 @@ impl WordKey {
     }
 
     /// `None` if an answer is out of range, or a piece is not single.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn read<W: Word>(&self, words: &[W]) -> Option<usize> {
+    pub fn read<W: crate::Word>(&self, words: &[W]) -> Option<usize> {
         let mut key = 0;
         for digit in &self.digits {
             key += digit.weigh(words[digit.word].widen().try_into().ok()?)?;
