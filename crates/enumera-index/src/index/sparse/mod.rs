@@ -6,8 +6,9 @@
 //!
 //! Rank lists a position's pieces (`codes`), takes the turn and the kings in one lookup that also chooses
 //! the symmetry (`prefix_table`), and sends each other piece to its step (`stretches`), unless a
-//! `shortcut` applies, most of which work on `columns`. Unrank finds the next piece in one search (`unranker`). This serves any plan,
-//! with forks, symmetries and check rules. It changes no index: the plain tables are its slow twin.
+//! `shortcut` applies, most of which work on `columns`. Unrank finds the next piece in one search
+//! (`unranker`). This serves any plan, with forks, symmetries and check rules. It changes no index: the
+//! plain tables are its slow twin.
 
 mod codes;
 mod columns;
